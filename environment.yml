@@ -1,0 +1,34 @@
+# What we ask for. `environment.lock.yml` holds what we got; `./dev lock` renews it from this file.
+channels:
+  - conda-forge
+dependencies:
+  # toolchain (the first two are Linux-only)
+  - gxx_linux-64=14.4
+  - sysroot_linux-64=2.28
+  - cmake=4.4
+  - ninja=1.13
+  - pkg-config
+  - ccache=4.14
+  - clang-tools=22
+  - clang-22 # the compiler's own headers, which clang-tidy needs
+  # importers and processing
+  - libpng=1.6
+  - libdeflate
+  - zlib
+  - libjpeg-turbo=3.2
+  - libhwy=1.4
+  - simdjson=4.6
+  # storage, settings, command line
+  - xxhash=0.8.3
+  - libsqlite=3.54.1=h0737f62_100 # the build without ICU, which takes milliseconds to load
+  - cli11=2.7
+  - tomlplusplus=3.3
+  - libutf8proc=2.11
+  # tests, and the independent implementations that they compare with
+  - gtest=1.17
+  - gmock=1.17
+  - openssl=3
+  - python=3.14
+  - pillow=12
+  # benchmark peers
+  - tbb-devel

@@ -1,0 +1,1 @@
+galley_layer(formats USES core)

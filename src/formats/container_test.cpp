@@ -1,0 +1,119 @@
+#include <galley/core/text.h>
+#include <galley/formats/catalog.h>
+#include <galley/formats/chunks.h>
+#include <galley/formats/cooked_file.h>
+
+#include "support/results.h"
+
+#include <random>
+#include <set>
+
+namespace galley {
+namespace {
+
+Buffer with_header(const AssetType& type, Bytes payload) {
+    Buffer file = to_buffer(encode({type, 0, sha256(payload)}));
+    file.insert(file.end(), payload.begin(), payload.end());
+    return file;
+}
+
+TEST(CookedFile, HasTheDocumentedLayout) {
+    const CookedHeader header = {{"MSH", 0x0102, sha256(bytes_of("s"))}, 0x0304, sha256({})};
+    const auto bytes = encode(header);
+    EXPECT_EQ(text_of(Bytes(bytes).first(7)), "MSH\x02\x01\x04\x03");
+    EXPECT_EQ(load<Digest>(&bytes[7]), header.type.signature);
+    EXPECT_EQ(load<Digest>(&bytes[39]), header.hash);
+    EXPECT_EQ(to_buffer(Bytes(bytes).subspan(71)), Buffer(57, 0));
+    EXPECT_EQ(must(CookedFile::open(bytes)).header, header);
+    EXPECT_TRUE(fails_with(CookedFile::open(Bytes(bytes).first(127)), "127 bytes"));
+}
+
+TEST(CookedPath, EscapesWhatWindowsForbids) {
+    EXPECT_EQ(cooked_path("assets:/Game/Ferry#mesh/Hull"), "Game/Ferry#mesh/Hull.cooked");
+    EXPECT_EQ(cooked_path("assets:/Game/a:b?%"), "Game/a%3Ab%3F%25.cooked");
+    EXPECT_EQ(cooked_path("assets:/Game/aux/Com1.txt"), "Game/%61ux/%43om1.txt.cooked");
+    EXPECT_EQ(cooked_path("assets:/Game/a./b /c."), "Game/a%2E/b%20/c..cooked");
+    EXPECT_EQ(cooked_path("assets:/Game/a.cooked/b"), "Game/a.cooke%64/b.cooked");
+    EXPECT_EQ(cooked_path("assets:/A#x/../../b"), "A#x/.%2E/.%2E/b.cooked");
+}
+
+TEST(CookedPath, KeepsLongNamesShortAndDistinct) {
+    std::set<std::string> paths;
+    for (std::size_t length = 240; length < 300; ++length) {
+        const std::string path = cooked_path(concat("assets:/", std::string(length, 'a')));
+        EXPECT_LE(path.size(), 255U);
+        EXPECT_TRUE(paths.insert(path).second);
+    }
+}
+
+TEST(Chunks, AreAlignedAndUnknownOnesAreSkipped) {
+    const Chunk chunks[] = {{"NEW!", bytes_of("x")}, {"DATA", bytes_of("abcdef")}};
+    const Buffer payload = write_chunks(chunks);
+    const ChunkView view = must(ChunkView::open(payload));
+    EXPECT_EQ(text_of(*view.find("DATA")), "abcdef");
+    EXPECT_EQ((view.find("DATA")->data() - payload.data()) % 16, 0);
+    EXPECT_FALSE(view.find("NONE"));
+    EXPECT_EQ(must(view.array<std::uint16_t>("DATA")).size(), 3U);
+    EXPECT_TRUE(fails_with(view.array<std::uint32_t>("DATA"), "mid-record"));
+}
+
+TEST(Chunks, RefuseTruncationAndTrailingBytes) {
+    const Chunk chunks[] = {{"DATA", bytes_of("abcdef")}};
+    Buffer payload = write_chunks(chunks);
+    for (std::size_t size = 0; size < payload.size(); ++size) {
+        EXPECT_FALSE(ChunkView::open(Bytes(payload).first(size))) << size;
+    }
+    payload.push_back(0);
+    EXPECT_FALSE(ChunkView::open(payload));
+}
+
+class Catalog : public testing::Test {
+protected:
+    [[nodiscard]] Buffer payload() const {
+        CatalogWriter writer;
+        writer.add(plain, {&edge, 1});
+        writer.add(alias, {});
+        return must(writer.finish());
+    }
+
+    CatalogEntry plain = {"assets:/A", "assets:/A", raw_type(), sha256({}), 9, "x\ny", "game:/a"};
+    CatalogEntry alias = {"assets:/B", "assets:/A", {"T2D", 2, {}}, {}, 3, "", "game:/b"};
+    CatalogEdge edge = {"assets:/Gone", "MSH", EdgeKind::soft};
+};
+
+TEST_F(Catalog, GivesBackWhatWasAdded) {
+    const Buffer file = with_header(catalog_type(), payload());
+    const CatalogView view = must(CatalogView::open(file));
+    EXPECT_EQ(view.entry(*view.find("assets:/A")), plain);
+    EXPECT_EQ(view.entry(*view.find("assets:/B")), alias);
+    EXPECT_EQ(view.edges(0), std::vector{edge});
+    EXPECT_FALSE(view.find("assets:/Gone"));
+}
+
+TEST_F(Catalog, RefusesDamageAndNewerVersions) {
+    Buffer file = with_header(catalog_type(), payload());
+    file.back() ^= 1U;
+    EXPECT_TRUE(fails_with(CatalogView::open(file), "hash"));
+    EXPECT_TRUE(fails_with(CatalogView::open(with_header({"CAT", 9, {}}, payload())), "version 9"));
+}
+
+TEST_F(Catalog, NeverPointsOutsideItselfWhateverItHolds) {
+    std::mt19937 random(2);
+    for (int round = 0; round < 3000; ++round) {
+        Buffer damaged = payload();
+        damaged[random() % damaged.size()] = static_cast<std::uint8_t>(random());
+        const Buffer file = with_header(catalog_type(), damaged);
+        const Result<CatalogView> view = CatalogView::open(file);
+        for (std::size_t i = 0; view && i < view->size(); ++i) {
+            const CatalogEntry entry = view->entry(i);
+            ASSERT_EQ(view->find(entry.address), i);
+            for (const std::string_view text : {entry.stored_as, entry.labels, entry.source}) {
+                ASSERT_TRUE(text.empty() ||
+                            text.data() + text.size() <= text_of(file).data() + file.size());
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace galley

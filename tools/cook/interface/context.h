@@ -1,0 +1,115 @@
+// A processor is a pure function of what it learns through its context. Every call here is
+// recorded, and the records are the cache's key, so an input cannot be forgotten: a processor that
+// opens a file, reads the clock or asks the environment by itself breaks the one rule.
+//
+// Paths are taken as the source spells them: relative to its folder with `/`, or as a URI such as
+// `game:/art/wood.png`. They are recorded that way, so that a copy of the source in another folder
+// gets that folder's files. No path reaches outside the project's mounts.
+
+#pragma once
+
+#include <galley/core/diagnostic.h>
+#include <galley/core/uri.h>
+#include <galley/data/type.h>
+#include <galley/formats/asset_type.h>
+
+#include <optional>
+
+namespace galley {
+
+class JobSystem;
+
+/// Another asset, named by its source.
+struct Reference {
+    std::string path;          ///< empty for the source that is being cooked
+    std::string fragment = {}; ///< `mesh/Hull`; `role/normal`; empty for the default one
+    Position position = {};    ///< where the source says so, for diagnostics
+};
+
+/// What a lenient look-up found.
+struct Found {
+    std::string path;  ///< ready for `read`, `require` and `refer`
+    bool exact = true; ///< false if the name had to be mended, which deserves a warning
+};
+
+/// The project's limits that processors enforce. A refusal names the setting.
+struct SourceLimits {
+    std::uint32_t image_side = 32768;      ///< `limits.image_side`
+    std::uint32_t document_nesting = 1024; ///< `limits.document_nesting`
+};
+
+/// What a memoized step gives. Diagnostics are cached with it; the caller reports them.
+struct StepOutput {
+    Buffer bytes;
+    std::vector<Diagnostic> diagnostics = {};
+};
+
+/// A costly inner part of a processor. A plain function, so that it sees nothing but its inputs.
+struct Step {
+    std::string_view name;
+    Result<StepOutput> (*run)(std::span<const Bytes> inputs, JobSystem& jobs);
+};
+
+/// A processor's only way to the world. Bytes that it gives out live as long as it does. Only
+/// `memoize`, `jobs` and `limits` may be called from the processor's own jobs.
+class Context {
+public:
+    virtual ~Context() = default;
+
+    /// The content of the source that is being cooked.
+    [[nodiscard]] virtual Bytes source() = 0;
+
+    /// The source's file name, without folder. Who asks is cooked again when it is renamed.
+    [[nodiscard]] virtual std::string_view source_name() = 0;
+
+    /// One of the handler's sections of settings: every field, already validated.
+    [[nodiscard]] virtual const DataNode& section(std::string_view name) = 0;
+
+    /// The same, as the type that the handler declared for it.
+    template <class Settings>
+    [[nodiscard]] Settings settings(std::string_view name) {
+        return *from_node<Settings>(section(name));
+    }
+
+    /// Another file. The error is `not_found` if it is absent, which is an input like any other.
+    [[nodiscard]] virtual Result<Bytes> read(std::string_view path) = 0;
+
+    /// The file that `name` means to a person: as it is spelled; then with `\` for `/` and in any
+    /// letter case; then, for a path from another machine, by its last parts beside the source.
+    /// Each of `search_folders` is tried in turn after the source's own folder.
+    [[nodiscard]] virtual std::optional<Found>
+    find(std::string_view name, std::span<const std::string> search_folders = {}) = 0;
+
+    /// A registered type, or null.
+    [[nodiscard]] virtual const TypeInfo* type(std::string_view name) = 0;
+
+    /// Another asset's cooked payload. Return any error as it is: after `pending`, the processor is
+    /// run again from the start once the asset is done.
+    [[nodiscard]] virtual Result<Bytes> require(const Reference& asset) = 0;
+
+    /// Says that the next output to be emitted needs `asset` in the game, and gives its address.
+    /// A target that is missing or of another type is reported by the engine, after the cook, and
+    /// does not fail this action. The only error is a path that cannot name a source.
+    [[nodiscard]] virtual Result<AssetUri> refer(const Reference& asset, TypeCode type,
+                                                 EdgeKind kind) = 0;
+
+    /// The result of `step` on `inputs`, from the cache if any asset has asked for it before.
+    [[nodiscard]] virtual Result<StepOutput> memoize(const Step& step,
+                                                     std::span<const Bytes> inputs) = 0;
+
+    /// An output, of one of the handler's types. There must be at least one, and no two whose
+    /// names differ only in case.
+    virtual void emit(std::string_view fragment, TypeCode type, Buffer payload) = 0;
+
+    /// A warning, or an error that fails the action. `file` is empty for the source, or a path as
+    /// given to `read`.
+    virtual void report(Diagnostic diagnostic) = 0;
+
+    /// For spreading one large asset over the cores. The output may not depend on how many there
+    /// are.
+    [[nodiscard]] virtual JobSystem& jobs() = 0;
+
+    [[nodiscard]] virtual SourceLimits limits() = 0;
+};
+
+} // namespace galley

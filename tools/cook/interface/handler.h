@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cook/interface/context.h"
+
+namespace galley {
+
+/// A table of settings, such as `texture` in `texture.mips = false`. Handlers may share one.
+struct SettingsSection {
+    std::string_view name;
+    const TypeInfo* type = nullptr;
+};
+
+/// Ties file extensions to a processor, and tells the engine all that shapes the processor's output
+/// besides what it learns from its context.
+struct Handler {
+    std::string_view name;      ///< what `processor = "..."` says
+    std::uint16_t version = 1;  ///< goes into the header of each cooked file
+    std::string_view code_hash; ///< from `galley_code_hash()` in the processor's CMakeLists.txt
+    std::string libraries = {}; ///< the versions of libraries and tools that shape its bytes
+
+    std::vector<std::string_view> extensions = {}; ///< in lower case, without the dot
+    std::vector<SettingsSection> settings = {};
+    std::vector<AssetType> types = {}; ///< all that it may emit
+
+    bool keeps_extension = false; ///< whether addresses keep the source's extension
+    bool isolated = false;        ///< whether it runs in a worker process
+
+    /// The processor. An error that it returns is reported against the source.
+    Result<void> (*process)(Context& context) = nullptr;
+
+    /// Optional: about how much memory the processor will need at its peak, source and outputs
+    /// included, judged by the source's first 64 KiB and its size.
+    std::uint64_t (*estimate_memory)(Bytes head, std::uint64_t size) = nullptr;
+
+    /// Optional: the role that a file's name suggests; never "auto". A handler that has this has a
+    /// `role` in its first section. The engine puts the guess there when the setting is "auto", and
+    /// cooks the source once more for each other role that a reference names.
+    std::string_view (*guess_role)(std::string_view file_name) = nullptr;
+
+    /// The one of `types` that has `code`, or null.
+    [[nodiscard]] const AssetType* type_named(TypeCode code) const;
+};
+
+} // namespace galley

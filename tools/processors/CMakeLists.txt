@@ -1,0 +1,5 @@
+foreach(folder texture/blocks texture model raw)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
