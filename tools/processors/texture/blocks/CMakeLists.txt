@@ -1,0 +1,1 @@
+galley_layer(blocks USES core PRIVATE hwy::hwy)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <galley/core/bytes.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace galley {
+
+/// How long an encoder searches. Each step costs a few times the one before.
+enum class EncodeQuality : std::uint8_t { fast, normal, best };
+
+/// RGBA8 pixels that someone else owns, top row first.
+struct PixelRows {
+    Bytes pixels;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::size_t stride = 0; ///< bytes from one row to the next; at least `4 * width`
+
+    /// The `count` rows from `first`, which must lie within the image.
+    [[nodiscard]] PixelRows rows(std::uint32_t first, std::uint32_t count) const {
+        return {pixels.subspan(first * stride), width, count, stride};
+    }
+};
+
+/// A block holds 4x4 pixels in this many bytes.
+inline constexpr std::size_t bc7_block_bytes = 16;
+
+/// The bytes that an image takes as BC7.
+[[nodiscard]] constexpr std::size_t bc7_size(std::uint32_t width, std::uint32_t height) {
+    return ((std::size_t{width} + 3) / 4) * ((std::size_t{height} + 3) / 4) * bc7_block_bytes;
+}
+
+/// Compresses `image` on the calling thread into `blocks`, which holds `bc7_size` bytes, row by
+/// row. Blocks that overhang the image repeat its last column and row.
+///
+/// A block's bytes depend on its own pixels and on `quality`, never on its neighbours or the CPU,
+/// so strips that start at a multiple of four rows may be encoded apart, on any threads. Strips of
+/// a thousand blocks or more run at full speed. An opaque block decodes with alpha 255, and a block
+/// of one colour decodes exactly.
+void encode_bc7(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks);
+
+/// Expands `blocks`, which holds `bc7_size` bytes, into `rgba`, which holds `4 * width * height`.
+/// Any bytes are valid: a block of the reserved mode gives transparent black.
+void decode_bc7(Bytes blocks, std::uint32_t width, std::uint32_t height,
+                std::span<std::uint8_t> rgba);
+
+} // namespace galley
