@@ -1,0 +1,1 @@
+galley_layer(data USES core)

@@ -1,0 +1,29 @@
+// What every reader of a text format does before it looks at the syntax.
+#pragma once
+
+#include <galley/core/bytes.h>
+#include <galley/core/result.h>
+
+namespace galley {
+
+/// How documents are read.
+struct DocumentOptions {
+    /// Code that walks a tree recurses, so a larger `max_nesting` counts as this.
+    static constexpr std::uint32_t nesting_ceiling = 4096;
+
+    /// How many arrays and objects may lie inside each other: `limits.document_nesting`.
+    std::uint32_t max_nesting = 1024;
+};
+
+/// `bytes` as valid UTF-8, without a byte order mark and with `\n` for each CRLF or lone CR. They
+/// may be UTF-8, or UTF-16 of either byte order, with or without a mark. An error has its place.
+[[nodiscard]] Result<std::string> decode_text(Bytes bytes);
+
+/// An error if `bytes`, of any format, are the pointer that Git LFS leaves in place of a file.
+[[nodiscard]] Result<void> check_not_lfs_pointer(Bytes bytes);
+
+/// An error at the first line of `text` that is a marker of an unresolved merge. A multi-line
+/// string may hold such a line, so ask only once the text has failed to parse.
+[[nodiscard]] Result<void> check_no_conflict_marker(std::string_view text);
+
+} // namespace galley

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "documents/text_file.h"
+
+#include <galley/data/data_node.h>
+
+namespace galley {
+
+/// Reads TOML 1.0, in any encoding that `decode_text` takes, into an object with its keys in the
+/// order of the source. Dates and times become strings in the form of RFC 3339.
+[[nodiscard]] Result<DataNode> read_toml(Bytes bytes, const DocumentOptions& options = {});
+
+/// `text` as a TOML string or quoted key. A byte that is not UTF-8 becomes U+FFFD.
+[[nodiscard]] std::string quote_toml(std::string_view text);
+
+} // namespace galley
