@@ -1,0 +1,1 @@
+galley_layer(jobs USES core PRIVATE Threads::Threads)

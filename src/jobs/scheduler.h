@@ -1,0 +1,90 @@
+#pragma once
+
+// Who runs which job, and when.
+//
+// A short job goes onto the deque of the worker that made it ready; one from outside the pool goes
+// into a shared queue, since a deque has one producer. Long-running and main-thread jobs have a
+// queue each, so a thread that must not run them simply does not look there.
+//
+// A free worker looks in its own deque, the outside queue and the long-running queue, and steals
+// last. A long-running job has serial stretches that nobody can help with, whereas its loops can be
+// shared at any moment. Starting long jobs early and keeping loops to fill the gaps leaves the
+// shortest tail, and until the queue is empty each job's data stays in one core's cache.
+
+#include "jobs/job_pool.h"
+#include "jobs/job_queue.h"
+#include "jobs/sleepers.h"
+#include "jobs/work_deque.h"
+
+#include <galley/jobs/frame_arena.h>
+#include <galley/jobs/job_system.h>
+
+#include <memory>
+#include <thread>
+#include <vector>
+
+namespace galley::detail {
+
+/// One thread of the pool. Others touch only its deque.
+struct Worker {
+    Worker(Scheduler& owner, JobPool& pool) : scheduler(owner), cache(pool) {}
+
+    WorkDeque<Job> deque;
+    alignas(64) Scheduler& scheduler;
+    const JobGroup* awaited = nullptr; ///< of the innermost wait
+    std::size_t victim = 0;            ///< whom to rob first
+    JobCache cache;
+    FrameArena arena;
+    std::thread thread;
+};
+
+/// What stands behind `JobSystem`, whose comments give the contracts.
+class Scheduler {
+public:
+    explicit Scheduler(const JobSystemOptions& options);
+    ~Scheduler();
+
+    [[nodiscard]] std::size_t worker_count() const { return workers_.size(); }
+
+    [[nodiscard]] Job& new_job(JobGroup& group, Affinity affinity);
+    void order(Job& earlier, Job& later);
+    void submit(Job& job);
+    void start(Job& job);
+    void wait(JobGroup& group);
+    void parallel_for(std::size_t count, std::size_t grain,
+                      FunctionRef<void(std::size_t, std::size_t)> body);
+    void run_main_thread_jobs();
+    [[nodiscard]] FrameArena& frame_arena();
+    void end_frame();
+
+private:
+    class Loop;
+
+    /// Null on a thread outside this pool.
+    [[nodiscard]] Worker* this_worker() const;
+    [[nodiscard]] JobQueue& queue(Affinity affinity) {
+        return queues_[static_cast<unsigned>(affinity)];
+    }
+
+    void enqueue(Worker* worker, Job& job);
+    void work(Worker& worker, Appetite appetite, JobGroup* awaited);
+    void wait_outside(JobGroup& group);
+    [[nodiscard]] Job* find_job(Worker& worker, Appetite appetite);
+    [[nodiscard]] Job* steal(Worker& thief);
+    [[nodiscard]] bool has_job(Appetite appetite);
+    void idle(Appetite appetite, JobGroup* awaited);
+    void execute(Worker* worker, Job& job);
+    void count_finished(JobGroup& group, std::uint32_t jobs);
+
+    std::vector<std::unique_ptr<Worker>> workers_;
+    const std::thread::id main_thread_ = std::this_thread::get_id();
+    std::atomic<bool> stopping_ = false;
+    JobQueue queues_[3]; ///< by affinity
+    Sleepers sleepers_;
+    JobPool pool_;
+    alignas(64) std::mutex outside_cache_mutex_;
+    JobCache outside_cache_{pool_};
+    FrameArena main_arena_;
+};
+
+} // namespace galley::detail
