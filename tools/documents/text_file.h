@@ -13,6 +13,11 @@ struct DocumentOptions {
 
     /// How many arrays and objects may lie inside each other: `limits.document_nesting`.
     std::uint32_t max_nesting = 1024;
+
+    /// `max_nesting`, or the ceiling.
+    [[nodiscard]] std::uint32_t nesting_limit() const {
+        return max_nesting < nesting_ceiling ? max_nesting : nesting_ceiling;
+    }
 };
 
 /// `bytes` as valid UTF-8, without a byte order mark and with `\n` for each CRLF or lone CR. They
@@ -25,5 +30,11 @@ struct DocumentOptions {
 /// An error at the first line of `text` that is a marker of an unresolved merge. A multi-line
 /// string may hold such a line, so ask only once the text has failed to parse.
 [[nodiscard]] Result<void> check_no_conflict_marker(std::string_view text);
+
+/// The place that follows the UTF-8 `text`, which begins at `start`.
+[[nodiscard]] Position position_after(std::string_view text, Position start = {1, 1});
+
+/// The refusal of an array or object at `place` that lies deeper than `options` allow.
+[[nodiscard]] Error nested_too_deep(const DocumentOptions& options, Position place);
 
 } // namespace galley
