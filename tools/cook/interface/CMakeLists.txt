@@ -1,0 +1,1 @@
+galley_layer(cook_interface USES data formats jobs)
