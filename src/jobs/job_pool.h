@@ -26,6 +26,8 @@ public:
     void give_batch(Job* const* batch);
 
 private:
+    void add_slab();
+
     std::mutex mutex_;
     std::vector<Job*> free_;
     std::vector<std::unique_ptr<Job[]>> slabs_;

@@ -1,6 +1,8 @@
 #include "jobs/scheduler.h"
 
 #include <algorithm>
+#include <chrono>
+#include <span>
 
 namespace galley::detail {
 namespace {
@@ -9,25 +11,30 @@ namespace {
 // job systems can live side by side.
 thread_local Worker* current_worker = nullptr;
 
-bool unblock(Job& job) {
-    return job.blockers.fetch_sub(1, std::memory_order_acq_rel) == 1;
+using Clock = std::chrono::steady_clock;
+
+/// How long a worker without a job keeps looking before it sleeps: about what being woken costs.
+constexpr std::chrono::microseconds spin_time(20);
+
+/// Whether that was the last step that `job` waited for.
+bool change_blockers(Job& job, std::int32_t change) {
+    return job.blockers.fetch_add(change, std::memory_order_acq_rel) + change == 0;
 }
 
 } // namespace
 
 Scheduler::Scheduler(const JobSystemOptions& options) {
     const unsigned wanted = options.workers ? options.workers : std::thread::hardware_concurrency();
-    const unsigned count = std::max(wanted, options.reserved_workers + 1);
-    for (unsigned i = 0; i < count; ++i) workers_.push_back(std::make_unique<Worker>(*this, pool_));
+    const unsigned reserved = std::min(options.reserved_workers, max_workers - 1);
+    const unsigned count = std::clamp(wanted, reserved + 1, max_workers);
     for (unsigned i = 0; i < count; ++i) {
-        const Appetite appetite = i < options.reserved_workers
-                                      ? Appetite(Affinity::any)
-                                      : Appetite(Affinity::any, Affinity::long_running);
-        Worker& worker = *workers_[i];
-        worker.victim = (i + 1) % count;
-        worker.thread = std::thread([this, &worker, appetite] {
-            current_worker = &worker;
-            work(worker, appetite, nullptr);
+        workers_.push_back(std::make_unique<Worker>(*this, i, i < reserved, pool_));
+    }
+    // Only now, since a worker looks into all the others' deques.
+    for (const auto& worker : workers_) {
+        worker->thread = std::thread([this, self = worker.get()] {
+            current_worker = self;
+            work(*self, nullptr);
         });
     }
 }
@@ -52,27 +59,30 @@ Job& Scheduler::new_job(JobGroup& group, Affinity affinity) {
     }
     group.state_.fetch_add(1, std::memory_order_relaxed);
     job->group = &group;
-    job->successors[0] = job->successors[1] = nullptr;
-    job->blockers.store(1, std::memory_order_relaxed);
+    job->blockers.store(0, std::memory_order_relaxed);
+    job->predecessors = 0;
+    job->successor_count = 0;
     job->affinity = affinity;
     job->pooled = true;
     return *job;
 }
 
 void Scheduler::order(Job& earlier, Job& later) {
-    later.blockers.fetch_add(1, std::memory_order_relaxed);
-    auto& [first, second] = earlier.successors;
-    if (second) {
+    if (earlier.successor_count == std::size(earlier.successors)) {
+        // Out of room: an empty job takes over the successors so far, and becomes the only one.
         Job& relay = new_job(*earlier.group, Affinity::any);
         relay.run = [](Job&) {};
-        relay.successors[0] = std::exchange(first, &relay);
-        relay.successors[1] = second;
+        relay.blockers.store(1, std::memory_order_relaxed);
+        std::copy_n(earlier.successors, earlier.successor_count, relay.successors);
+        relay.successor_count = std::exchange(earlier.successor_count, 1);
+        earlier.successors[0] = &relay;
     }
-    (first ? second : first) = &later;
+    earlier.successors[earlier.successor_count++] = &later;
+    ++later.predecessors;
 }
 
 void Scheduler::submit(Job& job) {
-    if (unblock(job)) start(job);
+    if (job.predecessors == 0 || change_blockers(job, job.predecessors)) start(job);
 }
 
 void Scheduler::start(Job& job) {
@@ -91,7 +101,7 @@ void Scheduler::enqueue(Worker* worker, Job& job) {
 
 void Scheduler::wait(JobGroup& group) {
     if (Worker* worker = this_worker()) {
-        work(*worker, Affinity::any, &group);
+        work(*worker, &group);
     } else {
         wait_outside(group);
     }
@@ -100,42 +110,70 @@ void Scheduler::wait(JobGroup& group) {
 void Scheduler::wait_outside(JobGroup& group) {
     const bool is_main = std::this_thread::get_id() == main_thread_;
     while (!group.done()) {
-        if (Job* job = is_main ? queue(Affinity::main_thread).pop() : nullptr) {
-            execute(nullptr, *job);
-        } else {
-            idle(is_main ? Affinity::main_thread : Appetite(), &group);
-        }
+        if (is_main && run_main_thread_job()) continue;
+        sleep(outside_alarm_, is_main ? Affinity::main_thread : Appetite(), &group);
     }
 }
 
-void Scheduler::run_main_thread_jobs() {
+bool Scheduler::run_main_thread_job() {
     assert(std::this_thread::get_id() == main_thread_);
-    while (Job* job = queue(Affinity::main_thread).pop()) execute(nullptr, *job);
+    Job* job = queue(Affinity::main_thread).pop();
+    if (!job) return false;
+    JobGroup& group = *job->group;
+    execute(nullptr, *job);
+    count_finished(group, 1);
+    return true;
 }
 
-void Scheduler::work(Worker& worker, Appetite appetite, JobGroup* awaited) {
+void Scheduler::work(Worker& worker, JobGroup* awaited) {
+    const Appetite appetite = awaited || worker.reserved
+                                  ? Appetite(Affinity::any)
+                                  : Appetite(Affinity::any, Affinity::long_running);
+
+    // A run of jobs from one group is counted off in one step, so that workers do not fight over
+    // the counter. That delays nobody: while the run lasts, the group is not done anyway.
+    JobGroup* group = awaited;
+    std::uint32_t uncounted = 0;
+    const auto settle = [&] {
+        if (uncounted > 0) count_finished(*group, std::exchange(uncounted, 0));
+    };
+
     const JobGroup* outer = std::exchange(worker.awaited, awaited);
-    while (awaited ? !awaited->done() : !stopping_.load()) {
-        if (Job* job = find_job(worker, appetite)) {
+    bool has_slept = false;
+    while (awaited ? awaited->unfinished() > (group == awaited ? uncounted : 0) : !stopping_) {
+        Job* job = worker.deque.pop();
+        if (!job) job = find_job(worker, appetite);
+        if (job) {
+            if (job->group != group) settle();
+            group = job->group;
             execute(&worker, *job);
+            ++uncounted;
         } else {
-            idle(appetite, awaited);
+            settle();
+            if (spin(appetite, awaited)) continue;
+            sleep(worker.alarm, appetite, awaited);
+            has_slept = true;
         }
     }
+    settle();
     worker.awaited = outer;
+    if (has_slept) pass_on_wake_up();
 }
 
 Job* Scheduler::find_job(Worker& worker, Appetite appetite) {
-    if (Job* job = worker.deque.pop()) return job;
     Job* job = queue(Affinity::any).pop();
     if (!job && appetite.has(Affinity::long_running)) job = queue(Affinity::long_running).pop();
     if (!job) job = steal(worker);
-    if (job) {
-        for (Affinity affinity : {Affinity::any, Affinity::long_running}) {
-            if (has_job(affinity)) sleepers_.wake_one_for(affinity);
-        }
-    }
+    if (job) pass_on_wake_up();
     return job;
+}
+
+// A job wakes one worker, which may take a different job or find that its own wait is over. Then
+// another must get up in its place.
+void Scheduler::pass_on_wake_up() {
+    for (const Affinity affinity : {Affinity::any, Affinity::long_running}) {
+        if (sleepers_.anyone_for(affinity) && has_job(affinity)) sleepers_.wake_one_for(affinity);
+    }
 }
 
 Job* Scheduler::steal(Worker& thief) {
@@ -155,20 +193,26 @@ bool Scheduler::has_job(Appetite appetite) {
                        [](const auto& worker) { return !worker->deque.empty(); });
 }
 
-void Scheduler::idle(Appetite appetite, JobGroup* awaited) {
-    const bool woken_for_job = sleepers_.sleep(appetite, awaited, [&] {
+bool Scheduler::spin(Appetite appetite, const JobGroup* awaited) {
+    const Clock::time_point deadline = Clock::now() + spin_time;
+    do {
+        if ((awaited && awaited->done()) || has_job(appetite)) return true;
+    } while (Clock::now() < deadline);
+    return false;
+}
+
+void Scheduler::sleep(Sleepers::Alarm& alarm, Appetite appetite, JobGroup* awaited) {
+    sleepers_.sleep(alarm, appetite, awaited, [&] {
         if (has_job(appetite)) return true;
         if (!awaited) return stopping_.load();
         return (awaited->state_.fetch_or(JobGroup::has_sleeper) & ~JobGroup::has_sleeper) == 0;
     });
-    if (woken_for_job && awaited && awaited->done()) sleepers_.wake_one_for(Affinity::any);
 }
 
 void Scheduler::execute(Worker* worker, Job& job) {
     job.run(job);
-    JobGroup& group = *job.group;
-    for (Job* successor : job.successors) {
-        if (successor && unblock(*successor)) enqueue(worker, *successor);
+    for (Job* successor : std::span(job.successors, job.successor_count)) {
+        if (change_blockers(*successor, -1)) enqueue(worker, *successor);
     }
     if (job.pooled && worker) {
         worker->cache.give(job);
@@ -176,10 +220,11 @@ void Scheduler::execute(Worker* worker, Job& job) {
         const std::lock_guard lock(outside_cache_mutex_);
         outside_cache_.give(job);
     }
-    count_finished(group, 1);
 }
 
 void Scheduler::count_finished(JobGroup& group, std::uint32_t jobs) {
+    // The waiter may destroy the group as soon as the count is zero, so the same step must tell
+    // whether anyone sleeps on it.
     if (group.state_.fetch_sub(jobs) == (JobGroup::has_sleeper | jobs)) {
         sleepers_.wake_all_for(&group);
     }

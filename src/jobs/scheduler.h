@@ -27,12 +27,16 @@ namespace galley::detail {
 
 /// One thread of the pool. Others touch only its deque.
 struct Worker {
-    Worker(Scheduler& owner, JobPool& pool) : scheduler(owner), cache(pool) {}
+    Worker(Scheduler& owner, std::size_t number, bool is_reserved, JobPool& pool)
+        : scheduler(owner), index(number), reserved(is_reserved), victim(number), cache(pool) {}
 
     WorkDeque<Job> deque;
     alignas(64) Scheduler& scheduler;
+    const std::size_t index;
+    const bool reserved; ///< for short jobs
     const JobGroup* awaited = nullptr; ///< of the innermost wait
-    std::size_t victim = 0;            ///< whom to rob first
+    std::size_t victim;            ///< whom to rob first
+    Sleepers::Alarm alarm;
     JobCache cache;
     FrameArena arena;
     std::thread thread;
@@ -53,7 +57,8 @@ public:
     void wait(JobGroup& group);
     void parallel_for(std::size_t count, std::size_t grain,
                       FunctionRef<void(std::size_t, std::size_t)> body);
-    void run_main_thread_jobs();
+    /// False if none was ready.
+    bool run_main_thread_job();
     [[nodiscard]] FrameArena& frame_arena();
     void end_frame();
 
@@ -67,12 +72,17 @@ private:
     }
 
     void enqueue(Worker* worker, Job& job);
-    void work(Worker& worker, Appetite appetite, JobGroup* awaited);
+    /// Runs jobs until `awaited` is done or, if that is null, until the pool stops.
+    void work(Worker& worker, JobGroup* awaited);
     void wait_outside(JobGroup& group);
     [[nodiscard]] Job* find_job(Worker& worker, Appetite appetite);
     [[nodiscard]] Job* steal(Worker& thief);
+    void pass_on_wake_up();
     [[nodiscard]] bool has_job(Appetite appetite);
-    void idle(Appetite appetite, JobGroup* awaited);
+    /// Whether a reason to stay up came in time.
+    [[nodiscard]] bool spin(Appetite appetite, const JobGroup* awaited);
+    void sleep(Sleepers::Alarm& alarm, Appetite appetite, JobGroup* awaited);
+    /// Runs the job, starts its successors and frees it. The caller counts it as finished.
     void execute(Worker* worker, Job& job);
     void count_finished(JobGroup& group, std::uint32_t jobs);
 
@@ -81,6 +91,7 @@ private:
     std::atomic<bool> stopping_ = false;
     JobQueue queues_[3]; ///< by affinity
     Sleepers sleepers_;
+    Sleepers::Alarm outside_alarm_;
     JobPool pool_;
     alignas(64) std::mutex outside_cache_mutex_;
     JobCache outside_cache_{pool_};

@@ -35,13 +35,22 @@ private:
 
 class Sleepers {
 public:
+    /// What a thread blocks on; several may share one. It must outlive every waker, who rings it
+    /// after letting go of the lock so that the sleeper does not wake only to block on that.
+    using Alarm = std::condition_variable;
+
     /// Blocks until woken for a job of `appetite` or for `group` (may be null), unless `stay_up`
-    /// says otherwise. Returns whether it was woken for a job.
-    bool sleep(Appetite appetite, const JobGroup* group, FunctionRef<bool()> stay_up);
+    /// says otherwise.
+    void sleep(Alarm& alarm, Appetite appetite, const JobGroup* group, FunctionRef<bool()> stay_up);
+
+    /// Whether a sleeper would run such a job.
+    [[nodiscard]] bool anyone_for(Affinity affinity) const {
+        return hungry_[static_cast<unsigned>(affinity)].load() != 0;
+    }
 
     /// Wakes one thread that would run such a job, if there is one. Cheap if there is none.
     void wake_one_for(Affinity affinity) {
-        if (hungry_[static_cast<unsigned>(affinity)].load() != 0) wake_first_for(affinity);
+        if (anyone_for(affinity)) wake_for_job(affinity);
     }
 
     /// Wakes all who wait for `group`, which is only compared: it may be gone already. Null wakes
@@ -51,9 +60,9 @@ public:
 private:
     struct Sleeper;
 
-    void wake_first_for(Affinity affinity);
+    void wake_for_job(Affinity affinity);
     void enlist(Sleeper& sleeper);
-    void wake(Sleeper& sleeper);
+    void strike_off(Sleeper& sleeper);
     void tally(Appetite appetite, int change);
 
     alignas(64) std::atomic<int> hungry_[3] = {}; ///< how many would run a job, by affinity

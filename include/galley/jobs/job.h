@@ -15,7 +15,7 @@ enum class Affinity : std::uint8_t {
 };
 
 /// The most that a job's callable may hold, in bytes. Capture a pointer to anything larger.
-inline constexpr std::size_t max_job_size = 80;
+inline constexpr std::size_t max_job_size = 64;
 
 namespace detail {
 class Scheduler;
@@ -47,16 +47,20 @@ private:
 
 namespace detail {
 
-/// A callable and its bookkeeping, in two cache lines. A callable of 16 bytes touches only one.
+/// A callable and its bookkeeping, in two cache lines. Most jobs touch only the first.
 struct alignas(64) Job {
     void (*run)(Job&); ///< calls the callable and destroys it
     JobGroup* group;
-    Job* next; ///< in a queue or a free list
-    Job* successors[2];
-    std::atomic<std::uint32_t> blockers; ///< unfinished predecessors, plus one until submitted
+    /// Submitting adds `predecessors`, and each of them takes one away as it ends. Whichever step
+    /// comes last makes it zero, and starts the job.
+    std::atomic<std::int32_t> blockers;
+    std::int32_t predecessors;
+    std::uint8_t successor_count;
     Affinity affinity;
     bool pooled; ///< otherwise it lies on the stack of a thread that waits for `group`
     alignas(16) std::byte callable[max_job_size];
+    Job* next; ///< in a queue
+    Job* successors[3];
 };
 
 } // namespace detail

@@ -12,6 +12,9 @@ namespace galley {
 
 class FrameArena;
 
+/// A job system asked for more workers has this many.
+inline constexpr unsigned max_workers = 1024;
+
 /// How many threads a job system has, and what they may do.
 struct JobSystemOptions {
     /// Threads that run jobs; 0 means one for each logical processor.
@@ -57,7 +60,7 @@ public:
     }
 
     /// Makes `later` start only after `earlier` has ended. They may differ in group and affinity.
-    /// No two threads may order the same `earlier` at once, and the order must have no cycle.
+    /// No two threads may use one handle at once, and the order must have no cycle.
     void order(PreparedJob earlier, PreparedJob later);
 
     /// Lets `job` run as soon as the jobs ordered before it have ended.
@@ -65,7 +68,8 @@ public:
 
     /// Returns when `group` is done. Meanwhile a worker runs short jobs, the main thread runs
     /// main-thread jobs, and any other thread sleeps. No waiter starts a long-running job, so a job
-    /// that waits for one relies on another worker being free.
+    /// that waits for one relies on another worker being free. A short job should wait only for
+    /// short jobs that it submitted itself: any other may lie beneath it on the same stack.
     void wait(JobGroup& group);
 
     /// Calls `body(begin, end)` for each range of `grain` indices in [0, count), on as many workers
