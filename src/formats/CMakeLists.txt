@@ -1,1 +1,1 @@
-galley_layer(formats USES core)
+galley_layer(formats USES core data)

@@ -1,0 +1,32 @@
+// The types that a game loads. Each is a view of the loaded bytes, and copies nothing.
+
+#pragma once
+
+#include <galley/formats/material.h>
+#include <galley/formats/mesh.h>
+#include <galley/formats/model.h>
+#include <galley/formats/texture.h>
+
+namespace galley {
+
+/// `T2D`.
+using Texture = TextureView;
+/// `MSH`.
+using Mesh = MeshView;
+/// `MDL`.
+using Model = ModelView;
+/// `MIN`.
+using Material = MaterialView;
+
+/// `RAW`: a file as it lay among the sources.
+struct Raw {
+    Bytes bytes;
+
+    /// What a catalog must say of an asset for it to be opened as this.
+    [[nodiscard]] static AssetType type() { return raw_type(); }
+
+    /// The bytes as characters, neither copied nor checked.
+    [[nodiscard]] std::string_view text() const { return text_of(bytes); }
+};
+
+} // namespace galley

@@ -1,0 +1,215 @@
+#include <galley/formats/material.h>
+
+#include "formats/records.h"
+
+#include <cmath>
+
+namespace galley {
+namespace {
+
+using namespace records;
+
+/// In place of a filter between mips.
+constexpr std::uint8_t no_mips = 0xFF;
+
+struct HeadRecord {
+    std::uint8_t alpha_mode = 0;
+    std::uint8_t double_sided = 0;
+};
+
+struct ParameterRecord {
+    TextRun name;
+    Float4 value = {};
+    std::uint32_t components = 0;
+};
+
+struct SlotRecord {
+    TextRun name;
+    TextRun texture;
+    Float2 offset = {};
+    float rotation = 0;
+    Float2 scale = {};
+    std::uint16_t uv_set = 0;
+    std::uint8_t magnify = 0;
+    std::uint8_t minify = 0;
+    std::uint8_t mips = 0;
+    std::array<std::uint8_t, 2> wrap = {};
+    std::uint8_t zero = 0;
+};
+
+static_assert(sizeof(HeadRecord) == 2 && sizeof(ParameterRecord) == 28 && sizeof(SlotRecord) == 44);
+
+struct Records {
+    HeadRecord head;
+    ParameterRecord parameter;
+    SlotRecord slot;
+};
+
+void describe(StructType<HeadRecord>& type) {
+    type.field("alpha_mode", &HeadRecord::alpha_mode, {})
+        .field("double_sided", &HeadRecord::double_sided, {});
+}
+
+void describe(StructType<ParameterRecord>& type) {
+    type.field("name", &ParameterRecord::name, {})
+        .field("value", &ParameterRecord::value, {})
+        .field("components", &ParameterRecord::components, {});
+}
+
+void describe(StructType<SlotRecord>& type) {
+    type.field("name", &SlotRecord::name, {})
+        .field("texture", &SlotRecord::texture, {})
+        .field("offset", &SlotRecord::offset, {})
+        .field("rotation", &SlotRecord::rotation, {})
+        .field("scale", &SlotRecord::scale, {})
+        .field("uv_set", &SlotRecord::uv_set, {})
+        .field("magnify", &SlotRecord::magnify, {})
+        .field("minify", &SlotRecord::minify, {})
+        .field("mips", &SlotRecord::mips, {})
+        .field("wrap", &SlotRecord::wrap, {})
+        .field("zero", &SlotRecord::zero, {});
+}
+
+void describe(StructType<Records>& type) {
+    type.field("MATL", &Records::head, {})
+        .field("PARM", &Records::parameter, {})
+        .field("SLOT", &Records::slot, {});
+}
+
+template <class Enum>
+std::uint8_t code_of(Enum value) {
+    return static_cast<std::uint8_t>(value);
+}
+
+Sampler sampler_of(const SlotRecord& record) {
+    return {Filter{record.magnify}, Filter{record.minify},
+            record.mips == no_mips ? std::nullopt : std::optional(Filter{record.mips}),
+            Wrap{record.wrap[0]}, Wrap{record.wrap[1]}};
+}
+
+bool is_known(const Sampler& sampler) {
+    return sampler.magnify <= Filter::linear && sampler.minify <= Filter::linear &&
+           sampler.mips <= Filter::linear && sampler.wrap_u <= Wrap::clamp &&
+           sampler.wrap_v <= Wrap::clamp;
+}
+
+} // namespace
+
+std::string_view name_of(AlphaMode mode) {
+    constexpr std::string_view names[] = {"opaque", "mask", "blend"};
+    return names[code_of(mode)];
+}
+
+std::string_view name_of(Filter filter) {
+    return filter == Filter::nearest ? "nearest" : "linear";
+}
+
+std::string_view name_of(Wrap wrap) {
+    constexpr std::string_view names[] = {"repeat", "mirror", "clamp"};
+    return names[code_of(wrap)];
+}
+
+std::array<Float3, 2> UvTransform::rows() const {
+    // v runs down, so a counter-clockwise turn takes u towards -v.
+    const float cosine = std::cos(rotation);
+    const float sine = std::sin(rotation);
+    return {{{cosine * scale[0], sine * scale[1], offset[0]},
+             {-sine * scale[0], cosine * scale[1], offset[1]}}};
+}
+
+AssetType MaterialView::type() {
+    return {"MIN", 1, type_of<Records>().signature};
+}
+
+Result<MaterialView> MaterialView::open(Bytes payload) {
+    GALLEY_LET(const ChunkView chunks, ChunkView::open(payload));
+    GALLEY_LET(const auto head, head_of<HeadRecord>(chunks, "MATL", "material"));
+    MaterialView view;
+    view.alpha_mode_ = AlphaMode{head.alpha_mode};
+    view.double_sided_ = head.double_sided != 0;
+    GALLEY_LET(view.parameters_, chunk_of<ParameterRecord>(chunks, "PARM"));
+    GALLEY_LET(view.slots_, chunk_of<SlotRecord>(chunks, "SLOT"));
+    GALLEY_LET(view.text_, chunk_of<char>(chunks, "TEXT"));
+    GALLEY_TRY(view.check());
+    return view;
+}
+
+Result<void> MaterialView::check() const {
+    if (alpha_mode_ > AlphaMode::blend) return damaged("material", "its alpha mode is unknown");
+    for (std::size_t i = 0; i < parameter_count(); ++i) {
+        const auto record = record_at<ParameterRecord>(parameters_, i);
+        if (!record.name.within(text_) || record.components < 1 || record.components > 4) {
+            return damaged("material", concat("parameter ", i, " is malformed"));
+        }
+    }
+    for (std::size_t i = 0; i < slot_count(); ++i) {
+        const auto record = record_at<SlotRecord>(slots_, i);
+        if (!record.name.within(text_) || !record.texture.within(text_) ||
+            !is_known(sampler_of(record))) {
+            return damaged("material", concat("slot ", i, " is malformed"));
+        }
+    }
+    return {};
+}
+
+std::size_t MaterialView::parameter_count() const {
+    return parameters_.size() / sizeof(ParameterRecord);
+}
+
+MaterialParameter MaterialView::parameter(std::size_t index) const {
+    const auto record = record_at<ParameterRecord>(parameters_, index);
+    return {record.name.in(text_), record.value, record.components};
+}
+
+std::optional<MaterialParameter> MaterialView::find_parameter(std::string_view name) const {
+    for (std::size_t i = 0; i < parameter_count(); ++i) {
+        if (const MaterialParameter found = parameter(i); found.name == name) return found;
+    }
+    return std::nullopt;
+}
+
+std::size_t MaterialView::slot_count() const {
+    return slots_.size() / sizeof(SlotRecord);
+}
+
+TextureSlot MaterialView::slot(std::size_t index) const {
+    const auto record = record_at<SlotRecord>(slots_, index);
+    return {record.name.in(text_), record.texture.in(text_), sampler_of(record), record.uv_set,
+            UvTransform{record.offset, record.rotation, record.scale}};
+}
+
+std::optional<TextureSlot> MaterialView::find_slot(std::string_view name) const {
+    for (std::size_t i = 0; i < slot_count(); ++i) {
+        if (const TextureSlot found = slot(i); found.name == name) return found;
+    }
+    return std::nullopt;
+}
+
+Buffer write_material(const MaterialContent& material) {
+    Buffer parameters, slots, text;
+    for (const MaterialParameter& parameter : material.parameters) {
+        ByteWriter(parameters)
+            .value(ParameterRecord{TextRun::append(text, parameter.name), parameter.value,
+                                   parameter.components});
+    }
+    for (const TextureSlot& slot : material.slots) {
+        const Sampler& sampler = slot.sampler;
+        ByteWriter(slots).value(
+            SlotRecord{.name = TextRun::append(text, slot.name),
+                       .texture = TextRun::append(text, slot.texture),
+                       .offset = slot.transform.offset,
+                       .rotation = slot.transform.rotation,
+                       .scale = slot.transform.scale,
+                       .uv_set = slot.uv_set,
+                       .magnify = code_of(sampler.magnify),
+                       .minify = code_of(sampler.minify),
+                       .mips = sampler.mips ? code_of(*sampler.mips) : no_mips,
+                       .wrap = {code_of(sampler.wrap_u), code_of(sampler.wrap_v)}});
+    }
+    const HeadRecord head = {code_of(material.alpha_mode), material.double_sided};
+    const Chunk chunks[] = {
+        {"MATL", bytes_of_record(head)}, {"PARM", parameters}, {"SLOT", slots}, {"TEXT", text}};
+    return write_chunks(chunks);
+}
+
+} // namespace galley

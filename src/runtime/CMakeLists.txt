@@ -1,0 +1,1 @@
+galley_layer(runtime USES formats jobs)
