@@ -1,0 +1,111 @@
+// "DDS ", a header of 124 bytes, the DX10 extension where it is needed, then the mips from the
+// largest down. Formats that channel masks can describe do without the extension, which many
+// viewers read for block formats only.
+
+#include "processors/texture/dds.h"
+
+#include <galley/core/byte_stream.h>
+
+namespace galley {
+namespace {
+
+struct PixelDescription {
+    std::uint32_t size = 32;
+    std::uint32_t flags = 0;
+    std::array<char, 4> four_cc = {};
+    std::uint32_t bit_count = 0;
+    std::array<std::uint32_t, 4> masks = {};
+};
+
+struct Header {
+    std::uint32_t size = 124;
+    std::uint32_t flags = 0;
+    std::uint32_t height = 0;
+    std::uint32_t width = 0;
+    std::uint32_t pitch_or_size = 0;
+    std::uint32_t depth = 0;
+    std::uint32_t mip_count = 0;
+    std::array<std::uint32_t, 11> reserved = {};
+    PixelDescription pixels;
+    std::array<std::uint32_t, 5> caps = {};
+};
+static_assert(sizeof(Header) == 124);
+
+struct Extension {
+    std::uint32_t dxgi_format = 0;
+    std::uint32_t dimension = 3; // a 2D texture
+    std::uint32_t flags = 0;
+    std::uint32_t array_size = 1;
+    std::uint32_t alpha_mode = 0;
+};
+
+constexpr std::uint32_t required_fields = 0x1007; // caps, height, width, pixel format
+constexpr std::uint32_t pitch_field = 0x8;
+constexpr std::uint32_t mip_count_field = 0x20000;
+constexpr std::uint32_t linear_size_field = 0x80000;
+
+constexpr std::uint32_t alpha_pixels = 0x1;
+constexpr std::uint32_t four_cc_pixels = 0x4;
+constexpr std::uint32_t rgb_pixels = 0x40;
+constexpr std::uint32_t luminance_pixels = 0x20000;
+
+constexpr std::uint32_t texture_cap = 0x1000;
+constexpr std::uint32_t mip_chain_caps = 0x400008;
+
+constexpr std::uint32_t straight_alpha = 1;
+constexpr std::uint32_t premultiplied_alpha = 2;
+
+std::uint32_t dxgi_format(const TextureShape& shape) {
+    switch (shape.format) {
+    case PixelFormat::r8: return 61;
+    case PixelFormat::rg8: return 49;
+    case PixelFormat::rgba8: return shape.srgb ? 29 : 28;
+    case PixelFormat::r16: return 56;
+    case PixelFormat::bc7: return shape.srgb ? 99 : 98;
+    }
+    return 0;
+}
+
+PixelDescription describe_pixels(const TextureShape& shape) {
+    if (shape.format == PixelFormat::r8) {
+        return {.flags = luminance_pixels, .bit_count = 8, .masks = {0xFF}};
+    }
+    if (shape.format == PixelFormat::rg8) {
+        return {.flags = rgb_pixels, .bit_count = 16, .masks = {0xFF, 0xFF00}};
+    }
+    if (shape.format == PixelFormat::rgba8 && !shape.srgb && !shape.premultiplied) {
+        return {.flags = rgb_pixels | alpha_pixels,
+                .bit_count = 32,
+                .masks = {0xFF, 0xFF00, 0xFF0000, 0xFF000000}};
+    }
+    return {.flags = four_cc_pixels, .four_cc = {'D', 'X', '1', '0'}};
+}
+
+} // namespace
+
+Buffer write_dds(const TextureView& texture) {
+    const TextureShape& shape = texture.shape();
+    const bool compressed = block_of(shape.format).width > 1;
+    const Header header = {
+        .flags = required_fields | mip_count_field | (compressed ? linear_size_field : pitch_field),
+        .height = shape.height,
+        .width = shape.width,
+        .pitch_or_size =
+            static_cast<std::uint32_t>(compressed ? shape.mip_size(0) : shape.row_size(0)),
+        .mip_count = shape.mip_count,
+        .pixels = describe_pixels(shape),
+        .caps = {texture_cap | (shape.mip_count > 1 ? mip_chain_caps : 0)}};
+
+    Buffer file;
+    ByteWriter out(file);
+    out.raw(bytes_of("DDS "));
+    out.value(header);
+    if (header.pixels.flags == four_cc_pixels) {
+        out.value(Extension{.dxgi_format = dxgi_format(shape),
+                            .alpha_mode = shape.premultiplied ? premultiplied_alpha : straight_alpha});
+    }
+    for (std::uint32_t mip = 0; mip < shape.mip_count; ++mip) out.raw(texture.mip(mip));
+    return file;
+}
+
+} // namespace galley

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <galley/formats/texture.h>
+
+namespace galley {
+
+/// `texture` as a DDS file, with all its mips.
+[[nodiscard]] Buffer write_dds(const TextureView& texture);
+
+} // namespace galley

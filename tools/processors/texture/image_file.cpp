@@ -1,0 +1,116 @@
+#include "processors/texture/image_file.h"
+
+#include <galley/core/text.h>
+#include <galley/formats/texture.h>
+
+#include "processors/texture/jpeg_file.h"
+#include "processors/texture/png_file.h"
+
+namespace galley {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct ImageKind {
+    std::string_view name;
+    std::string_view magic;
+    std::size_t magic_offset = 0;
+    const ImageReader* reader = nullptr; ///< a kind without one is refused by its name
+};
+
+constexpr ImageKind image_kinds[] = {
+    {"PNG", png_signature.substr(0, 4), 0, &png_reader},
+    {"JPEG", "\xFF\xD8\xFF", 0, &jpeg_reader},
+    {"WebP", "WEBP", 8},
+    {"KTX2", "\xABKTX 20\xBB"},
+    {"KTX", "\xABKTX 11\xBB"},
+    {"Basis Universal", "sB\x13"},
+    {"DDS", "DDS "},
+    {"GIF", "GIF8"},
+    {"BMP", "BM"},
+    {"TIFF", "II*\0"sv},
+    {"TIFF", "MM\0*"sv},
+    {"Photoshop", "8BPS"},
+    {"OpenEXR", "v/1\x01"},
+    {"Radiance HDR", "#?RADIANCE"},
+    {"Radiance HDR", "#?RGBE"},
+    {"AVIF", "ftypavi", 4},
+    {"HEIF", "ftyphei", 4},
+    {"JPEG 2000", "jP  \r\n", 4},
+    {"JPEG XL", "JXL \r\n", 4},
+    {"JPEG XL", "\xFF\x0A"},
+    {"QOI", "qoif"},
+};
+
+/// TGA has no magic number, but few other files start with a header that makes sense as one.
+bool looks_like_tga(Bytes head) {
+    if (head.size() < 18) return false;
+    const unsigned has_palette = head[1];
+    const unsigned image_type = head[2] & ~8U; // 8 marks run-length coding
+    const unsigned bits = head[16];
+    return has_palette <= 1 && image_type >= 1 && image_type <= 3 &&
+           (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
+}
+
+/// Its format is undefined, and its descriptor's colour model is ETC1S or UASTC.
+bool is_basis_ktx2(Bytes head) {
+    if (head.size() < 52 || load<std::uint32_t>(&head[12]) != 0) return false;
+    const std::uint64_t model = std::uint64_t{load<std::uint32_t>(&head[48])} + 12;
+    return model < head.size() && (head[model] == 163 || head[model] == 166);
+}
+
+Error unreadable(std::string_view kind) {
+    return {ErrorCode::unsupported,
+            concat("the image is in the ", kind, " format; save it as PNG or JPEG")};
+}
+
+Result<const ImageReader*> reader_for(Bytes head) {
+    const std::string_view text = text_of(head);
+    if (text.empty()) return Error{ErrorCode::invalid, "the image is empty"};
+    for (const ImageKind& kind : image_kinds) {
+        if (!text.substr(std::min(kind.magic_offset, text.size())).starts_with(kind.magic)) continue;
+        if (kind.reader != nullptr) return kind.reader;
+        const bool basis = kind.name == "KTX2" && is_basis_ktx2(head);
+        return unreadable(basis ? "Basis Universal KTX2" : kind.name);
+    }
+    if (looks_like_tga(head)) return unreadable("TGA");
+    if (text.starts_with("version https://git-lfs")) {
+        return Error{ErrorCode::invalid, "this is a Git LFS pointer, not the image; run `git lfs pull`"};
+    }
+    return Error{ErrorCode::invalid, "not an image: it starts as neither PNG nor JPEG does"};
+}
+
+Result<void> check_size(const ImageHeader& header, std::size_t file_size, std::uint32_t limit) {
+    limit = std::min(limit, TextureShape::max_side);
+    if (std::max(header.width, header.height) > limit) {
+        return Error{ErrorCode::limit, concat("the image is ", header.width, 'x', header.height,
+                                              " pixels, and limits.image_side is ", limit)};
+    }
+    if (header.outgrows(file_size)) {
+        return Error{ErrorCode::invalid,
+                     concat("the image is truncated: ", size_text(file_size), " cannot hold ",
+                            header.width, 'x', header.height, " pixels")};
+    }
+    return {};
+}
+
+} // namespace
+
+Result<ImageHeader> read_image_header(Bytes head) {
+    GALLEY_LET(const ImageReader* reader, reader_for(head));
+    return reader->read_header(head);
+}
+
+Result<Image> decode_image(Bytes file, std::uint32_t side_limit, Depth deepest) {
+    GALLEY_LET(const ImageReader* reader, reader_for(file));
+    const Result<ImageHeader> header = reader->read_header(file);
+    if (!header) {
+        Error error = header.error();
+        if (error.code == ErrorCode::not_found) error.code = ErrorCode::invalid; // no more will come
+        return error;
+    }
+    GALLEY_TRY(check_size(*header, file.size(), side_limit));
+    return reader->decode(file, deepest);
+}
+
+} // namespace galley

@@ -1,0 +1,38 @@
+#include "processors/texture/srgb.h"
+
+namespace galley {
+namespace {
+
+/// By Newton's method, which comes down from 1 without overshooting. `x` is from 0.008 to 1.1.
+constexpr double fifth_root(double x) {
+    double root = 1;
+    for (int step = 0; step < 12; ++step) root = (4 * root + x / (root * root * root * root)) / 5;
+    return root;
+}
+
+constexpr float light_of(double code) {
+    const double value = code / 255;
+    if (value <= 0.04045) return static_cast<float>(value / 12.92);
+    const double base = (value + 0.055) / 1.055;
+    return static_cast<float>(base * base * fifth_root(base * base)); // to the power of 2.4
+}
+
+constexpr SrgbTables make_tables() {
+    SrgbTables tables = {};
+    for (std::uint32_t code = 0; code < 256; ++code) {
+        tables.linear[code] = light_of(code);
+        tables.boundary[code] = light_of(code + 0.5);
+    }
+    std::uint8_t code = 0;
+    for (std::uint32_t bin = 0; bin <= SrgbTables::bin_count; ++bin) {
+        if (static_cast<float>(bin) / SrgbTables::bin_count >= tables.boundary[code]) ++code;
+        tables.lowest[bin] = code;
+    }
+    return tables;
+}
+
+} // namespace
+
+constinit const SrgbTables srgb_tables = make_tables();
+
+} // namespace galley
