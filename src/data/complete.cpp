@@ -151,7 +151,8 @@ std::optional<DataNode> canonical_scalar(const Slot& slot, const DataNode& node)
     case Kind::string: return node.as_string();
     case Kind::floating: return canonical_float(slot, node);
     case Kind::enumeration: {
-        const EnumValue* known = node.as_string() ? find_word(slot.type, *node.as_string()) : nullptr;
+        const EnumValue* known =
+            node.as_string() ? find_word(slot.type, *node.as_string()) : nullptr;
         if (!known) return std::nullopt;
         return find_value(slot.type, known->value)->name;
     }
@@ -164,7 +165,8 @@ Result<DataNode> complete_slot(const Slot& slot, const DataNode& node);
 Result<DataNode> complete_items(const Slot& slot, const DataNode& node) {
     const bool fixed = slot.type.kind == Kind::array;
     const std::span<const DataNode> items = node.items();
-    if (!node.is_array() || (fixed && items.size() != slot.type.length)) return mismatch(slot, node);
+    if (!node.is_array() || (fixed && items.size() != slot.type.length))
+        return mismatch(slot, node);
 
     const TypeInfo& element = *slot.type.element;
     std::vector<DataNode> completed(items.size());
@@ -206,7 +208,8 @@ Result<DataNode> complete_value(const Slot& slot, const DataNode& node) {
         return complete_slot({element, slot.range, defaults, slot.path}, node);
     }
     default:
-        if (std::optional<DataNode> scalar = canonical_scalar(slot, node)) return *std::move(scalar);
+        if (std::optional<DataNode> scalar = canonical_scalar(slot, node))
+            return *std::move(scalar);
         return mismatch(slot, node);
     }
 }

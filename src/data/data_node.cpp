@@ -36,7 +36,15 @@ DataNode& DataNode::operator=(DataNode&& other) noexcept {
     return *this;
 }
 
-void DataNode::hold_unsigned(std::uint64_t value) {
+void DataNode::hold(bool value) {
+    value_ = value;
+}
+
+void DataNode::hold(std::int64_t value) {
+    value_ = value;
+}
+
+void DataNode::hold(std::uint64_t value) {
     if (std::in_range<std::int64_t>(value)) {
         value_ = static_cast<std::int64_t>(value);
     } else {
@@ -63,8 +71,9 @@ DataNode DataNode::object(std::initializer_list<Member> members) {
 }
 
 DataNode::Kind DataNode::kind() const {
-    static constexpr std::array kinds = {Kind::null,     Kind::boolean, Kind::integer, Kind::integer,
-                                         Kind::floating, Kind::string,  Kind::array,   Kind::object};
+    static constexpr std::array kinds = {Kind::null,    Kind::boolean,  Kind::integer,
+                                         Kind::integer, Kind::floating, Kind::string,
+                                         Kind::array,   Kind::object};
     return kinds[value_.index()];
 }
 

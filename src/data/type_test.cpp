@@ -132,11 +132,11 @@ TEST(Type, AWrongValueIsRefusedWithWhatIsAllowed) {
               "'place' must be an array of 2 items (each a number from -1 to 1), "
               "not an array of 1 item");
 
-    const DataNode wrong = DataNode::array({
-        with("tilt", 128), with("links", 1.5), with("links", "4"), with("links", true),
-        with("serial", -1), with("serial", 1e19), with("moored", UINT64_MAX), with("mass", 1e39),
-        with("mass", NAN), with("paint", 5), with("top", {}), with("spares", with("lit", true)),
-        with("place", DataNode::array({0, 2})), DataNode::array()});
+    const DataNode wrong = DataNode::array(
+        {with("tilt", 128), with("links", 1.5), with("links", "4"), with("links", true),
+         with("serial", -1), with("serial", 1e19), with("moored", UINT64_MAX), with("mass", 1e39),
+         with("mass", NAN), with("paint", 5), with("top", {}), with("spares", with("lit", true)),
+         with("place", DataNode::array({0, 2})), DataNode::array()});
     for (const DataNode& node : wrong.items()) {
         EXPECT_TRUE(fails_with(from_node<Buoy>(node), "must be"));
     }

@@ -47,7 +47,8 @@ std::string found_at(std::string_view text) {
     if (text.starts_with("\u201C") || text.starts_with("\u201D")) {
         return "a curly quote; JSON has only straight quotes";
     }
-    const std::string_view tail = leading(text.substr(1), [](char c) { return (c & 0xC0) == 0x80; });
+    const std::string_view tail =
+        leading(text.substr(1), [](char c) { return (c & 0xC0) == 0x80; });
     return concat('\'', text[0], tail, '\'');
 }
 
@@ -95,7 +96,8 @@ struct NumberText {
 template <class Number, class... Base>
 std::optional<Number> parse(std::string_view text, Base... base) {
     Number number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    const auto [end, error] =
+        std::from_chars(text.data(), text.data() + text.size(), number, base...);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
     return number;
 }
@@ -113,7 +115,7 @@ std::optional<DataNode> value_of(const NumberText& number, std::string_view word
 class JsonReader {
 public:
     JsonReader(std::string_view text, const DocumentOptions& options)
-        : rest_(text), counted_(text.data()), options_(options) {}
+        : rest_(text), uncounted_(text), limit_{options.max_nesting} {}
 
     Result<DataNode> read() {
         GALLEY_TRY(skip_blanks());
@@ -128,8 +130,9 @@ public:
 
 private:
     Position here() {
-        position_ = position_after({counted_, rest_.data()}, position_);
-        counted_ = rest_.data();
+        position_ =
+            position_after(uncounted_.substr(0, uncounted_.size() - rest_.size()), position_);
+        uncounted_ = rest_;
         return position_;
     }
 
@@ -202,7 +205,7 @@ private:
     Result<void> read_value(DataNode& value) {
         const Position place = here();
         if (rest_.starts_with('[') || rest_.starts_with('{')) {
-            if (open_.size() == options_.nesting_limit()) return nested_too_deep(options_, place);
+            if (open_.size() == limit_.levels()) return limit_.exceeded_at(place);
             value = rest_[0] == '[' ? DataNode::array() : DataNode::object();
             rest_.remove_prefix(1);
             open_.push_back(&value);
@@ -227,7 +230,8 @@ private:
         if (word.find_first_of("0123456789+-.") == 0) {
             return expected("a number such as 12, -0.5 or 1e6");
         }
-        return expected(word.empty() ? "a value" : "true, false, null or a string in double quotes");
+        return expected(word.empty() ? "a value"
+                                     : "true, false, null or a string in double quotes");
     }
 
     Result<std::string> read_string() {
@@ -278,10 +282,10 @@ private:
     }
 
     std::string_view rest_;
-    const char* counted_; ///< the character that is at `position_`
+    std::string_view uncounted_; ///< the text from `position_` on
     Position position_ = {1, 1};
     std::vector<DataNode*> open_;
-    DocumentOptions options_;
+    NestingLimit limit_;
 };
 
 } // namespace

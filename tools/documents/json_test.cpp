@@ -208,8 +208,8 @@ TEST(Json, NestingIsLimited) {
 }
 
 TEST(Json, TheWriterMendsWhatJsonCannotSay) {
-    const DataNode node = DataNode::object({{"a\xFF", DataNode::array({NAN, -INFINITY, 2.0})},
-                                            {"\xE2\x82", DataNode::object()}});
+    const DataNode node = DataNode::object(
+        {{"a\xFF", DataNode::array({NAN, -INFINITY, 2.0})}, {"\xE2\x82", DataNode::object()}});
     EXPECT_EQ(write_json(node), "{\"a\uFFFD\":[null,null,2.0],\"\uFFFD\uFFFD\":{}}");
     EXPECT_EQ(write_json(DataNode::object({{"a", DataNode::array({1, DataNode::array()})}}),
                          JsonStyle::indented),

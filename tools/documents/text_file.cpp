@@ -131,12 +131,12 @@ Position position_after(std::string_view text, Position start) {
     return start;
 }
 
-Error nested_too_deep(const DocumentOptions& options, Position place) {
-    const bool at_ceiling = options.max_nesting >= DocumentOptions::nesting_ceiling;
+Error NestingLimit::exceeded_at(Position place) const {
     return {ErrorCode::limit,
-            concat("the document nests deeper than ", counted(options.nesting_limit(), "level"),
-                   at_ceiling ? ", the most that limits.document_nesting can allow"
-                              : "; raise limits.document_nesting to allow more"),
+            concat("the document nests deeper than ", counted(levels(), "level"),
+                   setting >= ceiling
+                       ? ", the most that limits.document_nesting can allow in its syntax"
+                       : "; raise limits.document_nesting to allow more"),
             place};
 }
 

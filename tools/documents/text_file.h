@@ -13,11 +13,6 @@ struct DocumentOptions {
 
     /// How many arrays and objects may lie inside each other: `limits.document_nesting`.
     std::uint32_t max_nesting = 1024;
-
-    /// `max_nesting`, or the ceiling.
-    [[nodiscard]] std::uint32_t nesting_limit() const {
-        return max_nesting < nesting_ceiling ? max_nesting : nesting_ceiling;
-    }
 };
 
 /// `bytes` as valid UTF-8, without a byte order mark and with `\n` for each CRLF or lone CR. They
@@ -34,7 +29,15 @@ struct DocumentOptions {
 /// The place that follows the UTF-8 `text`, which begins at `start`.
 [[nodiscard]] Position position_after(std::string_view text, Position start = {1, 1});
 
-/// The refusal of an array or object at `place` that lies deeper than `options` allow.
-[[nodiscard]] Error nested_too_deep(const DocumentOptions& options, Position place);
+/// How deep one reader may go: as far as the setting says, and no further than its stack allows.
+struct NestingLimit {
+    std::uint32_t setting = 0;
+    std::uint32_t ceiling = DocumentOptions::nesting_ceiling;
+
+    [[nodiscard]] std::uint32_t levels() const { return setting < ceiling ? setting : ceiling; }
+
+    /// The refusal of the array or object at `place`.
+    [[nodiscard]] Error exceeded_at(Position place) const;
+};
 
 } // namespace galley

@@ -7,7 +7,8 @@
 namespace galley {
 
 /// Reads TOML 1.0, in any encoding that `decode_text` takes, into an object with its keys in the
-/// order of the source. Dates and times become strings in the form of RFC 3339.
+/// order of the source. Dates and times become strings in the form of RFC 3339. It nests at most
+/// 1,024 deep, whatever `options` allow.
 [[nodiscard]] Result<DataNode> read_toml(Bytes bytes, const DocumentOptions& options = {});
 
 /// `text` as a TOML string or quoted key. A byte that is not UTF-8 becomes U+FFFD.

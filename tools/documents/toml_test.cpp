@@ -79,23 +79,22 @@ TEST(Toml, ErrorsSayWhereAndWhat) {
 TEST(Toml, EveryWayToNestIsLimited) {
     const auto ways = [](std::size_t depth) {
         const std::size_t inner = depth - 1;
-        return std::vector{concat("a = ", repeated("[", inner), "1.5", repeated("]", inner)),
-                           concat("a = ", repeated("{a = ", inner), 1, repeated("}", inner)),
-                           concat(repeated("a.", inner), "a = 1.5"),
-                           concat('[', repeated("a.", inner - 1), "a]"),
-                           concat("a = ['''x'''', \"\\\"\", {", repeated("a.", inner - 2), "a = 1}]")};
+        return std::vector{
+            concat("a = ", repeated("[", inner), "1.5", repeated("]", inner)),
+            concat("a = ", repeated("{a = ", inner), 1, repeated("}", inner)),
+            concat(repeated("a.", inner), "a = 1.5"), concat('[', repeated("a.", inner - 1), "a]"),
+            concat("a = ['''x'''', \"\\\"\", {", repeated("a.", inner - 2), "a = 1}]")};
     };
     const DocumentOptions unlimited = {.max_nesting = UINT32_MAX};
     for (const auto& text : ways(1024)) EXPECT_TRUE(read(text));
-    for (const auto& text : ways(DocumentOptions::nesting_ceiling)) {
-        EXPECT_TRUE(read(text, unlimited));
-    }
+    for (const auto& text : ways(9)) EXPECT_TRUE(fails_with(read(text, {8}), "than 8 levels"));
     for (const auto& text : ways(1025)) EXPECT_TRUE(fails_with(read(text), "document_nesting"));
     for (const auto& text : ways(300'000)) {
         EXPECT_TRUE(fails_with(read(text, unlimited), "limits.document_nesting"));
     }
     const std::string noise = repeated("[.", 2000);
-    EXPECT_TRUE(read(concat("a = '", noise, "' # ", noise, "\nb = [", repeated("0.5,", 2000), ']')));
+    EXPECT_TRUE(
+        read(concat("a = '", noise, "' # ", noise, "\nb = [", repeated("0.5,", 2000), ']')));
 }
 
 TEST(Toml, ADamagedDocumentIsReadOrRefusedWithAPlace) {

@@ -32,11 +32,11 @@ public:
     template <std::integral T>
     DataNode(T value) : DataNode() {
         if constexpr (std::is_same_v<T, bool>) {
-            value_ = value;
+            hold(value);
         } else if constexpr (std::is_signed_v<T>) {
-            value_ = std::int64_t{value};
+            hold(std::int64_t{value});
         } else {
-            hold_unsigned(value);
+            hold(std::uint64_t{value});
         }
     }
     DataNode(double value);
@@ -105,7 +105,9 @@ private:
         void index_last_member();
     };
 
-    void hold_unsigned(std::uint64_t value);
+    void hold(bool value);
+    void hold(std::int64_t value);
+    void hold(std::uint64_t value);
 
     // `std::uint64_t` holds only what `std::int64_t` cannot.
     std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string,
