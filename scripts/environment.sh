@@ -47,7 +47,8 @@ find_installer() {
     for name in micromamba mamba conda; do
         installer=$(command -v "$name") && return
     done
-    installer=$galley_cache/bin/micromamba
+    # Under its checksum, so that a new pin is not answered with the old program.
+    installer=$galley_cache/micromamba-${micromamba_sha256:0:16}/micromamba
     [[ -x $installer ]] || download_micromamba "$installer"
 }
 
@@ -55,8 +56,10 @@ create_environment() {
     local specification=$1 prefix=$2
     find_installer
     rm -rf "$prefix"
-    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$galley_cache/mamba} \
-        "$installer" env create --yes --quiet --prefix "$prefix" --file "$specification" >&2 ||
+    # Older conda has no --yes for this command, so the answer comes from the environment.
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+        MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$galley_cache/mamba} \
+        "$installer" env create --quiet --prefix "$prefix" --file "$specification" >&2 ||
         fail "$installer could not make the environment from $specification"
 }
 

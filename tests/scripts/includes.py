@@ -1,0 +1,141 @@
+"""The layering rules, and a scan of every #include against them.
+
+The rules list what is allowed, so a new folder, library or system header fails until it is given
+its place here.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+# What each folder may include besides itself, and through those what they may. `*` stands for one
+# folder with all below it; two such folders are separate layers. include/galley/x counts as src/x.
+SHIPPED = {
+    "src/core": [],
+    "src/jobs": ["src/core"],
+    "src/data": ["src/core"],
+    "src/formats": ["src/data"],
+    "src/runtime": ["src/formats", "src/jobs"],
+}
+LAYERS = SHIPPED | {
+    "tools/os": [*SHIPPED],
+    "tools/documents": [*SHIPPED],
+    "tools/cook/interface": [*SHIPPED],
+    "tools/cook": ["tools/cook/interface", "tools/documents", "tools/os"],
+    "tools/processors/*": ["tools/cook/interface", "tools/documents"],
+    "tools/processors": ["tools/processors/*"],
+    "tools/worker": ["tools/cook", "tools/processors"],
+    "tools/cli": ["tools/cook", "tools/processors"],
+}
+
+# Third-party headers, by how their names start, with the folders that may see them.
+LIBRARIES = {
+    "xxhash.h": ("src/core/", "tools/"),
+    "cpuid.h": ("src/core/",),
+    "intrin.h": ("src/", "tools/"),
+    "immintrin.h": ("src/", "tools/"),
+    "hwy/": ("tools/",),
+    "toml++/": ("tools/documents/",),
+    "utf8proc.h": ("tools/documents/",),
+    "sqlite3.h": ("tools/cook/",),
+    "CLI/": ("tools/cli/",),
+    "jpeglib.h": ("tools/processors/",),
+    "libdeflate.h": ("tools/processors/",),
+    "png.h": ("tools/processors/",),
+    "simdjson.h": ("tools/processors/",),
+    "turbojpeg.h": ("tools/processors/",),
+    "zlib.h": ("tools/processors/",),
+}
+
+PLATFORM_FILE = re.compile(r"(src/core|tools/os)/.*_(posix|windows)\.(cpp|h)")
+STANDARD_HEADER = re.compile(r"[a-z_]+")
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
+
+
+def layer_of(path: str) -> tuple[str, str] | None:
+    """The rule that covers the file `path`, and the folder that the rule stands for there."""
+    parts = re.sub("^include/galley/", "src/", path).split("/")[:-1]
+    for size in range(len(parts), 0, -1):
+        folder = "/".join(parts[:size])
+        for rule in (folder, f"{posixpath.dirname(folder)}/*"):
+            if rule in LAYERS:
+                return rule, folder
+    return None
+
+
+def reach_of(rule: str) -> set[str]:
+    return {below for used in LAYERS[rule] for below in {used} | reach_of(used)}
+
+
+def resolve(root: Path, file: str, name: str, quoted: bool) -> str | None:
+    """The file of ours that `name` means in `file`."""
+    beside = [posixpath.dirname(file)] if quoted else []
+    for folder in (*beside, "include", "src", "tools", "tests", "bench"):
+        path = posixpath.normpath(f"{folder}/{name}")
+        if (root / path).is_file():
+            return path
+    return None
+
+
+def fault_of_own(file: str, header: str) -> str | None:
+    public = header.startswith("include/")
+    if file.startswith(("include/", "examples/")) and not public:
+        neighbours = file.startswith("examples/") and header.startswith("examples/")
+        return None if neighbours else f"{header} is not public"
+    if file.startswith("examples/"):
+        return None
+    rule, folder = layer_of(file)
+    header_rule, header_folder = layer_of(header) or (None, posixpath.dirname(header))
+    if header_folder == folder:
+        return None
+    if header_rule not in reach_of(rule):
+        return f"{folder} may not use {header_folder}"
+    if header.startswith("src/"):
+        return f"{header} is private to {header_folder}"
+    return None
+
+
+def fault_of_foreign(file: str, name: str) -> str | None:
+    if STANDARD_HEADER.fullmatch(name):
+        return None
+    if file.startswith("include/"):
+        return f"a public header may not include {name}"
+    for start, folders in LIBRARIES.items():
+        if name.startswith(start):
+            return None if file.startswith(folders) else f"{name} is for {' and '.join(folders)}"
+    if PLATFORM_FILE.fullmatch(file):
+        return None
+    return f"{name} is no known library, and system headers are for platform files"
+
+
+def faults_in(root: Path, file: str) -> Iterator[str]:
+    if not file.startswith("examples/") and not layer_of(file):
+        yield f"{file}: its folder is in no layer"
+        return
+    for number, line in enumerate((root / file).read_text("utf-8").splitlines(), 1):
+        if not (match := INCLUDE.match(line)):
+            continue
+        header = resolve(root, file, match[2], quoted=match[1] == '"')
+        if not file.endswith("_test.cpp"):
+            fault = fault_of_own(file, header) if header else fault_of_foreign(file, match[2])
+        elif header and file.startswith("src/") and header.startswith("tools/"):
+            fault = "the tests of src/ must build without the tools"
+        else:
+            fault = None
+        if fault:
+            yield f"{file}:{number}: {fault}"
+
+
+def code_files(root: Path) -> list[str]:
+    return sorted(
+        path.relative_to(root).as_posix()
+        for folder in ("include", "src", "tools", "examples")
+        for path in (root / folder).rglob("*")
+        if path.suffix in (".h", ".hpp", ".inl", ".c", ".cpp")
+    )
+
+
+def scan(root: Path) -> list[str]:
+    """A line for each #include under `root` that breaks a rule."""
+    return [fault for file in code_files(root) for fault in faults_in(root, file)]
