@@ -8,8 +8,10 @@
 #include <csetjmp>
 #include <cstdio>
 
-#include <jerror.h>
 #include <jpeglib.h>
+
+// Its codes come out wrong if it is included first.
+#include <jerror.h>
 
 namespace galley {
 namespace {
