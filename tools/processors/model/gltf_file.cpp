@@ -1,0 +1,120 @@
+#include "processors/model/gltf_file.h"
+
+#include "documents/text_file.h"
+#include "processors/model/gltf_container.h"
+
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+constexpr std::uint64_t free_geometry = std::uint64_t{64} << 20U;
+constexpr std::uint64_t largest_expansion = 256;
+
+} // namespace
+
+GltfFile::GltfFile(Context& context, JsonDocument& document, std::optional<Bytes> binary,
+                   std::vector<Buffer>& storage)
+    : root(document.root()), accessors(root, "accessors"), images(root, "images"),
+      materials(root, "materials"), meshes(root, "meshes"), nodes(root, "nodes"),
+      samplers(root, "samplers"), scenes(root, "scenes"), textures(root, "textures"),
+      context_(&context), document_(&document), binary_(binary), storage_(&storage),
+      buffers_(root, "buffers"), views_(root, "bufferViews"), loaded_(buffers_.size()),
+      bytes_read_(context.source().size()) {}
+
+std::optional<BufferView> GltfFile::view(JsonValue reference) {
+    const auto index = views_.index(reference.required());
+    if (!index) return std::nullopt;
+    const JsonValue view = views_[*index];
+    const auto buffer_index = buffers_.index(view["buffer"].required());
+    const std::uint32_t offset = view["byteOffset"].whole();
+    const std::uint32_t length = view["byteLength"].required().whole();
+    const std::uint32_t stride = view["byteStride"].whole();
+    if (!ok()) return std::nullopt;
+
+    const auto bytes = buffer(*buffer_index);
+    if (!bytes) return std::nullopt;
+    if (!fits(offset, length, bytes->size())) {
+        return view.fail(concat("its ", length, " bytes from offset ", offset, " run past the ",
+                                bytes->size(), " of buffers[", *buffer_index, ']'));
+    }
+    return BufferView{bytes->subspan(offset, length), stride};
+}
+
+std::optional<Bytes> GltfFile::buffer(std::uint32_t index) {
+    if (loaded_[index]) return loaded_[index];
+    const std::uint32_t length = buffers_[index]["byteLength"].required().whole();
+    const auto bytes = buffer_source(index);
+    if (!bytes) return std::nullopt;
+    if (bytes->size() < length) {
+        return buffers_[index].fail(concat("its data is cut short: it has ", bytes->size(),
+                                           " of its ", length, " bytes"));
+    }
+    return loaded_[index] = bytes->first(length);
+}
+
+std::optional<Bytes> GltfFile::buffer_source(std::uint32_t index) {
+    const JsonValue uri = buffers_[index]["uri"];
+    if (!uri) {
+        if (index == 0 && binary_) return binary_;
+        return buffers_[index].fail("it has no uri, and is not the binary chunk of a GLB file");
+    }
+    if (is_data_uri(uri.text())) return embedded_bytes(uri);
+
+    const auto path = locate(uri, concat("buffers[", index, "].uri"));
+    if (!path) return std::nullopt;
+    const Result<Bytes> bytes = context_->read(*path);
+    if (!bytes) return uri.fail(bytes.error().message, bytes.error().code);
+    if (const Result<void> fetched = check_not_lfs_pointer(*bytes); !fetched) {
+        return uri.fail(concat(*path, ": ", fetched.error().message));
+    }
+    bytes_read_ += bytes->size();
+    return *bytes;
+}
+
+std::optional<Bytes> GltfFile::embedded_bytes(JsonValue uri) {
+    Result<Buffer> bytes = decode_data_uri(uri.text());
+    if (!bytes) return uri.fail(bytes.error().message);
+    return storage_->emplace_back(*std::move(bytes));
+}
+
+std::optional<std::string> GltfFile::locate(JsonValue uri, std::string_view place) {
+    const std::string_view spelled = uri.text();
+    Result<std::string> path = path_of_uri(spelled);
+    if (!path) return uri.fail(path.error().message, path.error().code);
+
+    std::optional<Found> found = context_->find(*path);
+    if (!found && *path != spelled) found = context_->find(spelled); // a name that holds "%20"
+    if (!found) return *std::move(path);
+    if (!found->exact) {
+        context_->report({.severity = Severity::warning,
+                          .message = concat(place, ": there is no ", *path, "; using ", found->path),
+                          .help = "spell the path as it is on disk, relative to the model"});
+    }
+    return std::move(found->path);
+}
+
+bool GltfFile::afford(std::uint64_t bytes, JsonValue where) {
+    bytes_made_ += bytes;
+    if (bytes_made_ > free_geometry + largest_expansion * bytes_read_) {
+        where.fail(concat(size_text(bytes_read_), " of source would give ", size_text(bytes_made_),
+                          " of geometry, and the limit is ", largest_expansion, " times the source"),
+                   ErrorCode::limit);
+    }
+    return ok();
+}
+
+void GltfFile::warn(std::string_view kind, JsonValue where) {
+    ++warnings_.try_emplace(kind, Warning{where}).first->second.count;
+}
+
+void GltfFile::report_warnings() {
+    for (const auto& [kind, warning] : warnings_) {
+        const std::string others =
+            warning.count > 1 ? concat(" and ", warning.count - 1, " more") : "";
+        context_->report({.severity = Severity::warning,
+                          .message = concat(kind, " (", warning.first.path(), others, ')')});
+    }
+}
+
+} // namespace galley

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "cook/interface/context.h"
+#include "processors/model/gltf_json.h"
+
+#include <map>
+
+namespace galley {
+
+/// One of a glTF file's top-level arrays.
+class GltfList {
+public:
+    GltfList(JsonValue root, std::string_view name) : name_(name), items_(root[name].items()) {}
+
+    [[nodiscard]] std::size_t size() const { return items_.size(); }
+    [[nodiscard]] JsonValue operator[](std::size_t index) const { return items_[index]; }
+
+    /// The index that `reference` holds; nothing if it is absent, or at fault.
+    [[nodiscard]] std::optional<std::uint32_t> index(JsonValue reference) const {
+        return reference.index(name_, items_.size());
+    }
+
+private:
+    std::string_view name_;
+    std::vector<JsonValue> items_;
+};
+
+/// The bytes of a buffer view.
+struct BufferView {
+    Bytes bytes;
+    std::uint32_t stride = 0; ///< 0 if elements follow each other
+};
+
+/// What the readers of meshes, materials and nodes share: a glTF file's arrays and the bytes behind
+/// them. Whatever gives nothing here has recorded its fault in the document.
+class GltfFile {
+public:
+    /// Decoded data URIs go to `storage`. All must outlive the file.
+    GltfFile(Context& context, JsonDocument& document, std::optional<Bytes> binary,
+             std::vector<Buffer>& storage);
+
+    const JsonValue root;
+    const GltfList accessors, images, materials, meshes, nodes, samplers, scenes, textures;
+
+    [[nodiscard]] bool ok() const { return static_cast<bool>(document_->status()); }
+
+    /// The view that `reference` names. Its buffer is read on first use, so one that holds only
+    /// what is skipped is no input of the cook.
+    [[nodiscard]] std::optional<BufferView> view(JsonValue reference);
+
+    /// The bytes of a `data:` URI.
+    [[nodiscard]] std::optional<Bytes> embedded_bytes(JsonValue uri);
+
+    /// The path that any other URI means: a file that was found, or else what it spells. `place`
+    /// names the URI in a warning.
+    [[nodiscard]] std::optional<std::string> locate(JsonValue uri, std::string_view place);
+
+    /// Asks before `bytes` of geometry are made for `where`. A few lines of JSON can describe
+    /// terabytes, so the total is held in proportion to what was read.
+    [[nodiscard]] bool afford(std::uint64_t bytes, JsonValue where);
+
+    /// Notes a problem of `kind`. Each kind is reported once, with its first place.
+    void warn(std::string_view kind, JsonValue where);
+
+    /// Reports what `warn` has gathered.
+    void report_warnings();
+
+private:
+    struct Warning {
+        JsonValue first;
+        std::size_t count = 0;
+    };
+
+    [[nodiscard]] std::optional<Bytes> buffer(std::uint32_t index);
+    [[nodiscard]] std::optional<Bytes> buffer_source(std::uint32_t index);
+
+    Context* context_;
+    JsonDocument* document_;
+    std::optional<Bytes> binary_;
+    std::vector<Buffer>* storage_;
+    GltfList buffers_, views_;
+    std::vector<std::optional<Bytes>> loaded_;
+    std::uint64_t bytes_read_;
+    std::uint64_t bytes_made_ = 0;
+    std::map<std::string_view, Warning> warnings_;
+};
+
+} // namespace galley

@@ -1,0 +1,183 @@
+#include "processors/model/gltf_json.h"
+
+#include "documents/json.h"
+
+#include <galley/core/text.h>
+
+#include <simdjson.h>
+
+#include <cmath>
+#include <limits>
+
+namespace galley {
+namespace {
+
+namespace dom = simdjson::dom;
+
+dom::element unpacked(const auto& element) {
+    return std::bit_cast<dom::element>(element);
+}
+
+/// Appends the way from `from` down to `target` to `path`, if there is one. The parser has limited
+/// the depth.
+bool trace(dom::element from, dom::element target, std::string& path) {
+    if (from == target) return true;
+    const std::size_t start = path.size();
+    const auto leads = [&](dom::element child, const auto&... step) {
+        if (target < child) return false; // elements compare by their order in the text
+        path += concat(step...);
+        if (trace(child, target, path)) return true;
+        path.resize(start);
+        return false;
+    };
+    if (dom::object object; from.get(object) == simdjson::SUCCESS) {
+        for (const auto [key, value] : object) {
+            if (leads(value, start == 0 ? "" : ".", key)) return true;
+        }
+    } else if (dom::array array; from.get(array) == simdjson::SUCCESS) {
+        std::size_t index = 0;
+        for (const dom::element item : array) {
+            if (leads(item, '[', index++, ']')) return true;
+        }
+    }
+    return false;
+}
+
+/// `element` as a `T`. Of a value that is there and of another kind, `value` records the fault.
+template <class T>
+std::optional<T> as(const JsonValue& value, dom::element element, std::string_view kind) {
+    if (!value) return std::nullopt;
+    if (T result; element.get(result) == simdjson::SUCCESS) return result;
+    return value.fail(concat("it should be ", kind));
+}
+
+} // namespace
+
+struct JsonDocument::Tree {
+    /// The parser's own tables are as large as the text again, and go when this returns.
+    simdjson::error_code parse(std::string_view text, std::uint32_t max_nesting) {
+        dom::parser parser;
+        if (const auto error = parser.allocate(text.size(), max_nesting + 1)) return error;
+        return parser.parse_into_document(document, text.data(), text.size()).error();
+    }
+
+    dom::document document;
+};
+
+JsonDocument::JsonDocument() : tree_(std::make_unique<Tree>()) {}
+JsonDocument::~JsonDocument() = default;
+
+Result<std::unique_ptr<JsonDocument>> JsonDocument::parse(Bytes text, std::uint32_t max_nesting) {
+    const DocumentOptions options = {.max_nesting = max_nesting};
+    auto document = std::make_unique<JsonDocument>();
+    Tree& tree = *document->tree_;
+    if (tree.parse(text_of(text), options.nesting_limit()) == simdjson::SUCCESS) return document;
+
+    // What exporters write ends above. Our own reader takes what people have edited, and knows the
+    // line and column of a mistake.
+    GALLEY_LET(const DataNode lenient, read_json(text, options));
+    if (const auto error = tree.parse(write_json(lenient), options.nesting_limit())) {
+        return Error{ErrorCode::limit, concat("cannot parse it: ", simdjson::error_message(error))};
+    }
+    return document;
+}
+
+JsonValue JsonDocument::root() {
+    return {*this, std::bit_cast<JsonValue::Element>(tree_->document.root())};
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+    if (!*this) return *this;
+    const auto object = as<dom::object>(*this, unpacked(element_), "an object");
+    dom::element member;
+    if (!object || object->at_key(key).get(member) != simdjson::SUCCESS || member.is_null()) {
+        return {*document_, element_, key};
+    }
+    return {*document_, std::bit_cast<Element>(member)};
+}
+
+JsonValue JsonValue::required() const {
+    if (!*this) fail("it is missing");
+    return *this;
+}
+
+std::vector<JsonValue> JsonValue::items() const {
+    std::vector<JsonValue> items;
+    if (const auto array = as<dom::array>(*this, unpacked(element_), "an array")) {
+        items.reserve(array->size());
+        for (const dom::element item : *array) {
+            items.push_back({*document_, std::bit_cast<Element>(item)});
+        }
+    }
+    return items;
+}
+
+std::vector<std::string_view> JsonValue::keys() const {
+    std::vector<std::string_view> keys;
+    if (const auto object = as<dom::object>(*this, unpacked(element_), "an object")) {
+        for (const auto member : *object) keys.push_back(member.key);
+    }
+    return keys;
+}
+
+std::string_view JsonValue::text(std::string_view fallback) const {
+    return as<std::string_view>(*this, unpacked(element_), "a string").value_or(fallback);
+}
+
+bool JsonValue::flag() const {
+    return as<bool>(*this, unpacked(element_), "true or false").value_or(false);
+}
+
+float JsonValue::number(float fallback) const {
+    const double value = as<double>(*this, unpacked(element_), "a number").value_or(fallback);
+    if (std::abs(value) <= std::numeric_limits<float>::max()) return static_cast<float>(value);
+    fail(concat(value, " is too large for a float"));
+    return fallback;
+}
+
+void JsonValue::read_numbers(std::span<float> numbers) const {
+    const std::vector<JsonValue> given = items();
+    if (given.size() == numbers.size()) {
+        for (std::size_t i = 0; i < given.size(); ++i) numbers[i] = given[i].number(numbers[i]);
+    } else if (*this) {
+        fail(concat("it has ", counted(given.size(), "number"), " and needs ", numbers.size()));
+    }
+}
+
+std::uint32_t JsonValue::whole(std::uint32_t fallback) const {
+    constexpr std::uint32_t largest = std::numeric_limits<std::uint32_t>::max();
+    const double value = as<double>(*this, unpacked(element_), "a number").value_or(fallback);
+    if (value >= 0 && value <= largest && value == std::floor(value)) {
+        return static_cast<std::uint32_t>(value);
+    }
+    fail(concat(value, " is not a whole number from 0 to ", largest));
+    return fallback;
+}
+
+std::optional<std::uint32_t> JsonValue::index(std::string_view list, std::size_t count) const {
+    if (!*this) return std::nullopt;
+    const std::uint32_t index = whole();
+    if (index < count) return index;
+    return fail(concat("there is no ", list, '[', index, "]: the file has ", count));
+}
+
+std::string JsonValue::path() const {
+    std::string path;
+    trace(document_->tree_->document.root(), unpacked(element_), path);
+    if (!*this) path += concat(path.empty() ? "" : ".", absent_key_);
+    return path;
+}
+
+std::nullopt_t JsonValue::fail(std::string_view message, ErrorCode code) const {
+    if (document_->status_) {
+        const std::string place = path();
+        document_->status_ = Error{code, concat(place, place.empty() ? "" : ": ", message)};
+    }
+    return std::nullopt;
+}
+
+std::string json_parser_version() {
+    return concat("simdjson ", SIMDJSON_VERSION);
+}
+
+} // namespace galley
