@@ -40,6 +40,7 @@ LIBRARIES = {
     "utf8proc.h": ("tools/documents/",),
     "sqlite3.h": ("tools/cook/",),
     "CLI/": ("tools/cli/",),
+    "jerror.h": ("tools/processors/",),
     "jpeglib.h": ("tools/processors/",),
     "libdeflate.h": ("tools/processors/",),
     "png.h": ("tools/processors/",),
