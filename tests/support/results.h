@@ -11,7 +11,7 @@ namespace galley {
 /// The value of `result`. An error ends the test, with its message.
 template <class T>
 T must(Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message);
+    if (!result) throw std::runtime_error(std::move(result).error().message);
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
