@@ -9,7 +9,7 @@ include(cmake/dependencies.cmake)
 
 set(folders src/core src/jobs src/data src/formats src/runtime)
 if(GALLEY_TOOLS)
-    list(APPEND folders tools/os tools/documents tools/cook/interface tools/cook tools/processors
+    list(APPEND folders tools/os tools/documents tools/cook/interface tools/cook/store tools/cook/project tools/cook/workers tools/cook tools/cook/queries tools/cook/edits tools/processors
          tools/worker tools/cli)
 endif()
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,4 @@
-foreach(folder texture/blocks texture model raw)
+foreach(folder texture/blocks texture model raw builtin)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

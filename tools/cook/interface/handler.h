@@ -22,8 +22,9 @@ struct Handler {
     std::vector<SettingsSection> settings = {};
     std::vector<AssetType> types = {}; ///< all that it may emit
 
-    bool keeps_extension = false; ///< whether addresses keep the source's extension
-    bool isolated = false;        ///< whether it runs in a worker process
+    bool keeps_extension = false;    ///< whether addresses keep the source's extension
+    bool isolated = false;           ///< whether it runs in a worker process
+    bool takes_empty_source = false; ///< otherwise the engine refuses one for it
 
     /// The processor. An error that it returns is reported against the source.
     Result<void> (*process)(Context& context) = nullptr;

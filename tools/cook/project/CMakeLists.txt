@@ -1,0 +1,2 @@
+galley_layer(cook_project USES cook_interface documents os)
+target_compile_definitions(galley_cook_project PRIVATE GALLEY_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "cook/project/recipe.h"
+#include "cook/project/source_tree.h"
+
+#include <deque>
+
+namespace galley {
+
+/// What is to become of one file.
+struct Source {
+    const SourceFile* file = nullptr;
+    Skip skip = Skip::none;
+    const Settings* settings = nullptr;
+    const Recipe* recipe = nullptr;      ///< null only if it is skipped or has a problem
+    const Diagnostic* problem = nullptr; ///< why it fails before its processor can run
+    std::string address;                 ///< the text of an `AssetUri`; empty if it is skipped
+
+    [[nodiscard]] bool is_asset() const { return skip == Skip::none; }
+};
+
+/// A project's files, with the rules and sidecars for one target applied to them. May be used from
+/// several threads.
+class Plan {
+public:
+    /// `project` must outlive the plan.
+    Plan(const Project& project, std::string target, JobSystem& jobs);
+
+    [[nodiscard]] const Project& project() const { return *project_; }
+    [[nodiscard]] const std::string& target() const { return target_; }
+    [[nodiscard]] const SourceTree& tree() const { return tree_; }
+
+    /// One for each of `tree().files()`.
+    [[nodiscard]] std::span<const Source> sources() const { return sources_; }
+
+    /// What is wrong with no asset in particular.
+    [[nodiscard]] std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
+
+    /// Each set of sources that have one address, letter case aside.
+    [[nodiscard]] std::span<const std::vector<const Source*>> collisions() const {
+        return collisions_;
+    }
+
+    /// The source at `uri`, if it is an asset; or null.
+    [[nodiscard]] const Source* asset_at(std::string_view uri) const;
+
+    /// The address of the asset at `uri`, or the one that it would have if the file were there.
+    [[nodiscard]] std::string address_of(std::string_view uri) const;
+
+    /// The recipe for `source` in another role; an error if there is no such role.
+    [[nodiscard]] Result<const Recipe*> recipe_in_role(const Source& source,
+                                                       std::string_view role) const;
+
+private:
+    class Resolver;
+
+    void find_collisions(std::span<const std::uint64_t> address_hashes);
+
+    const Project* project_;
+    std::string target_;
+    SourceTree tree_;
+    mutable RecipeBook recipes_;
+    std::vector<Source> sources_;
+    std::vector<Diagnostic> diagnostics_;
+    std::vector<std::vector<const Source*>> collisions_;
+
+    // What the sources point to.
+    std::mutex mutex_;
+    std::deque<Settings> settings_;
+    std::deque<Diagnostic> problems_;
+};
+
+/// The address that the source at `uri` has unless a setting gives it another.
+[[nodiscard]] std::string default_address(std::string_view uri, bool keep_extension);
+
+} // namespace galley

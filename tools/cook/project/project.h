@@ -1,0 +1,77 @@
+#pragma once
+
+#include "cook/project/rule.h"
+
+namespace galley {
+
+inline constexpr std::string_view project_file_name = "galley.toml";
+inline constexpr std::string_view sidecar_suffix = ".metadata";
+inline constexpr std::string_view default_target = "desktop";
+
+/// The version of these tools: "0.1.0".
+[[nodiscard]] std::string_view galley_version();
+
+/// A folder of sources, and its name in URIs.
+struct Mount {
+    std::string name;
+    std::string folder; ///< absolute, with no symbolic link in it
+};
+
+/// A `[group.NAME]`: assets that ship, and are budgeted, together.
+struct Group {
+    std::string name;
+    std::vector<Glob> match;
+    std::vector<std::string> exclude_from;
+    bool ship = true;
+    std::optional<std::uint64_t> budget;
+};
+
+/// The `[limits]` table.
+struct Limits {
+    SourceLimits sources;
+    std::uint64_t source_size = std::uint64_t{4} << 30;
+    std::optional<std::uint64_t> memory;        ///< of all actions in flight; half the machine's
+    std::optional<std::uint64_t> action_memory; ///< of one isolated action; half the machine's
+    double action_seconds = 600;                ///< of one isolated action
+};
+
+/// A project file, read and checked.
+struct Project {
+    std::string root; ///< the folder of the project file; absolute, with no symbolic link in it
+    const Toolset* toolset = nullptr;
+    std::vector<Mount> mounts;
+    std::vector<Rule> rules;
+    std::vector<Group> groups;
+    std::vector<Glob> roots;
+    Limits limits;
+    std::string cache_folder;
+    std::uint64_t cache_size = std::uint64_t{20} << 30;
+    std::vector<Diagnostic> warnings;
+
+    /// The built-in targets, then those that a rule names.
+    [[nodiscard]] std::vector<std::string_view> targets() const;
+
+    [[nodiscard]] std::string state_folder() const;
+    [[nodiscard]] std::string cooked_folder(std::string_view target) const;
+    [[nodiscard]] std::string ledger_file(std::string_view target) const;
+
+    /// The URI of the absolute, normal `path`, by the innermost mount that holds it. That of a
+    /// mount's own folder is `name:/`.
+    [[nodiscard]] std::optional<std::string> uri_of(std::string_view path) const;
+
+    /// The inverse, for a URI whose mount exists.
+    [[nodiscard]] std::optional<std::string> path_of(std::string_view uri) const;
+};
+
+/// The folder of the nearest project file, from `start` upward.
+[[nodiscard]] Result<std::string> find_project_root(const std::string& start);
+
+/// The project that `text` describes, were it the project file in `root`. An error has its place in
+/// that file. `toolset` must outlive the project. The cache lies in the state folder.
+[[nodiscard]] Result<Project> parse_project(Bytes text, const std::string& root,
+                                            const Toolset& toolset);
+
+/// The same from the project file in `root`, with the cache where `GALLEY_CACHE_DIR` says.
+[[nodiscard]] Result<Project> load_project(const std::string& root, const Toolset& toolset);
+
+} // namespace galley

@@ -1,0 +1,240 @@
+// Reads `galley.toml`.
+
+#include "cook/project/project.h"
+
+#include "cook/project/values.h"
+#include "documents/toml.h"
+#include "documents/unicode.h"
+#include "os/disk.h"
+#include "os/path.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace galley {
+namespace {
+
+using Member = DataNode::Member;
+
+Result<void> expect_keys(const DataNode& table, std::initializer_list<std::string_view> known) {
+    for (const Member& member : table.members()) {
+        if (std::ranges::find(known, member.key) != known.end()) continue;
+        return unknown_word("key", member.key, known, member.key_position);
+    }
+    return {};
+}
+
+/// Major and minor, from "0.1" or "0.1.4".
+std::optional<std::array<unsigned, 2>> parse_version(std::string_view text) {
+    std::array<unsigned, 3> parts = {};
+    const char* at = text.data();
+    const char* const end = at + text.size();
+    for (unsigned& part : parts) {
+        const auto [next, fault] = std::from_chars(at, end, part);
+        if (fault != std::errc()) break;
+        if (next == end) return {{parts[0], parts[1]}};
+        if (*next != '.') break;
+        at = next + 1;
+    }
+    return std::nullopt;
+}
+
+Result<void> check_version(const DataNode& value, Project& project) {
+    const std::string_view text = value.as_string().value_or("");
+    const auto wanted = parse_version(text);
+    if (!wanted) return error_at(value, "'galley' takes a version in quotes, such as \"0.1\"");
+    if (wanted == parse_version(galley_version())) return {};
+    const std::string facts =
+        concat("this project is for Galley ", text, ", and this is Galley ", galley_version());
+    if (wanted > parse_version(galley_version()))
+        return error_at(value, facts + "; get a newer one");
+    project.warnings.push_back({.severity = Severity::warning,
+                                .file = std::string(project_file_name),
+                                .position = value.position(),
+                                .message = facts,
+                                .help = "raise the version once everyone has the newer tool"});
+    return {};
+}
+
+Result<Mount> read_mount(const Member& member, const Project& project) {
+    const std::string& name = member.key;
+    if (!ContentUri::has_mount(name + ":/") || name.find(':') != name.npos) {
+        return Error{ErrorCode::invalid,
+                     "a mount's name is a small letter and then one or more of a-z, 0-9, '_', '-'",
+                     member.key_position};
+    }
+    if (name == "assets" || name == "engine" || name == "transient") {
+        return Error{ErrorCode::invalid, concat("the name '", name, "' is Galley's own"),
+                     member.key_position};
+    }
+    GALLEY_LET(std::string spelled, from_node<std::string>(member.value, name));
+    std::ranges::replace(spelled, '\\', '/');
+    const Result<std::string> folder = real_path(join_path(project.root, spelled));
+    if (!folder) return error_at(member.value, folder.error().message);
+    if (const auto status = file_status(*folder); !status || status->kind != FileKind::folder) {
+        return error_at(member.value, concat(*folder, " is not a folder"));
+    }
+    const auto twin = std::ranges::find(project.mounts, *folder, &Mount::folder);
+    if (twin != project.mounts.end()) {
+        return error_at(member.value,
+                        concat("this folder is already the mount '", twin->name, '\''));
+    }
+    return Mount{name, *folder};
+}
+
+Result<void> read_mounts(const Member* table, Project& project) {
+    if (table == nullptr) {
+        project.mounts = {{"game", project.root}};
+        return {};
+    }
+    GALLEY_TRY(expect_table(*table));
+    for (const Member& member : table->value.members()) {
+        GALLEY_LET(Mount mount, read_mount(member, project));
+        project.mounts.push_back(std::move(mount));
+    }
+    if (project.mounts.empty())
+        return error_at(table->value, "[mounts] is empty; add game = \".\"");
+    return {};
+}
+
+Result<std::vector<Glob>> read_patterns(const Member& member, const Project& project) {
+    GALLEY_LET(const auto items, strings_of(member));
+    std::vector<Glob> globs;
+    for (const DataNode& item : items) {
+        const std::string pattern = to_nfc(*item.as_string());
+        if (!ContentUri::has_mount(pattern)) {
+            return error_at(item, concat("a pattern starts with a mount; did you mean \"",
+                                         project.mounts[0].name, ":/", pattern, "\"?"));
+        }
+        if (!project.path_of(pattern)) {
+            std::vector<std::string_view> known;
+            known.reserve(project.mounts.size());
+            for (const Mount& mount : project.mounts) known.emplace_back(mount.name);
+            return unknown_word("mount", pattern.substr(0, pattern.find(':')), known,
+                                item.position());
+        }
+        Result<Glob> glob = Glob::parse(pattern);
+        if (!glob) return error_at(item, glob.error().message);
+        globs.push_back(*std::move(glob));
+    }
+    return globs;
+}
+
+Result<std::vector<Glob>> read_match(const DataNode& table, const Project& project) {
+    const Member* match = table.find_member("match");
+    if (match == nullptr) return error_at(table, "this table needs a 'match'");
+    return read_patterns(*match, project);
+}
+
+/// A project may make up a target just by naming it, so a slip would otherwise go unseen.
+void warn_of_misspelled_targets(const Rule& rule, Project& project) {
+    constexpr std::string_view built_in[] = {default_target, "mobile"};
+    for (const Rule::ForTarget& target : rule.targets) {
+        const auto near = nearest(target.name, built_in);
+        if (!near || target.name.starts_with(*near)) continue;
+        project.warnings.push_back(
+            {Severity::warning, std::string(project_file_name), target.position,
+             concat("this makes a new target '", target.name, "'; did you mean '", *near, "'?")});
+    }
+}
+
+Result<void> read_rules(const DataNode& list, Project& project) {
+    if (!list.is_array() || !std::ranges::all_of(list.items(), &DataNode::is_object)) {
+        return error_at(list, "each rule starts with a line [[rule]], with two brackets a side");
+    }
+    for (const DataNode& table : list.items()) {
+        GALLEY_LET(Rule rule, read_rule(table, *project.toolset, project_file_name, true));
+        GALLEY_LET(rule.match, read_match(table, project));
+        warn_of_misspelled_targets(rule, project);
+        project.rules.push_back(std::move(rule));
+    }
+    return {};
+}
+
+Result<Group> read_group(const Member& member, const Project& project) {
+    GALLEY_TRY(expect_table(member));
+    const DataNode& table = member.value;
+    GALLEY_TRY(expect_keys(table, {"match", "exclude_from", "ship", "budget"}));
+    Group group = {member.key};
+    GALLEY_LET(group.match, read_match(table, project));
+    if (const Member* variants = table.find_member("exclude_from")) {
+        GALLEY_LET(const auto items, strings_of(*variants));
+        for (const DataNode& item : items) group.exclude_from.emplace_back(*item.as_string());
+    }
+    if (const DataNode* ship = table.find("ship")) {
+        GALLEY_LET(group.ship, from_node<bool>(*ship, "ship"));
+    }
+    if (const Member* budget = table.find_member("budget")) {
+        GALLEY_LET(group.budget, size_of(*budget));
+    }
+    return group;
+}
+
+Result<void> read_limits(const DataNode& table, Limits& limits) {
+    GALLEY_TRY(expect_keys(table, {"image_side", "document_nesting", "source_size", "memory",
+                                   "action_memory", "action_seconds"}));
+    for (const Member& member : table.members()) {
+        const auto& [key, value, key_position] = member;
+        if (value.as_number() && !(*value.as_number() > 0 && *value.as_number() < 0x1p63)) {
+            return error_at(value, concat("limits.", key, " must be a finite number above zero"));
+        }
+        if (key == "image_side") {
+            GALLEY_LET(limits.sources.image_side, from_node<std::uint32_t>(value, key));
+        } else if (key == "document_nesting") {
+            GALLEY_LET(limits.sources.document_nesting, from_node<std::uint32_t>(value, key));
+        } else if (key == "action_seconds") {
+            GALLEY_LET(limits.action_seconds, from_node<double>(value, key));
+        } else if (key == "source_size") {
+            GALLEY_LET(limits.source_size, size_of(member));
+        } else if (key == "memory") {
+            GALLEY_LET(limits.memory, size_of(member));
+        } else {
+            GALLEY_LET(limits.action_memory, size_of(member));
+        }
+    }
+    return {};
+}
+
+Result<void> read_part(const Member& member, Project& project) {
+    if (member.key == "rule") return read_rules(member.value, project);
+    if (member.key == "roots") {
+        GALLEY_LET(project.roots, read_patterns(member, project));
+    } else if (member.key == "limits") {
+        GALLEY_TRY(expect_table(member));
+        GALLEY_TRY(read_limits(member.value, project.limits));
+    } else if (member.key == "group") {
+        GALLEY_TRY(expect_table(member));
+        for (const Member& table : member.value.members()) {
+            GALLEY_LET(project.groups.emplace_back(), read_group(table, project));
+        }
+    } else if (member.key == "cache") {
+        GALLEY_TRY(expect_table(member));
+        GALLEY_TRY(expect_keys(member.value, {"max_size"}));
+        if (const Member* size = member.value.find_member("max_size")) {
+            GALLEY_LET(project.cache_size, size_of(*size));
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Project> parse_project(Bytes text, const std::string& root, const Toolset& toolset) {
+    GALLEY_LET(const DataNode document, read_toml(text));
+    Project project = {.toolset = &toolset};
+    GALLEY_LET(project.root, real_path(root));
+    project.cache_folder = join_path(project.state_folder(), "cache");
+
+    // The version comes first: to an older tool, a newer project's keys look like slips.
+    if (const DataNode* version = document.find("galley"))
+        GALLEY_TRY(check_version(*version, project));
+    GALLEY_TRY(
+        expect_keys(document, {"galley", "roots", "mounts", "rule", "group", "limits", "cache"}));
+    GALLEY_TRY(read_mounts(document.find_member("mounts"), project));
+    for (const Member& member : document.members()) GALLEY_TRY(read_part(member, project));
+    return project;
+}
+
+} // namespace galley

@@ -1,0 +1,94 @@
+// One look at every file in a project's mounts, taken when a cook starts. Later questions about
+// what exists are answered from it and not by the system, so the answers are quick, agree with each
+// other, and are the same whether or not the file system tells letter cases and Unicode forms
+// apart.
+
+#pragma once
+
+#include "cook/project/project.h"
+#include "cook/project/skips.h"
+#include "os/disk.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace galley {
+
+struct SourceFolder;
+
+struct SourceFile {
+    static constexpr std::uint32_t unlisted = UINT32_MAX;
+
+    std::string uri;       ///< in NFC
+    std::string disk_name; ///< empty where it is the same as in the URI
+    const SourceFolder* folder = nullptr;
+    FileStamp stamp;
+    std::uint32_t index = unlisted;     ///< in `SourceTree::files()`
+    mutable std::optional<Digest> hash; ///< kept here by `FileHashes`, under its lock
+
+    [[nodiscard]] std::string_view name() const;
+    [[nodiscard]] std::string path() const;
+
+    /// Relative to the project, as diagnostics show it.
+    [[nodiscard]] std::string shown() const;
+};
+
+struct SourceFolder {
+    std::string uri;   ///< in NFC; ends in `/`
+    std::string path;  ///< absolute
+    std::string shown; ///< relative to the project
+    Skip skip = Skip::none;
+    bool listed = false;           ///< a skipped folder is listed only if a rule leads into it
+    std::vector<SourceFile> files; ///< by URI
+
+    [[nodiscard]] const SourceFile* find(std::string_view file_uri) const;
+};
+
+/// May be used from several threads.
+class SourceTree {
+public:
+    /// Walks the mounts. What cannot be walked is left out, with a diagnostic.
+    SourceTree(const Project& project, JobSystem& jobs);
+
+    /// By URI.
+    [[nodiscard]] std::span<const std::unique_ptr<SourceFolder>> folders() const {
+        return folders_;
+    }
+
+    /// The files of the listed folders, folder by folder.
+    [[nodiscard]] std::span<const SourceFile* const> files() const { return files_; }
+
+    [[nodiscard]] std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
+
+    /// The file at `uri`, or null. It may lie in a folder that was not listed.
+    [[nodiscard]] const SourceFile* find(std::string_view uri) const;
+
+    /// The first listed file whose URI differs from `uri` in letter case at most, or null.
+    [[nodiscard]] const SourceFile* find_in_any_case(std::string_view uri) const;
+
+    /// The listed files that `glob` matches.
+    [[nodiscard]] std::vector<const SourceFile*> match(const Glob& glob) const;
+
+private:
+    using FolderSpan = std::span<const std::unique_ptr<SourceFolder>>;
+
+    /// Those that come no earlier than `uri`.
+    [[nodiscard]] FolderSpan folders_from(std::string_view uri) const;
+    [[nodiscard]] const SourceFile* find_unlisted(const SourceFolder& folder,
+                                                  std::string_view uri) const;
+
+    std::vector<std::unique_ptr<SourceFolder>> folders_;
+    std::vector<const SourceFile*> files_;
+    std::vector<Diagnostic> diagnostics_;
+
+    mutable std::mutex mutex_;
+    mutable std::map<std::string, std::optional<SourceFile>, std::less<>> unlisted_;
+    mutable std::map<std::string, const SourceFile*> by_folded_uri_;
+};
+
+/// The URI that `path` means to the source at `from`: itself if it is one, or else relative to that
+/// source's folder. An error if it leads out of the mount.
+[[nodiscard]] Result<std::string> resolve_uri(std::string_view from, std::string_view path);
+
+} // namespace galley

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cook/project/source_tree.h"
+
+namespace galley {
+
+/// Every folder in the project's mounts, in no order, each with its files. Symbolic links are
+/// followed. Adds to `diagnostics`, in an order that does not depend on the threads.
+[[nodiscard]] std::vector<std::unique_ptr<SourceFolder>>
+walk_mounts(const Project& project, JobSystem& jobs, std::vector<Diagnostic>& diagnostics);
+
+} // namespace galley

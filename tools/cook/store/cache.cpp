@@ -1,0 +1,353 @@
+#include "cook/store/cache.h"
+
+#include "cook/store/database.h"
+#include "os/folder.h"
+#include "os/open_file.h"
+#include "os/path.h"
+#include "os/system.h"
+
+#include <galley/core/byte_stream.h>
+#include <galley/core/file.h>
+#include <galley/core/text.h>
+
+#include <set>
+
+namespace galley {
+namespace {
+
+constexpr std::size_t largest_value_in_row = std::size_t{64} << 10;
+constexpr std::size_t largest_batch = std::size_t{8} << 20;
+constexpr std::int64_t longest_batch = 1'000'000'000;
+
+/// What a row and its place in the key's index take besides the value.
+constexpr std::uint64_t row_overhead = 112;
+
+/// A file that no row names is only a stray once its writer must be dead.
+constexpr std::int64_t stray_age = 600'000'000'000;
+
+// Nothing is synced: after a power cut, whatever did not reach the disk fails its check.
+constexpr const char* session_setup = "PRAGMA synchronous = OFF; PRAGMA cache_size = -24000;";
+
+constexpr const char* schema = R"(
+    PRAGMA auto_vacuum = INCREMENTAL;
+    PRAGMA journal_mode = WAL;
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS entries(
+        key BLOB NOT NULL UNIQUE, kind INTEGER, size INTEGER, used INTEGER, value BLOB);
+    CREATE TABLE IF NOT EXISTS total AS SELECT 0 AS bytes;
+    PRAGMA user_version = 1;
+    COMMIT;)";
+
+std::uint64_t record_checksum(const Digest& key, Bytes value) {
+    return checksum(value) ^ load<std::uint64_t>(key.bytes.data());
+}
+
+Digest key_in(const Database::Row& row) {
+    return ByteReader(row.bytes(0)).value<Digest>();
+}
+
+std::vector<std::string> paths_in(const std::string& path) {
+    const Result<Folder> folder = Folder::open(path);
+    Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
+    if (!names) return {};
+    for (std::string& name : *names) name = join_path(path, name);
+    return *std::move(names);
+}
+
+} // namespace
+
+Cache::Cache(CacheOptions options) : options_(std::move(options)) {}
+
+Cache::~Cache() {
+    flush();
+}
+
+std::optional<Buffer> Cache::blob(const Digest& hash) {
+    return get(hash);
+}
+
+void Cache::put_blob(const Digest& hash, Bytes payload) {
+    put(hash, Kind::blob, payload);
+}
+
+std::optional<Buffer> Cache::record(const Digest& key) {
+    return get(key);
+}
+
+void Cache::put_record(const Digest& key, Bytes value) {
+    Buffer checked;
+    checked.reserve(value.size() + sizeof(std::uint64_t));
+    ByteWriter out(checked);
+    out.raw(value);
+    out.value(record_checksum(key, value));
+    put(key, Kind::record, checked);
+}
+
+std::optional<Buffer> Cache::get(const Digest& key) {
+    std::unique_lock lock(mutex_);
+    std::optional<Entry> entry = find(key);
+    if (!entry) return std::nullopt;
+
+    lock.unlock();
+    std::optional<Buffer> value = verified(key, *std::move(entry));
+    if (options_.read_only) return value;
+
+    lock.lock();
+    if (value) {
+        used_[key] = wall_clock();
+        batch_bytes_ += row_overhead;
+        commit_if_due();
+    }
+    return value;
+}
+
+std::optional<Buffer> Cache::verified(const Digest& key, Entry entry) const {
+    if (!entry.value) {
+        Result<Buffer> bytes = read_file(object_path(key));
+        if (!bytes) return std::nullopt;
+        entry.value = *std::move(bytes);
+    }
+    Buffer& value = *entry.value;
+    if (entry.kind == Kind::blob)
+        return sha256(value) == key ? std::move(entry.value) : std::nullopt;
+
+    if (value.size() < sizeof(std::uint64_t)) return std::nullopt;
+    const std::size_t size = value.size() - sizeof(std::uint64_t);
+    const auto expected = load<std::uint64_t>(value.data() + size);
+    value.resize(size);
+    return record_checksum(key, value) == expected ? std::move(entry.value) : std::nullopt;
+}
+
+// An entry that is there already is written again: it may be the damaged one that caused this cook.
+void Cache::put(const Digest& key, Kind kind, Bytes value) {
+    if (options_.read_only || value.size() > options_.max_size) return;
+    const bool in_row = value.size() <= largest_value_in_row;
+    Entry entry = {kind, value.size() + row_overhead, {}, wall_clock()};
+    if (in_row) entry.value = to_buffer(value);
+
+    std::unique_lock lock(mutex_);
+    if (!connect()) return;
+    batch_bytes_ += in_row ? entry.size : row_overhead;
+    added_.insert_or_assign(key, std::move(entry));
+    if (in_row) return commit_if_due();
+    commit();
+
+    lock.unlock();
+    Result<void> written = write_object(key, value);
+    lock.lock();
+    if (!written && !failure_) failure_ = std::move(written).error();
+    if (!find(key)) (void)remove_file(object_path(key)); // evicted while it was being written
+}
+
+std::string Cache::object_path(const Digest& key) const {
+    const std::string name = key.hex();
+    return concat(options_.folder, "/objects/", name.substr(0, 2), '/', name.substr(2));
+}
+
+Result<void> Cache::write_object(const Digest& key, Bytes value) const {
+    const std::string path = object_path(key);
+    GALLEY_TRY(create_folders(std::string(folder_of(path))));
+    return replace_file(path, value);
+}
+
+bool Cache::connect() {
+    const std::string index = concat(options_.folder, "/index.sqlite");
+    while (!database_ && !failure_) {
+        if (options_.read_only && !file_status(index)) return false;
+        // SQLite does not wait its turn to switch a new file to WAL, so we make it.
+        const Result<void> made = create_folders(options_.folder);
+        Result<FileLock> turn =
+            made ? FileLock::open(concat(options_.folder, "/lock")) : made.error();
+        if (const Result<void> locked = turn ? turn->lock() : turn.error(); !locked) {
+            failure_ = locked.error();
+            break;
+        }
+        database_ = std::make_unique<Database>(index);
+        database_->script(session_setup);
+        if (database_->integer("PRAGMA user_version") == 0) database_->script(schema);
+        database_->run("BEGIN"); // one long read is far cheaper than a lock for each row
+        batch_start_ = steady_clock();
+        check();
+    }
+    return !failure_;
+}
+
+void Cache::check() {
+    if (database_->failure().empty()) return;
+    const bool start_over = database_->is_damaged() && !rebuilt_ && !options_.read_only;
+    if (!start_over) {
+        failure_ = {ErrorCode::io, concat("cannot use the cache in ", options_.folder, ": ",
+                                          database_->failure())};
+    }
+    database_.reset();
+    if (!start_over) return;
+
+    rebuilt_ = true;
+    for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "objects"}) {
+        Result<void> removed = remove_tree(join_path(options_.folder, name));
+        if (!removed) failure_ = std::move(removed).error();
+    }
+}
+
+std::optional<Cache::Entry> Cache::find(const Digest& key) {
+    if (const auto added = added_.find(key); added != added_.end()) return added->second;
+    if (!connect()) return std::nullopt;
+    std::optional<Entry> entry;
+    database_->query("SELECT kind, value FROM entries WHERE key = ?", {Bytes(key.bytes)},
+                     [&](const Database::Row& row) {
+                         entry = {row.integer(0) == 0 ? Kind::blob : Kind::record};
+                         if (!row.is_null(1)) entry->value = to_buffer(row.bytes(1));
+                     });
+    check();
+    return entry;
+}
+
+void Cache::commit_if_due() {
+    if (batch_bytes_ > largest_batch || steady_clock() - batch_start_ > longest_batch) commit();
+}
+
+void Cache::commit() {
+    if (options_.read_only || !connect()) return;
+    database_->run("COMMIT");
+    database_->run("BEGIN IMMEDIATE");
+    for (const Digest& key : std::exchange(removed_, {})) remove(key);
+    std::int64_t growth = 0;
+    for (const auto& [key, entry] : added_) {
+        const auto size = static_cast<std::int64_t>(entry.size);
+        database_->query("SELECT size FROM entries WHERE key = ?", {Bytes(key.bytes)},
+                         [&](const Database::Row& row) { growth -= row.integer(0); });
+        database_->run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)",
+                       {Bytes(key.bytes), static_cast<std::int64_t>(entry.kind), size, entry.used,
+                        entry.value ? Bytes(*entry.value) : Database::Parameter()});
+        growth += size;
+    }
+    database_->run("UPDATE total SET bytes = bytes + ?", {growth});
+    for (const auto& [key, time] : used_) {
+        database_->run("UPDATE entries SET used = ? WHERE key = ?", {time, Bytes(key.bytes)});
+    }
+    const bool evicted = evict();
+    database_->run("COMMIT");
+    database_->run("BEGIN");
+
+    const bool was_rebuilt = rebuilt_;
+    check();
+    if (rebuilt_ != was_rebuilt) return commit(); // the new index gets the batch
+    added_.clear();
+    used_.clear();
+    batch_bytes_ = 0;
+    batch_start_ = steady_clock();
+    if (evicted) remove_strays();
+}
+
+void Cache::remove(const Digest& key) {
+    std::int64_t size = 0;
+    database_->query("DELETE FROM entries WHERE key = ? RETURNING size, value IS NULL",
+                     {Bytes(key.bytes)}, [&](const Database::Row& row) {
+                         size = row.integer(0);
+                         if (row.integer(1) != 0) (void)remove_file(object_path(key));
+                     });
+    database_->run("UPDATE total SET bytes = bytes - ?", {size});
+}
+
+bool Cache::evict() {
+    auto total = static_cast<std::uint64_t>(database_->integer("SELECT bytes FROM total"));
+    if (total <= options_.max_size) return false;
+
+    // Going a tenth below the cap keeps the next batches from sorting the table again.
+    std::vector<Digest> oldest;
+    database_->query("SELECT key, size FROM entries ORDER BY used", {},
+                     [&](const Database::Row& row) {
+                         if (total <= options_.max_size - options_.max_size / 10) return;
+                         oldest.push_back(key_in(row));
+                         total -= std::min(total, static_cast<std::uint64_t>(row.integer(1)));
+                     });
+    for (const Digest& key : oldest) remove(key);
+    database_->run("UPDATE total SET bytes = (SELECT coalesce(sum(size), 0) FROM entries)");
+    database_->script("PRAGMA incremental_vacuum");
+    return true;
+}
+
+void Cache::flush() {
+    const std::scoped_lock lock(mutex_);
+    if (!added_.empty() || !used_.empty()) commit();
+}
+
+std::optional<Error> Cache::failure() const {
+    const std::scoped_lock lock(mutex_);
+    return failure_;
+}
+
+bool Cache::was_rebuilt() const {
+    const std::scoped_lock lock(mutex_);
+    return rebuilt_;
+}
+
+CacheSize Cache::size() {
+    flush();
+    const std::scoped_lock lock(mutex_);
+    if (!connect()) return {};
+    const CacheSize size = {
+        static_cast<std::uint64_t>(database_->integer("SELECT count(*) FROM entries")),
+        static_cast<std::uint64_t>(database_->integer("SELECT sum(size) FROM entries"))};
+    check();
+    return size;
+}
+
+std::vector<Digest> Cache::keys() {
+    std::vector<Digest> keys;
+    if (!connect()) return keys;
+    database_->query("SELECT key FROM entries", {},
+                     [&](const Database::Row& row) { keys.push_back(key_in(row)); });
+    check();
+    return keys;
+}
+
+CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep) {
+    const CacheSize before = size();
+    {
+        const std::scoped_lock lock(mutex_);
+        for (const Digest& key : keys()) {
+            if (!keep(key)) removed_.push_back(key);
+        }
+        commit();
+        if (connect()) {
+            database_->script("COMMIT; PRAGMA incremental_vacuum; BEGIN");
+            check();
+        }
+        remove_strays();
+    }
+    const CacheSize after = size(); // another process may have added some
+    return {before.entries - std::min(before.entries, after.entries),
+            before.bytes - std::min(before.bytes, after.bytes)};
+}
+
+void Cache::remove_strays() {
+    std::set<std::string> known;
+    for (const Digest& key : keys()) known.insert(object_path(key));
+    if (failure_) return;
+    for (const std::string& folder : paths_in(concat(options_.folder, "/objects"))) {
+        for (const std::string& path : paths_in(folder)) {
+            const std::string_view name = name_of_file(path);
+            const bool is_ours = name.starts_with(".galley-") ||
+                                 Digest::from_hex(concat(name_of_file(folder), name));
+            if (!is_ours || known.contains(path)) continue;
+            const Result<FileStatus> status = file_status(path);
+            if (status && wall_clock() - status->stamp.modified > stray_age)
+                (void)remove_file(path);
+        }
+    }
+}
+
+std::vector<Digest> Cache::remove_damaged() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<Digest> damaged;
+    for (const Digest& key : keys()) {
+        std::optional<Entry> entry = find(key);
+        if (entry && !verified(key, *std::move(entry))) damaged.push_back(key);
+    }
+    removed_ = damaged;
+    commit();
+    return damaged;
+}
+
+} // namespace galley

@@ -1,0 +1,110 @@
+// The local cache: values by key, shared by every target and by any checkouts that name one folder.
+//
+//   index.sqlite     one row an entry, with its size and last use; a small value lies in its row
+//   objects/ab/cd…   each larger value, named by its key
+//
+// A *blob* is a payload, and its key is its SHA-256. A *record* has a key that someone computed,
+// and carries a checksum. Both are verified whenever they are read, and an entry that is damaged or
+// has vanished is a miss. An index that SQLite calls damaged is thrown away with all its entries.
+//
+// Rows are written in batches, since a transaction costs more than a small action. A large value's
+// row is committed before its file is written, so a killed process leaves no value that the size
+// cap does not know of.
+
+#pragma once
+
+#include <galley/core/function_ref.h>
+#include <galley/core/hash.h>
+#include <galley/core/result.h>
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace galley {
+
+class Database;
+
+struct CacheOptions {
+    std::string folder;
+    std::uint64_t max_size = UINT64_MAX; ///< past it, the least recently used entries go
+    bool read_only = false;              ///< takes nothing in, and notes no use
+};
+
+/// How much a cache holds, or how much was taken out of it.
+struct CacheSize {
+    std::uint64_t entries = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// For any number of threads and processes. It opens its files on first use. A failure to read or
+/// write makes it act empty from then on; `failure` says why.
+class Cache {
+public:
+    explicit Cache(CacheOptions options);
+    ~Cache();
+
+    [[nodiscard]] std::optional<Buffer> blob(const Digest& hash);
+    void put_blob(const Digest& hash, Bytes payload);
+
+    [[nodiscard]] std::optional<Buffer> record(const Digest& key);
+    void put_record(const Digest& key, Bytes value);
+
+    /// Commits the current batch, and evicts what is over the cap.
+    void flush();
+
+    [[nodiscard]] std::optional<Error> failure() const;
+
+    /// Whether a damaged index was thrown away.
+    [[nodiscard]] bool was_rebuilt() const;
+
+    [[nodiscard]] CacheSize size();
+
+    /// Removes the entries that `keep` turns down, what is over the cap, and stray files.
+    CacheSize collect(FunctionRef<bool(const Digest& key)> keep);
+
+    /// Reads every entry, and gives the keys of the damaged ones, which it removes.
+    [[nodiscard]] std::vector<Digest> remove_damaged();
+
+private:
+    enum class Kind : std::uint8_t { blob, record };
+
+    struct Entry {
+        Kind kind = Kind::blob;
+        std::uint64_t size = 0;
+        std::optional<Buffer> value; ///< nothing if it lies in a file
+        std::int64_t used = 0;
+    };
+
+    [[nodiscard]] std::optional<Buffer> get(const Digest& key);
+    void put(const Digest& key, Kind kind, Bytes value);
+    [[nodiscard]] std::optional<Buffer> verified(const Digest& key, Entry entry) const;
+    [[nodiscard]] std::string object_path(const Digest& key) const;
+    Result<void> write_object(const Digest& key, Bytes value) const;
+
+    // These need the mutex.
+    [[nodiscard]] std::optional<Entry> find(const Digest& key);
+    [[nodiscard]] std::vector<Digest> keys();
+    bool connect();
+    void check();
+    void commit();
+    void commit_if_due();
+    void remove(const Digest& key);
+    bool evict();
+    void remove_strays();
+
+    CacheOptions options_;
+    mutable std::mutex mutex_;
+    std::unique_ptr<Database> database_;
+    std::optional<Error> failure_;
+    bool rebuilt_ = false;
+
+    // The current batch.
+    std::map<Digest, Entry> added_;
+    std::map<Digest, std::int64_t> used_;
+    std::vector<Digest> removed_;
+    std::size_t batch_bytes_ = 0;
+    std::int64_t batch_start_ = 0;
+};
+
+} // namespace galley

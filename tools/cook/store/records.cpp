@@ -1,0 +1,194 @@
+#include "cook/store/records.h"
+
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+// Each record lists its fields once, in `fields`, and these two walk that list.
+
+struct Writing {
+    ByteWriter& out;
+
+    template <class T>
+    void plain(const T& value) {
+        out.value(value);
+    }
+    template <class Enum>
+    void choice(Enum value, Enum /*last*/) {
+        out.value(value);
+    }
+    template <class Integer>
+    void number(Integer value) {
+        out.varint(static_cast<std::uint64_t>(value));
+    }
+    void text(const std::string& value) { out.text(value); }
+    template <class T>
+    void size(const std::vector<T>& items) {
+        out.varint(items.size());
+    }
+    void expect(bool /*condition*/) {}
+};
+
+struct Reading {
+    ByteReader& in;
+
+    template <class T>
+    void plain(T& value) {
+        value = in.value<T>();
+    }
+    template <class Enum>
+    void choice(Enum& value, Enum last) {
+        plain(value);
+        expect(value <= last);
+    }
+    template <class Integer>
+    void number(Integer& value) {
+        value = static_cast<Integer>(in.varint());
+    }
+    void text(std::string& value) { value = in.text(); }
+    template <class T>
+    void size(std::vector<T>& items) {
+        items.resize(in.count());
+    }
+    void expect(bool condition) {
+        if (!condition) in.fail();
+    }
+};
+
+/// `T`, const or not.
+template <class T, class Record>
+concept Is = std::same_as<std::remove_const_t<T>, Record>;
+
+template <class Stream, class Items>
+void list(Stream& stream, Items& items);
+
+void fields(auto& stream, Is<std::string> auto& text) {
+    stream.text(text);
+}
+void fields(auto& stream, Is<Digest> auto& digest) {
+    stream.plain(digest);
+}
+void fields(auto& stream, Is<FileStamp> auto& stamp) {
+    stream.plain(stamp);
+}
+
+void fields(auto& stream, Is<Position> auto& position) {
+    stream.number(position.line);
+    stream.number(position.column);
+}
+
+void fields(auto& stream, Is<Diagnostic> auto& diagnostic) {
+    stream.choice(diagnostic.severity, Severity::error);
+    stream.text(diagnostic.file);
+    fields(stream, diagnostic.position);
+    stream.text(diagnostic.message);
+    list(stream, diagnostic.notes);
+    stream.text(diagnostic.help);
+}
+
+void fields(auto& stream, Is<Input> auto& input) {
+    stream.choice(input.question, Question::refer);
+    stream.text(input.subject);
+    stream.text(input.detail);
+    stream.text(input.answer);
+}
+
+void fields(auto& stream, Is<Edge> auto& edge) {
+    stream.number(edge.input);
+    stream.plain(edge.type);
+    stream.choice(edge.kind, EdgeKind::client_only);
+    fields(stream, edge.position);
+}
+
+void fields(auto& stream, Is<Output> auto& output) {
+    stream.text(output.fragment);
+    stream.plain(output.header.type.code);
+    stream.number(output.header.type.version);
+    stream.plain(output.header.type.signature);
+    stream.number(output.header.processor_version);
+    stream.plain(output.header.hash);
+    stream.number(output.size);
+    list(stream, output.edges);
+}
+
+void fields(auto& stream, Is<Derivation> auto& derivation) {
+    list(stream, derivation.inputs);
+    list(stream, derivation.outputs);
+    list(stream, derivation.diagnostics);
+    list(stream, derivation.steps);
+    for (const Output& output : derivation.outputs) {
+        for (const Edge& edge : output.edges) stream.expect(edge.input < derivation.inputs.size());
+    }
+}
+
+void fields(auto& stream, Is<Cause> auto& cause) {
+    stream.text(cause.text);
+    stream.text(cause.through);
+}
+
+void fields(auto& stream, Is<Receipt> auto& receipt) {
+    stream.choice(receipt.outcome, Outcome::failed);
+    stream.plain(receipt.recipe);
+    stream.plain(receipt.source);
+    stream.text(receipt.address);
+    fields(stream, receipt.derivation);
+    list(stream, receipt.stamps);
+    list(stream, receipt.causes);
+    stream.plain(receipt.finished);
+    stream.number(receipt.duration);
+    stream.expect(receipt.stamps.size() == receipt.derivation.outputs.size());
+}
+
+template <class Stream, class Items>
+void list(Stream& stream, Items& items) {
+    stream.size(items);
+    for (auto& item : items) fields(stream, item);
+}
+
+template <class Stream, class Record>
+void walk(Stream stream, Record& record) {
+    if constexpr (requires { record.size(); }) {
+        list(stream, record);
+    } else {
+        fields(stream, record);
+    }
+}
+
+} // namespace
+
+std::string Receipt::address_of(const Output& output) const {
+    if (output.fragment.empty()) return address;
+    return concat(address, address.find('#') == address.npos ? '#' : '/', output.fragment);
+}
+
+void write(ByteWriter& out, const Input& input) {
+    walk(Writing{out}, input);
+}
+void write(ByteWriter& out, const Diagnostic& diagnostic) {
+    walk(Writing{out}, diagnostic);
+}
+void write(ByteWriter& out, const std::vector<Diagnostic>& diagnostics) {
+    walk(Writing{out}, diagnostics);
+}
+void write(ByteWriter& out, const Derivation& derivation) {
+    walk(Writing{out}, derivation);
+}
+void write(ByteWriter& out, const Receipt& receipt) {
+    walk(Writing{out}, receipt);
+}
+
+void read(ByteReader& in, Diagnostic& diagnostic) {
+    walk(Reading{in}, diagnostic);
+}
+void read(ByteReader& in, std::vector<Diagnostic>& diagnostics) {
+    walk(Reading{in}, diagnostics);
+}
+void read(ByteReader& in, Derivation& derivation) {
+    walk(Reading{in}, derivation);
+}
+void read(ByteReader& in, Receipt& receipt) {
+    walk(Reading{in}, receipt);
+}
+
+} // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(os USES core PRIVATE Threads::Threads)

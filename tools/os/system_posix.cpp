@@ -1,0 +1,84 @@
+#include "os/system.h"
+
+#include "os/disk.h"
+#include "os/open_file.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+
+#include <malloc.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+namespace galley {
+namespace {
+
+template <class Clock>
+std::int64_t nanoseconds_of() {
+    return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+}
+
+/// The number that the file at `path` holds, or the largest there is.
+std::uint64_t limit_in(const char* path) {
+    std::uint64_t limit = UINT64_MAX;
+    std::array<std::uint8_t, 32> buffer = {};
+    if (Result<InputFile> file = InputFile::open(path); file && file->read(buffer)) {
+        const std::string_view text = text_of(buffer);
+        std::from_chars(text.data(), text.data() + text.size(), limit);
+    }
+    return limit;
+}
+
+} // namespace
+
+std::int64_t wall_clock() {
+    return nanoseconds_of<std::chrono::system_clock>();
+}
+
+std::int64_t steady_clock() {
+    return nanoseconds_of<std::chrono::steady_clock>();
+}
+
+std::uint64_t machine_memory() {
+    const auto installed =
+        static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+    return std::min({installed, limit_in("/sys/fs/cgroup/memory.max"),
+                     limit_in("/sys/fs/cgroup/memory/memory.limit_in_bytes")});
+}
+
+void return_large_blocks_promptly() {
+#ifdef M_MMAP_THRESHOLD
+    ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 2 << 20);
+#endif
+}
+
+void survive_file_size_limit() {
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+std::uint32_t process_id() {
+    return static_cast<std::uint32_t>(::getpid());
+}
+
+Result<std::string> program_path() {
+    return real_path("/proc/self/exe");
+}
+
+std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+std::optional<std::size_t> terminal_columns() {
+    if (::isatty(STDERR_FILENO) == 0 || environment_variable("TERM") == "dumb") return std::nullopt;
+    winsize size = {};
+    const bool known = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0;
+    return known ? size.ws_col : 80;
+}
+
+} // namespace galley

@@ -1,0 +1,2 @@
+galley_layer(raw USES cook_interface)
+galley_code_hash(raw)
