@@ -24,7 +24,9 @@ LAYERS = SHIPPED | {
     "tools/cook/interface": [*SHIPPED],
     "tools/cook": ["tools/cook/interface", "tools/documents", "tools/os"],
     "tools/processors/*": ["tools/cook/interface", "tools/documents"],
-    "tools/processors": ["tools/processors/*"],
+    "tools/processors/texture": ["tools/cook/interface", "tools/documents"],
+    "tools/processors/model": ["tools/processors/texture"],  # for embedded images
+    "tools/processors": ["tools/processors/*", "tools/processors/model"],
     "tools/worker": ["tools/cook", "tools/processors"],
     "tools/cli": ["tools/cook", "tools/processors"],
 }

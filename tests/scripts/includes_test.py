@@ -57,6 +57,7 @@ REFUSED = (
     ("tools/processors/model/x.cpp", '"cook/cache.h"', "may not use tools/cook"),
     ("tools/processors/model/x.cpp", '"os/process.h"', "may not use tools/os"),
     ("tools/processors/texture/x.cpp", '"processors/model/gltf.h"', "may not use"),
+    ("tools/processors/raw/x.cpp", '"processors/model/gltf.h"', "may not use"),
     ("tools/unplanned/x.cpp", "<vector>", "in no layer"),
 )
 
