@@ -55,7 +55,7 @@ Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& jobs) {
     return cook_texture(inputs[0], settings, side_limit, jobs);
 }
 
-/// The larger of the two peaks: while decoding, and while every mip and the payload exist.
+/// The highest of three peaks: while decoding, while scaling, and when all mips and the payload exist.
 std::uint64_t working_memory(const ImageHeader& header, std::uint64_t file_size) {
     const TextureShape shape = {header.width, header.height,
                                 full_mip_count(header.width, header.height), PixelFormat::rgba8};
@@ -63,7 +63,7 @@ std::uint64_t working_memory(const ImageHeader& header, std::uint64_t file_size)
     for (std::uint32_t mip = 0; mip < shape.mip_count; ++mip) chain += shape.mip_size(mip);
     const auto depth = static_cast<std::uint64_t>(header.depth);
 
-    const std::uint64_t rows = 256 * (std::uint64_t{header.width} + header.height);
+    const std::uint64_t rows = 512 * (std::uint64_t{header.width} + header.height); // of scratch
     const std::uint64_t decoding =
         file_size + header.pixel_count() * (4 * depth + header.scratch_per_pixel);
     // 16 bits last only as far as r16, which is half of rgba8.
