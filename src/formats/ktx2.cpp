@@ -163,7 +163,8 @@ Result<TextureShape> shape_of(const Header& header) {
         std::max(header.width, header.height) > TextureShape::max_side) {
         return damaged(concat("its size is ", header.width, 'x', header.height));
     }
-    if (header.level_count == 0 || header.level_count > full_mip_count(header.width, header.height)) {
+    if (header.level_count == 0 ||
+        header.level_count > full_mip_count(header.width, header.height)) {
         return damaged(concat("it claims ", header.level_count, " mips"));
     }
     return TextureShape{header.width, header.height, header.level_count, facts->format,

@@ -10,8 +10,8 @@ namespace {
 /// Each byte of mip `n` is `n + 1`.
 Buffer numbered(const TextureShape& shape) {
     TextureWriter writer(shape);
-    for (std::uint8_t mip = 0; mip < shape.mip_count; ++mip) {
-        std::ranges::fill(writer.mip(mip), mip + 1);
+    for (std::uint32_t mip = 0; mip < shape.mip_count; ++mip) {
+        std::ranges::fill(writer.mip(mip), static_cast<std::uint8_t>(mip + 1));
     }
     return std::move(writer).finish();
 }
@@ -43,8 +43,8 @@ TEST(Texture, OpensAsItWasWritten) {
             const Buffer payload = numbered(shape);
             const TextureView view = must(TextureView::open(payload));
             EXPECT_EQ(view.shape(), shape);
-            for (std::uint8_t mip = 0; mip < view.mip_count(); ++mip) {
-                EXPECT_EQ(to_buffer(view.mip(mip)), Buffer(shape.mip_size(mip), mip + 1));
+            for (std::uint32_t mip = 0; mip < view.mip_count(); ++mip) {
+                EXPECT_EQ(to_buffer(view.mip(mip)), Buffer(shape.mip_size(mip), static_cast<std::uint8_t>(mip + 1)));
                 EXPECT_EQ((view.mip(mip).data() - payload.data()) % 4, 0);
             }
             EXPECT_EQ(view.mip(view.mip_count() - 1).size(), block_of(format).bytes);

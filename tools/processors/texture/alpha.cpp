@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 namespace galley {
 namespace {
@@ -43,14 +44,16 @@ std::optional<Rgb> visible_color(const Image& image, std::uint32_t left, std::ui
         }
     }
     if (total == 0) return {};
-    const auto mean = [&](int at) { return static_cast<std::uint8_t>((sums[at] + total / 2) / total); };
+    const auto mean = [&](int at) {
+        return static_cast<std::uint8_t>((sums[at] + total / 2) / total);
+    };
     return Rgb{mean(0), mean(1), mean(2)};
 }
 
 /// A sparse image fades to nothing in its last mips, so the last one that shows anything speaks.
 Rgb overall_color(std::span<const Image> chain) {
-    for (auto image = chain.rbegin(); image != chain.rend(); ++image) {
-        const auto color = visible_color(*image, 0, 0, image->width(), image->height());
+    for (const Image& image : std::views::reverse(chain)) {
+        const auto color = visible_color(image, 0, 0, image.width(), image.height());
         if (color) return *color;
     }
     return {};

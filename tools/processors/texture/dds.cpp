@@ -101,8 +101,9 @@ Buffer write_dds(const TextureView& texture) {
     out.raw(bytes_of("DDS "));
     out.value(header);
     if (header.pixels.flags == four_cc_pixels) {
-        out.value(Extension{.dxgi_format = dxgi_format(shape),
-                            .alpha_mode = shape.premultiplied ? premultiplied_alpha : straight_alpha});
+        out.value(
+            Extension{.dxgi_format = dxgi_format(shape),
+                      .alpha_mode = shape.premultiplied ? premultiplied_alpha : straight_alpha});
     }
     for (std::uint32_t mip = 0; mip < shape.mip_count; ++mip) out.raw(texture.mip(mip));
     return file;

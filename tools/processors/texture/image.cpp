@@ -23,8 +23,9 @@ unsigned findings_in(Bytes pixels) {
         least_alpha = std::min(least_alpha, pixel >> 3 * bits);
         most_alpha |= pixel >> 3 * bits;
     }
-    return (differences << 2 * bits != 0 ? colorful : 0U) | (least_alpha < full ? translucent : 0U) |
-           (least_alpha == 0 ? hole : 0U) | (most_alpha != 0 ? visible : 0U);
+    return (differences << 2 * bits != 0 ? colorful : 0U) |
+           (least_alpha < full ? translucent : 0U) | (least_alpha == 0 ? hole : 0U) |
+           (most_alpha != 0 ? visible : 0U);
 }
 
 } // namespace

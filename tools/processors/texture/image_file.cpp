@@ -68,14 +68,16 @@ Result<const ImageReader*> reader_for(Bytes head) {
     const std::string_view text = text_of(head);
     if (text.empty()) return Error{ErrorCode::invalid, "the image is empty"};
     for (const ImageKind& kind : image_kinds) {
-        if (!text.substr(std::min(kind.magic_offset, text.size())).starts_with(kind.magic)) continue;
+        if (!text.substr(std::min(kind.magic_offset, text.size())).starts_with(kind.magic))
+            continue;
         if (kind.reader != nullptr) return kind.reader;
         const bool basis = kind.name == "KTX2" && is_basis_ktx2(head);
         return unreadable(basis ? "Basis Universal KTX2" : kind.name);
     }
     if (looks_like_tga(head)) return unreadable("TGA");
     if (text.starts_with("version https://git-lfs")) {
-        return Error{ErrorCode::invalid, "this is a Git LFS pointer, not the image; run `git lfs pull`"};
+        return Error{ErrorCode::invalid,
+                     "this is a Git LFS pointer, not the image; run `git lfs pull`"};
     }
     return Error{ErrorCode::invalid, "not an image: it starts as neither PNG nor JPEG does"};
 }
@@ -106,7 +108,8 @@ Result<Image> decode_image(Bytes file, std::uint32_t side_limit, Depth deepest) 
     const Result<ImageHeader> header = reader->read_header(file);
     if (!header) {
         Error error = header.error();
-        if (error.code == ErrorCode::not_found) error.code = ErrorCode::invalid; // no more will come
+        if (error.code == ErrorCode::not_found)
+            error.code = ErrorCode::invalid; // no more will come
         return error;
     }
     GALLEY_TRY(check_size(*header, file.size(), side_limit));

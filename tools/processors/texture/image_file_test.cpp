@@ -59,8 +59,8 @@ Buffer random_png(PngKind kind, std::uint32_t width, std::uint32_t height, std::
     png_write_info(png, info);
     Buffer pixels = noise(png_get_rowbytes(png, info) * height, random);
     std::fill_n(pixels.begin(), pixels.size() / 8, 0);
-    std::vector<png_bytep> rows;
-    for (std::size_t y = 0; y < height; ++y) rows.push_back(&pixels[y * pixels.size() / height]);
+    std::vector<png_bytep> rows(height);
+    for (std::size_t y = 0; y < height; ++y) rows[y] = &pixels[y * pixels.size() / height];
     png_write_image(png, rows.data());
     png_write_end(png, info);
     png_destroy_write_struct(&png, &info);
@@ -205,8 +205,10 @@ TEST(Jpeg, ExifOrientationIsApplied) {
     const std::string_view sides[] = {"tl", "tr", "br", "bl", "lt", "rt", "rb", "lb"};
     for (std::size_t index = 0; index < 16; ++index) {
         const bool big = index >= 8;
-        std::string exif(big ? "\xFF\xE1\0\x1E" "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\0\0\0"sv
-                             : "\xFF\xE1\0\x1E" "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0"sv);
+        std::string exif(big ? "\xFF\xE1\0\x1E"
+                               "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\0\0\0"sv
+                             : "\xFF\xE1\0\x1E"
+                               "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\0\0\0\0"sv);
         exif[big ? 29 : 28] = static_cast<char>(index % 8 + 1);
         const Image shown = must(decode(with_inserted(file, 2, exif)));
         const std::string_view side = sides[index % 8];
@@ -239,9 +241,9 @@ TEST(Jpeg, AFileCutShortIsNeverAGreyPicture) {
 TEST(Jpeg, PaddingIsNotDamage) {
     const Buffer file = noisy_jpeg(16, 16);
     const Digest pixels = sha256(must(decode(file)).bytes());
-    for (const Buffer& padded : {with_inserted(file, file.size() - 2, std::string(40, '\0')),
-                                 with_inserted(file, file.size(), "trailer"),
-                                 with_inserted(file, 20, "junk")}) {
+    for (const Buffer& padded :
+         {with_inserted(file, file.size() - 2, std::string(40, '\0')),
+          with_inserted(file, file.size(), "trailer"), with_inserted(file, 20, "junk")}) {
         EXPECT_EQ(sha256(must(decode(padded)).bytes()), pixels);
     }
     EXPECT_FALSE(decode(with_inserted(file, file.size() - 2, std::string(40, 'x'))));

@@ -42,7 +42,8 @@ std::optional<std::uint16_t> orientation_in(Bytes segment) {
 
 Result<ImageHeader> read_frame(std::uint8_t marker, Bytes segment) {
     if (segment.size() < 6) {
-        return Error{ErrorCode::invalid, "the JPEG image is damaged: its frame header is too short"};
+        return Error{ErrorCode::invalid,
+                     "the JPEG image is damaged: its frame header is too short"};
     }
     if (segment[0] != 8) {
         return Error{ErrorCode::unsupported,
@@ -69,13 +70,16 @@ Result<JpegHeader> read_jpeg_header(Bytes head) {
             ++at;
             continue;
         }
-        const std::size_t size = std::max<std::size_t>(load_big_endian<std::uint16_t>(&head[at + 2]), 2);
+        const std::size_t size =
+            std::max<std::size_t>(load_big_endian<std::uint16_t>(&head[at + 2]), 2);
         if (!fits(at + 2, size, head.size())) break;
         const Bytes segment = head.subspan(at + 4, size - 2);
         if (marker == start_of_scan) {
-            if (!image) return Error{ErrorCode::invalid, "the JPEG image is damaged: it has no frame"};
+            if (!image)
+                return Error{ErrorCode::invalid, "the JPEG image is damaged: it has no frame"};
             // Coefficients, two bytes each, are kept only if one scan does not hold them all.
-            const bool all_components = !segment.empty() && 2U * segment[0] == image->scratch_per_pixel;
+            const bool all_components =
+                !segment.empty() && 2U * segment[0] == image->scratch_per_pixel;
             if (all_components && !progressive) image->scratch_per_pixel = 0;
             break;
         }

@@ -22,6 +22,10 @@ constexpr int most_scans = 256;
 /// A turned image is written this many rows at a time, so that each cache line is filled at once.
 constexpr std::uint32_t batch_rows = 16;
 
+Error truncated() {
+    return {ErrorCode::invalid, "the JPEG image is truncated"};
+}
+
 /// libjpeg's state. It reports an error by a call that must not return, which `attempt` catches.
 class Decompressor {
 public:
@@ -51,12 +55,16 @@ public:
     /// Reads up to the first scan.
     Result<void> open(Bytes file) {
         file_ = file;
-        return attempt([&] {
+        GALLEY_TRY(attempt([&] {
             jpeg_create_decompress(&state);
             state.progress = &progress_;
             jpeg_mem_src(&state, file.data(), static_cast<unsigned long>(file.size()));
             jpeg_read_header(&state, TRUE);
-        });
+        }));
+        // A file that is cut short shows by its missing end, before it has cost any memory.
+        const Bytes scans = file.last(state.src->bytes_in_buffer);
+        if (text_of(scans).rfind("\xFF\xD9") == std::string_view::npos) return truncated();
+        return {};
     }
 
     jpeg_decompress_struct state = {};
@@ -93,9 +101,7 @@ private:
         if (state.input_scan_number > most_scans) {
             return {ErrorCode::invalid, concat("the JPEG image has over ", most_scans, " scans")};
         }
-        if (errors_.msg_code == JWRN_JPEG_EOF) {
-            return {ErrorCode::invalid, "the JPEG image is truncated"};
-        }
+        if (errors_.msg_code == JWRN_JPEG_EOF) return truncated();
         char message[JMSG_LENGTH_MAX];
         errors_.format_message(reinterpret_cast<j_common_ptr>(&state), message);
         return {ErrorCode::invalid, concat("the JPEG image does not decode: ", message)};
@@ -160,7 +166,8 @@ void read_turned(jpeg_decompress_struct& state, Placement to, std::uint8_t* batc
         read_rows(state, batch, count);
         for (std::ptrdiff_t x = 0; x < width; ++x) {
             for (std::ptrdiff_t y = 0; y < count; ++y) {
-                const std::ptrdiff_t at = to.origin + x * to.next_column + (first + y) * to.next_row;
+                const std::ptrdiff_t at =
+                    to.origin + x * to.next_column + (first + y) * to.next_row;
                 std::memcpy(image.row(0) + at, batch + 4 * (y * width + x), 4);
             }
         }

@@ -101,8 +101,10 @@ Result<Png> read_first_chunk(Bytes head) {
     if (type != "IHDR" || load_big_endian<std::uint32_t>(chunk) != header_size) {
         return damaged("it does not start with an IHDR chunk");
     }
-    Png png = {load_big_endian<std::uint32_t>(fields), load_big_endian<std::uint32_t>(fields + 4),
-               fields[12] == 1, {PngColor{fields[9]}, fields[8]}};
+    Png png = {load_big_endian<std::uint32_t>(fields),
+               load_big_endian<std::uint32_t>(fields + 4),
+               fields[12] == 1,
+               {PngColor{fields[9]}, fields[8]}};
     if (png.width == 0 || png.height == 0) {
         return damaged(concat("its size is ", png.width, 'x', png.height));
     }
@@ -150,8 +152,9 @@ Result<void> read_chunks(Bytes file, Png& png) {
         }
         const Bytes content = file.subspan(at + 8, size);
         const bool critical = (type[0] & 0x20) == 0;
-        if ((critical || type == "tRNS") && libdeflate_crc32(0, type.data(), 4 + size) !=
-                                                load_big_endian<std::uint32_t>(&file[at + 8 + size])) {
+        if ((critical || type == "tRNS") &&
+            libdeflate_crc32(0, type.data(), 4 + size) !=
+                load_big_endian<std::uint32_t>(&file[at + 8 + size])) {
             return damaged(concat(place(), " has a wrong checksum"));
         }
         if (type == "IEND") return {};
@@ -188,7 +191,8 @@ Result<void> inflate(std::span<const Bytes> pieces, std::uint8_t* out, std::size
     const libdeflate_result result = libdeflate_zlib_decompress(
         decompressor, stream.data(), stream.size(), out, size + surplus_allowed, &written);
     libdeflate_free_decompressor(decompressor);
-    if (result == LIBDEFLATE_INSUFFICIENT_SPACE) return damaged("it holds more pixels than it says");
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
+        return damaged("it holds more pixels than it says");
     if (result != LIBDEFLATE_SUCCESS) return damaged("its pixels do not decompress");
     if (written < size) return truncated("it holds fewer pixels than it says");
     std::memset(out + size, 0, png_row_slack);

@@ -129,7 +129,9 @@ bool unfilter_png_row(std::uint8_t filter, const std::uint8_t* filtered, const s
     case 0: std::memcpy(out, filtered, size); break;
     case 1: by([](Pixel left, Pixel, Pixel) { return left; }); break;
     case 2: unfilter_up(filtered, above, size, out); break;
-    case 3: by([](Pixel left, Pixel up, Pixel) { return hn::ShiftRight<1>(hn::Add(left, up)); }); break;
+    case 3:
+        by([](Pixel left, Pixel up, Pixel) { return hn::ShiftRight<1>(hn::Add(left, up)); });
+        break;
     case 4: by([](Pixel left, Pixel up, Pixel up_left) { return paeth(left, up, up_left); }); break;
     default: return false;
     }

@@ -1,6 +1,6 @@
 // A separable Mitchell-Netravali filter: sharper than a box or a tent, it removes the finest
-// pattern entirely when it halves, and rings by under 2% at an edge. It is a polynomial, so it needs
-// no libm. The image is mirrored at its borders.
+// pattern entirely when it halves, and rings by under 2% at an edge. It is a polynomial, so it
+// needs no libm. The image is mirrored at its borders.
 //
 // A job makes one tile of the result. It turns a source row into floats, filters it across, and
 // keeps the last few such rows in a ring, from which it filters down. So no float copy of the image
@@ -211,7 +211,9 @@ public:
     }
 
 private:
-    Texel* ring_row(std::int64_t y) { return ring_[static_cast<std::size_t>(y) % ring_rows].data(); }
+    Texel* ring_row(std::int64_t y) {
+        return ring_[static_cast<std::size_t>(y) % ring_rows].data();
+    }
 
     void decode_row(const std::uint8_t* row) {
         const std::int64_t end = std::int64_t{columns_[width_ - 1].first} + across_.tap_count();

@@ -7,6 +7,7 @@
 #include "processors/texture/texture_settings.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace galley {
 namespace {
@@ -94,14 +95,14 @@ std::string_view find_word(std::string_view list, std::string_view word) {
 RoleGuess guess_role(std::string_view file_name) {
     const std::vector<std::string> words = words_of(file_name.substr(0, file_name.rfind('.')));
     Place place = Place::last;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
+    for (const std::string& word : std::views::reverse(words)) {
         for (const RoleWords& entry : role_words) {
-            const std::string_view found = find_word(entry.words, *word);
+            const std::string_view found = find_word(entry.words, word);
             if (!found.empty() && entry.place <= place) return {entry.role, found};
         }
-        if (is_digit(word->front())) {
-            if (place == Place::last && word->back() == 'k') place = Place::before_size;
-        } else if (find_word(fillers, *word).empty()) {
+        if (is_digit(word.front())) {
+            if (place == Place::last && word.back() == 'k') place = Place::before_size;
+        } else if (find_word(fillers, word).empty()) {
             place = Place::anywhere;
         }
     }

@@ -43,10 +43,10 @@ std::vector<Diagnostic> losses(const TextureSettings& settings, const ImageHeade
                                const ImageSurvey& contents) {
     if (settings.format != TextureFormat::automatic) return {};
     const auto warning = [&](std::string_view loss, std::string_view help) {
-        return std::vector<Diagnostic>{{.severity = Severity::warning,
-                                        .message = concat("the role \"", name_of(settings.role),
-                                                          "\" keeps only ", loss),
-                                        .help = std::string(help)}};
+        return std::vector<Diagnostic>{
+            {.severity = Severity::warning,
+             .message = concat("the role \"", name_of(settings.role), "\" keeps only ", loss),
+             .help = std::string(help)}};
     };
     const bool one_channel =
         settings.role == TextureRole::mask || settings.role == TextureRole::height;

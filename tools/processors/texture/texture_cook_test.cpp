@@ -95,12 +95,14 @@ std::vector<double> reference_weights(int index, int from, int to) {
     const double ratio = static_cast<double>(from) / to;
     for (int at = -2 * from; at < 3 * from; ++at) {
         const double x = std::abs((at + 0.5) / ratio - (index + 0.5));
-        const double inner = (12 - 9 * b - 6 * c) * x * x * x + (12 * b + 6 * c - 18) * x * x + 6 - 2 * b;
+        const double inner =
+            (12 - 9 * b - 6 * c) * x * x * x + (12 * b + 6 * c - 18) * x * x + 6 - 2 * b;
         const double outer = (-b - 6 * c) * x * x * x + (6 * b + 30 * c) * x * x -
                              (12 * b + 48 * c) * x + 8 * b + 24 * c;
         const int folded = (at + 2 * from) % (2 * from);
         if (x >= 2) continue;
-        weights[static_cast<std::size_t>(std::min(folded, 2 * from - 1 - folded))] += x < 1 ? inner : outer;
+        weights[static_cast<std::size_t>(std::min(folded, 2 * from - 1 - folded))] +=
+            x < 1 ? inner : outer;
     }
     return weights;
 }
@@ -162,7 +164,8 @@ TEST_F(Texture, AFlatColourStaysExactAtAnySize) {
 
 TEST_F(Texture, AnOpaqueImageStaysOpaqueInBc7) {
     const Cooked cooked = cook(
-        drawn(64, 36, [](int x, int y) { return Rgba{byte(x * y % 251), byte(4 * x), 9, 255}; }), {});
+        drawn(64, 36, [](int x, int y) { return Rgba{byte(x * y % 251), byte(4 * x), 9, 255}; }),
+        {});
     ASSERT_EQ(cooked.shape().format, PixelFormat::bc7);
     for (std::uint32_t mip = 0; mip < 7; ++mip) {
         for (const Rgba pixel : cooked.pixels(mip)) ASSERT_EQ(pixel[3], 255);
@@ -198,8 +201,9 @@ TEST_F(Texture, BleedingTakesTheNearestColourAndKeepsWhatShows) {
 TEST_F(Texture, DataAndSpritesKeepWhatLiesUnderTransparentPixels) {
     const Buffer file = speckled(32, 32);
     const Image source = must(decode_image(file, 32, Depth::u8));
-    for (const TextureSettings& settings : {TextureSettings{Role::data, Format::rgba8},
-                                            TextureSettings{Role::sprite}, TextureSettings{Role::lut}}) {
+    for (const TextureSettings& settings :
+         {TextureSettings{Role::data, Format::rgba8}, TextureSettings{Role::sprite},
+          TextureSettings{Role::lut}}) {
         EXPECT_EQ(to_buffer(cook(file, settings).view().mip(0)), to_buffer(source.bytes()));
     }
     const Buffer halves = drawn(2, 1, [](int x, int) { return x == 0 ? orange : clear; });
@@ -224,9 +228,9 @@ TEST_F(Texture, CutoutsKeepTheirCoverage) {
         drawn(256, 256, [](int x, int y) { return (x + y / 3) % 7 == 0 ? clear : orange; })};
     for (const Buffer& file : files) {
         for (const float cutoff : {0.2F, 0.5F, 0.9F}) {
-            const Cooked cooked = cook(file, {.format = Format::rgba8,
-                                              .alpha = TextureAlpha::cutout,
-                                              .alpha_cutoff = cutoff});
+            const Cooked cooked = cook(
+                file,
+                {.format = Format::rgba8, .alpha = TextureAlpha::cutout, .alpha_cutoff = cutoff});
             const auto coverage = [&](std::uint32_t mip) {
                 const std::vector<Rgba> pixels = cooked.pixels(mip);
                 double passing = 0;
@@ -246,7 +250,8 @@ TEST_F(Texture, NormalsKeepUnitLength) {
         const double across = 0.6 * std::sin(x * 1.3);
         const double down = 0.6 * std::cos(y * 0.7);
         const double out = std::sqrt(1 - across * across - down * down);
-        return Rgba{byte(127.5 * (across + 1)), byte(127.5 * (down + 1)), byte(127.5 * (out + 1)), 255};
+        return Rgba{byte(127.5 * (across + 1)), byte(127.5 * (down + 1)), byte(127.5 * (out + 1)),
+                    255};
     });
     const Cooked cooked = cook(bumps, {.role = Role::normal, .format = Format::rgba8});
     EXPECT_FALSE(cooked.shape().srgb);
@@ -310,15 +315,20 @@ TEST_F(Texture, BytesDependOnNeitherThreadsNorMachine) {
         EXPECT_TRUE(payload == must(cook_texture(file, settings, 32768, alone)).bytes);
         if (settings.format != Format::bc7) all.update(payload); // the encoder pins its own bytes
     }
-    EXPECT_EQ(all.finish().hex(), "92110404e544dc97b4b2c77cbb05865c4885c6b659714ecc40e9bbe32809648a");
+    EXPECT_EQ(all.finish().hex(),
+              "92110404e544dc97b4b2c77cbb05865c4885c6b659714ecc40e9bbe32809648a");
 }
 
 TEST_F(Texture, ExportAndInspectSayWhatIsThere) {
     const Buffer payload = cook(filled(32, 16), {}).output.bytes;
     EXPECT_EQ(must(export_texture(payload, "ktx2", {})), payload);
     EXPECT_EQ(must(describe_texture(must(export_texture(payload, "ktx2", 2)))),
-              DataNode::object({{"width", 8}, {"height", 4}, {"format", "bc7"}, {"mips", 1},
-                                {"srgb", true}, {"premultiplied", false}}));
+              DataNode::object({{"width", 8},
+                                {"height", 4},
+                                {"format", "bc7"},
+                                {"mips", 1},
+                                {"srgb", true},
+                                {"premultiplied", false}}));
     EXPECT_TRUE(fails_with(export_texture(payload, "png", 6), "6 mips"));
     EXPECT_TRUE(fails_with(export_texture(payload, "wav", {}), ".dds"));
 }
@@ -350,7 +360,8 @@ void expect_means(Bytes pixels, const std::vector<std::string>& means) {
 TEST_F(Texture, TheCorpusGivesItsRecordedPixels) {
     SKIP_WITHOUT_CORPUS();
     int read = 0;
-    for (const std::string& line : split(text_of(must(read_file(corpus_path("images.tsv")))), '\n')) {
+    for (const std::string& line :
+         split(text_of(must(read_file(corpus_path("images.tsv")))), '\n')) {
         const std::vector<std::string> row = split(line, '\t');
         const std::string extension = ascii_lower(row[0].substr(row[0].rfind('.') + 1));
         if (row[0].find('.') == std::string::npos) continue;

@@ -44,18 +44,19 @@ Buffer write_step_options(const TextureSettings& settings, std::uint32_t side_li
 Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& jobs) {
     ByteReader in(inputs[1]);
     const auto side_limit = in.value<std::uint32_t>();
-    const TextureSettings settings = {
-        .role = in.value<TextureRole>(),
-        .format = in.value<TextureFormat>(),
-        .quality = in.value<EncodeQuality>(),
-        .mips = in.value<bool>() ? std::optional(in.value<bool>()) : std::nullopt,
-        .max_size = in.value<std::uint32_t>(),
-        .alpha = in.value<TextureAlpha>(),
-        .alpha_cutoff = in.value<float>()};
+    const TextureSettings settings = {.role = in.value<TextureRole>(),
+                                      .format = in.value<TextureFormat>(),
+                                      .quality = in.value<EncodeQuality>(),
+                                      .mips = in.value<bool>() ? std::optional(in.value<bool>())
+                                                               : std::nullopt,
+                                      .max_size = in.value<std::uint32_t>(),
+                                      .alpha = in.value<TextureAlpha>(),
+                                      .alpha_cutoff = in.value<float>()};
     return cook_texture(inputs[0], settings, side_limit, jobs);
 }
 
-/// The highest of three peaks: while decoding, while scaling, and when all mips and the payload exist.
+/// The highest of three peaks: while decoding, while scaling, and when all mips and the payload
+/// exist.
 std::uint64_t working_memory(const ImageHeader& header, std::uint64_t file_size) {
     const TextureShape shape = {header.width, header.height,
                                 full_mip_count(header.width, header.height), PixelFormat::rgba8};
@@ -106,7 +107,8 @@ std::uint64_t estimate_texture_memory(Bytes head, std::uint64_t size) {
     if (header.error().code != ErrorCode::not_found || head.size() >= size) return base;
 
     // Metadata has pushed a JPEG file's size out of sight. Few hold more than ten pixels a byte.
-    const auto rows = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(size / 400, 4096, 1 << 20));
+    const auto rows =
+        static_cast<std::uint32_t>(std::clamp<std::uint64_t>(size / 400, 4096, 1 << 20));
     return base + working_memory({.width = 4096, .height = rows, .scratch_per_pixel = 8}, size);
 }
 

@@ -25,7 +25,9 @@ struct LoneImage : Context {
     std::string_view source_name() override { return "image.png"; }
     const DataNode& section(std::string_view) override { return texture; }
     Result<Bytes> read(std::string_view) override { return absent(); }
-    std::optional<Found> find(std::string_view, std::span<const std::string>) override { return {}; }
+    std::optional<Found> find(std::string_view, std::span<const std::string>) override {
+        return {};
+    }
     const TypeInfo* type(std::string_view) override { return nullptr; }
     Result<Bytes> require(const Reference&) override { return absent(); }
     Result<AssetUri> refer(const Reference&, TypeCode, EdgeKind) override { return absent(); }
