@@ -10,6 +10,15 @@ struct SettingsSection {
     const TypeInfo* type = nullptr;
 };
 
+/// A place where a source names another file.
+struct WrittenPath {
+    std::string path;          ///< as the processor gives it to `Context::find`
+    Position position = {};    ///< where `spelling` starts, counted as in `decode_text`'s result
+    std::string spelling = {}; ///< the text that says `path`; empty if it cannot be rewritten
+    std::string place = {};    ///< for a person, where a position says nothing: `images[2].uri`
+    std::string fallback = {}; ///< what the processor tries if `path` finds nothing
+};
+
 /// Ties file extensions to a processor, and tells the engine all that shapes the processor's output
 /// besides what it learns from its context.
 struct Handler {
@@ -37,6 +46,12 @@ struct Handler {
     /// `role` in its first section. The engine puts the guess there when the setting is "auto", and
     /// cooks the source once more for each other role that a reference names.
     std::string_view (*guess_role)(std::string_view file_name) = nullptr;
+
+    /// Optional: every path in a source, so that `galley mv` can keep them true.
+    Result<std::vector<WrittenPath>> (*list_paths)(Bytes source, SourceLimits limits) = nullptr;
+
+    /// Optional: the text that says `path` in place of `old_spelling`. Without it, `path` itself.
+    std::string (*spell_path)(std::string_view path, std::string_view old_spelling) = nullptr;
 
     /// The one of `types` that has `code`, or null.
     [[nodiscard]] const AssetType* type_named(TypeCode code) const;
