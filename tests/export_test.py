@@ -140,7 +140,8 @@ class ExportTest(unittest.TestCase):
         *header, count, scheme = struct.unpack_from("<9I", file, 12)
         self.assertEqual((*header, scheme), (vulkan_format, form.type_size, *size, 0, 0, 1, 0))
         dfd_at, dfd_size, kvd_at, kvd_size, *global_data = struct.unpack_from("<4I2Q", file, 48)
-        self.assertEqual((dfd_at, kvd_at, global_data), (80 + 24 * count, dfd_at + dfd_size, [0, 0]))
+        self.assertEqual((dfd_at, kvd_at), (80 + 24 * count, dfd_at + dfd_size))
+        self.assertEqual(global_data, [0, 0])
         self.check_descriptor(file[dfd_at:kvd_at], form)
         end = kvd_at + kvd_size
         self.check_key_values(file[kvd_at:end])
@@ -150,7 +151,8 @@ class ExportTest(unittest.TestCase):
             blocks = math.prod(math.ceil(max(side >> mip, 1) / form.block_side) for side in size)
             length = blocks * form.block_bytes
             start = end + -end % math.lcm(form.block_bytes, 4)
-            self.assertEqual(struct.unpack_from("<3Q", file, 80 + 24 * mip), (start, length, length))
+            level = struct.unpack_from("<3Q", file, 80 + 24 * mip)
+            self.assertEqual(level, (start, length, length))
             self.assertEqual(file[end:start], bytes(start - end))
             end = start + length
             mips.insert(0, file[start:end])
@@ -166,7 +168,7 @@ class ExportTest(unittest.TestCase):
                     theirs, ours = self.picture(name, "dds", mip), self.picture(name, "png", mip)
                     size = tuple(max(side >> (mip or 0), 1) for side in source.image.size)
                     self.assertEqual((theirs.size, ours.size), (size, size))
-                    self.assertEqual(theirs.convert("RGBA").tobytes(), ours.convert("RGBA").tobytes())
+                    self.assertEqual(theirs.convert(ours.mode).tobytes(), ours.tobytes())
 
     def test_compressed_textures_look_like_their_sources(self) -> None:
         for name in ("wall.png", "photo.jpg"):
@@ -192,7 +194,8 @@ class ExportTest(unittest.TestCase):
 
     def test_one_mip_exports_alone(self) -> None:
         mips = self.read_ktx2(self.export("wall.png", "ktx2"), 146, (128, 64))
-        self.assertEqual(self.read_ktx2(self.export("wall.png", "ktx2", 3), 146, (16, 8)), [mips[3]])
+        alone = self.read_ktx2(self.export("wall.png", "ktx2", 3), 146, (16, 8))
+        self.assertEqual(alone, [mips[3]])
 
 
 if __name__ == "__main__":

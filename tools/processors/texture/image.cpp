@@ -9,23 +9,31 @@ namespace {
 
 enum Finding : unsigned { colorful = 1, translucent = 2, hole = 4, visible = 8 };
 
-/// `Pixel` is an integer that holds all four channels.
+/// `Pixel` is an integer that holds all four channels. Only bitwise sums are kept, over runs of a
+/// fixed length, which compilers turn into vector code.
 template <class Pixel>
 unsigned findings_in(Bytes pixels) {
     constexpr unsigned bits = 2 * sizeof(Pixel);
-    constexpr Pixel full = (Pixel{1} << bits) - 1;
+    constexpr std::size_t run = 64 * sizeof(Pixel);
     Pixel differences = 0;
-    Pixel least_alpha = full;
-    Pixel most_alpha = 0;
-    for (std::size_t at = 0; at < pixels.size(); at += sizeof(Pixel)) {
+    Pixel in_all = ~Pixel{0};
+    Pixel in_any = 0;
+    Pixel borrows = 0; // an alpha of zero, less one, sets the top bit
+    const auto add = [&](std::size_t at) {
         const auto pixel = load<Pixel>(&pixels[at]);
         differences |= pixel ^ (pixel >> bits);
-        least_alpha = std::min(least_alpha, pixel >> 3 * bits);
-        most_alpha |= pixel >> 3 * bits;
+        in_all &= pixel;
+        in_any |= pixel;
+        borrows |= (pixel >> 3 * bits) - 1;
+    };
+    std::size_t at = 0;
+    for (; at + run <= pixels.size(); at += run) {
+        for (std::size_t offset = 0; offset < run; offset += sizeof(Pixel)) add(at + offset);
     }
+    for (; at < pixels.size(); at += sizeof(Pixel)) add(at);
     return (differences << 2 * bits != 0 ? colorful : 0U) |
-           (least_alpha < full ? translucent : 0U) | (least_alpha == 0 ? hole : 0U) |
-           (most_alpha != 0 ? visible : 0U);
+           (~in_all >> 3 * bits != 0 ? translucent : 0U) | (borrows >> 3 * bits != 0 ? hole : 0U) |
+           (in_any >> 3 * bits != 0 ? visible : 0U);
 }
 
 } // namespace

@@ -122,7 +122,7 @@ Vector unweighted(Vector texel) {
     return with_alpha_of(hn::Div(texel, hn::Broadcast<3>(texel)), texel);
 }
 
-Vector renormalised(Vector texel) {
+HWY_INLINE Vector renormalised(Vector texel) {
     const Vector half = hn::Set(Floats(), 0.5F);
     const Vector normal = hn::Sub(texel, half);
     const Texel squares = to_texel(hn::Mul(normal, normal));
@@ -161,7 +161,9 @@ struct Codec {
         hn::StoreU(rounded, Channels(), reinterpret_cast<Channel*>(pixel));
         if constexpr (Meaning == Space::srgb) {
             const Texel light = to_texel(texel);
-            for (int at = 0; at < 3; ++at) pixel[at] = linear_to_srgb(light.channels[at]);
+            pixel[0] = linear_to_srgb(light.channels[0]);
+            pixel[1] = linear_to_srgb(light.channels[1]);
+            pixel[2] = linear_to_srgb(light.channels[2]);
         }
     }
 };

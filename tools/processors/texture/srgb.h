@@ -25,9 +25,9 @@ extern const SrgbTables srgb_tables;
 
 /// The nearest code. `light` is from 0 to 1.
 [[nodiscard]] inline std::uint8_t linear_to_srgb(float light) {
-    const auto bin = static_cast<std::uint32_t>(light * SrgbTables::bin_count);
+    const auto bin = static_cast<std::uint16_t>(light * SrgbTables::bin_count);
     const std::uint8_t code = srgb_tables.lowest[bin];
-    return static_cast<std::uint8_t>(code + (light >= srgb_tables.boundary[code] ? 1 : 0));
+    return static_cast<std::uint8_t>(code + static_cast<int>(light >= srgb_tables.boundary[code]));
 }
 
 } // namespace galley
