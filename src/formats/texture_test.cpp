@@ -44,7 +44,8 @@ TEST(Texture, OpensAsItWasWritten) {
             const TextureView view = must(TextureView::open(payload));
             EXPECT_EQ(view.shape(), shape);
             for (std::uint32_t mip = 0; mip < view.mip_count(); ++mip) {
-                EXPECT_EQ(to_buffer(view.mip(mip)), Buffer(shape.mip_size(mip), static_cast<std::uint8_t>(mip + 1)));
+                EXPECT_EQ(to_buffer(view.mip(mip)),
+                          Buffer(shape.mip_size(mip), static_cast<std::uint8_t>(mip + 1)));
                 EXPECT_EQ((view.mip(mip).data() - payload.data()) % 4, 0);
             }
             EXPECT_EQ(view.mip(view.mip_count() - 1).size(), block_of(format).bytes);
