@@ -1,0 +1,310 @@
+"""Draws and builds the images and models of this folder: ./dev run python make_assets.py
+
+The results are committed, so this runs only when they are to change. Units are metres, Y is up,
+and a boat's bow points along +Z.
+"""
+
+import io
+import json
+import math
+import random
+import struct
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFilter
+
+HERE = Path(__file__).parent
+
+
+def write(path, data):
+    (HERE / path).parent.mkdir(exist_ok=True)
+    (HERE / path).write_bytes(data)
+
+
+# Images
+
+
+def encoded(image, file_format="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, file_format, optimize=True, **options)
+    return file.getvalue()
+
+
+def painted(mode, width, height, pixel):
+    image = Image.new(mode, (width, height))
+    image.putdata([tuple(map(round, pixel(x, y))) for y in range(height) for x in range(width)])
+    return image
+
+
+def unit(vector):
+    return [component / math.hypot(*vector) for component in vector]
+
+
+def planks(size=256, boards=8):
+    """The colours and the normal map of weathered boards. Both tile."""
+    dice = random.Random(1)
+    pitch = size // boards
+    shapes = [(dice.uniform(0.8, 1.1), dice.randrange(size), dice.uniform(0, 6)) for _ in range(boards)]
+
+    def relief(x, y):
+        _, butt, phase = shapes[y % size // pitch]
+        along, across = (x - butt) % size, y % pitch
+        edge = min(along, size - along, across, pitch - across)
+        grain = math.sin(across * 1.3 + phase + 1.5 * math.sin(math.tau * along / size + phase))
+        return min(edge / 2, 1) + 0.06 * grain
+
+    def colour(x, y):
+        tone = shapes[y // pitch][0] * (0.35 + 0.65 * relief(x, y))
+        return 168 * tone, 126 * tone, 84 * tone
+
+    def normal(x, y):  # green points to the top of the image, as glTF has it
+        slope = unit([relief(x - 1, y) - relief(x + 1, y), relief(x, y + 1) - relief(x, y - 1), 1.5])
+        return [127.5 * (component + 1) for component in slope]
+
+    return painted("RGB", size, size, colour), painted("RGB", size, size, normal)
+
+
+def sky(width=512, height=256):
+    def dusk(_, y):
+        low = (y / height) ** 2
+        return 70 + 180 * low, 125 + 85 * low, 200 - 25 * low
+
+    dice = random.Random(2)
+    clouds = Image.new("L", (width, height))
+    for _ in range(36):
+        x, y, reach = dice.uniform(70, width - 70), dice.uniform(50, 170), dice.uniform(12, 50)
+        ImageDraw.Draw(clouds).ellipse((x - reach, y - reach / 6, x + reach, y + reach / 6), fill=170)
+    image = painted("RGB", width, height, dusk)
+    image.paste((255, 248, 240), mask=clouds.filter(ImageFilter.GaussianBlur(4)))
+    return image
+
+
+def livery(size=128):
+    """A hull's paint, from the rail down to the keel."""
+    image = Image.new("RGB", (size, size), "#f2efe6")
+    draw = ImageDraw.Draw(image)
+    for top, colour in (18, "#17406b"), (78, "#f2efe6"), (84, "#9c2f24"):
+        draw.rectangle((0, top, size, size), fill=colour)
+    for x in 32, 96:
+        draw.ellipse((x - 9, 33, x + 9, 51), fill="#9fd0e0", outline="#d9b45a", width=3)
+    return image
+
+
+def anchor():
+    image = Image.new("RGBA", (128, 128), (255, 255, 255, 0))
+    draw = ImageDraw.Draw(image)
+    draw.ellipse((50, 6, 78, 34), outline="white", width=8)
+    draw.line((64, 30, 64, 116), fill="white", width=10)
+    draw.line((40, 48, 88, 48), fill="white", width=9)
+    draw.arc((16, 36, 112, 120), 5, 175, fill="white", width=10)
+    return image.resize((32, 32), Image.LANCZOS)
+
+
+# Shapes. Each is a list of flat polygons, counter-clockwise from outside.
+
+
+def difference(a, b):
+    return [p - q for p, q in zip(a, b)]
+
+
+def dot(a, b):
+    return sum(p * q for p, q in zip(a, b))
+
+
+def cross(a, b):
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+
+
+def loft(rings):
+    """The skin over rings that rise, each counter-clockwise from above."""
+    return [
+        (low[i - 1], low[i], high[i], high[i - 1])
+        for low, high in zip(rings, rings[1:])
+        for i in range(len(low))
+    ]
+
+
+def solid(rings):
+    return loft(rings) + [rings[0][::-1], rings[-1]]
+
+
+def box(x, y, z):
+    """Takes a range along each axis."""
+    plan = [(x[0], z[0]), (x[0], z[1]), (x[1], z[1]), (x[1], z[0])]
+    return solid([[(a, level, b) for a, b in plan] for level in y])
+
+
+def circles(profile, sides=12):
+    """A ring around the Y axis for each (radius, height)."""
+    angles = [math.tau * i / sides for i in range(sides)]
+    return [[(r * math.sin(a), y, r * math.cos(a)) for a in angles] for r, y in profile]
+
+
+def planar(point, normal):
+    """Texture coordinates that repeat every two metres, and the direction in which u grows."""
+    along = [1, 0, 0] if abs(normal[1]) > 0.9 else unit(cross([0, 1, 0], normal))
+    return (dot(point, along) / 2, dot(point, cross(along, normal)) / 2), along
+
+
+class Gltf:
+    """A model as it is put together."""
+
+    def __init__(self):
+        self.json = {"asset": {"version": "2.0", "generator": "make_assets.py"}}
+        self.json |= {"scene": 0, "scenes": [{"nodes": []}]}
+        self.data = b""
+
+    def add(self, kind, **fields):
+        self.json.setdefault(kind, []).append(fields)
+        return len(self.json[kind]) - 1
+
+    def view(self, data):
+        start = len(self.data)
+        self.data += data + bytes(-len(data) % 4)
+        return self.add("bufferViews", buffer=0, byteOffset=start, byteLength=len(data))
+
+    def vectors(self, rows):
+        rows = [struct.unpack(f"{len(row)}f", struct.pack(f"{len(row)}f", *row)) for row in rows]
+        view = self.view(b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows))
+        limits = {"min": list(map(min, zip(*rows))), "max": list(map(max, zip(*rows)))}
+        return self.add("accessors", bufferView=view, componentType=5126, count=len(rows),
+                        type=f"VEC{len(rows[0])}", **limits)
+
+    def texture(self, **image):
+        return {"index": self.add("textures", source=self.add("images", **image))}
+
+    def material(self, name, colour=(1, 1, 1), roughness=0.6, texture=None, **fields):
+        pbr = {"baseColorFactor": [*colour, 1], "metallicFactor": 0, "roughnessFactor": roughness}
+        if texture:
+            pbr["baseColorTexture"] = texture
+        return self.add("materials", name=name, pbrMetallicRoughness=pbr, **fields)
+
+    def wood(self, name, colour=(1, 1, 1)):
+        return self.material(name, colour, 0.9, self.texture(uri="../Textures/planks.png"),
+                             normalTexture=self.texture(uri="../Textures/planks_normal.png"))
+
+    def primitive(self, polygons, material, mapping=planar):
+        vertices, indices = [], []
+        for polygon in polygons:
+            for i in range(2, len(polygon)):
+                indices += len(vertices), len(vertices) + i - 1, len(vertices) + i
+            normal = unit(cross(difference(polygon[2], polygon[0]), difference(polygon[-1], polygon[1])))
+            for point in polygon:
+                uv, along = mapping(point, normal)
+                vertices.append((point, normal, uv, (*along, 1)))
+        names = ["POSITION", "NORMAL"]
+        if "baseColorTexture" in self.json["materials"][material]["pbrMetallicRoughness"]:
+            names += "TEXCOORD_0", "TANGENT"
+        view = self.view(struct.pack(f"<{len(indices)}H", *indices))
+        return {
+            "attributes": {name: self.vectors(rows) for name, rows in zip(names, zip(*vertices))},
+            "indices": self.add("accessors", bufferView=view, componentType=5123,
+                                count=len(indices), type="SCALAR"),
+            "material": material,
+        }
+
+    def mesh(self, name, *parts):
+        return self.add("meshes", name=name, primitives=[self.primitive(*part) for part in parts])
+
+    def node(self, name, mesh, parent=None, **transform):
+        index = self.add("nodes", name=name, mesh=mesh, **transform)
+        if parent is None:
+            self.json["scenes"][0]["nodes"].append(index)
+        else:
+            self.json["nodes"][parent].setdefault("children", []).append(index)
+        return index
+
+    def save_glb(self, path):
+        self.add("buffers", byteLength=len(self.data))
+        text = json.dumps(self.json, separators=(",", ":")).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = struct.pack("<I4s", len(text), b"JSON") + text
+        chunks += struct.pack("<I4s", len(self.data), b"BIN") + self.data
+        write(path, struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+    def save_gltf(self, path):
+        buffer = Path(path).with_suffix(".bin")
+        self.add("buffers", uri=buffer.name, byteLength=len(self.data))
+        write(buffer, self.data)
+        write(path, json.dumps(self.json, indent=1).encode() + b"\n")
+
+
+# Models
+
+
+def waterline(y, beam, length):
+    """A hull's outline at one height: a square stern, and sides that curve to the bow."""
+    side = [(0.8, -1), (1, -0.7), (1, 0.2), (0.88, 0.5), (0.6, 0.76), (0.28, 0.92)]
+    outline = [(-x, z) for x, z in side] + [(0, 1)] + side[::-1]
+    return [(x * beam / 2, y, z * length / 2) for x, z in outline]
+
+
+def ferry():
+    model = Gltf()
+    paint = model.texture(name="Livery", mimeType="image/png", bufferView=model.view(encoded(livery())))
+    painted_hull, deck = model.material("Paint", texture=paint), model.wood("Deck")
+    white, red = model.material("White", (0.87, 0.85, 0.78)), model.material("Red", (0.7, 0.06, 0.03))
+    glass, soot = model.material("Glass", (0.03, 0.1, 0.16), 0.1), model.material("Soot", (0.02,) * 3)
+
+    def from_the_side(point, normal):
+        return (point[2] / 2.6, (1.85 - point[1]) / 2.7), planar(point, normal)[1]
+
+    shell = [waterline(-0.8, 2.4, 11), waterline(0, 4.2, 12.8), waterline(1.8, 4.8, 14)]
+    bulwark = [shell[-1], waterline(1.8, 4.5, 13.6), waterline(1.3, 4.4, 13.4)]
+    hull = model.node("Hull", model.mesh("Hull", (loft(shell) + [shell[0][::-1]], painted_hull, from_the_side),
+                                         (loft(bulwark), white), ([bulwark[-1]], deck)))
+
+    walls = box((-1.6, 1.6), (0, 2), (-3.6, 2.6)) + box((-1.1, 1.1), (2.1, 3.7), (0.2, 2.2))
+    roofs = box((-1.9, 1.9), (2, 2.15), (-4.6, 2.9)) + box((-1.3, 1.3), (3.7, 3.85), (0, 2.5))
+    panes = box((-1.12, 1.12), (2.85, 3.45), (0.6, 2.22)) + box((-1.2, 1.2), (1, 1.65), (-3.62, 2.62))
+    for z in -3.2, -2.1, -1, 0.1:
+        panes += box((-1.62, 1.62), (1, 1.65), (z, z + 0.8))
+    cabin = model.node("Cabin", model.mesh("Cabin", (walls + roofs, white), (panes, glass)), hull,
+                       translation=[0, 1.3, -0.6])
+
+    funnel = model.mesh("Funnel", (loft(circles([(0.65, 0), (0.55, 1.7)])), red),
+                        (solid(circles([(0.6, 1.7), (0.57, 2.15)])), soot))
+    model.node("Funnel", funnel, cabin, translation=[0, 2.05, -1.8], rotation=[-0.06, 0, 0, 0.9982])
+    mast = solid(circles([(0.07, 0), (0.04, 2)], 6)) + box((-0.7, 0.7), (1.3, 1.36), (-0.03, 0.03))
+    model.node("Mast", model.mesh("Mast", (mast, white)), cabin, translation=[0, 3.85, 1.2])
+
+    tube = [(0.3 + 0.09 * math.cos(math.tau * i / 6), 0.09 * math.sin(math.tau * i / 6)) for i in range(7)]
+    buoy = model.mesh("Lifebuoy", (loft(circles(tube)), red))
+    upright = [0, 0, math.sqrt(0.5), math.sqrt(0.5)]
+    for name, side in ("Port buoy", 1), ("Starboard buoy", -1):  # the second is a mirror image
+        model.node(name, buoy, cabin, translation=[1.7 * side, 1.3, 1.75], rotation=upright,
+                   scale=[1, side, 1])
+    return model
+
+
+def pier():
+    model = Gltf()
+    boards, tar = model.wood("Boards", (0.85, 0.85, 0.85)), model.material("Tar", (0.07, 0.045, 0.03))
+    walk = model.node("Walk", model.mesh("Walk", (box((-1.5, 1.5), (1.1, 1.3), (-6, 6)), boards)))
+    pile = model.mesh("Pile", (solid(circles([(0.17, -1.5), (0.17, 1.8), (0.12, 1.87)], 8)), tar))
+    for number, (x, z) in enumerate((x, z) for z in (-5.7, -1.9, 1.9, 5.7) for x in (-1.55, 1.55)):
+        model.node(f"Pile {number + 1}", pile, walk, translation=[x, 0, z])
+    return model
+
+
+def crate():
+    model = Gltf()
+    whole, inner, rims = (-0.5, 0.5), (-0.4, 0.4), [(-0.5, -0.4), (0.4, 0.5)]
+    frame = []
+    for a in rims:
+        for b in rims:
+            frame += box(a, whole, b) + box(inner, a, b) + box(a, b, inner)
+    sides = box(*[(-0.46, 0.46)] * 3)
+    mesh = model.mesh("Crate", (sides, model.wood("Sides")), (frame, model.material("Frame", (0.2, 0.1, 0.04))))
+    model.node("Crate", mesh, translation=[0, 0.5, 0])
+    return model
+
+
+if __name__ == "__main__":
+    for suffix, picture in zip(("", "_normal"), planks()):
+        write(f"Textures/planks{suffix}.png", encoded(picture))
+    write("Textures/sky.jpg", encoded(sky(), "JPEG", quality=90))
+    write("UI/anchor.png", encoded(anchor()))
+    ferry().save_glb("Boats/Ferry.glb")
+    pier().save_gltf("Props/Pier.gltf")
+    crate().save_glb("Props/Crate.glb")
