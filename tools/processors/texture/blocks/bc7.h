@@ -47,4 +47,7 @@ void encode_bc7(const PixelRows& image, EncodeQuality quality, std::span<std::ui
 void decode_bc7(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba);
 
+/// The instruction set that `encode_bc7` uses on this CPU, such as "AVX2". It changes no bytes.
+[[nodiscard]] std::string_view bc7_instruction_set();
+
 } // namespace galley

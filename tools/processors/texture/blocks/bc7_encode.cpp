@@ -1,99 +1,216 @@
-// Every block in mode 5, with the two pixels that lie furthest apart as its colour line.
+// The BC7 encoder: predict, regroup, encode.
+//
+// A block can be encoded in 285 ways (mode, partition, rotation), and predicting the error of one
+// costs a small part of trying it. A block in each SIMD lane makes both cheap, but only
+// while all lanes want the same mode, which neighbours seldom do. So a tile of blocks goes through
+// stages, and is regrouped before each so that its lanes are full of blocks that need just that:
+//
+// 1. Blocks of one colour are written at once, and never reach a tile.
+// 2. Each block gets a shortlist of choices, by predicted error (bc7_predict.cpp). Partitions are
+//    rated only for the blocks that may gain from one.
+// 3. Each block's first choice is encoded (bc7_trial.cpp), which gives its true error.
+// 4. Later choices are tried where their prediction comes near the best true error so far.
+// 5. At the best quality, the winner is fitted again, more thoroughly.
+//
+// The qualities differ only in the numbers of a `Plan`. What happens to a block depends on nothing
+// but its own pixels: its tile and its lane decide only when.
 #include "processors/texture/blocks/bc7.h"
 
-#include "processors/texture/blocks/bc7_format.h"
+#include "processors/texture/blocks/bc7_stages.h"
 
 #include <algorithm>
+#include <cassert>
+#include <memory>
+#include <utility>
 
 namespace galley {
+namespace bc7 {
 namespace {
 
-using Color = std::array<int, 4>;
-using Pixels = std::array<Color, 16>;
-
-struct Line {
-    std::array<Color, 2> codes = {};
-    std::array<unsigned, 16> indices = {};
+/// A stage is skipped for a block where what it expects, times its margin, is no better than what
+/// the block has. So a lower margin means more work.
+struct Plan {
+    Breadth breadth;
+    std::array<float, 2> split_margins; ///< for rating two and three subsets
+    float retry_margin;                 ///< for trying a later choice
+    Depth trial;
+    Depth polish; ///< with no starts, there is none
 };
 
-int distance(const Color& a, const Color& b, unsigned first, unsigned end) {
-    int sum = 0;
-    for (unsigned c = first; c < end; ++c) sum += (a[c] - b[c]) * (a[c] - b[c]);
-    return sum;
-}
+/// By `EncodeQuality`.
+constexpr std::array<Plan, 3> plans = {{
+    {.breadth = {.guesses = 1, .partitions = {32, 16}, .finalists = 1},
+     .split_margins = {1, 1},
+     .retry_margin = 1,
+     .trial = {.starts = 1}},
+    {.breadth = {.guesses = 4, .partitions = {64, 64}, .finalists = 2},
+     .split_margins = {0.25f, 0.3f},
+     .retry_margin = 0.8f,
+     .trial = {.starts = 5, .refit = true}},
+    {.breadth = {.guesses = Tile::max_guesses, .partitions = {64, 64}, .finalists = 6},
+     .split_margins = {0.02f, 0.02f},
+     .retry_margin = 0.35f,
+     .trial = {.starts = 5},
+     .polish = {.starts = max_starts, .refit = true, .nudge = true}},
+}};
 
-Color point_on(const Line& line, unsigned index, unsigned bits) {
-    Color color;
-    for (unsigned c = 0; c < 4; ++c) {
-        color[c] = int(bc7::interpolate(bc7::widen(unsigned(line.codes[0][c]), bits),
-                                        bc7::widen(unsigned(line.codes[1][c]), bits),
-                                        bc7::index_weight(index, 2)));
+using BlockPixels = std::array<std::uint32_t, block_pixels>;
+
+/// For a block that overhangs the image.
+void copy_edge_block(const PixelRows& image, std::size_t left, std::size_t top,
+                     BlockPixels& pixels) {
+    for (unsigned i = 0; i < block_pixels; ++i) {
+        const std::size_t x = std::min<std::size_t>(left + i % 4, image.width - 1);
+        const std::size_t y = std::min<std::size_t>(top + i / 4, image.height - 1);
+        pixels[i] = load<std::uint32_t>(&image.pixels[y * image.stride + 4 * x]);
     }
-    return color;
 }
 
-Line fit_line(const Pixels& pixels, unsigned first, unsigned end, unsigned bits) {
-    std::array<Color, 2> ends = {pixels[0], pixels[0]};
-    for (const Color& a : pixels) {
-        for (const Color& b : pixels) {
-            if (distance(a, b, first, end) > distance(ends[0], ends[1], first, end)) ends = {a, b};
+void copy_block(const PixelRows& image, std::size_t left, std::size_t top, BlockPixels& pixels) {
+    if (left + 4 > image.width || top + 4 > image.height) {
+        copy_edge_block(image, left, top, pixels);
+        return;
+    }
+    const std::size_t stride = image.stride;
+    const std::uint8_t* corner = &image.pixels[top * stride + 4 * left];
+    for (std::size_t y = 0; y < 4; ++y) std::memcpy(&pixels[4 * y], corner + y * stride, 16);
+}
+
+bool is_solid(const BlockPixels& pixels) {
+    std::uint32_t differences = 0;
+    for (const std::uint32_t pixel : pixels) differences |= pixel ^ pixels[0];
+    return differences == 0;
+}
+
+/// Mode 5 holds any one colour exactly. Its alpha has eight bits. Its colour has seven, and the
+/// values that they miss lie a third of the way to the next code: at index 1.
+void encode_solid(std::uint32_t pixel, std::uint8_t* block) {
+    std::uint64_t low = 1u << 5;
+    for (unsigned c = 0; c < 3; ++c) {
+        const unsigned value = (pixel >> (8 * c)) & 255;
+        const unsigned from = value >> 1;
+        const unsigned to = from + value - widen(from, 7);
+        low |= std::uint64_t{from | to << 7} << (8 + 14 * c);
+    }
+    const std::uint64_t alpha = pixel >> 24;
+    constexpr std::uint64_t all_index_one = 0x2aaa'aaab;
+    store(block, low | alpha << 50 | alpha << 58);
+    store(block + 8, alpha >> 6 | all_index_one << 2);
+}
+
+/// Jobs that wait for the same kernel.
+class JobQueue {
+public:
+    /// Has no branch to mispredict.
+    void push_if(bool wanted, Job job) {
+        jobs_[size_] = job;
+        size_ += wanted ? 1 : 0;
+    }
+
+    /// Empties the queue. The jobs stay valid until the next push.
+    Jobs take() {
+        if (size_ != 0) std::fill_n(&jobs_[size_], max_lanes - 1, jobs_[size_ - 1]);
+        return {jobs_.data(), std::exchange(size_, 0)};
+    }
+
+private:
+    std::array<Job, Tile::capacity + max_lanes> jobs_;
+    std::size_t size_ = 0;
+};
+
+class TileEncoder {
+public:
+    explicit TileEncoder(const Plan& plan) : plan_(plan) {}
+
+    /// The block at `left`, `top` will be in `output` after the next `flush`.
+    void add(const PixelRows& image, std::size_t left, std::size_t top, std::uint8_t* output) {
+        BlockPixels& pixels = tile_.pixels[count_];
+        copy_block(image, left, top, pixels);
+        if (is_solid(pixels)) {
+            encode_solid(pixels[0], output);
+            return;
         }
+        tile_.output[count_] = output;
+        tile_.error[count_] = never;
+        if (++count_ == Tile::capacity) flush();
     }
-    Line line;
-    for (unsigned c = first; c < end; ++c) {
-        for (unsigned e = 0; e < 2; ++e) line.codes[e][c] = ends[e][c] >> (8 - bits);
-        // Seven bits miss half the values; a third of the way to a neighbour reaches them.
-        const int miss = ends[0][c] - point_on(line, 1, bits)[c];
-        if (ends[0] == ends[1] && miss != 0) line.codes[1][c] += miss;
+
+    void flush() {
+        predict();
+        for (unsigned rank = 0; rank < plan_.breadth.guesses; ++rank) try_guesses(rank);
+        if (plan_.polish.starts != 0) polish();
+        count_ = 0;
     }
-    for (unsigned i = 0; i < 16; ++i) {
-        for (unsigned index = 1; index < 4; ++index) {
-            if (distance(pixels[i], point_on(line, index, bits), first, end) <
-                distance(pixels[i], point_on(line, line.indices[i], bits), first, end)) {
-                line.indices[i] = index;
+
+private:
+    static Job job_for(std::size_t block, Guess guess = 0) {
+        return static_cast<Job>(block << choice_bits) | (guess & choice_mask);
+    }
+
+    void predict() {
+        JobQueue& queue = queues_[0];
+        for (std::size_t block = 0; block < count_; ++block) queue.push_if(true, job_for(block));
+        predict_whole(tile_, queue.take(), plan_.breadth);
+
+        for (unsigned i = 0; i < 2; ++i) {
+            for (std::size_t block = 0; block < count_; ++block) {
+                const float hope = tile_.split_hope[i][block] * plan_.split_margins[i];
+                queue.push_if(hope < std::bit_cast<float>(tile_.shortlist[0][block]),
+                              job_for(block));
             }
+            predict_split(tile_, queue.take(), 2 + i, plan_.breadth);
         }
     }
-    if (line.indices[0] >= 2) {
-        std::swap(line.codes[0], line.codes[1]);
-        for (unsigned& index : line.indices) index = 3 - index;
-    }
-    return line;
-}
 
-void encode_block(const Pixels& pixels, std::uint8_t* block) {
-    const std::array lines = {fit_line(pixels, 0, 3, 7), fit_line(pixels, 3, 4, 8)};
-    std::memset(block, 0, bc7_block_bytes);
-    unsigned at = 0;
-    const auto put = [&](unsigned field, unsigned bits) {
-        for (unsigned bit = 0; bit < bits; ++bit, ++at) {
-            block[at / 8] |= static_cast<std::uint8_t>(((field >> bit) & 1) << (at % 8));
+    void try_guesses(unsigned rank) {
+        for (std::size_t block = 0; block < count_; ++block) {
+            const Guess guess = tile_.shortlist[rank][block];
+            const float hope = std::bit_cast<float>(guess) * plan_.retry_margin;
+            enqueue_if(hope < tile_.error[block], job_for(block, guess));
         }
-    };
-    put(1u << 5, 8);
-    for (unsigned c = 0; c < 4; ++c) {
-        for (const Color& codes : lines[c / 3].codes) put(unsigned(codes[c]), 7 + c / 3);
+        run_queues(plan_.trial);
     }
-    for (const Line& line : lines) {
-        for (unsigned i = 0; i < 16; ++i) put(line.indices[i], i == 0 ? 1 : 2);
+
+    void polish() {
+        for (std::size_t block = 0; block < count_; ++block) {
+            enqueue_if(tile_.error[block] > 0, tile_.winner[block]);
+        }
+        run_queues(plan_.polish);
     }
-}
+
+    void enqueue_if(bool wanted, Job job) {
+        queues_[static_cast<std::size_t>(job & choice_mask) >> variant_bits].push_if(wanted, job);
+    }
+
+    void run_queues(const Depth& depth) {
+        for (unsigned layout = 0; layout < layout_count; ++layout) {
+            try_layout(tile_, queues_[layout].take(), static_cast<Layout>(layout), depth);
+        }
+    }
+
+    Tile tile_;
+    std::array<JobQueue, layout_count> queues_;
+    Plan plan_;
+    std::size_t count_ = 0;
+};
 
 } // namespace
+} // namespace bc7
 
-void encode_bc7(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    std::uint8_t* block = blocks.data();
-    for (std::uint32_t top = 0; top < image.height; top += 4) {
-        for (std::uint32_t left = 0; left < image.width; left += 4, block += bc7_block_bytes) {
-            Pixels pixels;
-            for (unsigned i = 0; i < 16; ++i) {
-                const std::size_t x = std::min(left + i % 4, image.width - 1);
-                const std::size_t y = std::min(top + i / 4, image.height - 1);
-                std::copy_n(&image.pixels[y * image.stride + 4 * x], 4, pixels[i].begin());
-            }
-            encode_block(pixels, block);
+void encode_bc7(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks) {
+    assert(blocks.size() >= bc7_size(image.width, image.height));
+    const auto encoder = std::make_unique<bc7::TileEncoder>(bc7::plans[std::size_t(quality)]);
+    std::uint8_t* output = blocks.data();
+    for (std::size_t top = 0; top < image.height; top += 4) {
+        for (std::size_t left = 0; left < image.width; left += 4, output += bc7_block_bytes) {
+            encoder->add(image, left, top, output);
         }
     }
+    encoder->flush();
+}
+
+std::string_view bc7_instruction_set() {
+    return bc7::target_name();
 }
 
 } // namespace galley
