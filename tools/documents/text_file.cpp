@@ -12,21 +12,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32 };
-
-/// Every syntax that we read starts with an ASCII character, so where there is no byte order mark
-/// the zeros beside that character tell the encoding (RFC 4627, section 3).
-Encoding encoding_of(Bytes bytes) {
-    const std::string_view text = text_of(bytes);
-    if (text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv)) {
-        return Encoding::utf32;
-    }
-    if (text.starts_with("\xFF\xFE")) return Encoding::utf16_little;
-    if (text.starts_with("\xFE\xFF")) return Encoding::utf16_big;
-    if (bytes.size() < 2 || (bytes[0] == 0) == (bytes[1] == 0)) return Encoding::utf8;
-    return bytes[0] == 0 ? Encoding::utf16_big : Encoding::utf16_little;
-}
-
 /// Valid UTF-8 without its byte order mark, and with every kind of line end as `\n`.
 std::string tidied(std::string_view text) {
     // Joining or converting files can leave more than one mark.
@@ -90,6 +75,19 @@ bool is_conflict_marker(std::string_view line) {
 }
 
 } // namespace
+
+/// Every syntax that we read starts with an ASCII character, so where there is no byte order mark
+/// the zeros beside that character tell the encoding (RFC 4627, section 3).
+Encoding encoding_of(Bytes bytes) {
+    const std::string_view text = text_of(bytes);
+    if (text.starts_with("\xFF\xFE\0\0"sv) || text.starts_with("\0\0\xFE\xFF"sv)) {
+        return Encoding::utf32;
+    }
+    if (text.starts_with("\xFF\xFE")) return Encoding::utf16_little;
+    if (text.starts_with("\xFE\xFF")) return Encoding::utf16_big;
+    if (bytes.size() < 2 || (bytes[0] == 0) == (bytes[1] == 0)) return Encoding::utf8;
+    return bytes[0] == 0 ? Encoding::utf16_big : Encoding::utf16_little;
+}
 
 Result<std::string> decode_text(Bytes bytes) {
     const Encoding encoding = encoding_of(bytes);

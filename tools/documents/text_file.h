@@ -15,6 +15,11 @@ struct DocumentOptions {
     std::uint32_t max_nesting = 1024;
 };
 
+enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32 };
+
+/// How `bytes` are encoded, if they are text.
+[[nodiscard]] Encoding encoding_of(Bytes bytes);
+
 /// `bytes` as valid UTF-8, without a byte order mark and with `\n` for each CRLF or lone CR. They
 /// may be UTF-8, or UTF-16 of either byte order, with or without a mark. An error has its place.
 [[nodiscard]] Result<std::string> decode_text(Bytes bytes);

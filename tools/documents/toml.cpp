@@ -51,22 +51,6 @@ Position position_of(const toml::source_region& region) {
     return {region.begin.line, region.begin.column};
 }
 
-/// The size of the string that `text` starts with, quotes included, or of what there is of it.
-std::size_t string_size(std::string_view text) {
-    const char quote = text[0];
-    const bool multiline = text.starts_with(std::string(3, quote));
-    const std::string_view closer = text.substr(0, multiline ? 3 : 1);
-    for (std::size_t i = closer.size(); i < text.size(); ++i) {
-        if (text[i] == '\n' && !multiline) return i;
-        if (text.substr(i).starts_with(closer)) {
-            // The content of a multi-line string may itself end in quotes.
-            return multiline ? std::min(text.find_first_not_of(quote, i), text.size()) : i + 1;
-        }
-        if (text[i] == '\\' && quote == '"') ++i;
-    }
-    return text.size();
-}
-
 /// toml++ recurses once for each level, and has no limit on the levels that dotted keys make. So
 /// brackets and dots are counted first. This count never exceeds the true depth, which `convert`
 /// checks, and is at least a third of it.
@@ -76,7 +60,7 @@ Result<void> check_nesting_roughly(std::string_view text, NestingLimit limit) {
     for (std::size_t i = 0; i < text.size(); ++i) {
         switch (text[i]) {
         case '"':
-        case '\'': i += string_size(text.substr(i)) - 1; break;
+        case '\'': i += toml_string_size(text.substr(i)) - 1; break;
         case '#': i = std::min(text.find('\n', i), text.size()) - 1; break;
         case '.': ++dots; break;
         case '[':
@@ -194,6 +178,21 @@ Result<DataNode> read_toml(Bytes bytes, const DocumentOptions& options) {
     DataNode document;
     GALLEY_TRY(convert(parsed.table(), document, 0, limit));
     return document;
+}
+
+std::size_t toml_string_size(std::string_view text) {
+    const char quote = text[0];
+    const bool multiline = text.starts_with(std::string(3, quote));
+    const std::string_view closer = text.substr(0, multiline ? 3 : 1);
+    for (std::size_t i = closer.size(); i < text.size(); ++i) {
+        if (text[i] == '\n' && !multiline) return i;
+        if (text.substr(i).starts_with(closer)) {
+            // The content of a multi-line string may itself end in quotes.
+            return multiline ? std::min(text.find_first_not_of(quote, i), text.size()) : i + 1;
+        }
+        if (text[i] == '\\' && quote == '"') ++i;
+    }
+    return text.size();
 }
 
 std::string quote_toml(std::string_view text) {

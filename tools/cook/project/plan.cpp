@@ -165,8 +165,19 @@ const Diagnostic* Plan::Resolver::check(const Source& source) {
 
 Plan::Plan(const Project& project, std::string target, JobSystem& jobs)
     : project_(&project), target_(std::move(target)), tree_(project, jobs),
-      recipes_(project.limits.sources), sources_(tree_.files().size()),
+      recipes_(project.limits.sources),
       diagnostics_(tree_.diagnostics().begin(), tree_.diagnostics().end()) {
+    resolve_sources(jobs);
+}
+
+Plan::Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs)
+    : project_(&project), target_(std::move(target)), tree_(std::move(folders)),
+      recipes_(project.limits.sources) {
+    resolve_sources(jobs);
+}
+
+void Plan::resolve_sources(JobSystem& jobs) {
+    sources_.resize(tree_.files().size());
     std::vector<std::uint64_t> address_hashes(sources_.size());
     jobs.parallel_for(sources_.size(), 4096, [&](std::size_t begin, std::size_t end) {
         Resolver resolver(*this);

@@ -26,6 +26,9 @@ public:
     /// `project` must outlive the plan.
     Plan(const Project& project, std::string target, JobSystem& jobs);
 
+    /// The plan that there would be if the mounts held `folders`.
+    Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs);
+
     [[nodiscard]] const Project& project() const { return *project_; }
     [[nodiscard]] const std::string& target() const { return target_; }
     [[nodiscard]] const SourceTree& tree() const { return tree_; }
@@ -54,6 +57,7 @@ public:
 private:
     class Resolver;
 
+    void resolve_sources(JobSystem& jobs);
     void find_collisions(std::span<const std::uint64_t> address_hashes);
 
     const Project* project_;

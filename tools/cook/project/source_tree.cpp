@@ -41,6 +41,14 @@ const SourceFile* SourceFolder::find(std::string_view file_uri) const {
 
 SourceTree::SourceTree(const Project& project, JobSystem& jobs)
     : folders_(walk_mounts(project, jobs, diagnostics_)) {
+    number_files();
+}
+
+SourceTree::SourceTree(SourceFolders folders) : folders_(std::move(folders)) {
+    number_files();
+}
+
+void SourceTree::number_files() {
     std::ranges::sort(folders_, {},
                       [](const auto& folder) { return std::tie(folder->uri, folder->path); });
     for (const auto& folder : folders_) {

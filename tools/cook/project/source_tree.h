@@ -45,11 +45,16 @@ struct SourceFolder {
     [[nodiscard]] const SourceFile* find(std::string_view file_uri) const;
 };
 
+using SourceFolders = std::vector<std::unique_ptr<SourceFolder>>;
+
 /// May be used from several threads.
 class SourceTree {
 public:
     /// Walks the mounts. What cannot be walked is left out, with a diagnostic.
     SourceTree(const Project& project, JobSystem& jobs);
+
+    /// A tree that is only supposed, such as the one that a move would leave.
+    explicit SourceTree(SourceFolders folders);
 
     /// By URI.
     [[nodiscard]] std::span<const std::unique_ptr<SourceFolder>> folders() const {
@@ -73,14 +78,16 @@ public:
 private:
     using FolderSpan = std::span<const std::unique_ptr<SourceFolder>>;
 
+    void number_files();
+
     /// Those that come no earlier than `uri`.
     [[nodiscard]] FolderSpan folders_from(std::string_view uri) const;
     [[nodiscard]] const SourceFile* find_unlisted(const SourceFolder& folder,
                                                   std::string_view uri) const;
 
-    std::vector<std::unique_ptr<SourceFolder>> folders_;
+    std::vector<Diagnostic> diagnostics_; ///< comes first, since the walk fills it
+    SourceFolders folders_;
     std::vector<const SourceFile*> files_;
-    std::vector<Diagnostic> diagnostics_;
 
     mutable std::mutex mutex_;
     mutable std::map<std::string, std::optional<SourceFile>, std::less<>> unlisted_;

@@ -1,6 +1,7 @@
 #include "processors/model/model_processor.h"
 
 #include "processors/model/gltf_import.h"
+#include "processors/model/gltf_paths.h"
 #include "processors/model/model_outputs.h"
 
 #include <galley/core/text.h>
@@ -66,7 +67,9 @@ Handler model_handler() {
             .settings = texture.settings,
             .types = {ModelView::type(), MeshView::type(), MaterialView::type(), texture_type()},
             .process = process,
-            .estimate_memory = estimate_memory};
+            .estimate_memory = estimate_memory,
+            .list_paths = list_gltf_paths,
+            .spell_path = spell_gltf_path};
 }
 
 } // namespace galley
