@@ -55,7 +55,8 @@ Race race_spawns(JobSystem& jobs, int steps, int times) {
     std::vector<Sum> sums(1000);
     const auto ours = [&] {
         JobGroup group;
-        for (Sum& sum : sums) jobs.submit(group, [&sum, steps] { sum.value += scramble(1, steps); });
+        for (Sum& sum : sums)
+            jobs.submit(group, [&sum, steps] { sum.value += scramble(1, steps); });
         jobs.wait(group);
     };
     const auto peer = [&] {
@@ -154,8 +155,8 @@ private:
     std::vector<std::uint32_t> expected_;
 };
 
-/// oneTBB can run a graph again, so its graph is built before the clock starts. Ours is built anew
-/// for every run, on the clock.
+/// A flow graph can run again, so oneTBB's is built before the clock starts. Ours is built anew for
+/// every run, on the clock. oneTBB's lightweight nodes and `set_task_order` are both slower here.
 void dependency_graph(Table& table, JobSystem& jobs) {
     constexpr int times = 20;
     Graph graph;
@@ -214,10 +215,9 @@ Race race_loops(JobSystem& jobs, std::size_t count, std::size_t grain, int times
         tbb::parallel_for(Range(0, count, grain),
                           [&](const Range& range) { sums.add(range.begin(), range.end(), ~0U); });
     };
-    const Race result =
-        caller == Caller::worker
-            ? race_in_pool(jobs, times, ours, peer)
-            : race([&] { repeat(times, ours); }, [&] { repeat(times, peer); }, race_options);
+    const Race result = caller == Caller::worker ? race_in_pool(jobs, times, ours, peer)
+                                                 : race([&] { repeat(times, ours); },
+                                                        [&] { repeat(times, peer); }, race_options);
     for (const std::uint32_t value : sums.values) require(value == 0);
     return {result.ours / times, result.peer / times};
 }
@@ -225,8 +225,8 @@ Race race_loops(JobSystem& jobs, std::size_t count, std::size_t grain, int times
 void loops(Table& table, JobSystem& jobs) {
     table.add("parallel_for: 2^20 elements", race_loops(jobs, 1 << 20, 4096, 10, Caller::worker), 1,
               level);
-    table.add("parallel_for: 2^13 elements", race_loops(jobs, 1 << 13, 256, 1000, Caller::worker), 1,
-              level);
+    table.add("parallel_for: 2^13 elements", race_loops(jobs, 1 << 13, 256, 1000, Caller::worker),
+              1, level);
     // A caller outside our pool sleeps and must be woken, while oneTBB's joins in. This row shows
     // the price, and has no floor.
     table.add("parallel_for: 2^13, from outside the pool",

@@ -33,7 +33,8 @@ void JobSystem::parallel_for(std::size_t count, std::size_t grain,
 }
 
 void JobSystem::run_main_thread_jobs() {
-    while (scheduler_->run_main_thread_job()) {}
+    while (scheduler_->run_main_thread_job()) {
+    }
 }
 
 FrameArena& JobSystem::frame_arena() {

@@ -24,7 +24,7 @@ void* counted_new(std::size_t size, std::size_t alignment) {
     std::size_t room = size + alignment;
     void** raw = static_cast<void**>(std::malloc(sizeof(void*) + room));
     if (!raw) std::abort();
-    void* block = raw + 1;
+    auto* block = static_cast<void*>(raw + 1);
     std::align(alignment, size, block, room);
     static_cast<void**>(block)[-1] = static_cast<void*>(raw);
     return block;
@@ -90,7 +90,8 @@ TEST_P(Jobs, EachRunsOnceWhoeverSubmitsIt) {
     std::vector<int> runs(5000);
     const auto submit_all = [&] {
         for (size_t i = 0; i < runs.size(); ++i) {
-            jobs.submit(group, [&, i] { ++runs[i]; }, i % 3 ? Affinity::any : Affinity::long_running);
+            jobs.submit(
+                group, [&, i] { ++runs[i]; }, i % 3 ? Affinity::any : Affinity::long_running);
         }
     };
     submit_all();
@@ -250,7 +251,8 @@ TEST_P(Jobs, LoopsNestAndComeFromSeveralThreads) {
     std::vector<int> cells(3 * 40 * 50);
     const auto fill = [&](size_t plane) {
         jobs.parallel_for(40, 1, [&](size_t row, size_t) {
-            jobs.parallel_for(50, 1, [&](size_t x, size_t) { ++cells[(plane * 40 + row) * 50 + x]; });
+            jobs.parallel_for(50, 1,
+                              [&](size_t x, size_t) { ++cells[(plane * 40 + row) * 50 + x]; });
         });
     };
     for (int round = 0; round < 20; ++round) {
@@ -370,7 +372,8 @@ TEST(JobSystem, TreatsAnotherPoolsWorkerAsAnOutsider) {
     JobSystem inner({.workers = 1});
     outer.parallel_for(1, 1, [&](size_t, size_t) {
         const std::thread::id caller = std::this_thread::get_id();
-        inner.parallel_for(4, 1, [&](size_t, size_t) { EXPECT_NE(std::this_thread::get_id(), caller); });
+        inner.parallel_for(4, 1,
+                           [&](size_t, size_t) { EXPECT_NE(std::this_thread::get_id(), caller); });
     });
 }
 

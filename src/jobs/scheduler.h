@@ -33,9 +33,9 @@ struct Worker {
     WorkDeque<Job> deque;
     alignas(64) Scheduler& scheduler;
     const std::size_t index;
-    const bool reserved; ///< for short jobs
+    const bool reserved;               ///< for short jobs
     const JobGroup* awaited = nullptr; ///< of the innermost wait
-    std::size_t victim;            ///< whom to rob first
+    std::size_t victim;                ///< whom to rob first
     Sleepers::Alarm alarm;
     JobCache cache;
     FrameArena arena;

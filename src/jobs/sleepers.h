@@ -4,9 +4,9 @@
 //
 // A sleeper enlists, looks once more for a reason to stay up, and only then blocks. A waker first
 // publishes the reason and then looks for sleepers. When both sides use sequentially consistent
-// accesses, one must see the other. A push onto a deque does not, because the full barrier would be
-// a third of a job's cost; so for the few nanoseconds that its store is in flight, both can miss.
-// A sleeper therefore looks a last time after a short nap, before it sleeps for good.
+// accesses, one must see the other. A push onto a deque does not, because a full barrier would
+// stall every submit; so for the few nanoseconds that its store is in flight, both can miss. A
+// sleeper therefore looks a last time after a short nap, before it sleeps for good.
 
 #include <galley/core/function_ref.h>
 #include <galley/jobs/job.h>

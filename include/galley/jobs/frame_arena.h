@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <type_traits>
@@ -19,7 +20,8 @@ public:
     template <class T>
         requires std::is_trivially_destructible_v<T>
     [[nodiscard]] std::span<T> make_array(std::size_t count) {
-        T* first = static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
+        const std::size_t size = count <= SIZE_MAX / sizeof(T) ? count * sizeof(T) : SIZE_MAX;
+        T* first = static_cast<T*>(allocate(size, alignof(T)));
         std::uninitialized_value_construct_n(first, count);
         return {first, count};
     }

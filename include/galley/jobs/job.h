@@ -35,7 +35,7 @@ public:
 private:
     friend class detail::Scheduler;
 
-    /// Set in `state_` by a waiter that goes to sleep; the other bits count jobs.
+    /// Set in `state_` for good by the first waiter that sleeps; the other bits count jobs.
     static constexpr std::uint32_t has_sleeper = 1U << 31;
 
     [[nodiscard]] std::uint32_t unfinished() const {
