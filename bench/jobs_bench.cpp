@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <deque>
+#include <latch>
 
 namespace galley::bench {
 namespace {
@@ -32,15 +33,19 @@ void repeat(int times, FunctionRef<void()> work) {
     for (int i = 0; i < times; ++i) work();
 }
 
-constexpr RaceOptions race_options = {.rounds = 21, .rest = std::chrono::milliseconds(3)};
+constexpr RaceOptions race_options = {.rounds = 31, .rest = std::chrono::milliseconds(3)};
 
+Race race_here(int times, FunctionRef<void()> ours, FunctionRef<void()> peer) {
+    return race([&] { repeat(times, ours); }, [&] { repeat(times, peer); }, race_options);
+}
+
+/// Both sides start on the same worker of ours, so each has one thread running and the rest asleep.
 Race race_in_pool(JobSystem& jobs, int times, FunctionRef<void()> ours, FunctionRef<void()> peer) {
-    const auto on_a_worker = [&] {
-        JobGroup root;
-        jobs.submit(root, [&] { repeat(times, ours); });
-        jobs.wait(root);
-    };
-    return race(on_a_worker, [&] { repeat(times, peer); }, race_options);
+    Race result;
+    JobGroup root;
+    jobs.submit(root, [&] { result = race_here(times, ours, peer); }, Affinity::long_running);
+    jobs.wait(root);
+    return result;
 }
 
 [[gnu::noinline]] std::uint32_t scramble(std::uint32_t value, int steps) {
@@ -55,8 +60,9 @@ Race race_spawns(JobSystem& jobs, int steps, int times) {
     std::vector<Sum> sums(1000);
     const auto ours = [&] {
         JobGroup group;
-        for (Sum& sum : sums)
+        for (Sum& sum : sums) {
             jobs.submit(group, [&sum, steps] { sum.value += scramble(1, steps); });
+        }
         jobs.wait(group);
     };
     const auto peer = [&] {
@@ -71,6 +77,7 @@ Race race_spawns(JobSystem& jobs, int steps, int times) {
 
 void spawn_flat(Table& table, JobSystem& jobs) {
     table.add("spawn and wait: 1,000 empty jobs, per job", race_spawns(jobs, 0, 100), 1000, level);
+    table.add("spawn and wait: 1,000 tiny jobs, per job", race_spawns(jobs, 60, 50), 1000, level);
     table.add("spawn and wait: 1,000 small jobs, per job", race_spawns(jobs, 500, 20), 1000, level);
 }
 
@@ -156,7 +163,7 @@ private:
 };
 
 /// A flow graph can run again, so oneTBB's is built before the clock starts. Ours is built anew for
-/// every run, on the clock. oneTBB's lightweight nodes and `set_task_order` are both slower here.
+/// every run, on the clock.
 void dependency_graph(Table& table, JobSystem& jobs) {
     constexpr int times = 20;
     Graph graph;
@@ -216,8 +223,7 @@ Race race_loops(JobSystem& jobs, std::size_t count, std::size_t grain, int times
                           [&](const Range& range) { sums.add(range.begin(), range.end(), ~0U); });
     };
     const Race result = caller == Caller::worker ? race_in_pool(jobs, times, ours, peer)
-                                                 : race([&] { repeat(times, ours); },
-                                                        [&] { repeat(times, peer); }, race_options);
+                                                 : race_here(times, ours, peer);
     for (const std::uint32_t value : sums.values) require(value == 0);
     return {result.ours / times, result.peer / times};
 }
@@ -233,6 +239,21 @@ void loops(Table& table, JobSystem& jobs) {
               race_loops(jobs, 1 << 13, 256, 1000, Caller::outside), 1, std::nullopt);
 }
 
+/// Each worker runs a job in between, so that none is stopped before it has started.
+void start_and_stop(unsigned workers) {
+    std::vector<double> times(101);
+    for (double& time : times) {
+        time = seconds([&] {
+            JobSystem jobs({.workers = workers});
+            std::latch all_inside(workers);
+            jobs.parallel_for(workers, 1,
+                              [&](std::size_t, std::size_t) { all_inside.arrive_and_wait(); });
+        });
+    }
+    std::printf("start and stop %u workers: %.0f us each\n", workers,
+                median(times) * 1e6 / workers);
+}
+
 int run() {
     const auto threads = static_cast<unsigned>(tbb::info::default_concurrency());
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
@@ -245,6 +266,8 @@ int run() {
     dependency_graph(table, jobs);
     loops(table, jobs);
     spawn_long_running(table, jobs);
+    start_and_stop(threads);
+    start_and_stop(64);
     return table.exit_status();
 }
 

@@ -1,4 +1,4 @@
-// No test here looks at a clock. Where the scheduler must do something, a job blocks until it has,
+// No test here has a deadline. Where the scheduler must do something, a job blocks until it has,
 // so a fault shows as a hang. Plain variables carry the results, so that ThreadSanitizer checks
 // each promised ordering.
 
@@ -9,9 +9,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <latch>
 #include <numeric>
 #include <random>
+#include <set>
 #include <thread>
 
 namespace {
@@ -275,6 +277,68 @@ TEST_P(Jobs, OneLongRunningLoopGetsEveryWorker) {
     }
 }
 
+// The cooker's use: every worker draws actions in one long-running job, while the main thread has
+// loops of its own.
+TEST_P(Jobs, NeverKeepMoreThreadsBusyThanThereAreWorkers) {
+    constexpr size_t actions = 100;
+    constexpr size_t side = 8;
+    std::vector<int> cells((actions + 1) * side * side);
+    std::vector<std::thread::id> threads(cells.size());
+    const auto act = [&](size_t action) {
+        jobs.parallel_for(side, 1, [&](size_t row, size_t) {
+            jobs.parallel_for(side, 1, [&](size_t x, size_t) {
+                const size_t cell = (action * side + row) * side + x;
+                ++cells[cell];
+                threads[cell] = std::this_thread::get_id();
+            });
+        });
+    };
+    std::atomic<size_t> next = 0;
+    const auto draw = [&] {
+        for (size_t action = next++; action < actions; action = next++) act(action);
+    };
+    for (unsigned i = 0; i < GetParam(); ++i) jobs.submit(group, draw, Affinity::long_running);
+    act(actions);
+    jobs.wait(group);
+
+    EXPECT_TRUE(all_are(cells, 1));
+    const std::set<std::thread::id> busy(threads.begin(), threads.end());
+    EXPECT_LE(busy.size(), GetParam());
+    EXPECT_FALSE(busy.contains(std::this_thread::get_id()));
+}
+
+TEST_P(Jobs, AWaitingWorkerHelpsWithAnotherGroup) {
+    std::latch all_inside(GetParam());
+    const PreparedJob last = jobs.prepare(group, [] {});
+    JobGroup waiters;
+    const auto waiter = [&] {
+        all_inside.count_down();
+        jobs.wait(group);
+    };
+    for (unsigned i = 0; i < GetParam(); ++i) jobs.submit(waiters, waiter, Affinity::long_running);
+    all_inside.wait();
+    int result = 0;
+    run(Affinity::any, [&] { result = fibonacci(10); });
+    EXPECT_EQ(result, 55);
+    jobs.submit(last);
+    jobs.wait(waiters);
+}
+
+TEST_P(Jobs, IdleWorkersSleepAndWakeAgain) {
+    const auto uses_the_processor = [] {
+        const std::clock_t before = std::clock();
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        return std::clock() - before > CLOCKS_PER_SEC / 1000;
+    };
+    for (int round = 0; round < 2; ++round) {
+        std::latch all_inside(GetParam());
+        jobs.parallel_for(GetParam(), 1, [&](size_t, size_t) { all_inside.arrive_and_wait(); });
+        int tries = 100;
+        while (tries > 0 && uses_the_processor()) --tries;
+        EXPECT_GT(tries, 0);
+    }
+}
+
 TEST_P(Jobs, EachThreadHasItsOwnFrameArena) {
     std::vector<std::span<size_t>> arrays(500);
     for (int frame = 0; frame < 3; ++frame) {
@@ -296,6 +360,15 @@ TEST(JobSystem, CountsItsWorkers) {
     EXPECT_EQ(JobSystem().worker_count(), std::max(1U, std::thread::hardware_concurrency()));
     EXPECT_EQ(JobSystem({.workers = 3, .reserved_workers = 2}).worker_count(), 3U);
     EXPECT_EQ(JobSystem({.workers = 1, .reserved_workers = 1}).worker_count(), 2U);
+}
+
+TEST(JobSystem, StopsWhateverItsWorkersAreDoing) {
+    unsigned runs = 0;
+    for (unsigned round = 0; round < 200; ++round) {
+        JobSystem jobs({.workers = 1 + round % 5});
+        if (round % 2) jobs.parallel_for(1, 1, [&](size_t, size_t) { ++runs; });
+    }
+    EXPECT_EQ(runs, 100U);
 }
 
 TEST(JobSystem, StartsLongRunningJobsInOrder) {

@@ -17,6 +17,21 @@ using Clock = std::chrono::steady_clock;
 /// How long a worker without a job keeps looking before it sleeps: about what being woken costs.
 constexpr std::chrono::microseconds spin_time(20);
 
+// A theft pulls cache lines away from an owner who is using the deque. If the job takes less time
+// than fetching them back, the owner would have been faster alone, so the thief holds off a little.
+constexpr std::chrono::nanoseconds trifle_time(100);
+constexpr std::chrono::microseconds hold_off_time(2);
+
+/// Whether the latest theft cost its victim more than it saved. True once at most.
+bool was_a_nuisance(Theft& theft) {
+    return std::exchange(theft.contested, false) && Clock::now() - theft.time < trifle_time;
+}
+
+void hold_off(const Theft& theft) {
+    while (Clock::now() < theft.time + hold_off_time) {
+    }
+}
+
 /// Whether that was the last step that `job` waited for.
 bool change_blockers(Job& job, std::int32_t change) {
     return job.blockers.fetch_add(change, std::memory_order_acq_rel) + change == 0;
@@ -143,6 +158,11 @@ void Scheduler::work(Worker& worker, JobGroup* awaited) {
     bool has_slept = false;
     while (awaited ? awaited->unfinished() > (group == awaited ? uncounted : 0) : !stopping_) {
         Job* job = worker.deque.pop();
+        if (!job && was_a_nuisance(worker.theft)) {
+            settle();
+            hold_off(worker.theft);
+            continue;
+        }
         if (!job) job = find_job(worker, appetite);
         if (job) {
             if (job->group != group) settle();
@@ -179,7 +199,12 @@ void Scheduler::pass_on_wake_up() {
 
 Job* Scheduler::steal(Worker& thief) {
     for (std::size_t tries = workers_.size(); tries > 0; --tries) {
-        if (Job* job = workers_[thief.victim]->deque.steal()) return job;
+        WorkDeque<Job>& deque = workers_[thief.victim]->deque;
+        const std::int64_t position = deque.owner_position();
+        if (Job* job = deque.steal()) {
+            thief.theft = {Clock::now(), position, position != thief.theft.owner_position};
+            return job;
+        }
         if (++thief.victim == workers_.size()) thief.victim = 0;
     }
     return nullptr;

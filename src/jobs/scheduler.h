@@ -19,11 +19,19 @@
 #include <galley/jobs/frame_arena.h>
 #include <galley/jobs/job_system.h>
 
+#include <chrono>
 #include <memory>
 #include <thread>
 #include <vector>
 
 namespace galley::detail {
+
+/// A worker's latest theft.
+struct Theft {
+    std::chrono::steady_clock::time_point time;
+    std::int64_t owner_position = 0; ///< of the victim's deque
+    bool contested = false;          ///< the owner had used the deque since the theft before
+};
 
 /// One thread of the pool. Others touch only its deque.
 struct Worker {
@@ -36,6 +44,7 @@ struct Worker {
     const bool reserved;               ///< for short jobs
     const JobGroup* awaited = nullptr; ///< of the innermost wait
     std::size_t victim;                ///< whom to rob first
+    Theft theft;
     Sleepers::Alarm alarm;
     JobCache cache;
     FrameArena arena;

@@ -67,6 +67,11 @@ public:
     /// For any thread; the answer may be out of date at once.
     [[nodiscard]] bool empty() const { return top_.load() >= bottom_.load(); }
 
+    /// For any thread: a number that changes as the owner pushes and pops.
+    [[nodiscard]] std::int64_t owner_position() const {
+        return bottom_.load(std::memory_order_relaxed);
+    }
+
 private:
     struct Ring {
         explicit Ring(std::int64_t size)
