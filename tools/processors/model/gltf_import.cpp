@@ -108,7 +108,11 @@ Result<ImportedModel> import_gltf(Context& context) {
         if (file.ok()) stage(file, model);
     }
     if (file.ok()) warn_of_extensions(context, file.root);
-    GALLEY_TRY(document->status());
+    if (!file.ok()) {
+        Error error = document->status().error();
+        if (container.is_glb) error.position = {};
+        return error;
+    }
     file.report_warnings();
     return model;
 }

@@ -18,26 +18,31 @@ dom::element unpacked(const auto& element) {
     return std::bit_cast<dom::element>(element);
 }
 
-/// Appends the way from `from` down to `target` to `path`, if there is one. The parser has limited
+/// Into an object by a key, or into an array by an index.
+struct PathStep {
+    std::optional<std::string_view> key;
+    std::size_t index = 0;
+};
+
+/// Appends the way from `from` down to `target` to `steps`, if there is one. The parser has limited
 /// the depth.
-bool trace(dom::element from, dom::element target, std::string& path) {
+bool trace(dom::element from, dom::element target, std::vector<PathStep>& steps) {
     if (from == target) return true;
-    const std::size_t start = path.size();
-    const auto leads = [&](dom::element child, const auto&... step) {
+    const auto leads = [&](dom::element child, PathStep step) {
         if (target < child) return false; // elements compare by their order in the text
-        path += concat(step...);
-        if (trace(child, target, path)) return true;
-        path.resize(start);
+        steps.push_back(step);
+        if (trace(child, target, steps)) return true;
+        steps.pop_back();
         return false;
     };
     if (dom::object object; from.get(object) == simdjson::SUCCESS) {
         for (const auto [key, value] : object) {
-            if (leads(value, start == 0 ? "" : ".", key)) return true;
+            if (leads(value, {.key = key})) return true;
         }
     } else if (dom::array array; from.get(array) == simdjson::SUCCESS) {
         std::size_t index = 0;
         for (const dom::element item : array) {
-            if (leads(item, '[', index++, ']')) return true;
+            if (leads(item, {.index = index++})) return true;
         }
     }
     return false;
@@ -55,12 +60,31 @@ std::optional<T> as(const JsonValue& value, dom::element element, std::string_vi
 
 struct JsonDocument::Tree {
     /// The parser's own tables are as large as the text again, and go when this returns.
-    simdjson::error_code parse(std::string_view text, std::uint32_t max_nesting) {
+    simdjson::error_code parse(std::string_view text) {
         dom::parser parser;
-        if (const auto error = parser.allocate(text.size(), max_nesting + 1)) return error;
+        const std::uint32_t levels = NestingLimit{options.max_nesting}.levels();
+        if (const auto error = parser.allocate(text.size(), levels + 1)) return error;
         return parser.parse_into_document(document, text.data(), text.size()).error();
     }
 
+    [[nodiscard]] std::vector<PathStep> way_to(dom::element target) const {
+        std::vector<PathStep> steps;
+        trace(document.root(), target, steps);
+        return steps;
+    }
+
+    /// simdjson keeps no positions, so this reads the source again, with a reader that does.
+    [[nodiscard]] Position position_of(dom::element target) const {
+        const Result<DataNode> root = read_json(source, options);
+        const DataNode* node = root ? &*root : nullptr;
+        for (const PathStep& step : way_to(target)) {
+            if (node != nullptr) node = step.key ? node->find(*step.key) : &node->items()[step.index];
+        }
+        return node != nullptr ? node->position() : Position();
+    }
+
+    Bytes source;
+    DocumentOptions options;
     dom::document document;
 };
 
@@ -68,15 +92,16 @@ JsonDocument::JsonDocument() : tree_(std::make_unique<Tree>()) {}
 JsonDocument::~JsonDocument() = default;
 
 Result<std::unique_ptr<JsonDocument>> JsonDocument::parse(Bytes text, std::uint32_t max_nesting) {
-    const DocumentOptions options = {.max_nesting = max_nesting};
     auto document = std::make_unique<JsonDocument>();
     Tree& tree = *document->tree_;
-    if (tree.parse(text_of(text), options.nesting_limit()) == simdjson::SUCCESS) return document;
+    tree.source = text;
+    tree.options.max_nesting = max_nesting;
+    if (tree.parse(text_of(text)) == simdjson::SUCCESS) return document;
 
     // What exporters write ends above. Our own reader takes what people have edited, and knows the
     // line and column of a mistake.
-    GALLEY_LET(const DataNode lenient, read_json(text, options));
-    if (const auto error = tree.parse(write_json(lenient), options.nesting_limit())) {
+    GALLEY_LET(const DataNode lenient, read_json(text, tree.options));
+    if (const auto error = tree.parse(write_json(lenient))) {
         return Error{ErrorCode::limit, concat("cannot parse it: ", simdjson::error_message(error))};
     }
     return document;
@@ -163,7 +188,9 @@ std::optional<std::uint32_t> JsonValue::index(std::string_view list, std::size_t
 
 std::string JsonValue::path() const {
     std::string path;
-    trace(document_->tree_->document.root(), unpacked(element_), path);
+    for (const auto& [key, index] : document_->tree_->way_to(unpacked(element_))) {
+        path += key ? concat(path.empty() ? "" : ".", *key) : concat('[', index, ']');
+    }
     if (!*this) path += concat(path.empty() ? "" : ".", absent_key_);
     return path;
 }
@@ -171,7 +198,8 @@ std::string JsonValue::path() const {
 std::nullopt_t JsonValue::fail(std::string_view message, ErrorCode code) const {
     if (document_->status_) {
         const std::string place = path();
-        document_->status_ = Error{code, concat(place, place.empty() ? "" : ": ", message)};
+        document_->status_ = Error{code, concat(place, place.empty() ? "" : ": ", message),
+                                   document_->tree_->position_of(unpacked(element_))};
     }
     return std::nullopt;
 }

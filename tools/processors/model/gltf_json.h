@@ -75,7 +75,8 @@ private:
 /// A parsed text. Its values and their text are valid while it lives.
 class JsonDocument {
 public:
-    /// Takes whatever `read_json` does, in any encoding that `decode_text` knows.
+    /// Takes whatever `read_json` does, in any encoding that `decode_text` knows. `text` must
+    /// outlive the document.
     [[nodiscard]] static Result<std::unique_ptr<JsonDocument>> parse(Bytes text,
                                                                      std::uint32_t max_nesting);
     JsonDocument();
@@ -83,7 +84,7 @@ public:
 
     [[nodiscard]] JsonValue root();
 
-    /// The first fault that any of its values has met.
+    /// The first fault that any of its values has met, with its line and column.
     [[nodiscard]] const Result<void>& status() const { return status_; }
 
 private:

@@ -155,7 +155,8 @@ void Outputs::name_textures() {
     for (auto& [use, fragment] : textures_) {
         fragment = fragments_.images[use.image];
         if (std::exchange(previous, use.image) != use.image) continue;
-        fragment += use.cutoff ? concat("/cutout-", *use.cutoff) : concat('/', name_of(use.role));
+        fragment += use.cutoff ? concat("/cutout-", *to_node(*use.cutoff).as_number())
+                               : concat('/', name_of(use.role));
     }
 }
 
