@@ -7,7 +7,9 @@
 
 namespace galley {
 
+namespace workers {
 class Worker;
+}
 
 /// Which program the workers are, and what one action may cost in it.
 struct WorkerOptions {
@@ -28,7 +30,7 @@ public:
     /// Stands in for `handler.process(context)`. The worker's calls are made on `context` and
     /// `steps` from the calling thread; `context.memoize` is never called. The processor's error
     /// comes back as it is. A worker that crashes, exits or passes a limit gives an error that says
-    /// so, followed by its last output on further lines. For any number of threads, each of which
+    /// so, with its last output, on one line. For any number of threads, each of which
     /// takes a worker of its own.
     Result<void> process(const Handler& handler, Context& context, StepStore& steps);
 
@@ -36,13 +38,15 @@ public:
     void kill_all();
 
 private:
-    [[nodiscard]] Result<Worker*> take();
-    void give_back(Worker& worker);
+    [[nodiscard]] Result<workers::Worker*> take();
+
+    /// False after `kill_all`.
+    bool give_back(workers::Worker& worker);
 
     WorkerOptions options_;
     std::mutex mutex_;
-    std::vector<std::unique_ptr<Worker>> workers_;
-    std::vector<Worker*> idle_;
+    std::vector<std::unique_ptr<workers::Worker>> workers_;
+    std::vector<workers::Worker*> idle_;
     bool cancelled_ = false;
 };
 

@@ -1,0 +1,123 @@
+#include "cook/workers/calls.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley::workers {
+namespace {
+
+Result<void> answer(Link& worker, Bytes fields, Bytes payload = {}) {
+    return worker.send(MessageKind::answer, fields, payload);
+}
+
+Result<void> answer_bytes(Link& worker, const Result<Bytes>& bytes) {
+    return answer(worker, pack(error_of(bytes)), bytes ? *bytes : Bytes());
+}
+
+Result<void> serve_section(const Served& action, const Message& message, Link& worker) {
+    std::string name;
+    GALLEY_TRY(unpack(message, name));
+    if (std::ranges::count(action.handler.settings, name, &SettingsSection::name) == 0) {
+        return Error{ErrorCode::invalid, concat("the processor asked for the settings `",
+                                                printable(name), "`, which it does not declare")};
+    }
+    return answer(worker, pack(action.context.section(name)));
+}
+
+Result<void> serve_read(Context& context, const Message& message, Link& worker) {
+    std::string path;
+    GALLEY_TRY(unpack(message, path));
+    return answer_bytes(worker, context.read(path));
+}
+
+Result<void> serve_find(Context& context, const Message& message, Link& worker) {
+    std::string name;
+    std::vector<std::string> folders;
+    GALLEY_TRY(unpack(message, name, folders));
+    return answer(worker, pack(context.find(name, folders)));
+}
+
+// A type cannot be sent, since it points to code. The worker uses its own, which must be the same.
+Result<void> serve_type(Context& context, const Message& message, Link& worker) {
+    std::string name;
+    std::optional<Digest> signature;
+    GALLEY_TRY(unpack(message, name, signature));
+    const TypeInfo* type = context.type(name);
+    if (type != nullptr && type->signature != signature) {
+        return Error{ErrorCode::unsupported,
+                     concat("the worker program is of another build: its type `", name, "` ",
+                            signature ? "differs" : "is missing")};
+    }
+    return answer(worker, pack(type != nullptr));
+}
+
+Result<void> serve_require(Context& context, const Message& message, Link& worker) {
+    Reference asset;
+    GALLEY_TRY(unpack(message, asset));
+    return answer_bytes(worker, context.require(asset));
+}
+
+Result<void> serve_refer(Context& context, const Message& message, Link& worker) {
+    Reference asset;
+    TypeCode type;
+    EdgeKind kind = {};
+    GALLEY_TRY(unpack(message, asset, type, kind));
+    const Result<AssetUri> address = context.refer(asset, type, kind);
+    return answer(worker, pack(error_of(address), address ? address->text() : std::string()));
+}
+
+Result<void> serve_recall(StepStore& steps, const Message& message, Link& worker) {
+    Digest key;
+    GALLEY_TRY(unpack(message, key));
+    std::optional<StepOutput> output = steps.recall(key);
+    const bool known = output.has_value();
+    if (!known) output = StepOutput{};
+    return answer(worker, pack(known, output->diagnostics), output->bytes);
+}
+
+Result<void> serve_remember(StepStore& steps, Message& message) {
+    Digest key;
+    StepOutput output = {std::move(message.payload)};
+    GALLEY_TRY(unpack(message, key, output.diagnostics));
+    steps.remember(key, output);
+    return {};
+}
+
+Result<void> serve_emit(Context& context, Message& message) {
+    std::string fragment;
+    TypeCode type;
+    GALLEY_TRY(unpack(message, fragment, type));
+    context.emit(fragment, type, std::move(message.payload));
+    return {};
+}
+
+Result<void> serve_report(Context& context, const Message& message) {
+    Diagnostic diagnostic;
+    GALLEY_TRY(unpack(message, diagnostic));
+    context.report(std::move(diagnostic));
+    return {};
+}
+
+} // namespace
+
+Result<void> serve_call(const Served& action, Message message, Link& worker) {
+    Context& context = action.context;
+    switch (message.kind) {
+    case MessageKind::source: return answer(worker, {}, context.source());
+    case MessageKind::source_name: return answer(worker, pack(context.source_name()));
+    case MessageKind::section: return serve_section(action, message, worker);
+    case MessageKind::read: return serve_read(context, message, worker);
+    case MessageKind::find: return serve_find(context, message, worker);
+    case MessageKind::type: return serve_type(context, message, worker);
+    case MessageKind::require: return serve_require(context, message, worker);
+    case MessageKind::refer: return serve_refer(context, message, worker);
+    case MessageKind::recall: return serve_recall(action.steps, message, worker);
+    case MessageKind::remember: return serve_remember(action.steps, message);
+    case MessageKind::emit: return serve_emit(context, message);
+    case MessageKind::report: return serve_report(context, message);
+    default: return garbled();
+    }
+}
+
+} // namespace galley::workers

@@ -1,0 +1,21 @@
+// The cook's side of a worker's context: each call is made again on the real one.
+
+#pragma once
+
+#include "cook/interface/step_store.h"
+#include "cook/workers/messages.h"
+
+namespace galley::workers {
+
+/// What a worker's calls are made on.
+struct Served {
+    const Handler& handler;
+    Context& context;
+    StepStore& steps;
+};
+
+/// Makes the call that `message` stands for, and sends its answer, if it has one. The message may
+/// be untrusted. After an error the worker is of no more use.
+Result<void> serve_call(const Served& action, Message message, Link& worker);
+
+} // namespace galley::workers

@@ -1,0 +1,205 @@
+#include "cook/workers/messages.h"
+
+#include <galley/core/text.h>
+
+namespace galley::workers {
+namespace {
+
+/// Keeps a message's size from overflowing. No machine could hold such a payload.
+constexpr std::uint64_t largest_payload = std::uint64_t{1} << 48;
+
+struct Header {
+    std::uint64_t check = 0;
+    std::uint32_t kind = 0;
+    std::uint32_t fields_size = 0;
+    std::uint64_t payload_size = 0;
+    std::uint64_t fields_check = 0;
+};
+
+std::uint64_t check_of(const Header& header) {
+    return checksum(bytes_of(std::span(&header, 1)).subspan(sizeof header.check));
+}
+
+template <class Enum>
+Enum get_choice(ByteReader& in, Enum last) {
+    const auto value = in.value<Enum>();
+    if (value > last) in.fail();
+    return value;
+}
+
+DataNode get_integer(ByteReader& in) {
+    bool is_signed = false;
+    get(in, is_signed);
+    return is_signed ? DataNode(in.value<std::int64_t>()) : DataNode(in.value<std::uint64_t>());
+}
+
+DataNode get_array(ByteReader& in) {
+    std::vector<DataNode> items(in.count());
+    for (DataNode& item : items) get(in, item);
+    return DataNode::array(std::move(items));
+}
+
+DataNode get_object(ByteReader& in) {
+    DataNode object = DataNode::object();
+    for (std::size_t left = in.count(); left > 0; --left) {
+        std::string key(in.text());
+        const auto position = in.value<Position>();
+        get(in, object.set(std::move(key), {}, position));
+    }
+    return object;
+}
+
+} // namespace
+
+Result<void> Link::send(MessageKind kind, Bytes fields, Bytes payload) {
+    Header header = {0, static_cast<std::uint32_t>(kind), static_cast<std::uint32_t>(fields.size()),
+                     payload.size(), checksum(fields)};
+    header.check = check_of(header);
+    Buffer front;
+    ByteWriter out(front);
+    out.value(header);
+    out.raw(fields);
+    GALLEY_TRY(send_bytes(front));
+    return send_bytes(payload);
+}
+
+Result<Message> Link::receive() {
+    std::array<std::uint8_t, sizeof(Header)> front = {};
+    GALLEY_TRY(receive_bytes(front));
+    const auto header = load<Header>(front.data());
+    if (header.check != check_of(header) || header.payload_size > largest_payload ||
+        header.kind > static_cast<std::uint32_t>(MessageKind::done)) {
+        return garbled();
+    }
+    GALLEY_TRY(admit(header.fields_size + header.payload_size));
+
+    Message message = {static_cast<MessageKind>(header.kind), Buffer(header.fields_size), {}};
+    GALLEY_TRY(receive_bytes(message.fields));
+    if (checksum(message.fields) != header.fields_check) return garbled();
+    message.payload.resize(header.payload_size);
+    GALLEY_TRY(receive_bytes(message.payload));
+    return message;
+}
+
+Error garbled() {
+    return {ErrorCode::io, "the worker process sent a garbled message"};
+}
+
+std::string identity_of(const Handler& handler) {
+    return concat("version ", handler.version, ", code ", handler.code_hash,
+                  handler.libraries.empty() ? "" : ", with ", handler.libraries);
+}
+
+void put(ByteWriter& out, std::string_view text) {
+    out.text(text);
+}
+void get(ByteReader& in, std::string& text) {
+    text = in.text();
+}
+
+void get(ByteReader& in, bool& value) {
+    value = get_choice<std::uint8_t>(in, 1) != 0;
+}
+
+void put(ByteWriter& out, std::span<const std::string> texts) {
+    out.varint(texts.size());
+    for (const std::string& text : texts) out.text(text);
+}
+void get(ByteReader& in, std::vector<std::string>& texts) {
+    texts.resize(in.count());
+    for (std::string& text : texts) get(in, text);
+}
+
+void put(ByteWriter& out, EdgeKind kind) {
+    out.value(kind);
+}
+void get(ByteReader& in, EdgeKind& kind) {
+    kind = get_choice(in, EdgeKind::client_only);
+}
+
+void put(ByteWriter& out, const Error& error) {
+    out.value(error.code);
+    put(out, error.message);
+    put(out, error.position);
+}
+void get(ByteReader& in, Error& error) {
+    error.code = get_choice(in, ErrorCode::cancelled);
+    get(in, error.message);
+    get(in, error.position);
+}
+
+void put(ByteWriter& out, const Found& found) {
+    put(out, found.path);
+    put(out, found.exact);
+}
+void get(ByteReader& in, Found& found) {
+    get(in, found.path);
+    get(in, found.exact);
+}
+
+void put(ByteWriter& out, const Reference& reference) {
+    put(out, reference.path);
+    put(out, reference.fragment);
+    put(out, reference.position);
+}
+void get(ByteReader& in, Reference& reference) {
+    get(in, reference.path);
+    get(in, reference.fragment);
+    get(in, reference.position);
+}
+
+void put(ByteWriter& out, const Diagnostic& diagnostic) {
+    write(out, diagnostic);
+}
+void get(ByteReader& in, Diagnostic& diagnostic) {
+    read(in, diagnostic);
+}
+
+void put(ByteWriter& out, const std::vector<Diagnostic>& diagnostics) {
+    write(out, diagnostics);
+}
+void get(ByteReader& in, std::vector<Diagnostic>& diagnostics) {
+    read(in, diagnostics);
+}
+
+void put_node(ByteWriter& out, const DataNode& node) {
+    out.value(node.kind());
+    switch (node.kind()) {
+    case DataNode::Kind::null: break;
+    case DataNode::Kind::boolean: put(out, *node.as_boolean()); break;
+    case DataNode::Kind::integer:
+        put(out, node.as_integer().has_value());
+        node.as_integer() ? out.value(*node.as_integer()) : out.value(*node.as_unsigned());
+        break;
+    case DataNode::Kind::floating: out.value(*node.as_number()); break;
+    case DataNode::Kind::string: put(out, *node.as_string()); break;
+    case DataNode::Kind::array:
+        out.varint(node.items().size());
+        for (const DataNode& item : node.items()) put_node(out, item);
+        break;
+    case DataNode::Kind::object:
+        out.varint(node.members().size());
+        for (const DataNode::Member& member : node.members()) {
+            put(out, member.key);
+            put(out, member.key_position);
+            put_node(out, member.value);
+        }
+        break;
+    }
+    put(out, node.position());
+}
+
+void get(ByteReader& in, DataNode& node) {
+    switch (get_choice(in, DataNode::Kind::object)) {
+    case DataNode::Kind::null: node = {}; break;
+    case DataNode::Kind::boolean: node = in.varint() != 0; break;
+    case DataNode::Kind::integer: node = get_integer(in); break;
+    case DataNode::Kind::floating: node = in.value<double>(); break;
+    case DataNode::Kind::string: node = in.text(); break;
+    case DataNode::Kind::array: node = get_array(in); break;
+    case DataNode::Kind::object: node = get_object(in); break;
+    }
+    node.set_position(in.value<Position>());
+}
+
+} // namespace galley::workers

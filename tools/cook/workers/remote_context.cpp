@@ -1,0 +1,113 @@
+#include "cook/workers/remote_context.h"
+
+#include <cstdlib>
+
+namespace galley::workers {
+
+void Cook::tell(MessageKind kind, Bytes fields, Bytes payload) {
+    const std::scoped_lock lock(mutex_);
+    insist(send(kind, fields, payload));
+}
+
+Result<void> Cook::send_bytes(Bytes bytes) {
+    if (!parent_.send(bytes)) return Error{ErrorCode::io, "the cook has gone"};
+    return {};
+}
+
+Result<void> Cook::receive_bytes(std::span<std::uint8_t> into) {
+    if (!parent_.receive(into)) return Error{ErrorCode::io, "the cook has gone"};
+    return {};
+}
+
+Message Cook::next(MessageKind kind) {
+    Result<Message> message = receive();
+    if (!message || message->kind != kind) std::_Exit(EXIT_FAILURE);
+    return *std::move(message);
+}
+
+// Most calls of a context cannot fail, and there would be nobody to tell.
+void Cook::insist(const Result<void>& result) {
+    if (!result) std::_Exit(EXIT_FAILURE);
+}
+
+Bytes RemoteContext::source() {
+    if (!source_) source_ = cook_->ask(MessageKind::source, {});
+    return *source_;
+}
+
+std::string_view RemoteContext::source_name() {
+    if (!source_name_) cook_->ask(MessageKind::source_name, {}, source_name_.emplace());
+    return *source_name_;
+}
+
+const DataNode& RemoteContext::section(std::string_view name) {
+    const auto [section, is_new] = sections_.try_emplace(std::string(name));
+    if (is_new) cook_->ask(MessageKind::section, pack(name), section->second);
+    return section->second;
+}
+
+Result<Bytes> RemoteContext::fetch(Files& known, Files::key_type key, MessageKind kind,
+                                   Bytes fields) {
+    if (const auto file = known.find(key); file != known.end()) return Bytes(file->second);
+    std::optional<Error> error;
+    Buffer bytes = cook_->ask(kind, fields, error);
+    if (error) return *std::move(error);
+    return Bytes(known.emplace(std::move(key), std::move(bytes)).first->second);
+}
+
+Result<Bytes> RemoteContext::read(std::string_view path) {
+    return fetch(read_, {std::string(path), {}}, MessageKind::read, pack(path));
+}
+
+Result<Bytes> RemoteContext::require(const Reference& asset) {
+    return fetch(required_, {asset.path, asset.fragment}, MessageKind::require, pack(asset));
+}
+
+std::optional<Found> RemoteContext::find(std::string_view name,
+                                         std::span<const std::string> search_folders) {
+    std::optional<Found> found;
+    cook_->ask(MessageKind::find, pack(name, search_folders), found);
+    return found;
+}
+
+const TypeInfo* RemoteContext::type(std::string_view name) {
+    const TypeInfo* ours = types_->find(name);
+    const std::optional<Digest> signature = ours ? std::optional(ours->signature) : std::nullopt;
+    bool is_registered = false;
+    cook_->ask(MessageKind::type, pack(name, signature), is_registered);
+    return is_registered ? ours : nullptr;
+}
+
+Result<AssetUri> RemoteContext::refer(const Reference& asset, TypeCode type, EdgeKind kind) {
+    std::optional<Error> error;
+    std::string address;
+    cook_->ask(MessageKind::refer, pack(asset, type, kind), error, address);
+    if (error) return *std::move(error);
+    return AssetUri::parse(address);
+}
+
+Result<StepOutput> RemoteContext::memoize(const Step& step, std::span<const Bytes> inputs) {
+    return memoize_in(*this, *handler_, step, inputs, *jobs_);
+}
+
+std::optional<StepOutput> RemoteContext::recall(const Digest& key) {
+    bool is_known = false;
+    StepOutput output;
+    output.bytes = cook_->ask(MessageKind::recall, pack(key), is_known, output.diagnostics);
+    if (!is_known) return std::nullopt;
+    return output;
+}
+
+void RemoteContext::remember(const Digest& key, const StepOutput& output) {
+    cook_->tell(MessageKind::remember, pack(key, output.diagnostics), output.bytes);
+}
+
+void RemoteContext::emit(std::string_view fragment, TypeCode type, Buffer payload) {
+    cook_->tell(MessageKind::emit, pack(fragment, type), payload);
+}
+
+void RemoteContext::report(Diagnostic diagnostic) {
+    cook_->tell(MessageKind::report, pack(diagnostic));
+}
+
+} // namespace galley::workers

@@ -1,0 +1,64 @@
+#include "cook/workers/worker_main.h"
+
+#include "cook/workers/remote_context.h"
+#include "os/system.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace galley {
+namespace {
+
+using namespace workers;
+
+/// Waits for an action, and runs it.
+Result<void> run_action(Cook& cook, const Toolset& toolset, JobSystem& jobs,
+                        std::string_view program) {
+    std::string name;
+    std::string identity;
+    SourceLimits limits;
+    cook.await(MessageKind::start, name, identity, limits);
+
+    const Handler* handler = toolset.handler_named(name);
+    if (handler == nullptr || handler->process == nullptr) {
+        return Error{ErrorCode::unsupported,
+                     concat(program, " is of another build: it has no processor `", name, '`')};
+    }
+    if (identity_of(*handler) != identity) {
+        return Error{ErrorCode::unsupported,
+                     concat(program, " is of another build: its processor `", name, "` is (",
+                            identity_of(*handler), ") and not (", identity, ')')};
+    }
+    RemoteContext context(cook, *handler, toolset.types, jobs, limits);
+    return handler->process(context);
+}
+
+} // namespace
+
+int run_worker(const Toolset& toolset, int argc, char** argv) {
+    std::optional<ParentProcess> parent;
+    if (argc == 2 && argv[1] == worker_argument) parent = ParentProcess::connect();
+    if (!parent) {
+        std::fputs("This program runs processors for `galley cook`, which starts it when it needs "
+                   "it.\nIt is not meant to be run by hand.\n",
+                   stderr);
+        return 2;
+    }
+    return_large_blocks_promptly();
+    std::set_new_handler([] { std::_Exit(out_of_memory_status); });
+
+    // The cook's thread that serves us lends us its core, and no other. This thread sleeps while it
+    // waits for the one that runs jobs.
+    JobSystem jobs({.workers = 1});
+    Cook cook(*std::move(parent));
+    cook.tell(MessageKind::hello, pack(cook_workers_code_hash));
+    while (true) {
+        cook.tell(MessageKind::done, pack(error_of(run_action(cook, toolset, jobs, argv[0]))));
+    }
+}
+
+} // namespace galley
