@@ -32,7 +32,8 @@ struct PartRecord {
     Float3 max = {};
 };
 
-static_assert(sizeof(HeadRecord) == 32 && sizeof(AttributeRecord) == 12 && sizeof(PartRecord) == 40);
+static_assert(sizeof(HeadRecord) == 32 && sizeof(AttributeRecord) == 12 &&
+              sizeof(PartRecord) == 40);
 
 struct Records {
     HeadRecord head;
@@ -91,7 +92,8 @@ bool is_sound(const VertexAttribute& attribute, std::uint64_t vertex_count, Byte
         return false;
     }
     const std::uint32_t size = size_of(attribute.format);
-    const std::uint64_t extent = vertex_count == 0 ? 0 : (vertex_count - 1) * attribute.stride + size;
+    const std::uint64_t extent =
+        vertex_count == 0 ? 0 : (vertex_count - 1) * attribute.stride + size;
     return attribute.stride >= size && fits(attribute.offset, extent, vertices.size());
 }
 

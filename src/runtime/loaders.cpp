@@ -17,8 +17,10 @@ Result<std::shared_ptr<const void>> open_raw(Bytes payload) {
 }
 
 constexpr Loader loaders[] = {
-    {Texture::type, open_view<Texture>},   {Mesh::type, open_view<Mesh>},
-    {Model::type, open_view<Model>},       {Material::type, open_view<Material>},
+    {Texture::type, open_view<Texture>},
+    {Mesh::type, open_view<Mesh>},
+    {Model::type, open_view<Model>},
+    {Material::type, open_view<Material>},
     {Raw::type, open_raw},
 };
 

@@ -157,8 +157,8 @@ void Registry::State::show(HeldAsset& asset) const {
     asset.bytes = {};
     const std::string_view address = tree.catalog().entry(asset.entry).address;
     const auto& [culprit, error] = *asset.cause;
-    show_failure(asset, about(culprit == address ? culprit : concat(address, " needs ", culprit),
-                              error));
+    show_failure(asset,
+                 about(culprit == address ? culprit : concat(address, " needs ", culprit), error));
 }
 
 std::vector<HeldAsset*> Registry::State::take_waiting() {

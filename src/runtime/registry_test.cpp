@@ -86,9 +86,9 @@ protected:
             for (const Need& need : asset.needs) {
                 edges.push_back({targets.emplace_back(at(need.name)), need.type, need.kind});
             }
-            catalog.add({address, asset.stored_as, asset.type, sha256(asset.payload),
-                         asset.payload.size()},
-                        edges);
+            catalog.add(
+                {address, asset.stored_as, asset.type, sha256(asset.payload), asset.payload.size()},
+                edges);
         }
         files[std::string(catalog_file_name)] = cooked_file(catalog_type(), must(catalog.finish()));
     }

@@ -93,13 +93,14 @@ bool Accessor::open_sparse(GltfFile& file, JsonValue sparse) {
 
     const std::size_t size = size_of(type);
     const std::uint8_t* from = first_element(indices, index_view->bytes, count, size, size);
-    sparse_values_ = first_element(values, value_view->bytes, count, element_size(), element_size());
+    sparse_values_ =
+        first_element(values, value_view->bytes, count, element_size(), element_size());
     if (!file.afford(count * sizeof(std::uint32_t), sparse)) return false;
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t index = load_unsigned(from + i * size, type);
         if (index >= count_ || (i > 0 && index <= sparse_indices_.back())) {
-            indices.fail(concat("index ", i, " is ", index, ", and they must rise and stay below ",
-                                count_));
+            indices.fail(
+                concat("index ", i, " is ", index, ", and they must rise and stay below ", count_));
             return false;
         }
         sparse_indices_.push_back(index);

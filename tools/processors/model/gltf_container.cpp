@@ -28,7 +28,8 @@ Error invalid(std::string message) {
 }
 
 Result<GltfContainer> open_glb(Bytes source) {
-    if (source.size() < sizeof(GlbHeader)) return invalid("the GLB file is cut short in its header");
+    if (source.size() < sizeof(GlbHeader))
+        return invalid("the GLB file is cut short in its header");
     const auto header = load<GlbHeader>(source.data());
     if (header.version != 2) {
         return Error{ErrorCode::unsupported, concat("this is GLB version ", header.version,

@@ -47,8 +47,8 @@ std::optional<Bytes> GltfFile::buffer(std::uint32_t index) {
     const auto bytes = buffer_source(index);
     if (!bytes) return std::nullopt;
     if (bytes->size() < length) {
-        return buffers_[index].fail(concat("its data is cut short: it has ", bytes->size(),
-                                           " of its ", length, " bytes"));
+        return buffers_[index].fail(
+            concat("its data is cut short: it has ", bytes->size(), " of its ", length, " bytes"));
     }
     return loaded_[index] = bytes->first(length);
 }
@@ -87,9 +87,10 @@ std::optional<std::string> GltfFile::locate(JsonValue uri, std::string_view plac
     if (!found && *path != spelled) found = context_->find(spelled); // a name that holds "%20"
     if (!found) return *std::move(path);
     if (!found->exact) {
-        context_->report({.severity = Severity::warning,
-                          .message = concat(place, ": there is no ", *path, "; using ", found->path),
-                          .help = "spell the path as it is on disk, relative to the model"});
+        context_->report(
+            {.severity = Severity::warning,
+             .message = concat(place, ": there is no ", *path, "; using ", found->path),
+             .help = "spell the path as it is on disk, relative to the model"});
     }
     return std::move(found->path);
 }
@@ -98,7 +99,8 @@ bool GltfFile::afford(std::uint64_t bytes, JsonValue where) {
     bytes_made_ += bytes;
     if (bytes_made_ > free_geometry + largest_expansion * bytes_read_) {
         where.fail(concat(size_text(bytes_read_), " of source would give ", size_text(bytes_made_),
-                          " of geometry, and the limit is ", largest_expansion, " times the source"),
+                          " of geometry, and the limit is ", largest_expansion,
+                          " times the source"),
                    ErrorCode::limit);
     }
     return ok();

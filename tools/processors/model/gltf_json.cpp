@@ -78,7 +78,8 @@ struct JsonDocument::Tree {
         const Result<DataNode> root = read_json(source, options);
         const DataNode* node = root ? &*root : nullptr;
         for (const PathStep& step : way_to(target)) {
-            if (node != nullptr) node = step.key ? node->find(*step.key) : &node->items()[step.index];
+            if (node != nullptr)
+                node = step.key ? node->find(*step.key) : &node->items()[step.index];
         }
         return node != nullptr ? node->position() : Position();
     }

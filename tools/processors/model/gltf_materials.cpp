@@ -144,7 +144,8 @@ ImportedMaterial MaterialReader::read(JsonValue source) {
         }
     };
     // The test is on the texture's alpha times the factor's. Past these ends, it cuts all or none.
-    const bool cuts = material.alpha_mode == AlphaMode::mask && cutoff > 0 && cutoff < base_color[3];
+    const bool cuts =
+        material.alpha_mode == AlphaMode::mask && cutoff > 0 && cutoff < base_color[3];
     add("base_color", pbr["baseColorTexture"], TextureRole::color,
         cuts ? std::optional(cutoff / base_color[3]) : std::nullopt);
     add("metallic_roughness", pbr["metallicRoughnessTexture"], TextureRole::data);

@@ -60,7 +60,8 @@ Indices keep_used_vertices(Indices& indices) {
         std::ranges::sort(used);
         used.erase(std::unique(used.begin(), used.end()), used.end());
         for (std::uint32_t& index : indices) {
-            index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+            index =
+                static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
         }
         return used;
     }

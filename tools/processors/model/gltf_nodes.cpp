@@ -67,7 +67,8 @@ Indices read_roots(GltfFile& file, const Forest& forest) {
         const auto root = file.nodes.index(item);
         if (!root || listed[*root]) continue;
         if (const auto parent = forest.parents[*root]) {
-            item.fail(concat("nodes[", *root, "] is no root: it is a child of nodes[", *parent, ']'));
+            item.fail(
+                concat("nodes[", *root, "] is no root: it is a child of nodes[", *parent, ']'));
         }
         listed[*root] = true;
         roots.push_back(*root);

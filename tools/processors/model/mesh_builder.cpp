@@ -44,7 +44,8 @@ VertexFormat format_for(Semantic semantic) {
 std::vector<VertexAttribute> layout_for(const ImportedMesh& mesh) {
     std::set<std::pair<Semantic, std::uint16_t>> present;
     for (const ImportedPart& part : mesh.parts) {
-        for (const VertexStream& stream : part.streams) present.emplace(stream.semantic, stream.set);
+        for (const VertexStream& stream : part.streams)
+            present.emplace(stream.semantic, stream.set);
     }
     std::vector<VertexAttribute> layout;
     std::uint32_t size = 0;
@@ -97,7 +98,8 @@ void append(BuiltMesh& mesh, const ImportedPart& part) {
     mesh.parts.push_back({.first_index = static_cast<std::uint32_t>(mesh.indices.size()),
                           .index_count = static_cast<std::uint32_t>(part.indices.size()),
                           .bounds = bounds});
-    for (const std::uint32_t index : part.indices) mesh.indices.push_back(mesh.vertex_count + index);
+    for (const std::uint32_t index : part.indices)
+        mesh.indices.push_back(mesh.vertex_count + index);
     mesh.vertex_count += static_cast<std::uint32_t>(part.vertex_count());
 }
 

@@ -247,13 +247,16 @@ Result<Bounds> Outputs::place(std::vector<ModelNode>& nodes) const {
         const Affine& to_model = placed.back();
         const auto mesh = node.mesh ? meshes_.find(*node.mesh) : meshes_.end();
         const auto matrix = to_model.matrix();
-        const auto box = to_model.applied_to(mesh != meshes_.end() ? mesh->second.bounds : Bounds());
+        const auto box =
+            to_model.applied_to(mesh != meshes_.end() ? mesh->second.bounds : Bounds());
         if (!matrix || !box) {
-            return Error{ErrorCode::invalid, concat("the node '", node.name, "' lies too far out, "
+            return Error{ErrorCode::invalid, concat("the node '", node.name,
+                                                    "' lies too far out, "
                                                     "or is scaled too much, for floats")};
         }
         if (mesh != meshes_.end()) bounds = merged(bounds.value_or(*box), *box);
-        nodes.push_back({node.name, node.parent, {}, node.local, *matrix, to_model.is_reflection()});
+        nodes.push_back(
+            {node.name, node.parent, {}, node.local, *matrix, to_model.is_reflection()});
     }
     return bounds.value_or(Bounds());
 }

@@ -39,7 +39,8 @@ DataNode node_of(const TextureSlot& slot) {
 
 /// `normal`; `uv0`, for the semantics that have sets.
 std::string label_of(const VertexAttribute& attribute) {
-    const bool has_sets = attribute.semantic == Semantic::uv || attribute.semantic == Semantic::color;
+    const bool has_sets =
+        attribute.semantic == Semantic::uv || attribute.semantic == Semantic::color;
     return concat(name_of(attribute.semantic), has_sets ? concat(attribute.set) : "");
 }
 

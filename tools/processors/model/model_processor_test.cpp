@@ -1,0 +1,355 @@
+#include "processors/model/fragment_names.h"
+#include "processors/model/model_summary.h"
+#include "processors/model/placement.h"
+
+#include "support/cooked_model.h"
+#include "support/gltf_sample.h"
+
+#include <cmath>
+#include <random>
+
+namespace galley {
+namespace {
+
+using Names = std::vector<std::string>;
+using Values = std::vector<Float4>;
+
+CookedModel cook(const GltfSample& sample, Surroundings around = {}) {
+    return CookedModel(sample.glb(), std::move(around));
+}
+
+/// An attribute at each corner of each triangle.
+Values corners(const MeshView& mesh, Semantic semantic, std::uint16_t set = 0) {
+    Values values(3 * mesh.triangle_count());
+    const VertexAttribute attribute = mesh.find_attribute(semantic, set).value();
+    for (std::uint32_t i = 0; i < values.size(); ++i)
+        values[i] = mesh.value(attribute, mesh.index(i));
+    return values;
+}
+
+Float3 transformed(const Matrix4& matrix, const Float4& v) {
+    Float3 result = {};
+    for (std::size_t i = 0; i < 12; ++i) result[i % 3] += matrix[i / 3 * 4 + i % 3] * v[i / 3];
+    return result;
+}
+
+TEST(Geometry, ShadesFlatAndIgnoresTangentsWithoutNormals) {
+    GltfSample sample;
+    sample.attribute<float>("POSITION", "VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1})
+        .attribute("TANGENT", "VEC4", std::vector<float>(16, 1))
+        .primitive("indices", sample.accessor<std::uint8_t>("SCALAR", {0, 1, 2, 0, 2, 3, 1, 1, 1}));
+    const CookedModel cooked = cook(sample);
+    const Values normals = corners(cooked.first_mesh(), Semantic::normal);
+    const Values of_faces = {{0, 0, 1, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}};
+    ASSERT_EQ(normals.size(), 9U);
+    for (std::size_t i = 0; i < 9; ++i) EXPECT_EQ(normals[i], of_faces[i / 3]);
+    EXPECT_FALSE(cooked.first_mesh().find_attribute(Semantic::tangent));
+    EXPECT_EQ(cooked.warnings, "");
+}
+
+TEST(Geometry, WindsStripsAndFansOneWay) {
+    GltfSample strip, fan;
+    strip.attribute<float>("POSITION", "VEC3", {0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 2, 1, 0});
+    fan.attribute<float>("POSITION", "VEC3", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, -1, 1, 0});
+    for (const GltfSample& sample : {strip.primitive("mode", "5"), fan.primitive("mode", "6")}) {
+        EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::normal), Values(9, {0, 0, 1, 1}));
+    }
+}
+
+TEST(Geometry, ReadsQuantisedAndNormalisedValues) {
+    GltfSample sample;
+    sample.attribute<std::int16_t>("POSITION", "VEC3", {-300, 0, 0, 7, 0, 0, 0, 9, 0})
+        .attribute<std::int8_t>("NORMAL", "VEC3", {0, 0, 127, -128, 0, 0, 0, 120, 0}, true)
+        .attribute<std::int16_t>("TANGENT", "VEC4",
+                                 {9, 0, 0, -32768, 0, 9, 0, 32767, 0, 0, 9, 32767}, true)
+        .attribute<std::uint16_t>("TEXCOORD_1", "VEC2", {0, 65535, 13107, 0, 0, 0}, true)
+        .attribute<std::uint8_t>("COLOR_0", "VEC3", {255, 51, 0, 0, 0, 0, 0, 0, 0}, true);
+    const CookedModel cooked = cook(sample);
+    const MeshView mesh = cooked.first_mesh();
+    EXPECT_EQ(mesh.bounds(), (Bounds{{-300, 0, 0}, {7, 9, 0}}));
+    EXPECT_EQ(corners(mesh, Semantic::normal), (Values{{0, 0, 1, 1}, {-1, 0, 0, 1}, {0, 1, 0, 1}}));
+    EXPECT_EQ(corners(mesh, Semantic::tangent)[0], (Float4{1, 0, 0, -1}));
+    EXPECT_EQ(corners(mesh, Semantic::uv, 1),
+              (Values{{0, 1, 0, 1}, {0.2F, 0, 0, 1}, {0, 0, 0, 1}}));
+    EXPECT_EQ(corners(mesh, Semantic::color)[0], (Float4{1, 0.2F, 0, 1}));
+}
+
+TEST(Geometry, ReadsInterleavedAndSparseAccessors) {
+    GltfSample sample;
+    sample.attribute<float>("POSITION", "VEC3", {9, 0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0})
+        .set("bufferViews/1/byteStride", "16")
+        .set("accessors/1/byteOffset", "4")
+        .set("accessors/1/count", "3");
+    EXPECT_EQ(cook(sample).outputs, cook(GltfSample()).outputs);
+
+    const std::string indices = sample.view(Buffer{1});
+    const std::string values = sample.view(bytes_of(std::span<const float>(Float3{5, 6, 7})));
+    sample.set("accessors/1/sparse",
+               concat(R"({"count": 1, "values": {"bufferView": )", values,
+                      R"(}, "indices": {"componentType": 5121, "bufferView": )", indices, "}}"));
+    EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::position),
+              (Values{{0, 0, 0, 1}, {5, 6, 7, 1}, {0, 1, 0, 1}}));
+    sample.set("accessors/1/bufferView", "null");
+    EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::position),
+              (Values{{0, 0, 0, 1}, {5, 6, 7, 1}, {0, 0, 0, 1}}));
+    sample.data[sample.data.size() - 16] = 3;
+    EXPECT_TRUE(fails_with(cook(sample).result, "accessors[1].sparse.indices: index 0 is 3"));
+}
+
+TEST(Geometry, TakesOnlyTheUsedVerticesOfAPool) {
+    std::vector<float> pool(3000);
+    for (std::size_t i = 0; i < pool.size(); ++i) pool[i] = static_cast<float>(i);
+    for (const std::uint32_t far : {9U, 999U}) {
+        GltfSample sample;
+        sample.attribute("POSITION", "VEC3", pool).attribute("NORMAL", "VEC3", pool);
+        sample.primitive("indices",
+                         sample.accessor<std::uint32_t>("SCALAR", {far, 2, 5, 5, 2, far}));
+        const CookedModel cooked = cook(sample);
+        EXPECT_EQ(cooked.first_mesh().vertex_count(), 3U);
+        const Values positions = corners(cooked.first_mesh(), Semantic::position);
+        EXPECT_EQ(positions[0][0], pool[3 * far]);
+        EXPECT_EQ(positions[3][0], 15);
+    }
+}
+
+TEST(Geometry, GivesUnlikePartsOneLayout) {
+    GltfSample sample;
+    sample.attribute("COLOR_0", "VEC4", std::vector<float>(12, 0.5F))
+        .set("meshes/0/primitives/1", R"({"attributes": {"POSITION": 0}, "material": 0})")
+        .set("materials/0/name", R"("Tar")");
+    const CookedModel cooked = cook(sample);
+    const MeshView mesh = cooked.first_mesh();
+    EXPECT_EQ(corners(mesh, Semantic::color)[2], (Float4{0.5F, 0.5F, 0.5F, 0.5F}));
+    EXPECT_EQ(corners(mesh, Semantic::color)[3], (Float4{1, 1, 1, 1}));
+    EXPECT_EQ(mesh.part(0).material, "");
+    EXPECT_EQ(mesh.part(1), (MeshPart{3, 3, "assets:/Game/Model#material/Tar", mesh.bounds()}));
+    EXPECT_EQ(cooked.outputs.at("mesh/0").edges.at("assets:/Game/Model#material/Tar"),
+              EdgeKind::hard);
+}
+
+TEST(Geometry, MendsBrokenNormalsAndRefusesBrokenPositions) {
+    const std::vector<float> broken = {0, 0, 1, 0, NAN, 0, 0, 0, 1};
+    const CookedModel cooked = cook(GltfSample().attribute("NORMAL", "VEC3", broken));
+    EXPECT_EQ(corners(cooked.first_mesh(), Semantic::normal)[1], (Float4{0, 1, 0, 1}));
+    EXPECT_TRUE(mentions(cooked.warnings, "(meshes[0].primitives[0].attributes.NORMAL)"));
+    EXPECT_TRUE(fails_with(cook(GltfSample().attribute("POSITION", "VEC3", broken)).result,
+                           "attributes.POSITION: vertex 1 is not finite"));
+}
+
+TEST(Nodes, ComeParentsFirstFromTheDefaultScene) {
+    GltfSample sample;
+    sample.set("scenes", R"([{"nodes": [2]}, {"nodes": [1]}])").set("scene", "1");
+    sample.set("meshes/1", R"({"primitives": [{"attributes": {"POSITION": 0}}], "name": "Spare"})");
+    sample.set("nodes", R"([{"name": "Oar", "mesh": 0, "translation": [1, 0, 0]},
+        {"name": "Boat", "children": [0], "rotation": [0, 0, 3, 3], "scale": [2, 2, 2]},
+        {"name": "Elsewhere", "mesh": 1}])");
+    const CookedModel cooked = cook(sample);
+    const ModelView model = cooked.model();
+    ASSERT_EQ(model.node_count(), 2U);
+    EXPECT_EQ(model.node(0).name, "Boat");
+    EXPECT_EQ(model.node(1).parent, 0U);
+    const Bounds expected = {{-2, 2, 0}, {0, 4, 0}};
+    for (std::size_t i = 0; i < 3; ++i) {
+        EXPECT_NEAR(model.bounds().min[i], expected.min[i], 1e-6);
+        EXPECT_NEAR(model.bounds().max[i], expected.max[i], 1e-6);
+    }
+    EXPECT_EQ(cooked.outputs.at("").edges,
+              (std::map<std::string, EdgeKind>{{"assets:/Game/Model#mesh/Oar", EdgeKind::hard},
+                                               {"assets:/Game/Model#mesh/Spare", EdgeKind::soft}}));
+    EXPECT_TRUE(mentions(cooked.warnings, "scenes other than the default"));
+}
+
+TEST(Nodes, KeepFacesOutwardUnderNegativeScale) {
+    GltfSample sample;
+    sample.set("nodes", R"([{"mesh": 0, "scale": [-1, 1, 1], "children": [1, 2, 3]}, {"mesh": 0},
+        {"mesh": 0, "scale": [1, 1, -1]},
+        {"mesh": 0, "matrix": [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}])");
+    const CookedModel cooked = cook(sample);
+    const Values at = corners(cooked.first_mesh(), Semantic::position);
+    for (std::size_t i = 0; i < 4; ++i) {
+        const ModelNode node = cooked.model().node(i);
+        const auto corner = [&](std::size_t k) { return transformed(node.to_model, at[k]); };
+        const Float3 front = node.mirrored ? face_normal(corner(0), corner(2), corner(1))
+                                           : face_normal(corner(0), corner(1), corner(2));
+        EXPECT_EQ(front, transformed(node.to_model, {0, 0, 1, 0})) << i;
+    }
+}
+
+TEST(Nodes, DecomposeAnyMatrixWithoutShear) {
+    std::mt19937 random(3);
+    const auto small = [&] { return static_cast<float>(random() % 7) - 3; }; // often zero
+    for (int round = 0; round < 2000; ++round) {
+        const Affine map = Affine::from(Transform{{small(), small(), small()},
+                                                  {small(), small(), small(), small()},
+                                                  {small(), small(), small()}});
+        ASSERT_FALSE(map.has_shear());
+        const Matrix4 again = Affine::from(map.decomposed()).matrix().value();
+        for (std::size_t i = 0; i < 16; ++i) ASSERT_NEAR(again[i], (*map.matrix())[i], 1e-5);
+    }
+    const CookedModel sheared = cook(
+        GltfSample().set("nodes/0/matrix", "[1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]"));
+    EXPECT_EQ(sheared.model().node(0).to_model[4], 1);
+    EXPECT_TRUE(mentions(sheared.warnings, "shear"));
+}
+
+TEST(Nodes, MayFormAVeryLongChain) {
+    std::string nodes = "[";
+    for (int i = 1; i < 100'000; ++i)
+        nodes += concat(R"({"translation":[1,0,0],"children":[)", i, "]},");
+    const CookedModel cooked = cook(GltfSample().set("nodes", nodes + R"({"mesh": 0}])"));
+    EXPECT_EQ(cooked.model().bounds().max[0], 100'000);
+}
+
+GltfSample textured(std::string_view material) {
+    GltfSample sample;
+    sample.attribute("TEXCOORD_0", "VEC2", std::vector<float>(6)).primitive("material", "0");
+    return sample.set("materials/0", material).set("materials/0/name", R"("Hull")");
+}
+
+TEST(Materials, CarryFactorsSamplersAndTransforms) {
+    GltfSample sample = textured(R"({"alphaMode": "BLEND", "doubleSided": true,
+        "emissiveFactor": [1, 0.5, 0], "pbrMetallicRoughness": {"roughnessFactor": 0.25},
+        "normalTexture": {"index": 0, "scale": 2, "texCoord": 3, "extensions": {
+            "KHR_texture_transform": {"offset": [1, 2], "rotation": 3, "texCoord": 1}}}})");
+    sample.set("textures/0", R"({"source": 0, "sampler": 0})")
+        .set("samplers/0", R"({"magFilter": 9728, "minFilter": 9985, "wrapT": 33648})")
+        .set("images/0/uri", R"("maps/old%20wood.png")");
+    const CookedModel cooked = cook(sample, {.files = {{"maps/old wood.png", {}}}});
+    const auto material = cooked.view<MaterialView>("material/Hull");
+    EXPECT_EQ(material.alpha_mode(), AlphaMode::blend);
+    EXPECT_TRUE(material.double_sided());
+    EXPECT_EQ(material.find_parameter("base_color")->value, (Float4{1, 1, 1, 1}));
+    EXPECT_EQ(material.find_parameter("emissive")->value, (Float4{1, 0.5F, 0, 0}));
+    EXPECT_EQ(material.find_parameter("roughness")->value[0], 0.25F);
+    EXPECT_EQ(material.find_parameter("normal_scale")->value[0], 2);
+
+    const std::string wood = "assets:/Game/maps/old wood#role/normal";
+    const Sampler sampler = {Filter::nearest, Filter::linear, Filter::nearest, Wrap::repeat,
+                             Wrap::mirror};
+    ASSERT_EQ(material.slot_count(), 1U);
+    EXPECT_EQ(material.slot(0), (TextureSlot{"normal", wood, sampler, 1, {{1, 2}, 3, {1, 1}}}));
+    EXPECT_EQ(cooked.outputs.at("material/Hull").edges.at(wood), EdgeKind::client_only);
+    EXPECT_EQ(cooked.warnings, "a material needs texture coordinates that its primitive lacks "
+                               "(meshes[0].primitives[0])\n");
+}
+
+TEST(Materials, ReferToImagesThatAreMisspeltOrMissing) {
+    GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}})");
+    sample.set("textures/0/source", "0").set("images/0/uri", R"("GLOW.png")");
+    const auto address = [](const CookedModel& cooked) {
+        return std::string(cooked.view<MaterialView>("material/Hull").slot(0).texture);
+    };
+    const CookedModel mended = cook(sample, {.files = {{"glow.png", {}}}});
+    EXPECT_EQ(address(mended), "assets:/Game/glow#role/color");
+    EXPECT_EQ(mended.warnings, "images[0].uri: there is no GLOW.png; using glow.png\n");
+    EXPECT_EQ(address(cook(sample)), "assets:/Game/GLOW#role/color");
+    EXPECT_EQ(address(cook(sample, {.texture = {.role = TextureRole::sprite}})),
+              "assets:/Game/GLOW#role/sprite");
+}
+
+TEST(Materials, CookAnEmbeddedImageOnceForEachUse) {
+    GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}, "normalTexture": {"index": 0},
+        "occlusionTexture": {"index": 1}, "alphaMode": "MASK", "alphaCutoff": 0.4,
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}, "baseColorFactor": [1, 1, 1, 0.5],
+                                 "metallicRoughnessTexture": {"index": 1}}})");
+    sample.image("Leaf").image("", 1).image("Unused", 2);
+    const CookedModel cooked = cook(sample);
+    EXPECT_EQ(cooked.fragments("texture/"),
+              (Names{"texture/Hull_metallic_roughness", "texture/Leaf", "texture/Leaf/cutout-0.8",
+                     "texture/Leaf/normal"}));
+    const auto texture = [&](std::string_view slot) {
+        return cooked.view<TextureView>(
+            cooked.view<MaterialView>("material/Hull").find_slot(slot)->texture);
+    };
+    EXPECT_TRUE(texture("base_color").srgb() && texture("emissive").srgb());
+    EXPECT_FALSE(texture("normal").srgb() || texture("occlusion").srgb());
+    EXPECT_NE(to_buffer(texture("base_color").mip(1)), to_buffer(texture("emissive").mip(1)));
+
+    EXPECT_EQ(cook(sample, {.workers = 3}).outputs, cooked.outputs);
+    EXPECT_EQ(cook(sample, {.texture = {.max_size = 8}}).view<TextureView>("texture/Leaf").width(),
+              8U);
+    EXPECT_TRUE(fails_with(cook(sample.set("images/1/bufferView", "0")).result, "images[1]: "));
+}
+
+Names names_of(std::vector<PartName> parts) {
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].index = i;
+    return fragment_names(parts);
+}
+
+TEST(FragmentNames, AreValidAndDistinct) {
+    EXPECT_EQ(names_of({{"Hull"}, {"", "Hull"}, {"", "Bow"}, {""}, {" a/b#c\n "}, {".."}}),
+              (Names{"Hull", "Hull~1", "Bow", "3", "a_b_c_", "__"}));
+    EXPECT_EQ(names_of({{"Cafe\xCC\x81"}}), Names{"Caf\xC3\xA9"});
+    EXPECT_EQ(names_of({{"A"}, {"A"}, {"a~1"}}), (Names{"A~0", "A~1~", "a~1"}));
+
+    std::string long_name = "x";
+    for (int i = 0; i < 200; ++i) long_name += "\xC3\xA9";
+    const std::string other = long_name + "!";
+    const Names cut = names_of({{long_name}, {other}});
+    EXPECT_NE(cut[0], cut[1]);
+    EXPECT_TRUE(is_utf8(cut[0]) && cut[0].size() < 110);
+}
+
+TEST(FragmentNames, DoNotDependOnOrder) {
+    std::vector<PartName> parts = {
+        {"Wood"}, {"wood"}, {"Oar", "Left"}, {"Oar", "Right"}, {"", "Bow"}};
+    const Names forward = names_of(parts);
+    EXPECT_NE(ascii_lower(forward[0]), ascii_lower(forward[1]));
+    EXPECT_EQ(forward[2], "Oar~Left");
+    EXPECT_EQ(names_of({parts.rbegin(), parts.rend()}), Names(forward.rbegin(), forward.rend()));
+}
+
+TEST(Skipping, WarnsOnceForEachKind) {
+    GltfSample sample;
+    sample.primitive("targets", R"([{"POSITION": 0}])")
+        .set("meshes/1/primitives",
+             R"([{"mode": 0, "attributes": {}}, {"mode": 3, "attributes": {}}])")
+        .set("nodes/0/children", "[1]")
+        .set("nodes/1/mesh", "1")
+        .set("animations", "[{}, {}, {}]")
+        .set("skins", "[{}]")
+        .set("cameras", "[{}]")
+        .set("extensions/KHR_lights_punctual/lights", "[{}]")
+        .set("extensionsRequired", R"(["KHR_materials_unlit"])")
+        .set("extensionsUsed", R"(["KHR_materials_unlit", "KHR_materials_ior", "ACME_wind",
+                                  "KHR_lights_punctual", "EXT_texture_webp"])");
+    const CookedModel cooked = cook(sample);
+    EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 8) << cooked.warnings;
+    for (const char* part :
+         {"(animations[0] and 2 more)", "skins", "cameras", "lights are", "morph",
+          "points and lines", "(KHR_materials_unlit, KHR_materials_ior)", "(ACME_wind)"}) {
+        EXPECT_TRUE(mentions(cooked.warnings, part));
+    }
+    EXPECT_EQ(cooked.model().mesh_count(), 1U);
+    EXPECT_FALSE(cooked.model().node(1).mesh);
+}
+
+TEST(Summaries, SayWhatWasCooked) {
+    GltfSample sample =
+        textured(R"({"emissiveTexture": {"index": 0}, "emissiveFactor": [0.1, 0, 1]})");
+    sample.image("Glow").set("nodes", R"([{"mesh": 0, "children": [1]}, {"mesh": 0}])");
+    const CookedModel cooked = cook(sample);
+    const auto summary = [&](auto describe, const char* fragment) {
+        return write_json(must(describe(cooked.outputs.at(fragment).payload)));
+    };
+    EXPECT_TRUE(mentions(summary(describe_model, ""),
+                         R"("triangles":1,"skins":0,"animations":0,"nodes":2,"meshes":1)"));
+    EXPECT_TRUE(mentions(summary(describe_mesh, "mesh/0"), R"("uv0":"float2")"));
+    EXPECT_TRUE(
+        mentions(summary(describe_material, "material/Hull"), R"("emissive":[0.1,0.0,1.0])"));
+    EXPECT_TRUE(mentions(summary(describe_material, "material/Hull"), "#texture/Glow"));
+    EXPECT_FALSE(describe_mesh(cooked.outputs.at("").payload));
+}
+
+TEST(Memory, IsEstimatedFromBuffersAndImages) {
+    const auto estimate = [](const GltfSample& sample, std::uint64_t size) {
+        return model_handler().estimate_memory(sample.glb(), size);
+    };
+    EXPECT_LT(estimate(GltfSample(), 500), 2'000'000U);
+    EXPECT_GT(estimate(GltfSample().set("buffers/0/byteLength", "90000000"), 500), 270'000'000U);
+    EXPECT_GT(estimate(GltfSample().image("Map"), 9'000'000),
+              2 * estimate(GltfSample(), 9'000'000));
+}
+
+} // namespace
+} // namespace galley
