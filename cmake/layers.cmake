@@ -16,7 +16,7 @@ function(galley_compile_options target)
 endfunction()
 
 # The sources of the current folder. A file named `x_posix.cpp` or `x_windows.cpp` counts only on
-# that platform; `x_test.cpp` goes to `tests`.
+# that platform; `x_test.cpp` and `x_test.h` go to `tests`.
 function(galley_folder_sources sources tests)
     file(GLOB files CONFIGURE_DEPENDS *.cpp *.h)
     if(WIN32)
@@ -25,8 +25,8 @@ function(galley_folder_sources sources tests)
         list(FILTER files EXCLUDE REGEX "_windows\\.cpp$")
     endif()
     set(test_files ${files})
-    list(FILTER test_files INCLUDE REGEX "_test\\.cpp$")
-    list(FILTER files EXCLUDE REGEX "_test\\.cpp$")
+    list(FILTER test_files INCLUDE REGEX "_test\\.(cpp|h)$")
+    list(FILTER files EXCLUDE REGEX "_test\\.(cpp|h)$")
     set(${sources} ${files} PARENT_SCOPE)
     set(${tests} ${test_files} PARENT_SCOPE)
 endfunction()

@@ -120,7 +120,7 @@ def faults_in(root: Path, file: str) -> Iterator[str]:
         if not (match := INCLUDE.match(line)):
             continue
         header = resolve(root, file, match[2], quoted=match[1] == '"')
-        if not file.endswith("_test.cpp"):
+        if not file.endswith(("_test.cpp", "_test.h")):
             fault = fault_of_own(file, header) if header else fault_of_foreign(file, match[2])
         elif header and file.startswith("src/") and header.startswith("tools/"):
             fault = "the tests of src/ must build without the tools"
