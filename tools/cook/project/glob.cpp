@@ -101,6 +101,15 @@ Error malformed(std::string_view pattern, std::string_view fault) {
     return {ErrorCode::invalid, concat("the pattern '", pattern, "' ", fault)};
 }
 
+/// For a pattern without braces. Such stars would silently act as one.
+bool has_stars_inside_a_name(std::string_view pattern) {
+    while (!pattern.empty()) {
+        const std::string_view name = take_name(pattern);
+        if (name != "**" && name.find("**") != npos) return true;
+    }
+    return false;
+}
+
 /// Adds to `out` each pattern without braces that `pattern` stands for. Innermost braces go first.
 Result<void> multiply_out(const std::string& pattern, std::vector<std::string>& out) {
     std::vector<std::size_t> cuts; // the innermost brace so far, and the commas after it
@@ -111,6 +120,8 @@ Result<void> multiply_out(const std::string& pattern, std::vector<std::string>& 
                 return malformed(pattern, "has a '[' that is not closed; '[[]' matches a '['");
             }
             i = end;
+        } else if (pattern[i] == '\\') {
+            return malformed(pattern, "has a '\\'; a folder ends in '/' on every system");
         } else if (pattern[i] == '{') {
             cuts = {i};
         } else if (pattern[i] == ',' && !cuts.empty()) {
@@ -128,6 +139,9 @@ Result<void> multiply_out(const std::string& pattern, std::vector<std::string>& 
     }
     if (!cuts.empty())
         return malformed(pattern, "has a '{' that is not closed; '[{]' matches a '{'");
+    if (has_stars_inside_a_name(pattern)) {
+        return malformed(pattern, "has a '**' that is not alone between slashes, as in '**/*.png'");
+    }
     if (out.size() == most_alternatives) {
         return Error{ErrorCode::limit,
                      concat("a pattern may have at most ", most_alternatives, " alternatives")};
@@ -152,7 +166,7 @@ Result<Glob> Glob::parse(std::string_view pattern) {
 std::string Glob::escape(std::string_view path) {
     std::string pattern;
     for (const char c : path) {
-        const bool special = c == '*' || c == '?' || c == '[' || c == '{';
+        const bool special = c == '*' || c == '?' || c == '[' || c == '{' || c == '\\';
         pattern += special ? concat('[', c, ']') : concat(c);
     }
     return pattern;

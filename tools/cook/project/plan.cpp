@@ -1,6 +1,7 @@
 #include "cook/project/plan.h"
 
 #include "cook/project/collision.h"
+#include "cook/project/values.h"
 #include "documents/toml.h"
 #include "documents/unicode.h"
 #include "os/path.h"
@@ -10,6 +11,7 @@
 #include <galley/jobs/job_system.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace galley {
 namespace {
@@ -30,24 +32,45 @@ bool is_sidecar(const SourceFile& file) {
     return file.uri.ends_with(sidecar_suffix) && !file.name().starts_with('.');
 }
 
+/// The rules' patterns. Those that name one file are looked up and not tried, since `init` may
+/// write thousands of them.
+struct Patterns {
+    struct Entry {
+        std::size_t rule;
+        const Glob* glob;
+    };
+
+    explicit Patterns(const Project& project) {
+        for (std::size_t rule = 0; rule < project.rules.size(); ++rule) {
+            for (const Glob& glob : project.rules[rule].match) {
+                if (glob.has_wildcards()) {
+                    wild.push_back({rule, &glob});
+                } else {
+                    rules_by_uri.emplace(glob.text(), rule);
+                }
+            }
+        }
+    }
+
+    std::vector<Entry> wild;
+    std::unordered_multimap<std::string_view, std::size_t> rules_by_uri;
+};
+
 } // namespace
 
 /// Works out a run of neighbouring files. Nearly all of them get what the one before got, so it
 /// remembers its answers and seldom needs the plan's lock.
 class Plan::Resolver {
 public:
-    explicit Resolver(Plan& plan) : plan_(plan), project_(*plan.project_) {}
+    Resolver(Plan& plan, const Patterns& patterns)
+        : plan_(plan), project_(*plan.project_), all_patterns_(patterns) {}
 
     Source resolve(const SourceFile& file);
 
 private:
-    struct Pattern {
-        std::size_t rule;
-        const Glob* glob;
-    };
-
     const Settings& settings_by_rules(const SourceFile& file);
     const SourceFile* sidecar_of(const SourceFile& file) const;
+    void warn_of_unknown_targets(const Rule& rule, const SourceFile& sidecar);
     const Recipe* recipe_for(const Source& source, const Handler& handler);
     const Diagnostic* check(const Source& source);
 
@@ -59,8 +82,10 @@ private:
 
     Plan& plan_;
     const Project& project_;
+    const Patterns& all_patterns_;
+    const std::vector<std::string_view> targets_ = project_.targets();
     const SourceFolder* folder_ = nullptr;
-    std::vector<Pattern> patterns_; ///< those that may match in `folder_`
+    std::vector<Patterns::Entry> patterns_; ///< the wild ones that may match in `folder_`
     std::vector<std::size_t> matched_;
     std::map<std::vector<std::size_t>, const Settings*> by_rules_;
     std::map<std::tuple<const Settings*, const Handler*, std::string_view>, const Recipe*> recipes_;
@@ -74,6 +99,7 @@ Source Plan::Resolver::resolve(const SourceFile& file) {
 
     if (const SourceFile* sidecar = sidecar_of(file)) {
         if (const Result<Rule> rule = read_sidecar(*sidecar, project_)) {
+            warn_of_unknown_targets(*rule, *sidecar);
             Settings settings = *source.settings;
             rule->apply_to(settings, plan_.target_);
             source.settings = keep(plan_.settings_, std::move(settings));
@@ -101,16 +127,18 @@ const Settings& Plan::Resolver::settings_by_rules(const SourceFile& file) {
     if (file.folder != folder_) {
         folder_ = file.folder;
         patterns_.clear();
-        for (std::size_t rule = 0; rule < project_.rules.size(); ++rule) {
-            for (const Glob& glob : project_.rules[rule].match) {
-                if (glob.may_match_in(folder_->uri)) patterns_.push_back({rule, &glob});
-            }
+        for (const Patterns::Entry& pattern : all_patterns_.wild) {
+            if (pattern.glob->may_match_in(folder_->uri)) patterns_.push_back(pattern);
         }
     }
     matched_.clear();
     for (const auto [rule, glob] : patterns_) {
         if (!matched_.empty() && matched_.back() == rule) continue;
         if (glob->matches(file.uri)) matched_.push_back(rule);
+    }
+    for (auto [exact, end] = all_patterns_.rules_by_uri.equal_range(file.uri); exact != end;
+         ++exact) {
+        matched_.insert(std::ranges::upper_bound(matched_, exact->second), exact->second);
     }
 
     const Settings*& known = by_rules_[matched_];
@@ -131,6 +159,18 @@ const SourceFile* Plan::Resolver::sidecar_of(const SourceFile& file) const {
         if (std::string_view(next->uri).substr(file.uri.size()) == sidecar_suffix) return next;
     }
     return nullptr;
+}
+
+void Plan::Resolver::warn_of_unknown_targets(const Rule& rule, const SourceFile& sidecar) {
+    for (const Rule::ForTarget& target : rule.targets) {
+        if (std::ranges::find(targets_, target.name) != targets_.end()) continue;
+        const Error error = unknown_word("target", target.name, targets_, target.position);
+        Diagnostic warning = to_diagnostic(error, sidecar.shown());
+        warning.severity = Severity::warning;
+        warning.help = concat("a target exists once a rule in ", project_file_name, " names it");
+        const std::scoped_lock lock(plan_.mutex_);
+        plan_.diagnostics_.push_back(std::move(warning));
+    }
 }
 
 const Recipe* Plan::Resolver::recipe_for(const Source& source, const Handler& handler) {
@@ -179,14 +219,17 @@ Plan::Plan(const Project& project, std::string target, SourceFolders folders, Jo
 void Plan::resolve_sources(JobSystem& jobs) {
     sources_.resize(tree_.files().size());
     std::vector<std::uint64_t> address_hashes(sources_.size());
+    const Patterns patterns(*project_);
+    const std::size_t from_walk = diagnostics_.size();
     jobs.parallel_for(sources_.size(), 4096, [&](std::size_t begin, std::size_t end) {
-        Resolver resolver(*this);
+        Resolver resolver(*this, patterns);
         for (std::size_t i = begin; i < end; ++i) {
             const Source& source = sources_[i] = resolver.resolve(*tree_.files()[i]);
             if (source.is_asset())
                 address_hashes[i] = checksum(bytes_of(fold_case(source.address)));
         }
     });
+    std::ranges::stable_sort(std::span(diagnostics_).subspan(from_walk), {}, &Diagnostic::file);
     find_collisions(address_hashes);
 
     for (const Source& source : sources_) {

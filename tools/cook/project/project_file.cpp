@@ -117,6 +117,9 @@ Result<std::vector<Glob>> read_patterns(const Member& member, const Project& pro
         }
         Result<Glob> glob = Glob::parse(pattern);
         if (!glob) return error_at(item, glob.error().message);
+        if (const auto uri = ContentUri::parse(pattern); !uri) {
+            return error_at(item, uri.error().message);
+        }
         globs.push_back(*std::move(glob));
     }
     return globs;
@@ -177,7 +180,9 @@ Result<void> read_limits(const DataNode& table, Limits& limits) {
                                    "action_memory", "action_seconds"}));
     for (const Member& member : table.members()) {
         const auto& [key, value, key_position] = member;
-        if (value.as_number() && !(*value.as_number() > 0 && *value.as_number() < 0x1p63)) {
+        const Result<std::uint64_t> size = size_of(member);
+        const double number = size ? static_cast<double>(*size) : value.as_number().value_or(1);
+        if (!(number > 0 && number < 0x1p63)) {
             return error_at(value, concat("limits.", key, " must be a finite number above zero"));
         }
         if (key == "image_side") {
