@@ -74,6 +74,24 @@ Result<Bytes> records(const ChunkView& chunks, ChunkTag tag) {
     return bytes_of(array);
 }
 
+std::optional<std::size_t> find_entry(Bytes entries, Bytes text, std::string_view address) {
+    std::size_t low = 0;
+    std::size_t high = entries.size() / sizeof(EntryRecord);
+    while (low < high) {
+        const std::size_t middle = low + (high - low) / 2;
+        const Run run = record_at<EntryRecord>(entries, middle).address;
+        if (!within(run, text.size())) break;
+        const int order = text_at(text, run).compare(address);
+        if (order == 0) return middle;
+        if (order < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return std::nullopt;
+}
+
 Error damaged(std::string_view fault) {
     return {ErrorCode::invalid, concat("damaged catalog: ", fault)};
 }
@@ -134,20 +152,7 @@ Result<void> CatalogView::check() const {
 }
 
 std::optional<std::size_t> CatalogView::find(std::string_view address) const {
-    std::size_t low = 0;
-    std::size_t high = count_;
-    while (low < high) {
-        const std::size_t middle = low + (high - low) / 2;
-        const int order =
-            text_at(text_, record_at<EntryRecord>(entries_, middle).address).compare(address);
-        if (order == 0) return middle;
-        if (order < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return std::nullopt;
+    return find_entry(entries_, text_, address);
 }
 
 CatalogEntry CatalogView::entry(std::size_t index) const {
@@ -220,6 +225,24 @@ Result<Buffer> CatalogWriter::finish() const {
                             {"SRCE", sources_},
                             {"STXT", source_text_}};
     return write_chunks(chunks);
+}
+
+Result<CatalogAmender> CatalogAmender::open(std::span<std::uint8_t> payload) {
+    GALLEY_LET(const ChunkView chunks, ChunkView::open(payload));
+    GALLEY_LET(const Bytes entries, records<EntryRecord>(chunks, "ENTR"));
+    GALLEY_LET(const Bytes text, records<char>(chunks, "TEXT"));
+    if (entries.empty()) return CatalogAmender({}, text);
+    const auto start = static_cast<std::size_t>(entries.data() - payload.data());
+    return CatalogAmender(payload.subspan(start, entries.size()), text);
+}
+
+void CatalogAmender::set(std::string_view address, const Digest& hash, std::uint64_t size) {
+    const std::optional<std::size_t> index = find_entry(entries_, text_, address);
+    if (!index) return;
+    auto entry = record_at<EntryRecord>(entries_, *index);
+    entry.hash = hash;
+    entry.size = size;
+    store(&entries_[*index * sizeof entry], entry);
 }
 
 } // namespace galley

@@ -92,4 +92,21 @@ private:
     Buffer entries_, edges_, text_, sources_, source_text_;
 };
 
+/// Changes entries of a catalog's payload where they lie, which is far quicker than writing it anew.
+class CatalogAmender {
+public:
+    /// `payload` must outlive the amender. It is not checked as `CatalogView` would, but nothing
+    /// outside it is touched.
+    [[nodiscard]] static Result<CatalogAmender> open(std::span<std::uint8_t> payload);
+
+    /// Does nothing if no entry has `address`.
+    void set(std::string_view address, const Digest& hash, std::uint64_t size);
+
+private:
+    CatalogAmender(std::span<std::uint8_t> entries, Bytes text) : entries_(entries), text_(text) {}
+
+    std::span<std::uint8_t> entries_;
+    Bytes text_;
+};
+
 } // namespace galley

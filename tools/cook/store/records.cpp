@@ -157,9 +157,13 @@ void walk(Stream stream, Record& record) {
 
 } // namespace
 
+std::string fragment_address(std::string_view address, std::string_view fragment) {
+    if (fragment.empty()) return std::string(address);
+    return concat(address, address.find('#') == address.npos ? '#' : '/', fragment);
+}
+
 std::string Receipt::address_of(const Output& output) const {
-    if (output.fragment.empty()) return address;
-    return concat(address, address.find('#') == address.npos ? '#' : '/', output.fragment);
+    return fragment_address(address, output.fragment);
 }
 
 void write(ByteWriter& out, const Input& input) {

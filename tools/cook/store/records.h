@@ -75,6 +75,9 @@ struct Receipt {
     [[nodiscard]] std::string address_of(const Output& output) const;
 };
 
+/// The address of the output `fragment` of the action whose default output has `address`.
+[[nodiscard]] std::string fragment_address(std::string_view address, std::string_view fragment);
+
 void write(ByteWriter& out, const Input& input);
 void write(ByteWriter& out, const Diagnostic& diagnostic);
 void write(ByteWriter& out, const std::vector<Diagnostic>& diagnostics);

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "cook/project/plan.h"
+#include "cook/store/records.h"
+
+#include <atomic>
+
+namespace galley {
+
+/// How a reference names a role: `role/normal`.
+inline constexpr std::string_view role_prefix = "role/";
+
+enum class Stage : std::uint8_t {
+    unwanted,  ///< nothing in this cook has asked for it yet
+    unchecked, ///< to be compared with its receipt
+    stale,     ///< to be restored or cooked
+    done,
+};
+
+/// One processor run on one source, and how far it has come in this cook. The thread that advances
+/// it owns it; others may look once it is done.
+struct Action {
+    const Source* source = nullptr;
+    const Recipe* recipe = nullptr; ///< may be null if the source has a problem
+    std::string_view key;           ///< in the ledger: the URI, then a zero and any other role
+    std::string_view address;       ///< of its default output
+
+    std::atomic<Stage> stage = Stage::unwanted;
+    Outcome outcome = Outcome::up_to_date;
+    bool left_alone = false; ///< outside the selection: it has what it had, current or not
+    Bytes receipt;           ///< encoded; empty if it has none
+    std::uint64_t shape = 0; ///< its share of `Seal::shape`
+    std::size_t number = 0;  ///< its place among the actions that are linked
+
+    std::vector<Cause> causes;
+    std::uint64_t memory = 0;  ///< what it must be granted to be restored or cooked
+    Action* awaited = nullptr; ///< what its last `require` was pending on
+    std::unique_ptr<std::string> cycle; ///< if `awaited` leads back to it: the chain
+
+    [[nodiscard]] bool is_done() const { return stage.load() == Stage::done; }
+    [[nodiscard]] bool is_in_other_role() const { return key.size() != source->file->uri.size(); }
+
+    /// For people: `game:/wood.png`, or `game:/wood.png#role/normal`.
+    [[nodiscard]] std::string name() const;
+};
+
+/// An action's `name`, from its key.
+[[nodiscard]] std::string action_name(std::string_view key);
+
+/// The action that makes what a reference names, and the fragment as that action calls it.
+struct Maker {
+    Action* action = nullptr;
+    std::string_view fragment;
+};
+
+/// The actions of a cook: one for each asset, and one for each other role that is asked for. For
+/// any number of threads.
+class Actions {
+public:
+    explicit Actions(const Plan& plan);
+
+    /// In the plan's order.
+    [[nodiscard]] std::span<Action* const> own() const { return own_; }
+
+    /// Those, and then the ones in other roles so far.
+    [[nodiscard]] std::vector<Action*> all();
+
+    [[nodiscard]] Action& of(const Source& asset) { return by_file_[asset.file->index]; }
+
+    /// An error if `fragment` names a role that the asset cannot have.
+    [[nodiscard]] Result<Maker> maker_of(const Source& asset, std::string_view fragment);
+
+    /// The one with `key`, or null.
+    [[nodiscard]] const Action* find(std::string_view key);
+
+private:
+    struct InRole {
+        std::string address;
+        Action action;
+    };
+
+    const Plan* plan_;
+    std::vector<Action> by_file_;
+    std::vector<Action*> own_;
+    std::mutex mutex_;
+    std::map<std::string, InRole, std::less<>> in_roles_;
+};
+
+} // namespace galley

@@ -1,0 +1,230 @@
+#include "cook/action_context.h"
+
+#include "cook/step_cache.h"
+#include "documents/text_file.h"
+#include "documents/unicode.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <set>
+
+namespace galley {
+namespace {
+
+class ActionContext final : public Context {
+public:
+    ActionContext(CookState& cook, Action& action, Bytes source)
+        : cook_(cook), action_(action), handler_(*action.recipe->handler), inquiry_(cook, action),
+          steps_(cook.cache), source_(source) {}
+
+    Result<Product> run();
+
+    Bytes source() override { return source_; }
+    std::string_view source_name() override;
+    const DataNode& section(std::string_view name) override;
+    Result<Bytes> read(std::string_view path) override;
+    std::optional<Found> find(std::string_view name,
+                              std::span<const std::string> search_folders) override;
+    const TypeInfo* type(std::string_view name) override;
+    Result<Bytes> require(const Reference& asset) override;
+    Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
+    Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
+        return memoize_in(steps_, handler_, step, inputs, cook_.jobs);
+    }
+    void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
+    void report(Diagnostic diagnostic) override;
+    JobSystem& jobs() override { return cook_.jobs; }
+    SourceLimits limits() override { return cook_.project.limits.sources; }
+
+private:
+    using Asked = std::tuple<Question, std::string, std::string>;
+
+    Result<void> process();
+    std::uint32_t record(Input input);
+    Result<Bytes> fetch(const Asked& asked, FunctionRef<Result<Content>()> get);
+    [[nodiscard]] std::optional<std::string> fault_in_output(std::string_view fragment,
+                                                             TypeCode type);
+    void report_error(const Error& error);
+
+    CookState& cook_;
+    Action& action_;
+    const Handler& handler_;
+    Inquiry inquiry_;
+    StepCache steps_;
+    Bytes source_;
+
+    Product product_;
+    std::map<Asked, std::uint32_t> input_numbers_;
+    std::map<Asked, Result<Buffer>> fetched_; ///< so that asking twice gives one answer
+    std::set<std::string> folded_fragments_;
+    std::vector<Edge> edges_; ///< of the next output
+    std::optional<Error> fatal_; ///< counts whatever the processor made of it
+    bool failed_ = false;
+};
+
+Result<Product> ActionContext::run() {
+    const Result<void> processed = process();
+    if (fatal_ && fatal_->code == ErrorCode::pending) return *fatal_;
+    if (!processed) report_error(processed.error());
+    if (!failed_ && fatal_) report_error(*fatal_);
+    if (!failed_ && (product_.payloads.empty() || !edges_.empty())) {
+        report({.message = concat("the processor '", handler_.name, "' ",
+                                  edges_.empty() ? "gave no output"
+                                                 : "made a reference after its last output")});
+    }
+    if (failed_) {
+        product_.derivation.outputs.clear();
+        product_.payloads.clear();
+    }
+    product_.derivation.steps = steps_.keys();
+    return std::move(product_);
+}
+
+Result<void> ActionContext::process() {
+    if (source_.empty() && !handler_.takes_empty_source)
+        return Error{ErrorCode::invalid, "the file is empty"};
+    GALLEY_TRY(check_not_lfs_pointer(source_));
+    if (handler_.isolated || cook_.options.isolate)
+        return cook_.workers.process(handler_, *this, steps_);
+    return handler_.process(*this);
+}
+
+std::uint32_t ActionContext::record(Input input) {
+    std::vector<Input>& inputs = product_.derivation.inputs;
+    const auto [entry, is_new] = input_numbers_.try_emplace(
+        {input.question, input.subject, input.detail}, static_cast<std::uint32_t>(inputs.size()));
+    if (is_new) inputs.push_back(std::move(input));
+    return entry->second;
+}
+
+Result<Bytes> ActionContext::fetch(const Asked& asked, FunctionRef<Result<Content>()> get) {
+    auto entry = fetched_.find(asked);
+    if (entry == fetched_.end()) {
+        Result<Content> content = get();
+        const auto& [question, subject, detail] = asked;
+        record({question, subject, detail,
+                content ? as_answer(content->hash) : as_answer(content.error())});
+        entry = content ? fetched_.emplace(asked, std::move(content->bytes)).first
+                        : fetched_.emplace(asked, content.error()).first;
+    }
+    if (entry->second) return Bytes(*entry->second);
+    // A file that exists and cannot be had is no fact about the content, so nothing may build on it.
+    const Error& error = entry->second.error();
+    const bool is_fatal = std::get<Question>(asked) == Question::require
+                              ? error.code != ErrorCode::not_found
+                              : error.code == ErrorCode::io || error.code == ErrorCode::limit;
+    if (is_fatal && !fatal_) fatal_ = error;
+    return error;
+}
+
+std::string_view ActionContext::source_name() {
+    const std::string_view name = action_.source->file->name();
+    record({.question = Question::name, .answer = std::string(name)});
+    return name;
+}
+
+const DataNode& ActionContext::section(std::string_view name) {
+    const DataNode* section = action_.recipe->settings.find(name);
+    assert(section != nullptr && "the handler does not declare this section");
+    return *section;
+}
+
+Result<Bytes> ActionContext::read(std::string_view path) {
+    return fetch({Question::read, std::string(path), {}}, [&]() -> Result<Content> {
+        GALLEY_LET(const SourceFile* file, inquiry_.file(path));
+        Result<Content> content = cook_.hashes.read(*file);
+        if (!content) return Error{ErrorCode::io, content.error().message};
+        return content;
+    });
+}
+
+std::optional<Found> ActionContext::find(std::string_view name,
+                                         std::span<const std::string> search_folders) {
+    std::optional<Found> found = inquiry_.find(name, search_folders);
+    record({Question::find, std::string(name), as_detail(search_folders), as_answer(found)});
+    return found;
+}
+
+const TypeInfo* ActionContext::type(std::string_view name) {
+    const TypeInfo* type = cook_.project.toolset->types.find(name);
+    record({Question::type, std::string(name), {}, as_answer(type)});
+    return type;
+}
+
+Result<Bytes> ActionContext::require(const Reference& asset) {
+    // A processor that goes on after the first would change what the action waits for.
+    if (fatal_) return *fatal_;
+    return fetch({Question::require, asset.path, asset.fragment}, [&]() -> Result<Content> {
+        Result<Required> output = inquiry_.require(asset.path, asset.fragment);
+        if (!output) return Error{output.error().code, output.error().message, asset.position};
+        Result<Buffer> payload =
+            CookedTree(cook_.cooked_folder).read(cooked_path(output->address), output->hash);
+        if (!payload) return Error{ErrorCode::io, payload.error().message, asset.position};
+        return Content{*std::move(payload), output->hash};
+    });
+}
+
+Result<AssetUri> ActionContext::refer(const Reference& asset, TypeCode type, EdgeKind kind) {
+    Result<AssetUri> address = inquiry_.address(asset.path, asset.fragment);
+    const std::uint32_t input = record({Question::refer, asset.path, asset.fragment,
+                                        address ? address->text() : as_answer(address.error())});
+    if (!address) return Error{address.error().code, address.error().message, asset.position};
+    edges_.push_back({input, type, kind, asset.position});
+    return address;
+}
+
+std::optional<std::string> ActionContext::fault_in_output(std::string_view fragment,
+                                                          TypeCode type) {
+    if (handler_.type_named(type) == nullptr)
+        return concat("has the type ", type.text(), ", which the processor does not declare");
+    if (fragment.empty() && product_.payloads.empty()) {
+        folded_fragments_.emplace();
+        return std::nullopt;
+    }
+    if (!folded_fragments_.insert(fold_case(fragment)).second)
+        return "has the name of another, letter case aside";
+    if (!is_utf8(fragment) || to_nfc(fragment) != fragment) return "is not named in UTF-8 and NFC";
+    if (handler_.guess_role != nullptr && fragment.starts_with(role_prefix))
+        return "has a name that is kept for roles";
+    return std::nullopt;
+}
+
+void ActionContext::emit(std::string_view fragment, TypeCode type, Buffer payload) {
+    if (const std::optional<std::string> fault = fault_in_output(fragment, type)) {
+        return report({.message = concat("the output '", fragment, "' of the processor '",
+                                         handler_.name, "' ", *fault)});
+    }
+    product_.derivation.outputs.push_back(
+        {std::string(fragment),
+         {*handler_.type_named(type), handler_.version, sha256(payload)},
+         payload.size(),
+         std::exchange(edges_, {})});
+    product_.payloads.push_back(std::move(payload));
+}
+
+void ActionContext::report(Diagnostic diagnostic) {
+    failed_ |= diagnostic.severity == Severity::error;
+    product_.derivation.diagnostics.push_back(std::move(diagnostic));
+}
+
+/// Lines after the message's first, such as a dead worker's last output, become notes.
+void ActionContext::report_error(const Error& error) {
+    std::string_view lines = error.message;
+    const auto take_line = [&] {
+        const std::string_view line = lines.substr(0, lines.find('\n'));
+        lines.remove_prefix(std::min(lines.size(), line.size() + 1));
+        return std::string(line);
+    };
+    Diagnostic diagnostic = {.position = error.position, .message = take_line()};
+    while (!lines.empty()) diagnostic.notes.push_back(take_line());
+    report(std::move(diagnostic));
+}
+
+} // namespace
+
+Result<Product> run_processor(CookState& cook, Action& action, Bytes source) {
+    return ActionContext(cook, action, source).run();
+}
+
+} // namespace galley

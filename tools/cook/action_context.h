@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cook/inquiry.h"
+
+namespace galley {
+
+/// What one run of a processor has made.
+struct Product {
+    Derivation derivation; ///< without outputs if it failed
+    std::vector<Buffer> payloads;
+};
+
+/// Runs the action's processor on `source`, and records all that it asks. The only error is
+/// `pending`: a failure is among the product's diagnostics.
+[[nodiscard]] Result<Product> run_processor(CookState& cook, Action& action, Bytes source);
+
+} // namespace galley

@@ -1,0 +1,179 @@
+#include "cook/cook.h"
+
+#include "cook/freshness.h"
+#include "cook/link.h"
+#include "cook/project_lock.h"
+#include "cook/scheduler.h"
+#include "cook/selection.h"
+#include "os/path.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <set>
+
+namespace galley {
+namespace {
+
+/// Times the phases of a cook, each from the end of the one before.
+class Phases {
+public:
+    Phases(std::int64_t start, std::vector<PhaseReport>& phases) : start_(start), phases_(phases) {}
+
+    void end(std::string_view name) {
+        const std::int64_t now = steady_clock() - start_;
+        phases_.push_back({name, {last_, now - last_}});
+        last_ = now;
+    }
+
+private:
+    std::int64_t start_;
+    std::int64_t last_ = 0;
+    std::vector<PhaseReport>& phases_;
+};
+
+Result<std::vector<Action*>> wanted_actions(CookState& cook) {
+    if (cook.options.selection.empty()) return cook.actions.all();
+    GALLEY_LET(const auto assets, select_assets(cook.plan, cook.options.selection));
+    std::vector<Action*> actions;
+    actions.reserve(assets.size());
+    for (const Source* asset : assets) actions.push_back(&cook.actions.of(*asset));
+    return actions;
+}
+
+void leave_the_rest_alone(CookState& cook) {
+    std::vector<Action*> rest;
+    std::ranges::remove_copy_if(cook.actions.own(), std::back_inserter(rest), &Action::is_done);
+    Scheduler scheduler(cook, leave_alone);
+    scheduler.check_all(rest);
+    scheduler.finish();
+}
+
+void count_outcomes(CookState& cook, CookReport& report) {
+    std::vector<std::optional<Outcome>> by_file(cook.plan.sources().size());
+    for (const Action* action : cook.actions.all()) {
+        if (!action->is_done() || action->left_alone) continue;
+        auto& outcome = by_file[static_cast<std::size_t>(action->source - &cook.plan.sources()[0])];
+        outcome = std::max(outcome, std::optional(action->outcome));
+    }
+    const auto count = [&](Outcome outcome) {
+        return static_cast<std::size_t>(std::ranges::count(by_file, outcome));
+    };
+    report.up_to_date = count(Outcome::up_to_date);
+    report.restored = count(Outcome::restored);
+    report.cooked = count(Outcome::cooked);
+    report.failed = count(Outcome::failed);
+    if (!cook.options.selection.empty()) return;
+    for (const Source& source : cook.plan.sources()) {
+        if (source.skip == Skip::unclaimed)
+            ++report.unclaimed[ascii_lower(extension_of(source.file->uri))];
+    }
+}
+
+void report_mishaps(CookState& cook) {
+    for (const SourceFile* file : cook.hashes.changed_meanwhile()) {
+        cook.reporter.report({.severity = Severity::warning,
+                              .file = file->shown(),
+                              .message = "this file changed during the cook",
+                              .help = "cook again, so that every asset sees the change"});
+    }
+    if (cook.cache.was_rebuilt()) {
+        cook.reporter.report({.severity = Severity::warning,
+                              .message = concat("the index of the cache in ",
+                                                cook.project.cache_folder,
+                                                " was damaged, and has been started afresh")});
+    }
+    if (const std::optional<Error> failure = cook.cache.failure()) cook.reporter.abort(*failure);
+}
+
+/// The hashes of files that are gone stay while there are errors, which may need them to say where
+/// a file has moved.
+Result<void> compact_ledger(CookState& cook, bool has_errors) {
+    std::set<Digest> recipes;
+    Receipt receipt;
+    for (const Action* action : cook.actions.all()) {
+        if (decode_record(action->receipt, receipt)) recipes.insert(receipt.recipe);
+    }
+    return cook.ledger.compact([&](Ledger::Table table, std::string_view key) {
+        if (table == Ledger::Table::files)
+            return has_errors || cook.plan.tree().find(key) != nullptr;
+        return table == Ledger::Table::actions ||
+               recipes.contains(ByteReader(bytes_of(key)).value<Digest>());
+    });
+}
+
+} // namespace
+
+Cook::Cook(const Project& project, CookOptions options, JobSystem& jobs)
+    : project_(&project), options_(std::move(options)), jobs_(&jobs) {}
+
+Cook::~Cook() = default;
+
+Result<CookReport> Cook::run() {
+    std::optional<FileLock> lock;
+    if (options_.aside) {
+        if (const Result<void> made = create_folders(*options_.aside); !made)
+            reporter_.abort(made.error());
+    } else if (!options_.dry_run) {
+        Result<FileLock> locked =
+            lock_project(*project_, concat("a cook for ", options_.target), options_.on_wait);
+        if (locked) {
+            lock = *std::move(locked);
+        } else {
+            reporter_.abort(locked.error());
+        }
+    }
+    CookReport report;
+    if (!reporter_.aborted()) GALLEY_TRY(cook(report));
+    reporter_.hand_over(report);
+    return report;
+}
+
+Result<void> Cook::cook(CookReport& report) {
+    state_ = std::make_unique<CookState>(*project_, options_, *jobs_, reporter_);
+    CookState& cook = *state_;
+    Phases phases(cook.start, report.phases);
+    GALLEY_LET(const std::vector<Action*> wanted, wanted_actions(cook));
+    for (const Diagnostic& diagnostic : project_->warnings) reporter_.report(diagnostic);
+    for (const Diagnostic& diagnostic : cook.plan.diagnostics()) reporter_.report(diagnostic);
+    phases.end("plan");
+
+    set_under_way(!options_.dry_run);
+    Scheduler scheduler(cook, check_freshness);
+    scheduler.check_all(wanted);
+    phases.end("check");
+    scheduler.finish();
+    save_progress();
+    set_under_way(false);
+    phases.end("perform");
+
+    if (!options_.dry_run && !reporter_.aborted()) {
+        if (!options_.selection.empty()) leave_the_rest_alone(cook);
+        const Result<std::size_t> removed = link(cook);
+        report.removed = removed ? *removed : 0;
+        if (!removed) reporter_.abort(removed.error());
+        if (removed && cook.ledger.is_bloated()) {
+            const Result<void> compacted = compact_ledger(cook, reporter_.has_errors());
+            if (!compacted) reporter_.abort(compacted.error());
+        }
+        phases.end("link");
+    }
+    report_mishaps(cook);
+    count_outcomes(cook, report);
+    return {};
+}
+
+void Cook::set_under_way(bool under_way) {
+    const std::scoped_lock lock(saving_);
+    under_way_ = under_way;
+}
+
+void Cook::save_progress() {
+    const std::scoped_lock lock(saving_);
+    if (!under_way_) return;
+    state_->cache.flush();
+    if (const Result<void> flushed = state_->ledger.flush(); !flushed)
+        reporter_.abort(flushed.error());
+}
+
+} // namespace galley

@@ -1,0 +1,77 @@
+// A cook brings one target's cooked tree in line with the sources:
+//
+//   plan     walk the mounts and apply the rules, while the ledger loads        project/
+//   check    compare each action with its receipt; most end here                freshness
+//   perform  restore the others from the cache, or run their processors         performance
+//   link     check the references, remove what is stale, write the catalog      link
+//
+// docs/cooking.md says what a user may rely on.
+
+#pragma once
+
+#include "cook/project/project.h"
+#include "cook/report.h"
+#include "os/system.h"
+
+#include <functional>
+#include <memory>
+
+namespace galley {
+
+struct CookOptions {
+    std::string target = std::string(default_target);
+
+    /// Addresses, or URIs of files, of folders or with wildcards. These are cooked with all that
+    /// they need, and the other assets stay as they are. Empty for everything.
+    std::vector<std::string> selection = {};
+
+    /// Only say what would happen. Nothing is written, and no processor runs.
+    bool dry_run = false;
+
+    /// Run every processor in a worker process, and not only those that ask for it.
+    bool isolate = false;
+    std::string worker_program = {};
+
+    /// Cook into `aside/cooked`, from nothing, and leave the project's tree, cache and lock alone.
+    std::optional<std::string> aside = {};
+
+    /// Called once if another process holds the project, with its description, before waiting.
+    std::function<void(std::string_view holder)> on_wait = {};
+
+    /// What files' times are compared with.
+    std::int64_t (*clock)() = wall_clock;
+};
+
+struct CookState;
+
+/// One cook. `run` is called once; the other members are for another thread to call meanwhile.
+class Cook {
+public:
+    /// `project` and `jobs` must outlive it.
+    Cook(const Project& project, CookOptions options, JobSystem& jobs);
+    ~Cook();
+
+    /// What is wrong with the content or the disk is in the report. An error means that the options
+    /// are wrong. Not for one of the job system's own workers to call.
+    [[nodiscard]] Result<CookReport> run();
+
+    [[nodiscard]] const Reporter& reporter() const { return reporter_; }
+
+    /// Puts what has been finished on the disk, so that it outlasts the death of the process.
+    void save_progress();
+
+private:
+    Result<void> cook(CookReport& report);
+    void set_under_way(bool under_way);
+
+    const Project* project_;
+    CookOptions options_;
+    JobSystem* jobs_;
+    Reporter reporter_;
+
+    std::mutex saving_;
+    std::unique_ptr<CookState> state_;
+    bool under_way_ = false; ///< whether there may be something to save
+};
+
+} // namespace galley

@@ -1,0 +1,45 @@
+#include "cook/cook_state.h"
+
+#include "os/path.h"
+
+#include <galley/jobs/job_system.h>
+
+namespace galley {
+namespace {
+
+/// Neither needs the other, and loading cannot be spread over threads as planning can.
+Plan plan_while_loading(const Project& project, const std::string& target, Ledger& ledger,
+                        JobSystem& jobs) {
+    struct Loading {
+        JobSystem& jobs;
+        JobGroup group = {};
+        ~Loading() { jobs.wait(group); }
+    } loading{jobs};
+    jobs.submit(loading.group, [&ledger] { ledger.load(); });
+    return {project, target, jobs};
+}
+
+CacheOptions cache_options(const Project& project, const CookOptions& options) {
+    if (options.aside) return {.folder = join_path(*options.aside, "cache"), .read_only = true};
+    return {project.cache_folder, project.cache_size, options.dry_run};
+}
+
+WorkerOptions worker_options(const Limits& limits, const CookOptions& options) {
+    return {options.worker_program, limits.action_seconds,
+            limits.action_memory.value_or(machine_memory() / 2)};
+}
+
+} // namespace
+
+CookState::CookState(const Project& the_project, const CookOptions& the_options,
+                     JobSystem& the_jobs, Reporter& the_reporter)
+    : project(the_project), options(the_options), jobs(the_jobs), reporter(the_reporter),
+      start(steady_clock()), cooked_folder(options.aside ? join_path(*options.aside, "cooked")
+                                                         : project.cooked_folder(options.target)),
+      ledger(options.aside ? join_path(*options.aside, "ledger")
+                           : project.ledger_file(options.target)),
+      plan(plan_while_loading(project, options.target, ledger, jobs)), actions(plan),
+      hashes(plan.tree(), ledger, options.clock), cache(cache_options(project, options)),
+      derivations(cache), workers(worker_options(project.limits, options)) {}
+
+} // namespace galley

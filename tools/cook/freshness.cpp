@@ -1,0 +1,112 @@
+#include "cook/freshness.h"
+
+#include "cook/conclusion.h"
+#include "cook/inquiry.h"
+
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+using Causes = std::vector<Cause>;
+
+Causes changes_in_recipe_and_source(CookState& cook, const Action& action, const Receipt& last) {
+    Causes causes;
+    if (last.recipe != action.recipe->key) {
+        const Bytes before = cook.ledger.find(Ledger::Table::recipes, text_of(last.recipe.bytes));
+        for (std::string& change : recipe_changes(text_of(before), action.recipe->description))
+            causes.push_back({std::move(change)});
+    }
+    const SourceFile& file = *action.source->file;
+    if (const Result<Digest> hash = cook.hashes.hash(file); !hash || *hash != last.source)
+        causes.push_back({concat(file.uri, hash ? " changed" : " cannot be read")});
+    return causes;
+}
+
+std::optional<Cause> change_in_outputs(const Action& action, const Receipt& last,
+                                       CookedTree& tree) {
+    if (last.address != action.address)
+        return Cause{concat("its address changed from ", last.address, " to ", action.address)};
+    for (std::size_t i = 0; i < last.stamps.size(); ++i) {
+        const std::string path = cooked_path(last.address_of(last.derivation.outputs[i]));
+        const std::optional<FileStamp> stamp = tree.stamp(path);
+        if (stamp == last.stamps[i]) continue;
+        return Cause{concat("the cooked file ", path,
+                            stamp ? " was touched since it was written" : " is missing")};
+    }
+    return std::nullopt;
+}
+
+/// Empty if the action is up to date. The only error is `pending`.
+Result<Causes> changes_since(CookState& cook, Action& action, const Receipt& last,
+                             CookedTree& tree) {
+    if (Causes causes = changes_in_recipe_and_source(cook, action, last); !causes.empty())
+        return causes;
+    // Past the first difference, the processor might never ask the rest.
+    Inquiry inquiry(cook, action);
+    for (const Input& input : last.derivation.inputs) {
+        GALLEY_LET(const std::string answer, inquiry.answer(input));
+        if (answer != input.answer) return Causes{inquiry.cause_of(input, answer)};
+    }
+    if (last.outcome == Outcome::failed) return Causes{{"it failed the last time"}};
+    if (auto cause = change_in_outputs(action, last, tree)) return Causes{*std::move(cause)};
+    return Causes();
+}
+
+std::uint64_t memory_for(const Action& action, Buffer& head) {
+    constexpr std::uint64_t head_size = std::uint64_t{64} << 10;
+    const SourceFile& file = *action.source->file;
+    const Handler& handler = *action.recipe->handler;
+    if (handler.estimate_memory == nullptr) return 2 * file.stamp.size; // the source and a copy
+
+    head.resize(std::min(file.stamp.size, head_size));
+    Result<InputFile> input = InputFile::open(file.path());
+    const Result<std::size_t> size = input ? input->read(head) : input.error();
+    return size ? handler.estimate_memory(Bytes(head).first(*size), file.stamp.size) : 0;
+}
+
+void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
+    cook.reporter.report(*action.source->problem);
+    cook.reporter.expect(0);
+    cook.reporter.end({.name = action.name(),
+                       .address = std::string(action.address),
+                       .outcome = Outcome::failed,
+                       .causes = {{action.source->problem->message}}},
+                      0);
+    conclude(cook, action, Outcome::failed, {}, {}, scratch);
+}
+
+} // namespace
+
+void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
+    if (action.source->problem != nullptr) return fail_for_problem(cook, action, scratch);
+
+    const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
+    if (Receipt& last = scratch.receipt; !stored.empty() && decode_record(stored, last)) {
+        Result<Causes> causes = changes_since(cook, action, last, scratch.tree);
+        if (!causes) return;
+        if (causes->empty())
+            return conclude(cook, action, Outcome::up_to_date, last, stored, scratch);
+        action.causes = *std::move(causes);
+    } else {
+        action.causes = {{"it is new"}};
+    }
+    action.memory = memory_for(action, scratch.bytes);
+    action.stage = Stage::stale;
+    cook.reporter.expect(work_of(action));
+}
+
+void leave_alone(CookState& cook, Action& action, Scratch& scratch) {
+    action.left_alone = true;
+    const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
+    Receipt& last = scratch.receipt;
+    if (action.source->problem == nullptr && decode_record(stored, last) &&
+        !change_in_outputs(action, last, scratch.tree)) {
+        const bool failed = last.outcome == Outcome::failed;
+        conclude(cook, action, failed ? last.outcome : Outcome::up_to_date, last, stored, scratch);
+    } else {
+        conclude(cook, action, Outcome::up_to_date, {}, {}, scratch);
+    }
+}
+
+} // namespace galley

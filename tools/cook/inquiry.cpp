@@ -1,0 +1,172 @@
+#include "cook/inquiry.h"
+
+#include "cook/project/lookup.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+std::vector<std::string> search_folders_in(std::string_view detail) {
+    std::vector<std::string> folders;
+    for (std::size_t end = detail.find('\0'); end != detail.npos; end = detail.find('\0')) {
+        folders.emplace_back(detail.substr(0, end));
+        detail.remove_prefix(end + 1);
+    }
+    return folders;
+}
+
+/// "has changed", or the like, for a file or an output.
+std::string_view change_between(std::string_view before, std::string_view now) {
+    if (now == no_such_thing) return "is gone";
+    if (now == unanswerable) return "cannot be read";
+    if (before == no_such_thing) return "now exists";
+    return before == unanswerable ? "can be read again" : "changed";
+}
+
+} // namespace
+
+Result<std::string> Inquiry::answer(const Input& input) {
+    switch (input.question) {
+    case Question::name: return std::string(action_->source->file->name());
+    case Question::read: {
+        const Result<const SourceFile*> found = file(input.subject);
+        const Result<Digest> hash = found ? cook_->hashes.hash(**found) : found.error();
+        return hash ? as_answer(*hash) : as_answer(hash.error());
+    }
+    case Question::find: return as_answer(find(input.subject, search_folders_in(input.detail)));
+    case Question::type: return as_answer(cook_->project.toolset->types.find(input.subject));
+    case Question::require: {
+        const Result<Required> output = require(input.subject, input.detail);
+        if (!output && output.error().code == ErrorCode::pending) return output.error();
+        return output ? as_answer(output->hash) : as_answer(output.error());
+    }
+    case Question::refer: break;
+    }
+    const Result<AssetUri> target = address(input.subject, input.detail);
+    return target ? target->text() : as_answer(target.error());
+}
+
+Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
+    const Result<std::string> resolved = uri(input.subject);
+    const std::string& subject = resolved ? *resolved : input.subject;
+    const auto found = [&](std::string_view path) {
+        const Result<std::string> whole = uri(found_path(path));
+        return path.empty() || !whole ? "nothing" : *whole;
+    };
+    switch (input.question) {
+    case Question::name: return {concat("its name changed from '", input.answer, '\'')};
+    case Question::read:
+        return {concat(subject, ", which it reads, ", change_between(input.answer, answer))};
+    case Question::find:
+        return {concat('\'', input.subject, "' now finds ", found(answer), ", and found ",
+                       found(input.answer))};
+    case Question::type:
+        return {concat("the type ", input.subject, ' ', change_between(input.answer, answer))};
+    case Question::refer:
+        return {concat("the address of ", subject, ", which it refers to, changed from ",
+                       input.answer, " to ", answer)};
+    case Question::require: break;
+    }
+    const Result<Maker> other = maker(input.subject, input.detail);
+    if (!other) return {concat(subject, ", which it requires, is gone")};
+    const Action& required = *other->action;
+    std::string_view change = change_between(input.answer, answer);
+    if (answer == unanswerable) {
+        const bool unknown = required.is_done() && required.outcome == Outcome::cooked;
+        change = unknown ? "may change" : "cannot be made"; // unknown only in a dry run
+    }
+    return {concat("the output of ", required.name(), ", which it requires, ", change),
+            std::string(required.key)};
+}
+
+Result<std::string> Inquiry::uri(std::string_view path) const {
+    const std::string& own = action_->source->file->uri;
+    return path.empty() ? own : resolve_uri(own, path);
+}
+
+Result<const SourceFile*> Inquiry::file(std::string_view path) const {
+    GALLEY_LET(const std::string target, uri(path));
+    const SourceFile* found = cook_->plan.tree().find(target);
+    if (found == nullptr)
+        return Error{ErrorCode::not_found, concat('\'', path, "' does not exist")};
+    if (const std::uint64_t limit = cook_->project.limits.source_size; found->stamp.size > limit) {
+        return Error{ErrorCode::limit, concat('\'', path, "' is larger than limits.source_size")};
+    }
+    return found;
+}
+
+std::optional<Found> Inquiry::find(std::string_view name,
+                                   std::span<const std::string> search_folders) const {
+    return look_up(cook_->plan.tree(), action_->source->file->uri, name, search_folders);
+}
+
+Result<Maker> Inquiry::maker(std::string_view path, std::string_view fragment) const {
+    GALLEY_LET(const std::string target, uri(path));
+    const Source* asset = cook_->plan.asset_at(target);
+    if (asset == nullptr)
+        return Error{ErrorCode::not_found, concat("there is no asset at '", path, '\'')};
+    return cook_->actions.maker_of(*asset, fragment);
+}
+
+Result<Required> Inquiry::require(std::string_view path, std::string_view fragment) {
+    GALLEY_LET(const Maker other, maker(path, fragment));
+    // Before all else, so that each member of a cycle says the same whichever of them fails first.
+    if (action_->cycle && other.action == action_->awaited) {
+        return Error{ErrorCode::invalid,
+                     concat("these assets require each other: ", *action_->cycle)};
+    }
+    if (!other.action->is_done()) {
+        action_->awaited = other.action;
+        action_->cycle.reset();
+        return Error{ErrorCode::pending, {}};
+    }
+    Receipt receipt;
+    if (!decode_record(other.action->receipt, receipt) || receipt.outcome == Outcome::failed) {
+        return Error{ErrorCode::invalid,
+                     concat("it requires ", other.action->name(), ", which failed")};
+    }
+    const auto& outputs = receipt.derivation.outputs;
+    const auto output = std::ranges::find(outputs, other.fragment, &Output::fragment);
+    if (output == outputs.end()) {
+        return Error{ErrorCode::not_found,
+                     concat('\'', path, "' has no fragment '", fragment, '\'')};
+    }
+    return Required{receipt.address_of(*output), output->header.hash};
+}
+
+Result<AssetUri> Inquiry::address(std::string_view path, std::string_view fragment) const {
+    if (path.empty()) return AssetUri::parse(fragment_address(action_->address, fragment));
+    GALLEY_LET(const std::string target, uri(path));
+    return AssetUri::parse(fragment_address(cook_->plan.address_of(target), fragment));
+}
+
+std::string as_detail(std::span<const std::string> search_folders) {
+    std::string detail;
+    for (const std::string& folder : search_folders) detail += concat(folder, '\0');
+    return detail;
+}
+
+std::string as_answer(const Digest& hash) {
+    return std::string(text_of(hash.bytes));
+}
+
+std::string as_answer(const Error& error) {
+    return std::string(error.code == ErrorCode::not_found ? no_such_thing : unanswerable);
+}
+
+std::string as_answer(const std::optional<Found>& found) {
+    return found ? concat(found->exact ? '=' : '~', found->path) : std::string(no_such_thing);
+}
+
+std::string as_answer(const TypeInfo* type) {
+    return type != nullptr ? as_answer(type->signature) : std::string(no_such_thing);
+}
+
+std::string_view found_path(std::string_view answer) {
+    return answer.empty() ? answer : answer.substr(1);
+}
+
+} // namespace galley

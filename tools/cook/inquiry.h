@@ -1,0 +1,61 @@
+// The answers to a processor's questions. A running processor's context, the check of a receipt and
+// the search of the cache all get theirs here, so the three cannot disagree.
+
+#pragma once
+
+#include "cook/cook_state.h"
+
+namespace galley {
+
+/// Stands for "there is none" in `Input::answer`.
+inline constexpr std::string_view no_such_thing;
+
+/// Stands for any other error.
+inline constexpr std::string_view unanswerable = "!";
+
+/// An output of an action that is done.
+struct Required {
+    std::string address;
+    Digest hash;
+};
+
+/// The questions of one action.
+class Inquiry {
+public:
+    Inquiry(CookState& cook, Action& action) : cook_(&cook), action_(&action) {}
+
+    /// Today's answer to a recorded question. The only error is `pending`.
+    [[nodiscard]] Result<std::string> answer(const Input& input);
+
+    /// Why a cook is needed, given that `input` now gets `answer`.
+    [[nodiscard]] Cause cause_of(const Input& input, std::string_view answer);
+
+    // The messages of these errors name paths as spelled, since a processor may put them into what
+    // is cached.
+    [[nodiscard]] Result<const SourceFile*> file(std::string_view path) const;
+    [[nodiscard]] std::optional<Found> find(std::string_view name,
+                                            std::span<const std::string> search_folders) const;
+    [[nodiscard]] Result<Required> require(std::string_view path, std::string_view fragment);
+    [[nodiscard]] Result<AssetUri> address(std::string_view path, std::string_view fragment) const;
+
+    /// The URI that `path` means to the action.
+    [[nodiscard]] Result<std::string> uri(std::string_view path) const;
+
+private:
+    [[nodiscard]] Result<Maker> maker(std::string_view path, std::string_view fragment) const;
+
+    CookState* cook_;
+    Action* action_;
+};
+
+// How questions and answers are written down.
+[[nodiscard]] std::string as_detail(std::span<const std::string> search_folders);
+[[nodiscard]] std::string as_answer(const Digest& hash);
+[[nodiscard]] std::string as_answer(const Error& error);
+[[nodiscard]] std::string as_answer(const std::optional<Found>& found);
+[[nodiscard]] std::string as_answer(const TypeInfo* type);
+
+/// The path in the answer to a `find`.
+[[nodiscard]] std::string_view found_path(std::string_view answer);
+
+} // namespace galley

@@ -1,0 +1,253 @@
+#include "cook/linked_assets.h"
+
+#include "cook/conclusion.h"
+#include "cook/inquiry.h"
+
+#include <galley/core/text.h>
+#include <galley/data/nearest.h>
+#include <galley/formats/catalog.h>
+#include <galley/jobs/job_system.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+/// A reference, as its action recorded it.
+struct Link {
+    Input reference; ///< its answer is the target's address
+    Edge edge;
+};
+
+struct Entry {
+    std::string address;
+    Action* action = nullptr;
+    AssetType type;
+    Digest hash;
+    std::uint64_t size = 0;
+    std::vector<Link> links;
+    std::vector<const Source*> depends;
+};
+
+/// One line of the catalog: an entry under its own address, or under an alias.
+struct Line {
+    std::string_view address;
+    const Entry* entry = nullptr;
+};
+
+class Linker {
+public:
+    Linker(CookState& cook, std::span<Action* const> actions);
+
+    Result<LinkedAssets> link();
+
+private:
+    void read_receipt(std::size_t index, Receipt& receipt);
+    [[nodiscard]] std::span<const Entry> entries_of(const Action& action) const;
+    void check(const Entry& entry, const Link& link);
+    void expand_depends(Entry& entry);
+    [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment);
+    [[nodiscard]] Error no_asset_at(std::string_view uri) const;
+    void report(const Action& action, Diagnostic diagnostic, std::string_view missing_uri = {});
+    [[nodiscard]] Result<Buffer> write_catalog() const;
+
+    CookState& cook_;
+    std::span<Action* const> actions_;
+    std::vector<std::vector<Entry>> entries_; ///< for each action, by address
+    std::atomic<bool> is_clean_ = true;
+
+    std::mutex mutex_;
+    std::map<std::string, const Entry*> aliases_;
+};
+
+Linker::Linker(CookState& cook, std::span<Action* const> actions)
+    : cook_(cook), actions_(actions), entries_(actions.size()) {
+    for (std::size_t i = 0; i < actions.size(); ++i) actions[i]->number = i;
+}
+
+Result<LinkedAssets> Linker::link() {
+    constexpr std::size_t grain = 1024;
+    cook_.jobs.parallel_for(actions_.size(), grain, [&](std::size_t begin, std::size_t end) {
+        Receipt receipt;
+        for (std::size_t i = begin; i < end; ++i) read_receipt(i, receipt);
+    });
+    cook_.jobs.parallel_for(actions_.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (std::vector<Entry>& entries : std::span(entries_).subspan(begin, end - begin)) {
+            if (!entries.empty()) expand_depends(entries.front());
+            for (const Entry& entry : entries) {
+                for (const Link& link : entry.links) check(entry, link);
+            }
+        }
+    });
+    GALLEY_LET(Buffer catalog, write_catalog());
+    return LinkedAssets{std::move(catalog), is_clean_};
+}
+
+void Linker::read_receipt(std::size_t index, Receipt& receipt) {
+    if (!decode_record(actions_[index]->receipt, receipt)) return;
+    std::vector<Entry>& entries = entries_[index];
+    for (const Output& output : receipt.derivation.outputs) {
+        entries.push_back({receipt.address_of(output), actions_[index], output.header.type,
+                           output.header.hash, output.size});
+        for (const Edge& edge : output.edges)
+            entries.back().links.push_back({receipt.derivation.inputs[edge.input], edge});
+    }
+    std::ranges::sort(entries, {}, &Entry::address);
+}
+
+std::span<const Entry> Linker::entries_of(const Action& action) const {
+    return action.is_done() ? entries_[action.number] : std::span<const Entry>();
+}
+
+void Linker::check(const Entry& entry, const Link& link) {
+    Action& action = *entry.action;
+    const Input& reference = link.reference;
+    const auto fail = [&](const Error& error, std::string_view uri = {}) {
+        report(action,
+               {.file = action.source->file->shown(),
+                .position = link.edge.position,
+                .message = error.message},
+               uri);
+    };
+    const Result<std::string> uri = Inquiry(cook_, action).uri(reference.subject);
+    if (!uri) return fail(uri.error());
+    const Source* asset = cook_.plan.asset_at(*uri);
+    if (asset == nullptr) return fail(no_asset_at(*uri), *uri);
+
+    // An action in another role that refers to itself means its own outputs.
+    const bool is_own = reference.subject.empty() && action.is_in_other_role();
+    const Result<const Entry*> target = target_in(
+        *asset, is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail)
+                       : reference.detail);
+    if (!target) return fail(target.error());
+    if (const TypeCode type = (*target)->type.code;
+        link.edge.type != any_type && link.edge.type != type) {
+        fail({ErrorCode::wrong_type, concat((*target)->address, " has the type ", type.text(),
+                                            ", where ", link.edge.type.text(), " is needed")});
+    }
+    if (!is_own && reference.detail.starts_with(role_prefix)) {
+        std::string alias = fragment_address(asset->address, reference.detail);
+        const std::scoped_lock lock(mutex_);
+        if (alias != (*target)->address) aliases_.emplace(std::move(alias), *target);
+    }
+}
+
+Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fragment) {
+    GALLEY_LET(const Maker maker, cook_.actions.maker_of(asset, fragment));
+    const Action& action = *maker.action;
+    const std::span<const Entry> entries = entries_of(action);
+    if (entries.empty())
+        return Error{ErrorCode::invalid, concat("it needs ", action.name(), ", which failed")};
+
+    const std::string address = fragment_address(action.address, maker.fragment);
+    const auto entry = std::ranges::lower_bound(entries, address, {}, &Entry::address);
+    if (entry != entries.end() && entry->address == address) return &*entry;
+
+    std::vector<std::string_view> fragments;
+    for (const Entry& other : entries) {
+        if (other.address.size() > action.address.size())
+            fragments.push_back(std::string_view(other.address).substr(action.address.size() + 1));
+    }
+    if (maker.fragment.empty())
+        return Error{ErrorCode::not_found, concat(action.name(), " has only named fragments")};
+    const std::optional<std::string_view> near = nearest(maker.fragment, fragments);
+    return Error{ErrorCode::not_found,
+                 concat(action.name(), " has no fragment '", maker.fragment, '\'',
+                        near ? concat("; did you mean '", *near, "'?") : "")};
+}
+
+Error Linker::no_asset_at(std::string_view uri) const {
+    const SourceFile* file = cook_.plan.tree().find(uri);
+    if (file == nullptr) {
+        const SourceFile* near = cook_.plan.tree().find_in_any_case(uri);
+        return {ErrorCode::not_found,
+                concat(uri, " does not exist",
+                       near != nullptr ? concat("; did you mean ", near->uri, '?') : "")};
+    }
+    const Skip skip = file->index == SourceFile::unlisted ? file->folder->skip
+                                                          : cook_.plan.sources()[file->index].skip;
+    return {ErrorCode::not_found, concat(uri, " is not an asset: ", describe_skip(skip))};
+}
+
+void Linker::expand_depends(Entry& entry) {
+    const Action& action = *entry.action;
+    const Source& source = *action.source;
+    if (!source.settings->depends) return;
+    for (const Dependency& dependency : *source.settings->depends) {
+        const auto at_pattern = [&](std::string message) {
+            return Diagnostic{.file = dependency.file,
+                              .position = dependency.position,
+                              .message = std::move(message),
+                              .notes = {concat("in 'depends' of ", source.file->uri)}};
+        };
+        const auto assets = assets_matching(cook_.plan, source, dependency);
+        if (!assets) {
+            report(action, at_pattern(assets.error().message));
+            continue;
+        }
+        for (const Source* asset : *assets) {
+            entry.depends.push_back(asset);
+            if (const Result<const Entry*> target = target_in(*asset, ""); !target)
+                report(action, at_pattern(target.error().message));
+        }
+        if (!assets->empty()) continue;
+
+        const Result<Glob> glob = Glob::parse(dependency.pattern);
+        const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
+        if (glob && uri && !glob->has_wildcards()) {
+            if (*uri != source.file->uri) report(action, at_pattern(no_asset_at(*uri).message), *uri);
+        } else {
+            Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));
+            warning.severity = Severity::warning;
+            report(action, std::move(warning));
+        }
+    }
+}
+
+void Linker::report(const Action& action, Diagnostic diagnostic, std::string_view missing_uri) {
+    is_clean_ = false;
+    if (action.left_alone) return;
+    if (!missing_uri.empty()) suggest_move(cook_, missing_uri, diagnostic);
+    cook_.reporter.report(std::move(diagnostic));
+}
+
+Result<Buffer> Linker::write_catalog() const {
+    std::vector<Line> lines;
+    for (const std::vector<Entry>& entries : entries_) {
+        for (const Entry& entry : entries) lines.push_back({entry.address, &entry});
+    }
+    for (const auto& [address, entry] : aliases_) lines.push_back({address, entry});
+    std::ranges::stable_sort(lines, {}, &Line::address); // quicker on what is nearly sorted
+
+    CatalogWriter writer(lines.size());
+    std::vector<CatalogEdge> edges;
+    std::string labels;
+    const auto order = [](const CatalogEdge& e) { return std::tie(e.address, e.type, e.kind); };
+    for (const auto& [address, entry] : lines) {
+        edges.clear();
+        for (const auto& [reference, edge] : entry->links)
+            edges.push_back({reference.answer, edge.type, edge.kind});
+        for (const Source* asset : entry->depends) edges.push_back({asset->address, any_type});
+        std::ranges::sort(edges, {}, order);
+        edges.erase(std::ranges::unique(edges).begin(), edges.end());
+
+        const Source& source = *entry->action->source;
+        labels.clear();
+        if (source.settings->labels) {
+            for (const std::string& label : *source.settings->labels)
+                labels += concat(labels.empty() ? "" : "\n", label);
+        }
+        writer.add({address, entry->address, entry->type, entry->hash, entry->size, labels,
+                    source.file->uri},
+                   edges);
+    }
+    return writer.finish();
+}
+
+} // namespace
+
+Result<LinkedAssets> link_assets(CookState& cook, std::span<Action* const> actions) {
+    return Linker(cook, actions).link();
+}
+
+} // namespace galley

@@ -1,0 +1,26 @@
+#include "cook/project_lock.h"
+
+#include "os/path.h"
+#include "os/system.h"
+
+#include <galley/core/file.h>
+#include <galley/core/text.h>
+
+namespace galley {
+
+Result<FileLock> lock_project(const Project& project, std::string_view purpose,
+                              const std::function<void(std::string_view)>& on_wait) {
+    GALLEY_TRY(create_folders(project.state_folder()));
+    const std::string path = join_path(project.state_folder(), "lock");
+    GALLEY_LET(FileLock lock, FileLock::open(path));
+    GALLEY_LET(const bool was_free, lock.try_lock());
+    if (!was_free) {
+        const Result<Buffer> holder = read_file(path);
+        if (on_wait) on_wait(holder && !holder->empty() ? text_of(*holder) : "another process");
+        GALLEY_TRY(lock.lock());
+    }
+    lock.describe_holder(concat(purpose, " (process ", process_id(), ')'));
+    return lock;
+}
+
+} // namespace galley

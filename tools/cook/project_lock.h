@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cook/project/project.h"
+#include "os/open_file.h"
+
+#include <functional>
+
+namespace galley {
+
+/// Keeps other processes from changing the project's cooked trees and ledgers. If one is at it,
+/// calls `on_wait` with its description and waits. `purpose` describes this one: "a cook".
+[[nodiscard]] Result<FileLock>
+lock_project(const Project& project, std::string_view purpose,
+             const std::function<void(std::string_view holder)>& on_wait);
+
+} // namespace galley

@@ -1,0 +1,73 @@
+#include "cook/report.h"
+
+#include <algorithm>
+
+namespace galley {
+
+std::size_t CookReport::count(Severity severity) const {
+    return static_cast<std::size_t>(
+        std::ranges::count(diagnostics, severity, &Diagnostic::severity));
+}
+
+void Reporter::report(Diagnostic diagnostic) {
+    const std::scoped_lock lock(mutex_);
+    diagnostics_.push_back(std::move(diagnostic));
+}
+
+bool Reporter::has_errors() const {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::count(diagnostics_, Severity::error, &Diagnostic::severity) != 0;
+}
+
+void Reporter::abort(const Error& error) {
+    if (aborted_.exchange(true)) return;
+    report({.message = error.message,
+            .help = "mend that and cook again: finished work is kept, and nothing needs deleting"});
+}
+
+void Reporter::expect(std::uint64_t work) {
+    const std::scoped_lock lock(mutex_);
+    ++progress_.total;
+    progress_.work_total += work;
+}
+
+void Reporter::begin(std::string name) {
+    const std::scoped_lock lock(mutex_);
+    progress_.current = std::move(name);
+}
+
+void Reporter::end(ActionReport action, std::uint64_t work) {
+    const std::scoped_lock lock(mutex_);
+    ++progress_.done;
+    progress_.work_done += work;
+    actions_.push_back(std::move(action));
+}
+
+Progress Reporter::progress() const {
+    const std::scoped_lock lock(mutex_);
+    return progress_;
+}
+
+std::vector<ActionReport> Reporter::ended(std::size_t first) const {
+    const std::scoped_lock lock(mutex_);
+    const auto rest = std::span(actions_).subspan(std::min(first, actions_.size()));
+    return {rest.begin(), rest.end()};
+}
+
+void Reporter::hand_over(CookReport& report) {
+    const std::scoped_lock lock(mutex_);
+    std::ranges::sort(diagnostics_, {}, [](const Diagnostic& d) {
+        return std::tie(d.file, d.position.line, d.position.column, d.message, d.severity, d.notes,
+                        d.help);
+    });
+    diagnostics_.erase(std::ranges::unique(diagnostics_).begin(), diagnostics_.end());
+    report.diagnostics = std::exchange(diagnostics_, {});
+    report.actions = std::exchange(actions_, {});
+}
+
+std::string_view name_of(Outcome outcome) {
+    constexpr std::string_view names[] = {"up to date", "restored", "cooked", "failed"};
+    return names[static_cast<std::size_t>(outcome)];
+}
+
+} // namespace galley

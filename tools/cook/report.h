@@ -1,0 +1,90 @@
+// What a cook tells whoever started it.
+
+#pragma once
+
+#include "cook/store/records.h"
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace galley {
+
+/// Nanoseconds since the cook began.
+struct Interval {
+    std::int64_t start = 0;
+    std::int64_t duration = 0;
+};
+
+/// An action that was not up to date.
+struct ActionReport {
+    std::string name; ///< its source's URI, with `#role/…` if that is not the source's own
+    std::string address;
+    Outcome outcome = Outcome::cooked;
+    std::vector<Cause> causes;
+    Interval time;
+    unsigned lane = 0; ///< actions of one lane do not overlap
+};
+
+struct PhaseReport {
+    std::string_view name;
+    Interval time;
+};
+
+struct CookReport {
+    /// Source assets, by the last outcome that applies to one of their actions.
+    std::size_t up_to_date = 0, restored = 0, cooked = 0, failed = 0;
+
+    std::vector<Diagnostic> diagnostics; ///< by file and place; files are relative to the project
+    std::vector<ActionReport> actions;   ///< in the order in which they ended
+    std::vector<PhaseReport> phases;
+    std::map<std::string, std::size_t> unclaimed; ///< files that no processor takes, by extension
+    std::size_t removed = 0;                      ///< stale files of the cooked tree
+
+    [[nodiscard]] std::size_t count(Severity severity) const;
+};
+
+/// How far the actions that are not up to date have come. More may turn up.
+struct Progress {
+    std::size_t done = 0;
+    std::size_t total = 0;
+    std::uint64_t work_done = 0; ///< in a unit that is roughly in step with time
+    std::uint64_t work_total = 0;
+    std::string current = {}; ///< the action that started last
+};
+
+/// Gathers what the threads of a cook have to say, for one that watches.
+class Reporter {
+public:
+    void report(Diagnostic diagnostic);
+    [[nodiscard]] bool has_errors() const;
+
+    /// Says that the cook cannot go on. Only the first such error is reported, since a full disk
+    /// is not news a second time.
+    void abort(const Error& error);
+    [[nodiscard]] bool aborted() const { return aborted_; }
+
+    void expect(std::uint64_t work);
+    void begin(std::string name);
+    void end(ActionReport action, std::uint64_t work);
+
+    [[nodiscard]] Progress progress() const;
+
+    /// Copies of those that have ended, from the `first` on.
+    [[nodiscard]] std::vector<ActionReport> ended(std::size_t first) const;
+
+    /// Moves the diagnostics, sorted and each once, and the actions into `report`.
+    void hand_over(CookReport& report);
+
+private:
+    mutable std::mutex mutex_;
+    std::atomic<bool> aborted_ = false;
+    Progress progress_;
+    std::vector<Diagnostic> diagnostics_;
+    std::vector<ActionReport> actions_;
+};
+
+/// "up to date", "restored", "cooked" or "failed".
+[[nodiscard]] std::string_view name_of(Outcome outcome);
+
+} // namespace galley

@@ -1,0 +1,185 @@
+#include "cook/scheduler.h"
+
+#include "cook/performance.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+#include <algorithm>
+#include <set>
+
+namespace galley {
+namespace {
+
+constexpr std::uint64_t largest_small_action = std::uint64_t{1} << 20;
+
+/// The project's budget, less what the engine and the program need themselves.
+std::uint64_t budget_of(const Limits& limits) {
+    const std::uint64_t budget = limits.memory.value_or(machine_memory() / 2);
+    return budget - std::min(budget / 8, std::uint64_t{64} << 20);
+}
+
+/// "a -> b -> a". A long one is cut short, since each member carries it.
+std::string chain_from(const Action& first) {
+    constexpr std::size_t most_shown = 16;
+    std::string chain = first.name();
+    std::size_t shown = 1;
+    for (const Action* next = first.awaited; next != &first; next = next->awaited) {
+        chain += concat(" -> ", ++shown > most_shown ? "..." : next->name());
+        if (shown > most_shown) break;
+    }
+    return concat(chain, " -> ", first.name());
+}
+
+} // namespace
+
+Scheduler::Scheduler(CookState& cook, Check check)
+    : cook_(cook), check_(check), budget_(budget_of(cook.project.limits)) {
+    for (unsigned lane = cook.jobs.worker_count(); lane > 0; --lane)
+        free_lanes_.push_back(lane - 1);
+}
+
+void Scheduler::check_all(std::span<Action* const> wanted) {
+    for (Action* action : wanted) action->stage.store(Stage::unchecked, std::memory_order_relaxed);
+    const std::size_t grain = std::min<std::size_t>(wanted.size() / 16 / free_lanes_.size(), 512);
+    std::map<std::size_t, std::vector<Action*>> left; // by range, to keep the plan's order
+    std::vector<Action*> needed;
+    cook_.jobs.parallel_for(wanted.size(), grain, [&](std::size_t begin, std::size_t end) {
+        Scratch scratch(cook_);
+        std::vector<Action*> not_done;
+        for (Action* action : wanted.subspan(begin, end - begin)) {
+            check_(cook_, *action, scratch);
+            if (!action->is_done()) not_done.push_back(action);
+        }
+        const std::scoped_lock lock(mutex_);
+        left.emplace(begin, std::move(not_done));
+        needed.insert(needed.end(), scratch.needed.begin(), scratch.needed.end());
+    });
+
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [begin, actions] : left) {
+        for (Action* action : actions) settle(*action, Stage::unchecked);
+    }
+    for (Action* action : needed) want(*action);
+}
+
+void Scheduler::finish() {
+    for (;;) {
+        {
+            const std::scoped_lock lock(mutex_);
+            open_lane();
+        }
+        cook_.jobs.wait(lanes_);
+        if (parked_.empty() || cook_.reporter.aborted()) return;
+        break_cycles();
+    }
+}
+
+void Scheduler::run_lane(unsigned number) {
+    Scratch scratch(cook_);
+    scratch.lane = number;
+    std::unique_lock lock(mutex_);
+    while (Action* action = take()) {
+        const Stage before = action->stage;
+        const std::uint64_t grant = action->memory;
+        granted_ += grant;
+        open_lane();
+
+        lock.unlock();
+        (before == Stage::unchecked ? check_ : perform)(cook_, *action, scratch);
+        lock.lock();
+
+        granted_ -= grant;
+        if (cook_.reporter.aborted()) break;
+        settle(*action, before);
+        for (Action* needed : scratch.needed) want(*needed);
+        scratch.needed.clear();
+    }
+    free_lanes_.push_back(number);
+}
+
+void Scheduler::open_lane() {
+    if (free_lanes_.empty() || !can_take()) return;
+    const unsigned number = free_lanes_.back();
+    free_lanes_.pop_back();
+    cook_.jobs.submit(lanes_, [this, number] { run_lane(number); }, Affinity::long_running);
+}
+
+void Scheduler::want(Action& action) {
+    Stage unwanted = Stage::unwanted;
+    if (action.stage.compare_exchange_strong(unwanted, Stage::unchecked))
+        unchecked_.push_back(&action);
+}
+
+void Scheduler::settle(Action& action, Stage before) {
+    if (action.is_done()) {
+        const auto [first, last] = parked_.equal_range(&action);
+        for (auto waiting = first; waiting != last; ++waiting) enqueue(*waiting->second, resumed_);
+        parked_.erase(first, last);
+    } else if (action.stage != before) {
+        enqueue(action, small_);
+    } else if (action.awaited->is_done()) {
+        enqueue(action, resumed_);
+    } else {
+        want(*action.awaited);
+        parked_.emplace(action.awaited, &action);
+    }
+}
+
+void Scheduler::enqueue(Action& action, std::deque<Action*>& if_small) {
+    if (action.memory > largest_small_action) {
+        large_.emplace(action.memory, &action);
+    } else {
+        if_small.push_back(&action);
+    }
+}
+
+/// With nothing granted, anything fits: an action that is larger than the budget runs alone.
+std::uint64_t Scheduler::free_memory() const {
+    return granted_ == 0 ? UINT64_MAX : budget_ - std::min(budget_, granted_);
+}
+
+bool Scheduler::can_take() const {
+    const auto fits_first = [&](const std::deque<Action*>& queue) {
+        return !queue.empty() && queue.front()->memory < free_memory();
+    };
+    return !cook_.reporter.aborted() &&
+           (fits_first(unchecked_) || large_.lower_bound(free_memory()) != large_.end() ||
+            fits_first(small_) || fits_first(resumed_));
+}
+
+Action* Scheduler::take() {
+    if (!can_take()) return nullptr;
+    if (const auto large = large_.lower_bound(free_memory());
+        large != large_.end() && unchecked_.empty()) {
+        return large_.extract(large).mapped();
+    }
+    for (std::deque<Action*>* queue : {&unchecked_, &small_, &resumed_}) {
+        if (queue->empty() || queue->front()->memory >= free_memory()) continue;
+        Action* action = queue->front();
+        queue->pop_front();
+        return action;
+    }
+    return nullptr;
+}
+
+void Scheduler::break_cycles() {
+    // Every parked action awaits a parked one, so each walk ends in a cycle or in an earlier walk.
+    std::map<const Action*, const Action*> reached_from;
+    std::set<Action*> members;
+    for (const auto& [awaited, start] : parked_) {
+        Action* action = start;
+        while (reached_from.emplace(action, start).second) action = action->awaited;
+        if (reached_from[action] != start) continue;
+        while (members.insert(action).second) action = action->awaited;
+    }
+
+    const std::scoped_lock lock(mutex_);
+    for (Action* member : members) {
+        member->cycle = std::make_unique<std::string>(chain_from(*member));
+        enqueue(*member, resumed_);
+    }
+    std::erase_if(parked_, [&](const auto& entry) { return members.contains(entry.second); });
+}
+
+} // namespace galley

@@ -1,0 +1,64 @@
+// Decides which action runs when.
+//
+// A *lane* is one long-running job that takes action after action, and there are at most as many
+// as workers. An action is granted its memory before a lane takes it, and gives it back when it
+// ends or parks. A lane that finds nothing to take ends, and its worker then helps with the short
+// jobs of the actions that still run. No thread ever waits for memory or for another action, so
+// nothing can deadlock; a cycle shows as actions that are still parked when all lanes have ended.
+
+#pragma once
+
+#include "cook/cook_state.h"
+
+#include <galley/jobs/job.h>
+
+#include <deque>
+
+namespace galley {
+
+class Scheduler {
+public:
+    /// What is done with an action first: it ends it, finds it stale, or says what it awaits.
+    using Check = void (*)(CookState& cook, Action& action, Scratch& scratch);
+
+    Scheduler(CookState& cook, Check check);
+
+    /// Checks `wanted`, which no scheduler has seen, on all workers.
+    void check_all(std::span<Action* const> wanted);
+
+    /// Takes them, and all that they turn out to need, to their ends.
+    void finish();
+
+private:
+    void run_lane(unsigned number);
+    void break_cycles();
+
+    // These need the mutex.
+    void want(Action& action);
+    void settle(Action& action, Stage before);
+    void enqueue(Action& action, std::deque<Action*>& if_small);
+    [[nodiscard]] std::uint64_t free_memory() const;
+    [[nodiscard]] bool can_take() const;
+    [[nodiscard]] Action* take();
+    void open_lane();
+
+    CookState& cook_;
+    Check check_;
+    std::uint64_t budget_;
+    JobGroup lanes_;
+
+    std::mutex mutex_;
+    std::vector<unsigned> free_lanes_;
+    std::uint64_t granted_ = 0;
+
+    // In the order in which they are served. The largest go first, so that the cook does not end
+    // on one long action. Resumed ones go last, when more of what they require is done.
+    std::deque<Action*> unchecked_;
+    std::multimap<std::uint64_t, Action*, std::greater<>> large_;
+    std::deque<Action*> small_;
+    std::deque<Action*> resumed_;
+
+    std::multimap<Action*, Action*> parked_; ///< by what they await
+};
+
+} // namespace galley

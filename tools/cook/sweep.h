@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cook/cook_state.h"
+
+namespace galley {
+
+/// Removes the files that Galley wrote into the tree and no action has any more, and erases the
+/// receipts of actions that are gone. Gives the number of files.
+[[nodiscard]] Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions);
+
+} // namespace galley
