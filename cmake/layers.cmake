@@ -16,7 +16,7 @@ function(galley_compile_options target)
 endfunction()
 
 # The sources of the current folder. A file named `x_posix.cpp` or `x_windows.cpp` counts only on
-# that platform; `x_test.cpp` and `x_test.h` go to `tests`.
+# that platform; `x_test.cpp` and `x_test.h` go to `tests`; `main.cpp` is galley_program()'s.
 function(galley_folder_sources sources tests)
     file(GLOB files CONFIGURE_DEPENDS *.cpp *.h)
     if(WIN32)
@@ -26,7 +26,7 @@ function(galley_folder_sources sources tests)
     endif()
     set(test_files ${files})
     list(FILTER test_files INCLUDE REGEX "_test\\.(cpp|h)$")
-    list(FILTER files EXCLUDE REGEX "_test\\.(cpp|h)$")
+    list(FILTER files EXCLUDE REGEX "(_test|/main)\\.(cpp|h)$")
     set(${sources} ${files} PARENT_SCOPE)
     set(${tests} ${test_files} PARENT_SCOPE)
 endfunction()
@@ -74,6 +74,15 @@ function(galley_layer name)
     if(TARGET ${name}_test)
         target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/src)
     endif()
+endfunction()
+
+# galley_program(NAME USES targets...) builds the current folder's main.cpp as a program for users.
+function(galley_program name)
+    cmake_parse_arguments(arg "" "" "USES" ${ARGN})
+    add_executable(${name} main.cpp)
+    galley_compile_options(${name})
+    target_link_libraries(${name} PRIVATE ${arg_USES})
+    add_dependencies(programs ${name})
 endfunction()
 
 # Defines `galley::NAME_code_hash` in the layer NAME: a hash of its sources and those of every layer

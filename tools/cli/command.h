@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cli/invocation.h"
+
+#include <memory>
+
+namespace galley {
+
+/// How a command says what it takes. The variables get their values before it runs.
+class Syntax {
+public:
+    virtual ~Syntax() = default;
+
+    /// Comes first. `examples` has a line for each.
+    virtual void command(const char* name, const char* summary, const char* examples) = 0;
+
+    /// `names` is like "-o,--output".
+    virtual void flag(const char* names, bool& value, const char* help) = 0;
+    virtual void option(const char* names, const char* placeholder,
+                        std::optional<std::string>& value, const char* help) = 0;
+    virtual void option(const char* names, const char* placeholder,
+                        std::optional<std::uint32_t>& value, const char* help) = 0;
+
+    /// One that must be given, or any number.
+    virtual void argument(const char* name, std::string& value, const char* help) = 0;
+    virtual void arguments(const char* name, std::vector<std::string>& values,
+                           const char* help) = 0;
+
+    /// `--target`, which sets `Invocation::target`.
+    virtual void takes_target() = 0;
+
+    /// `-j`, which sets `Invocation::workers`.
+    virtual void takes_jobs() = 0;
+};
+
+/// One of `galley`'s commands: it parses, calls and prints.
+class Command {
+public:
+    virtual ~Command() = default;
+
+    virtual void declare(Syntax& syntax) = 0;
+
+    /// If so, `Invocation::project` is loaded before it runs.
+    [[nodiscard]] virtual bool needs_project() const { return true; }
+
+    /// An error is printed. One of the code `io` ends in `failure`, any other in `wrong_call`.
+    [[nodiscard]] virtual Result<ExitStatus> run(Invocation& invocation) = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Command> cook_command();
+[[nodiscard]] std::unique_ptr<Command> ls_command();
+[[nodiscard]] std::unique_ptr<Command> inspect_command();
+[[nodiscard]] std::unique_ptr<Command> export_command();
+
+} // namespace galley

@@ -1,0 +1,69 @@
+#include "cli/command_line.h"
+
+#include "cli/parser.h"
+#include "cli/printing.h"
+#include "cook/project/values.h"
+#include "os/system.h"
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+ExitStatus fail(const Invocation& invocation, const Error& error, ExitStatus status,
+                std::string_view file = {}) {
+    const Diagnostic diagnostic = to_diagnostic(error, std::string(file));
+    print_diagnostics({&diagnostic, 1});
+    if (invocation.json) print_json(DataNode::object({{"diagnostics", to_json({&diagnostic, 1})}}));
+    return status;
+}
+
+Result<void> check_target(const Invocation& invocation) {
+    const std::vector<std::string_view> targets = invocation.project->targets();
+    if (std::ranges::find(targets, invocation.target) != targets.end()) return {};
+    return unknown_word("target", invocation.target, targets, {});
+}
+
+ExitStatus run(Invocation& invocation, int argc, char** argv) {
+    const std::unique_ptr<Command> commands[] = {
+        cook_command(),
+        ls_command(),
+        inspect_command(),
+        export_command(),
+    };
+    const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
+    if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
+    if (*command == nullptr) return ExitStatus::done;
+
+    if ((*command)->needs_project()) {
+        const Result<std::string> root = find_project_root(invocation.folder);
+        if (!root) return fail(invocation, root.error(), ExitStatus::wrong_call);
+        Result<Project> project = load_project(*root, *invocation.toolset);
+        if (!project)
+            return fail(invocation, project.error(), ExitStatus::wrong_call, project_file_name);
+        invocation.project = *std::move(project);
+        if (const Result<void> known = check_target(invocation); !known)
+            return fail(invocation, known.error(), ExitStatus::wrong_call);
+    }
+
+    const Result<ExitStatus> status = (*command)->run(invocation);
+    if (status) return *status;
+    const bool is_io = status.error().code == ErrorCode::io;
+    return fail(invocation, status.error(), is_io ? ExitStatus::failure : ExitStatus::wrong_call);
+}
+
+} // namespace
+
+int run_command_line(const Toolset& toolset, int argc, char** argv) {
+    return_large_blocks_promptly();
+    survive_file_size_limit();
+    Invocation invocation = {.toolset = &toolset};
+    ExitStatus status = run(invocation, argc, argv);
+    if (!flush_output()) {
+        print_notice("error: cannot write to standard output");
+        status = std::max(status, ExitStatus::failure);
+    }
+    return static_cast<int>(status);
+}
+
+} // namespace galley

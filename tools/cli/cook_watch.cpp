@@ -1,0 +1,123 @@
+#include "cli/cook_watch.h"
+
+#include "cli/printing.h"
+
+#include <galley/core/text.h>
+
+#include <cstdio>
+
+namespace galley {
+namespace {
+
+constexpr std::int64_t second = 1'000'000'000;
+constexpr std::chrono::milliseconds tick{100};
+
+std::string_view verb_for(Outcome outcome, bool dry_run) {
+    if (!dry_run) return name_of(outcome);
+    if (outcome == Outcome::restored) return "would restore";
+    return outcome == Outcome::cooked ? "would cook" : "would fail";
+}
+
+/// The end of `text` that fits `columns`. Any character past ASCII may take two.
+std::string_view last_columns(std::string_view text, std::size_t columns) {
+    std::size_t start = text.size();
+    for (std::size_t at = text.size(); at-- > 0;) {
+        if ((text[at] & 0xC0) == 0x80) continue;
+        const std::size_t width = (text[at] & 0x80) == 0 ? 1 : 2;
+        if (width > columns) break;
+        columns -= width;
+        start = at;
+    }
+    return text.substr(start);
+}
+
+} // namespace
+
+std::string progress_line(const Progress& progress, std::int64_t elapsed, std::size_t columns) {
+    constexpr std::size_t cells = 20;
+    const double share = static_cast<double>(progress.work_done) /
+                         static_cast<double>(std::max<std::uint64_t>(progress.work_total, 1));
+    const auto filled = static_cast<std::size_t>(share * cells);
+    std::string line = concat('[', std::string(filled, '#'), std::string(cells - filled, '.'), "] ",
+                              progress.done, '/', progress.total);
+    if (share > 0.001 && elapsed > second / 2) {
+        const double left = static_cast<double>(elapsed) * (1 - share) / share / second;
+        const auto seconds = static_cast<std::int64_t>(left) + 1;
+        line += seconds < 120 ? concat(", ", seconds, " s left")
+                              : concat(", ", seconds / 60, " min left");
+    }
+    line += "  ";
+    const std::size_t room = columns - std::min<std::size_t>(columns, 1);
+    if (line.size() >= room) return line.substr(0, room);
+    return concat(line, last_columns(printable(progress.current), room - line.size()));
+}
+
+CookWatch::CookWatch(Cook& cook, WatchOptions options)
+    : cook_(cook), options_(options), thread_([this] { watch(); }) {}
+
+CookWatch::~CookWatch() {
+    stop();
+}
+
+void CookWatch::finish(const CookReport& report) {
+    stop();
+    show(std::span(report.actions).subspan(shown_));
+}
+
+void CookWatch::stop() {
+    if (!thread_.joinable()) return;
+    {
+        const std::scoped_lock lock(mutex_);
+        stopped_ = true;
+    }
+    stopping_.notify_one();
+    thread_.join();
+}
+
+void CookWatch::watch() {
+    std::int64_t last_save = steady_clock();
+    std::unique_lock lock(mutex_);
+    while (!stopping_.wait_for(lock, tick, [&] { return stopped_; }) &&
+           !interrupts_.interrupted()) {
+        if (options_.detail != Detail::none) show(cook_.reporter().ended(shown_));
+        if (const std::optional<std::size_t> columns = terminal_columns()) draw_bar(*columns);
+        if (steady_clock() - last_save < second) continue;
+        cook_.save_progress();
+        last_save = steady_clock();
+    }
+    erase_bar();
+    if (!interrupts_.interrupted()) return;
+    cook_.save_progress();
+    (void)flush_output();
+    print_notice("interrupted; the next cook goes on from here");
+    interrupts_.end_process();
+}
+
+void CookWatch::show(std::span<const ActionReport> actions) {
+    if (actions.empty() || options_.detail == Detail::none) return;
+    erase_bar();
+    for (const ActionReport& action : actions) {
+        const std::string time =
+            options_.dry_run ? "" : concat(" (", duration_text(action.time.duration), ')');
+        print_line(concat(verb_for(action.outcome, options_.dry_run), ' ', action.name, time));
+        if (options_.detail != Detail::causes) continue;
+        for (const Cause& cause : action.causes) print_line(concat("  because ", cause.text));
+    }
+    shown_ += actions.size();
+    (void)flush_output();
+}
+
+void CookWatch::draw_bar(std::size_t columns) {
+    const Progress progress = cook_.reporter().progress();
+    if (progress.total == 0) return;
+    if (!first_work_) first_work_ = steady_clock();
+    const std::string line = progress_line(progress, steady_clock() - *first_work_, columns);
+    (void)std::fprintf(stderr, "\r%s\033[K", line.c_str());
+    has_bar_ = true;
+}
+
+void CookWatch::erase_bar() {
+    if (std::exchange(has_bar_, false)) (void)std::fputs("\r\033[K", stderr);
+}
+
+} // namespace galley

@@ -1,0 +1,41 @@
+#include "cli/entry_facts.h"
+
+#include "os/path.h"
+
+namespace galley {
+namespace {
+
+std::string source_path(const Project& project, const SourceTree& sources, std::string_view uri) {
+    if (const SourceFile* file = sources.find(uri)) return file->shown();
+    const std::optional<std::string> path = project.path_of(uri);
+    return path ? relative_path(project.root, *path) : std::string(uri);
+}
+
+} // namespace
+
+DataNode entry_facts(const Project& project, const SourceTree& sources,
+                     const CookedContent& content, std::size_t index) {
+    const CatalogEntry entry = content.catalog().entry(index);
+    DataNode labels = DataNode::array();
+    for (std::string_view rest = entry.labels; !rest.empty();) {
+        const std::string_view label = rest.substr(0, rest.find('\n'));
+        labels.push_back(label);
+        rest.remove_prefix(std::min(rest.size(), label.size() + 1));
+    }
+    DataNode dependencies = DataNode::array();
+    std::string_view previous; // one target may be needed in two ways
+    for (const CatalogEdge& edge : content.catalog().edges(index)) {
+        if (std::exchange(previous, edge.address) != edge.address)
+            dependencies.push_back(edge.address);
+    }
+    return DataNode::object({{"address", entry.address},
+                             {"type", entry.type.code.text()},
+                             {"source", source_path(project, sources, entry.source)},
+                             {"file", content.file_of(entry)},
+                             {"size", entry.size},
+                             {"hash", entry.hash.hex()},
+                             {"labels", std::move(labels)},
+                             {"dependencies", std::move(dependencies)}});
+}
+
+} // namespace galley

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cook/project/source_tree.h"
+#include "cook/queries/cooked_content.h"
+
+namespace galley {
+
+/// `{address, type, source, file, size, hash, labels, dependencies}` for the entry at `index`.
+/// `sources` knows how each is spelled on the disk.
+[[nodiscard]] DataNode entry_facts(const Project& project, const SourceTree& sources,
+                                   const CookedContent& content, std::size_t index);
+
+} // namespace galley

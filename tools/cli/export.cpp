@@ -1,0 +1,73 @@
+#include "cli/command.h"
+#include "cli/printing.h"
+#include "cook/queries/cooked_content.h"
+#include "os/disk.h"
+#include "os/path.h"
+#include "processors/builtin/builtin.h"
+
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+/// An export has lost detail, so it may never take the place of the art that something came from.
+Result<void> check_is_no_source(const Project& project, const CatalogView& catalog,
+                                const std::string& file) {
+    const Result<FileStatus> existing = file_status(file);
+    if (!existing) return {};
+    for (std::size_t i = 0; i < catalog.size(); ++i) {
+        const std::string_view uri = catalog.entry(i).source;
+        const std::optional<std::string> path = project.path_of(uri);
+        if (const auto source = file_status(path.value_or("")); source && source->is(*existing))
+            return Error{ErrorCode::invalid, concat(file, " is the source ", uri, "; name another file")};
+    }
+    return {};
+}
+
+class ExportCommand final : public Command {
+public:
+    void declare(Syntax& syntax) override {
+        syntax.command("export", "Write a cooked asset out for other tools",
+                       "  galley export assets:/Game/Textures/planks -o planks.dds\n"
+                       "  galley export Textures/planks.png --mip 2 -o small.png");
+        syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
+        syntax.option("-o,--output", "FILE", file_, "A texture's ends in .png, .ktx2 or .dds");
+        syntax.option("--mip", "N", mip_, "Only this mip; 0 is the largest");
+        syntax.takes_target();
+    }
+
+    Result<ExitStatus> run(Invocation& invocation) override {
+        if (!file_) return Error{ErrorCode::invalid, "name the file to write with -o"};
+        const Project& project = *invocation.project;
+        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+        GALLEY_LET(const std::string name, invocation.uri_for(name_));
+        GALLEY_LET(const std::size_t index, content.find(name));
+        const CatalogEntry entry = content.catalog().entry(index);
+        GALLEY_LET(const Buffer payload, content.payload_of(entry));
+        GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload,
+                                                      ascii_lower(extension_of(*file_)), mip_));
+        GALLEY_TRY(check_is_no_source(project, content.catalog(), *file_));
+        GALLEY_TRY(replace_file(*file_, bytes));
+
+        if (invocation.json) {
+            print_json(DataNode::object(
+                {{"address", entry.address}, {"file", *file_}, {"size", bytes.size()}}));
+        } else {
+            print_notice(concat("wrote ", *file_, " (", size_text(bytes.size()), ')'));
+        }
+        return ExitStatus::done;
+    }
+
+private:
+    std::string name_;
+    std::optional<std::string> file_;
+    std::optional<std::uint32_t> mip_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> export_command() {
+    return std::make_unique<ExportCommand>();
+}
+
+} // namespace galley

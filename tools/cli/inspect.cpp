@@ -1,0 +1,79 @@
+#include "cli/command.h"
+#include "cli/entry_facts.h"
+#include "cli/printing.h"
+#include "cook/action.h"
+#include "processors/builtin/builtin.h"
+#include "processors/texture/texture_settings.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+namespace galley {
+namespace {
+
+std::string what_decided_role(const Source& source, const CatalogEntry& entry) {
+    if (entry.stored_as != source.address) return "a reference asks for it";
+    if (!role_set_in(source.settings->sections, *source.recipe->handler).empty())
+        return "a rule or the sidecar sets it";
+    const std::string_view word = guess_role(source.file->name()).word;
+    return word.empty() ? "no word of the file's name suggests another"
+                        : concat("the word '", word, "' in the file's name");
+}
+
+/// The processor and the settings that a cook would use now.
+void add_recipe(const Plan& plan, const CatalogEntry& entry, DataNode& facts) {
+    const Source* source = plan.asset_at(entry.source);
+    if (source == nullptr || source->problem != nullptr) return;
+    const std::size_t hash = entry.stored_as.find('#');
+    Actions actions(plan);
+    const Result<Maker> maker =
+        actions.maker_of(*source, hash == entry.stored_as.npos ? "" : entry.stored_as.substr(hash + 1));
+    if (!maker) return;
+    const Recipe& recipe = *maker->action->recipe;
+    facts.set("processor", recipe.handler->name);
+    if (!recipe.role.empty()) {
+        facts.set("role", recipe.role);
+        facts.set("role_reason", what_decided_role(*source, entry));
+    }
+    facts.set("settings", recipe.settings);
+}
+
+class InspectCommand final : public Command {
+public:
+    void declare(Syntax& syntax) override {
+        syntax.command("inspect", "Show one cooked asset",
+                       "  galley inspect assets:/Game/Boats/Ferry\n"
+                       "  galley inspect Textures/planks.png --json");
+        syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
+        syntax.takes_target();
+    }
+
+    Result<ExitStatus> run(Invocation& invocation) override {
+        const Project& project = *invocation.project;
+        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+        GALLEY_LET(const std::string name, invocation.uri_for(name_));
+        GALLEY_LET(const std::size_t index, content.find(name));
+        const CatalogEntry entry = content.catalog().entry(index);
+        GALLEY_LET(const Buffer payload, content.payload_of(entry));
+        GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload));
+
+        JobSystem jobs;
+        const Plan plan(project, invocation.target, jobs);
+        DataNode facts = entry_facts(project, plan.tree(), content, index);
+        for (const DataNode::Member& detail : details.members()) facts.set(detail.key, detail.value);
+        add_recipe(plan, entry, facts);
+        (invocation.json ? print_json : print_facts)(facts);
+        return ExitStatus::done;
+    }
+
+private:
+    std::string name_;
+};
+
+} // namespace
+
+std::unique_ptr<Command> inspect_command() {
+    return std::make_unique<InspectCommand>();
+}
+
+} // namespace galley

@@ -1,0 +1,123 @@
+#include "cli/command.h"
+#include "cli/entry_facts.h"
+#include "cli/printing.h"
+#include "cook/project/plan.h"
+#include "documents/unicode.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+/// Which addresses and URIs the arguments ask for.
+class Filter {
+public:
+    static Result<Filter> of(const Invocation& invocation, std::span<const std::string> arguments) {
+        Filter filter;
+        for (const std::string& argument : arguments) {
+            GALLEY_LET(const std::string name, invocation.uri_for(argument));
+            Result<Glob> glob = Glob::parse(to_nfc(name));
+            filter.globs_.push_back(glob ? *std::move(glob) : *Glob::parse(Glob::escape(name)));
+            filter.folders_.push_back(concat(to_nfc(name), name.ends_with('/') ? "" : "/"));
+        }
+        return filter;
+    }
+
+    [[nodiscard]] bool passes(std::string_view name) const {
+        const std::string_view whole_asset = name.substr(0, name.find('#'));
+        const auto matches = [&](const Glob& g) { return g.matches(name) || g.matches(whole_asset); };
+        const auto holds = [&](const std::string& folder) { return name.starts_with(folder); };
+        return globs_.empty() || std::ranges::any_of(globs_, matches) ||
+               std::ranges::any_of(folders_, holds);
+    }
+
+private:
+    std::vector<Glob> globs_;
+    std::vector<std::string> folders_;
+};
+
+Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
+    const Project& project = *invocation.project;
+    GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+    std::vector<std::size_t> chosen;
+    std::vector<std::vector<std::string>> rows;
+    for (std::size_t i = 0; i < content.catalog().size(); ++i) {
+        const CatalogEntry entry = content.catalog().entry(i);
+        if (!filter.passes(entry.address) && !filter.passes(entry.source)) continue;
+        chosen.push_back(i);
+        rows.push_back({std::string(entry.type.code.text()), size_text(entry.size),
+                        std::string(entry.address)});
+    }
+    if (!invocation.json) {
+        print_table(rows);
+        return {};
+    }
+    JobSystem jobs;
+    const SourceTree sources(project, jobs);
+    DataNode result = DataNode::object();
+    DataNode& assets = result.set("assets", DataNode::array());
+    for (const std::size_t i : chosen) assets.push_back(entry_facts(project, sources, content, i));
+    print_json(result);
+    return {};
+}
+
+void list_ignored(const Invocation& invocation, const Filter& filter) {
+    JobSystem jobs;
+    const Plan plan(*invocation.project, invocation.target, jobs);
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& folder : plan.tree().folders()) {
+        if (!folder->listed && filter.passes(folder->uri))
+            rows.push_back({folder->shown + '/', std::string(describe_skip(folder->skip))});
+    }
+    for (const Source& source : plan.sources()) {
+        if (!source.is_asset() && filter.passes(source.file->uri))
+            rows.push_back({source.file->shown(), std::string(describe_skip(source.skip))});
+    }
+    std::ranges::sort(rows);
+    print_diagnostics(plan.diagnostics());
+    if (!invocation.json) return print_table(rows);
+
+    DataNode result = DataNode::object();
+    DataNode& ignored = result.set("ignored", DataNode::array());
+    for (const auto& row : rows)
+        ignored.push_back(DataNode::object({{"file", row[0]}, {"reason", row[1]}}));
+    print_json(result);
+}
+
+class LsCommand final : public Command {
+public:
+    void declare(Syntax& syntax) override {
+        syntax.command("ls", "List the cooked assets",
+                       "  galley ls\n"
+                       "  galley ls Boats 'assets:/Game/UI/*' --json\n"
+                       "  galley ls --ignored                       what is skipped, and why");
+        syntax.arguments("NAMES", names_, "Paths, URIs or addresses, of folders or with wildcards");
+        syntax.takes_target();
+        syntax.flag("--ignored", ignored_, "List the files that give no asset instead");
+    }
+
+    Result<ExitStatus> run(Invocation& invocation) override {
+        GALLEY_LET(const Filter filter, Filter::of(invocation, names_));
+        if (ignored_) {
+            list_ignored(invocation, filter);
+        } else {
+            GALLEY_TRY(list_assets(invocation, filter));
+        }
+        return ExitStatus::done;
+    }
+
+private:
+    std::vector<std::string> names_;
+    bool ignored_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> ls_command() {
+    return std::make_unique<LsCommand>();
+}
+
+} // namespace galley

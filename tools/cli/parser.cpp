@@ -1,0 +1,138 @@
+// The only file that sees CLI11, which is slow to compile and reports by exceptions.
+
+#include "cli/parser.h"
+
+#include <galley/core/text.h>
+#include <galley/data/nearest.h>
+#include <galley/jobs/job_system.h>
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace galley {
+namespace {
+
+/// Decimal only: CLI11 would read "010" as 8.
+std::uint32_t whole_number(const char* names, const std::string& text) {
+    std::uint32_t number = 0;
+    const char* const end = text.data() + text.size();
+    const auto [rest, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || rest != end)
+        throw CLI::ValidationError(concat(names, " takes a whole number, not '", text, '\''));
+    return number;
+}
+
+void add_common_options(CLI::App& app, Invocation& invocation) {
+    app.add_option("-C", invocation.folder, "Look for the project from DIR upward")
+        ->type_name("DIR");
+    app.add_flag_callback(
+           "--json", [&] { invocation.json = true; }, "Print the result as one JSON document")
+        ->trigger_on_parse();
+}
+
+class Cli11Syntax final : public Syntax {
+public:
+    Cli11Syntax(CLI::App& program, Invocation& invocation)
+        : program_(program), invocation_(invocation) {}
+
+    void command(const char* name, const char* summary, const char* examples) override {
+        app_ = program_.add_subcommand(name, summary);
+        app_->footer(concat("Examples:\n", examples));
+        add_common_options(*app_, invocation_);
+    }
+    void flag(const char* names, bool& value, const char* help) override {
+        app_->add_flag(names, value, help);
+    }
+    void option(const char* names, const char* placeholder, std::optional<std::string>& value,
+                const char* help) override {
+        add(names, placeholder, help, [&value](const std::string& text) { value = text; });
+    }
+    void option(const char* names, const char* placeholder, std::optional<std::uint32_t>& value,
+                const char* help) override {
+        add(names, placeholder, help,
+            [&value, names](const std::string& text) { value = whole_number(names, text); });
+    }
+    void argument(const char* name, std::string& value, const char* help) override {
+        app_->add_option(name, value, help)->type_name("")->required();
+    }
+    void arguments(const char* name, std::vector<std::string>& values, const char* help) override {
+        // As a list option, "[a,b].png" would be taken apart.
+        add(name, "", help, [](const std::string&) {})
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+            ->expected(0, CLI::detail::expected_max_vector_size)
+            ->each([&values](const std::string& text) { values.push_back(text); });
+    }
+    void takes_target() override {
+        app_->add_option("--target", invocation_.target, "desktop (the default), mobile, or yours")
+            ->type_name("NAME");
+    }
+    void takes_jobs() override {
+        add("-j,--jobs", "N", "Use N cores; all by default",
+            [&workers = invocation_.workers](const std::string& text) {
+                workers = whole_number("-j", text);
+                if (workers == 0 || workers > max_workers)
+                    throw CLI::ValidationError(concat("-j takes 1 to ", max_workers));
+            });
+    }
+
+    [[nodiscard]] const CLI::App* last_command() const { return app_; }
+
+private:
+    CLI::Option* add(const char* names, const char* placeholder, const char* help,
+                     const std::function<void(const std::string&)>& take) {
+        return app_->add_option_function(names, take, help)->type_name(placeholder);
+    }
+
+    CLI::App& program_;
+    Invocation& invocation_;
+    CLI::App* app_ = nullptr;
+};
+
+Error no_such_command(const CLI::App& program) {
+    std::vector<std::string_view> names;
+    for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+    const std::vector<std::string> words = program.remaining();
+    if (words.empty()) return {ErrorCode::invalid, "name a command; 'galley --help' lists them"};
+    const std::optional<std::string_view> near = nearest(words[0], names);
+    return {ErrorCode::invalid, concat("there is no command '", words[0], "'; ",
+                                       near ? concat("did you mean '", *near, "'?")
+                                            : "'galley --help' lists them")};
+}
+
+} // namespace
+
+Result<Command*> parse_arguments(int argc, char** argv,
+                                 std::span<const std::unique_ptr<Command>> commands,
+                                 Invocation& invocation) {
+    CLI::App program("Galley cooks a game's source art into data that the game loads as it is.",
+                     "galley");
+    program.footer("Examples:\n  galley init && galley cook\n  galley cook --help");
+    program.set_version_flag("--version", concat("galley ", galley_version()));
+    program.require_subcommand(1);
+    program.get_formatter()->enable_footer_formatting(false);
+    program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    add_common_options(program, invocation);
+
+    Cli11Syntax syntax(program, invocation);
+    std::vector<const CLI::App*> apps;
+    for (const auto& command : commands) {
+        command->declare(syntax);
+        apps.push_back(syntax.last_command());
+    }
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        program.exit(request);
+        return nullptr;
+    } catch (const CLI::ParseError& error) {
+        const std::vector<CLI::App*> chosen = program.get_subcommands();
+        if (chosen.empty()) return no_such_command(program);
+        return Error{ErrorCode::invalid,
+                     concat(error.what(), "; see 'galley ", chosen[0]->get_name(), " --help'")};
+    }
+    const auto chosen = std::ranges::find(apps, program.get_subcommands()[0]) - apps.begin();
+    return commands[static_cast<std::size_t>(chosen)].get();
+}
+
+} // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(cook_queries USES cook)

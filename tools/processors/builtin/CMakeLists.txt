@@ -1,0 +1,1 @@
+galley_layer(builtin USES texture model raw)

@@ -1,0 +1,34 @@
+#include "processors/builtin/builtin.h"
+
+#include "processors/model/model_processor.h"
+#include "processors/model/model_summary.h"
+#include "processors/raw/raw_processor.h"
+#include "processors/texture/texture_export.h"
+#include "processors/texture/texture_processor.h"
+
+#include <galley/core/text.h>
+
+namespace galley {
+
+std::vector<Handler> builtin_handlers() {
+    return {texture_handler(), model_handler(), raw_handler()};
+}
+
+Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
+    if (type == "T2D") return describe_texture(payload);
+    if (type == "MDL") return describe_model(payload);
+    if (type == "MSH") return describe_mesh(payload);
+    if (type == "MIN") return describe_material(payload);
+    return DataNode::object();
+}
+
+Result<Buffer> export_payload(TypeCode type, Bytes payload, std::string_view extension,
+                              std::optional<std::uint32_t> mip) {
+    if (type == "T2D") return export_texture(payload, extension, mip);
+    if (mip) return Error{ErrorCode::invalid, "only a texture has mips"};
+    if (type == raw_type().code) return to_buffer(payload);
+    return Error{ErrorCode::unsupported,
+                 concat("an asset of the type ", type.text(), " cannot be exported")};
+}
+
+} // namespace galley
