@@ -46,6 +46,18 @@ Digest key_in(const Database::Row& row) {
     return ByteReader(row.bytes(0)).value<Digest>();
 }
 
+/// What eviction leaves. A tenth below the cap keeps the next batches from sorting the table again.
+std::uint64_t size_after_eviction(std::uint64_t cap) {
+    return cap - cap / 10;
+}
+
+Result<FileLock> wait_for_lock(const std::string& path) {
+    GALLEY_TRY(create_folders(std::string(folder_of(path))));
+    GALLEY_LET(FileLock lock, FileLock::open(path));
+    GALLEY_TRY(lock.lock());
+    return lock;
+}
+
 std::vector<std::string> paths_in(const std::string& path) {
     const Result<Folder> folder = Folder::open(path);
     Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
@@ -63,7 +75,7 @@ Cache::~Cache() {
 }
 
 std::optional<Buffer> Cache::blob(const Digest& hash) {
-    return get(hash);
+    return get(hash, Kind::blob);
 }
 
 void Cache::put_blob(const Digest& hash, Bytes payload) {
@@ -71,7 +83,7 @@ void Cache::put_blob(const Digest& hash, Bytes payload) {
 }
 
 std::optional<Buffer> Cache::record(const Digest& key) {
-    return get(key);
+    return get(key, Kind::record);
 }
 
 void Cache::put_record(const Digest& key, Bytes value) {
@@ -83,10 +95,10 @@ void Cache::put_record(const Digest& key, Bytes value) {
     put(key, Kind::record, checked);
 }
 
-std::optional<Buffer> Cache::get(const Digest& key) {
+std::optional<Buffer> Cache::get(const Digest& key, Kind kind) {
     std::unique_lock lock(mutex_);
     std::optional<Entry> entry = find(key);
-    if (!entry) return std::nullopt;
+    if (!entry || entry->kind != kind) return std::nullopt;
 
     lock.unlock();
     std::optional<Buffer> value = verified(key, *std::move(entry));
@@ -120,9 +132,10 @@ std::optional<Buffer> Cache::verified(const Digest& key, Entry entry) const {
 
 // An entry that is there already is written again: it may be the damaged one that caused this cook.
 void Cache::put(const Digest& key, Kind kind, Bytes value) {
-    if (options_.read_only || value.size() > options_.max_size) return;
+    const std::uint64_t size = value.size() + row_overhead;
+    if (options_.read_only || size > size_after_eviction(options_.max_size)) return;
     const bool in_row = value.size() <= largest_value_in_row;
-    Entry entry = {kind, value.size() + row_overhead, {}, wall_clock()};
+    Entry entry = {kind, size, {}, wall_clock()};
     if (in_row) entry.value = to_buffer(value);
 
     std::unique_lock lock(mutex_);
@@ -151,36 +164,42 @@ Result<void> Cache::write_object(const Digest& key, Bytes value) const {
 }
 
 bool Cache::connect() {
-    const std::string index = concat(options_.folder, "/index.sqlite");
-    while (!database_ && !failure_) {
-        if (options_.read_only && !file_status(index)) return false;
-        // SQLite does not wait its turn to switch a new file to WAL, so we make it.
-        const Result<void> made = create_folders(options_.folder);
-        Result<FileLock> turn =
-            made ? FileLock::open(concat(options_.folder, "/lock")) : made.error();
-        if (const Result<void> locked = turn ? turn->lock() : turn.error(); !locked) {
-            failure_ = locked.error();
-            break;
-        }
-        database_ = std::make_unique<Database>(index);
-        database_->script(session_setup);
-        if (database_->integer("PRAGMA user_version") == 0) database_->script(schema);
-        database_->run("BEGIN"); // one long read is far cheaper than a lock for each row
-        batch_start_ = steady_clock();
-        check();
+    while (!database_ && !failure_ && !lacks_index_) open_index();
+    return !failure_ && !lacks_index_;
+}
+
+void Cache::open_index() {
+    const std::string index = join_path(options_.folder, "index.sqlite");
+    const std::string lock = join_path(options_.folder, "lock");
+    lacks_index_ = options_.read_only && !file_status(index);
+    if (lacks_index_) return;
+
+    // SQLite does not wait its turn to switch a new file to WAL, so we make it.
+    std::optional<Result<FileLock>> turn;
+    if (!options_.read_only || file_status(lock)) turn = wait_for_lock(lock);
+    if (turn && !*turn) {
+        failure_ = turn->error();
+        return;
     }
-    return !failure_;
+    database_ = std::make_unique<Database>(index);
+    database_->script(session_setup);
+    if (database_->integer("PRAGMA user_version") == 0 && !options_.read_only) {
+        database_->script(schema);
+    }
+    database_->run("BEGIN"); // one long read is far cheaper than a lock for each row
+    batch_start_ = steady_clock();
+    check();
 }
 
 void Cache::check() {
     if (database_->failure().empty()) return;
-    const bool start_over = database_->is_damaged() && !rebuilt_ && !options_.read_only;
-    if (!start_over) {
+    if (!database_->is_damaged() || rebuilt_) {
         failure_ = {ErrorCode::io, concat("cannot use the cache in ", options_.folder, ": ",
                                           database_->failure())};
     }
     database_.reset();
-    if (!start_over) return;
+    lacks_index_ = options_.read_only;
+    if (failure_ || lacks_index_) return;
 
     rebuilt_ = true;
     for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "objects"}) {
@@ -214,8 +233,12 @@ void Cache::commit() {
     std::int64_t growth = 0;
     for (const auto& [key, entry] : added_) {
         const auto size = static_cast<std::int64_t>(entry.size);
-        database_->query("SELECT size FROM entries WHERE key = ?", {Bytes(key.bytes)},
-                         [&](const Database::Row& row) { growth -= row.integer(0); });
+        database_->query("SELECT size, value IS NULL FROM entries WHERE key = ?",
+                         {Bytes(key.bytes)}, [&](const Database::Row& old) {
+                             growth -= old.integer(0);
+                             const bool leaves_its_file = old.integer(1) != 0 && entry.value;
+                             if (leaves_its_file) (void)remove_file(object_path(key));
+                         });
         database_->run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)",
                        {Bytes(key.bytes), static_cast<std::int64_t>(entry.kind), size, entry.used,
                         entry.value ? Bytes(*entry.value) : Database::Parameter()});
@@ -253,11 +276,10 @@ bool Cache::evict() {
     auto total = static_cast<std::uint64_t>(database_->integer("SELECT bytes FROM total"));
     if (total <= options_.max_size) return false;
 
-    // Going a tenth below the cap keeps the next batches from sorting the table again.
     std::vector<Digest> oldest;
     database_->query("SELECT key, size FROM entries ORDER BY used", {},
                      [&](const Database::Row& row) {
-                         if (total <= options_.max_size - options_.max_size / 10) return;
+                         if (total <= size_after_eviction(options_.max_size)) return;
                          oldest.push_back(key_in(row));
                          total -= std::min(total, static_cast<std::uint64_t>(row.integer(1)));
                      });
@@ -269,7 +291,10 @@ bool Cache::evict() {
 
 void Cache::flush() {
     const std::scoped_lock lock(mutex_);
-    if (!added_.empty() || !used_.empty()) commit();
+    if (!added_.empty() || !used_.empty()) return commit();
+    if (!database_) return;
+    database_->script("COMMIT; BEGIN"); // ends the long read, and with it the old view
+    check();
 }
 
 std::optional<Error> Cache::failure() const {
@@ -303,6 +328,7 @@ std::vector<Digest> Cache::keys() {
 }
 
 CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep) {
+    if (options_.read_only) return {};
     const CacheSize before = size();
     {
         const std::scoped_lock lock(mutex_);
@@ -339,6 +365,7 @@ void Cache::remove_strays() {
 }
 
 std::vector<Digest> Cache::remove_damaged() {
+    flush();
     const std::scoped_lock lock(mutex_);
     std::vector<Digest> damaged;
     for (const Digest& key : keys()) {

@@ -50,7 +50,8 @@ public:
     [[nodiscard]] std::optional<Buffer> record(const Digest& key);
     void put_record(const Digest& key, Bytes value);
 
-    /// Commits the current batch, and evicts what is over the cap.
+    /// Commits the current batch, and evicts what is over the cap. From then on, what other
+    /// processes have committed is seen.
     void flush();
 
     [[nodiscard]] std::optional<Error> failure() const;
@@ -76,7 +77,7 @@ private:
         std::int64_t used = 0;
     };
 
-    [[nodiscard]] std::optional<Buffer> get(const Digest& key);
+    [[nodiscard]] std::optional<Buffer> get(const Digest& key, Kind kind);
     void put(const Digest& key, Kind kind, Bytes value);
     [[nodiscard]] std::optional<Buffer> verified(const Digest& key, Entry entry) const;
     [[nodiscard]] std::string object_path(const Digest& key) const;
@@ -86,6 +87,7 @@ private:
     [[nodiscard]] std::optional<Entry> find(const Digest& key);
     [[nodiscard]] std::vector<Digest> keys();
     bool connect();
+    void open_index();
     void check();
     void commit();
     void commit_if_due();
@@ -98,6 +100,7 @@ private:
     std::unique_ptr<Database> database_;
     std::optional<Error> failure_;
     bool rebuilt_ = false;
+    bool lacks_index_ = false; ///< it is read-only, and found none that it can read
 
     // The current batch.
     std::map<Digest, Entry> added_;

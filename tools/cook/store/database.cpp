@@ -42,6 +42,7 @@ Database::Database(const std::string& path) {
     constexpr int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (check(sqlite3_open_v2(path.c_str(), &connection_, flags, nullptr))) {
         sqlite3_busy_timeout(connection_, patience_ms);
+        may_write_ = sqlite3_db_readonly(connection_, "main") == 0;
     }
 }
 
@@ -61,6 +62,9 @@ bool Database::check(int status) {
     // Our statements are right, so a plain error or a broken constraint means a changed schema.
     damaged_ = status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR ||
                status == SQLITE_CONSTRAINT;
+    // A file that ends within a page; and one whose header, not its permissions, forbids writing.
+    const int detail = sqlite3_extended_errcode(connection_);
+    damaged_ |= detail == SQLITE_IOERR_SHORT_READ || (detail == SQLITE_READONLY && may_write_);
     return false;
 }
 

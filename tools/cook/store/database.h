@@ -63,6 +63,7 @@ private:
     std::map<const char*, sqlite3_stmt*> statements_;
     std::string failure_;
     bool damaged_ = false;
+    bool may_write_ = false;
 };
 
 } // namespace galley

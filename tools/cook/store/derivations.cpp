@@ -21,7 +21,7 @@ bool load_derivation(Cache& cache, const Digest& key, Derivation& derivation) {
 } // namespace
 
 Digest root_key(const Digest& recipe, const Digest& source) {
-    // Records and blobs share one space of keys, and the label keeps a payload from posing as this.
+    // Records and blobs share one space of keys. The label keeps ordinary payloads off this one.
     Sha256 hasher;
     hasher.update(bytes_of("galley derivation 1"));
     hasher.update(recipe.bytes);

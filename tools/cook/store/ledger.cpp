@@ -53,6 +53,11 @@ Bytes write_record(Buffer& bytes, std::uint8_t kind, std::string_view key, Bytes
     return body.last(value.size());
 }
 
+/// Erases a receipt that no action can have, which ends the last seal's hold and nothing else.
+void write_break_of_seal(Buffer& bytes) {
+    write_record(bytes, static_cast<std::uint8_t>(Ledger::Table::actions), {}, {});
+}
+
 std::uint64_t hash_of(std::string_view key) {
     return checksum(bytes_of(key)) & 0xFFFFFF;
 }
@@ -176,7 +181,9 @@ Result<void> Ledger::write_pending() {
         if (sound_size_ == 0) {
             GALLEY_TRY(replace_file(path_, bytes_of(magic)));
         } else if (sound_size_ != file_.bytes().size()) {
-            GALLEY_TRY(replace_file(path_, file_.bytes().first(sound_size_)));
+            Buffer sound = to_buffer(file_.bytes().first(sound_size_));
+            write_break_of_seal(sound); // what was lost may have broken it
+            GALLEY_TRY(replace_file(path_, sound));
         }
         GALLEY_LET(log_, AppendFile::open(path_));
     }
@@ -202,13 +209,18 @@ Result<void> Ledger::compact(FunctionRef<bool(Table, std::string_view)> keep) {
     current.load();
 
     Buffer bytes = to_buffer(bytes_of(magic));
+    bool sealed = current.sealed_;
     for (const Table table : {Table::files, Table::actions, Table::recipes}) {
         current.for_each(table, [&](std::string_view key, Bytes value) {
-            if (keep(table, key)) write_record(bytes, static_cast<std::uint8_t>(table), key, value);
+            if (keep(table, key)) {
+                write_record(bytes, static_cast<std::uint8_t>(table), key, value);
+            } else if (table == Table::actions) {
+                sealed = false;
+            }
         });
     }
-    if (current.sealed_)
-        write_record(bytes, seal_kind, {}, bytes_of(std::span(&*current.seal_, 1)));
+    if (current.seal_) write_record(bytes, seal_kind, {}, bytes_of(std::span(&*current.seal_, 1)));
+    if (!sealed) write_break_of_seal(bytes);
     for (const std::string_view file : current.intents_) write_record(bytes, intent_kind, file, {});
     GALLEY_TRY(replace_file(path_, bytes));
 
