@@ -1,0 +1,197 @@
+// Each rule is tried out before the next is chosen: the draft is parsed and planned as a cook would
+// do it, so what `init` reports is what the cook will see.
+
+#include "cook/edits/init.h"
+
+#include "cook/edits/draft.h"
+#include "cook/edits/gitignore.h"
+#include "cook/project/plan.h"
+#include "documents/unicode.h"
+#include "os/folder.h"
+#include "os/path.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace galley {
+namespace {
+
+/// Who gets an address that several files want: the earliest here. What a game asks for by name
+/// comes before what that refers to, and a lossless format before a lossy one.
+constexpr std::string_view precedence[] = {
+    "level", "prefab", "gltf", "glb", "fbx", "obj", "material", "ttf", "otf",  "png",  "tga", "tif",
+    "tiff",  "bmp",    "exr",  "hdr", "ktx2", "dds", "webp",    "jpg", "jpeg", "wav", "flac", "ogg"};
+
+/// Unclaimed, and yet nothing that a game would load.
+constexpr std::string_view not_data[] = {
+    "md",  "rst", "adoc", "pdf", "doc", "docx", "odt", "rtf", "xls", "xlsx", "ods",   "ppt", "pptx",
+    "odp", "zip", "7z",   "rar", "tar", "gz",   "xz",  "url", "lnk", "log",  "patch", "diff", "lock"};
+
+/// A draft, with the project and plan that it gives.
+class Trial {
+public:
+    Trial(const std::string& root, const Toolset& toolset, JobSystem& jobs)
+        : root_(root), toolset_(toolset), jobs_(jobs) {}
+
+    Result<void> run(const Draft& draft) {
+        plan_.reset();
+        GALLEY_LET(project_, parse_project(bytes_of(draft.text()), root_, toolset_));
+        plan_.emplace(project_, std::string(default_target), jobs_);
+        return {};
+    }
+
+    [[nodiscard]] const Plan& plan() const { return plan_.value(); }
+
+private:
+    const std::string& root_;
+    const Toolset& toolset_;
+    JobSystem& jobs_;
+    Project project_;
+    std::optional<Plan> plan_;
+};
+
+void draft_raw_rule(const Plan& plan, Draft& draft) {
+    for (const Source& source : plan.sources()) {
+        const std::string_view extension = extension_of(source.file->uri);
+        if (source.skip != Skip::unclaimed || extension.empty() || !is_utf8(extension)) continue;
+        if (std::ranges::count(not_data, ascii_lower(extension)) == 0) {
+            draft.raw_extensions.emplace(extension);
+        }
+    }
+    // A rule that names a processor overrides every skip: *.db would bring in Thumbs.db.
+    for (const Source& source : plan.sources()) {
+        if (source.skip != Skip::editor_dropping && source.skip != Skip::program_source) continue;
+        if (draft.raw_extensions.contains(std::string(extension_of(source.file->uri)))) {
+            draft.ignored.insert(source.file->uri);
+        }
+    }
+}
+
+/// Whether `keep_extension = true` in a rule would change the source's address.
+bool can_keep_extension(const Source& source) {
+    return !source.settings->keep_extension &&
+           source.address != default_address(source.file->uri, true);
+}
+
+/// The least has the best claim: one that cannot give way, or not so simply, comes first.
+auto claim_of(const Source* source) {
+    const std::string extension = ascii_lower(extension_of(source->file->uri));
+    return std::tuple(!source->settings->address, can_keep_extension(*source),
+                      std::ranges::find(precedence, extension), source->file->uri);
+}
+
+/// Gives a rule to each source that must give way and can. `rivals` gets, by URI, whom it gave way
+/// to. False if no rule was added.
+bool draft_address_rules(const Plan& plan, Draft& draft,
+                         std::map<std::string, std::string>& rivals) {
+    if (plan.collisions().empty()) return false;
+    std::unordered_set<std::string> taken;
+    for (const Source& source : plan.sources()) taken.insert(fold_case(source.address));
+
+    bool added = false;
+    for (std::vector<const Source*> sources : plan.collisions()) {
+        std::ranges::sort(sources, {}, claim_of);
+        for (std::size_t i = 1; i < sources.size(); ++i) {
+            const Source& source = *sources[i];
+            const std::string& uri = source.file->uri;
+            // No rule beats a sidecar, or tells two Unicode forms of one name apart.
+            if (source.settings->address || uri == sources[i - 1]->file->uri || !is_utf8(uri)) {
+                continue;
+            }
+            if (can_keep_extension(source)) {
+                added |= draft.keeping_extension.insert(uri).second;
+            } else {
+                int number = 2;
+                while (!taken.insert(fold_case(concat(source.address, '-', number))).second) {
+                    ++number;
+                }
+                added |= draft.addresses.emplace(uri, concat(source.address, '-', number)).second;
+            }
+            rivals.emplace(uri, sources[0]->file->shown());
+        }
+    }
+    return added;
+}
+
+InitReport report_on(const Plan& plan, const std::map<std::string, std::string>& rivals) {
+    InitReport report = {.warnings = {plan.diagnostics().begin(), plan.diagnostics().end()}};
+    for (const Source& source : plan.sources()) {
+        if (!source.is_asset()) continue;
+        ++report.assets;
+        if (source.problem != nullptr) report.warnings.push_back(*source.problem);
+        if (const auto rival = rivals.find(source.file->uri); rival != rivals.end()) {
+            report.yielded.push_back({source.file->shown(), source.address, rival->second});
+        }
+    }
+    for (Diagnostic& warning : report.warnings) warning.severity = Severity::warning;
+    for (const auto& folder : plan.tree().folders()) {
+        const Skip skip = folder->skip;
+        if (skip == Skip::none || skip == Skip::hidden || skip == Skip::galley_own) continue;
+        report.skipped_folders.push_back({folder->shown, skip});
+    }
+    return report;
+}
+
+/// Whether a folder that has the name of one of ours holds something else.
+bool is_foreign(const std::string& path) {
+    const Result<Folder> folder = Folder::open(path);
+    const Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
+    return names && std::ranges::any_of(*names, [](std::string_view name) {
+               return !name.starts_with('.') && !name.starts_with(default_target) &&
+                      !name.starts_with("mobile");
+           });
+}
+
+void keep_output_from_git(const std::string& root, InitReport& report) {
+    std::vector<std::string_view> folders = {".galley"};
+    for (const std::string_view name : {"cooked", "packed"}) {
+        if (!is_foreign(join_path(root, name))) {
+            folders.push_back(name);
+            continue;
+        }
+        report.warnings.push_back(
+            {.severity = Severity::warning,
+             .file = std::string(name),
+             .message = "Galley writes to a folder of this name, and cooks nothing that is in it",
+             .help = concat("rename it if it holds art, and then add /", name, "/ to .gitignore")});
+    }
+    if (Result<std::vector<std::string>> lines = add_to_gitignore(root, folders)) {
+        report.ignore_entries = *std::move(lines);
+    } else {
+        report.warnings.push_back({.severity = Severity::warning,
+                                   .file = ".gitignore",
+                                   .message = lines.error().message,
+                                   .help = "mend that, and add /.galley/, /cooked/ and /packed/"});
+    }
+}
+
+} // namespace
+
+Result<InitReport> init_project(const std::string& root, const Toolset& toolset,
+                                const InitOptions& options, JobSystem& jobs) {
+    const std::string path = join_path(root, project_file_name);
+    if (file_status(path)) {
+        return Error{ErrorCode::invalid,
+                     concat(path, " exists already; edit it, or remove it to start anew")};
+    }
+
+    Draft draft = {.sprites = options.two_d};
+    Trial trial(root, toolset, jobs);
+    GALLEY_TRY(trial.run(draft));
+    draft_raw_rule(trial.plan(), draft);
+    if (!draft.raw_extensions.empty()) GALLEY_TRY(trial.run(draft));
+
+    // An address with its extension may be yet another file's, hence the rounds.
+    std::map<std::string, std::string> rivals;
+    while (draft_address_rules(trial.plan(), draft, rivals)) GALLEY_TRY(trial.run(draft));
+
+    GALLEY_TRY(replace_file(path, bytes_of(draft.text())));
+    InitReport report = report_on(trial.plan(), rivals);
+    report.raw_extensions.assign(draft.raw_extensions.begin(), draft.raw_extensions.end());
+    keep_output_from_git(root, report);
+    return report;
+}
+
+} // namespace galley

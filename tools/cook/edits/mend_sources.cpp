@@ -1,0 +1,127 @@
+// Paths inside sources. One is rewritten if, looked up as a cook does it, it would find another
+// file after the move than before, or the same file only by leniency.
+
+#include "cook/edits/mending.h"
+
+#include "cook/project/lookup.h"
+#include "os/path.h"
+
+#include <galley/core/file.h>
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+/// The file that a path finds.
+struct Target {
+    std::string uri; ///< empty if there is none
+    bool exact = false;
+};
+
+Target target_of(const SourceTree& tree, std::string_view from, const WrittenPath& written) {
+    std::optional<Found> found = look_up(tree, from, written.path, {});
+    if (!found && !written.fallback.empty()) found = look_up(tree, from, written.fallback, {});
+    if (!found) return {};
+    return {*resolve_uri(from, found->path), found->exact};
+}
+
+/// A model that is ignored, or passed through raw, still has its references.
+const Handler* lister_for(const Source& source, const Project& project) {
+    if (!source.is_asset() && source.skip != Skip::rule) return nullptr;
+    const Handler* handler = source.settings->processor;
+    if (handler == nullptr || handler->list_paths == nullptr) {
+        handler = project.toolset->handler_for(ascii_lower(extension_of(source.file->uri)));
+    }
+    return handler != nullptr && handler->list_paths != nullptr ? handler : nullptr;
+}
+
+class SourceMender {
+public:
+    SourceMender(const Sides& sides, const SourceFile& file, const Handler& handler)
+        : sides_(sides), file_(file), handler_(handler), new_uri_(sides.relocation(file.uri)) {}
+
+    Result<Mending> run() && {
+        GALLEY_LET(mending_.before, read_file(file_.path()));
+        GALLEY_LET(const auto paths, handler_.list_paths(mending_.before, limits()));
+        for (std::size_t i = 0; i < paths.size(); ++i) mend(paths[i], i);
+        if (!mending_.edits.empty() && !rewrite()) {
+            mending_.edits.clear();
+            for (const auto& [index, uri] : rewritten_) refuse(paths[index], uri, false);
+        }
+        if (mending_.edits.empty()) return Mending{.diagnostics = std::move(mending_.diagnostics)};
+        return std::move(mending_);
+    }
+
+private:
+    [[nodiscard]] SourceLimits limits() const { return sides_.before.project().limits.sources; }
+
+    void mend(const WrittenPath& written, std::size_t index) {
+        const Target old = target_of(sides_.before.tree(), file_.uri, written);
+        if (old.uri.empty()) return; // broken already, which is for the cook to report
+        const std::string wanted = sides_.relocation(old.uri);
+        const Target then = target_of(sides_.after, new_uri_, written);
+        if (then.uri == wanted && (then.exact || !old.exact)) return;
+        if (sides_.already_moved && then.exact) return; // the past is only a guess
+
+        if (written.spelling.empty()) return refuse(written, wanted, then.uri == wanted);
+        const bool by_uri = old.exact && ContentUri::has_mount(written.path);
+        std::string path = by_uri ? wanted : path_between(new_uri_, wanted);
+        if (handler_.spell_path != nullptr) path = handler_.spell_path(path, written.spelling);
+        mending_.edits.push_back({written.position, written.spelling, std::move(path)});
+        rewritten_.emplace_back(index, wanted);
+    }
+
+    /// Makes the edits, and reads the result back to see that it says what it should.
+    bool rewrite() {
+        Result<Buffer> edited = edit_text(mending_.before, mending_.edits);
+        if (!edited) return false;
+        mending_.after = *std::move(edited);
+        const auto paths = handler_.list_paths(mending_.after, limits());
+        return paths && std::ranges::all_of(rewritten_, [&](const auto& entry) {
+                   const auto& [index, uri] = entry;
+                   return index < paths->size() &&
+                          target_of(sides_.after, new_uri_, (*paths)[index]).uri == uri;
+               });
+    }
+
+    void refuse(const WrittenPath& written, const std::string& wanted, bool still_found) {
+        mending_.diagnostics.push_back(
+            {.severity = still_found ? Severity::warning : sides_.of_breakage,
+             .file = file_.shown(),
+             .position = written.position,
+             .message = concat(written.place, written.place.empty() ? "" : ": ", "the path ",
+                               written.path, " cannot be rewritten in this file",
+                               still_found ? ", and will be found only with a warning" : ""),
+             .help = concat("export it again with the path ", path_between(new_uri_, wanted),
+                            ", or move a folder that holds both files")});
+    }
+
+    const Sides& sides_;
+    const SourceFile& file_;
+    const Handler& handler_;
+    std::string new_uri_;
+    Mending mending_;
+    std::vector<std::pair<std::size_t, std::string>> rewritten_; ///< which path, and to what URI
+};
+
+} // namespace
+
+Mending mend_source(const Sides& sides, const Source& source) {
+    const Handler* handler = lister_for(source, sides.before.project());
+    if (handler == nullptr) return {};
+    Result<Mending> mending = SourceMender(sides, *source.file, *handler).run();
+    if (mending) return *std::move(mending);
+    return {.diagnostics = {unchecked(*source.file, mending.error())}};
+}
+
+Diagnostic unchecked(const SourceFile& file, const Error& error) {
+    return {.severity = Severity::warning,
+            .file = file.shown(),
+            .position = error.position,
+            .message = concat("references in this file are not mended: ", error.message),
+            .help = "once it can be read, the same 'galley mv' mends them"};
+}
+
+} // namespace galley
