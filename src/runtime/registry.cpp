@@ -24,9 +24,12 @@ Result<std::size_t> resolve(const CatalogView& catalog, std::string_view address
         const std::string_view stored_as = catalog.entry(*index).stored_as;
         return stored_as == address ? *index : catalog.find(stored_as).value_or(*index);
     }
-    GALLEY_TRY(AssetUri::parse(address));
-    return Error{ErrorCode::not_found,
-                 "there is no such asset: `galley ls` lists those that were cooked"};
+    GALLEY_LET(const AssetUri uri, AssetUri::parse(address));
+    const std::string bare = concat(AssetUri::scheme, uri.path().substr(0, uri.path().rfind('.')),
+                                    uri.fragment().empty() ? "" : "#", uri.fragment());
+    const std::string help = catalog.find(bare) ? concat("leave the extension out, as in ", bare)
+                                                : "`galley ls` lists those that were cooked";
+    return Error{ErrorCode::not_found, concat("there is no such asset: ", help)};
 }
 
 Result<std::size_t> resolve(const CatalogView& catalog, const CatalogEdge& edge) {

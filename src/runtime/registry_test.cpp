@@ -170,6 +170,8 @@ TEST_F(Loading, ChecksAddressAndTypeBeforeReading) {
     Registry registry = open();
 
     EXPECT_TRUE(failed_with(loaded(registry, "nothing"), ErrorCode::not_found, "Game/nothing"));
+    EXPECT_TRUE(failed_with(loaded(registry, "notes.png"), ErrorCode::not_found,
+                            "leave the extension out, as in assets:/Game/notes"));
     EXPECT_TRUE(failed_with(registry.load<Raw>("notes"), ErrorCode::invalid, "assets:/Game/Name"));
     EXPECT_TRUE(failed_with(loaded<Mesh>(registry, "notes"), ErrorCode::wrong_type,
                             "assets:/Game/notes: it was asked for as MSH, and is RAW"));

@@ -16,6 +16,8 @@
 #include <galley/jobs/job_system.h>
 
 #include <map>
+#include <mutex>
+#include <set>
 
 namespace galley {
 
@@ -68,7 +70,8 @@ public:
 
     Result<void> result;
     std::map<std::string, Output> outputs;
-    std::string warnings; ///< a line each
+    std::string warnings;      ///< a line each
+    std::set<Buffer> memoized; ///< the inputs of each step, joined
 
 private:
     Bytes source() override { return source_; }
@@ -110,6 +113,13 @@ private:
     }
 
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
+        {
+            const std::scoped_lock lock(mutex_);
+            Buffer joined;
+            for (const Bytes input : inputs)
+                joined.insert(joined.end(), input.begin(), input.end());
+            memoized.insert(std::move(joined));
+        }
         return step.run(inputs, jobs_);
     }
 
@@ -127,6 +137,7 @@ private:
     Surroundings around_;
     DataNode settings_;
     JobSystem jobs_;
+    std::mutex mutex_;
     std::map<std::string, EdgeKind> edges_;
 };
 

@@ -89,7 +89,7 @@ public:
         out.value(static_cast<std::uint32_t>(chunk.size()));
         out.raw(bytes_of("JSON" + chunk));
         out.value(static_cast<std::uint32_t>(data.size()));
-        out.raw(bytes_of(std::string_view("BIN", 4)));
+        out.raw(bytes_of(std::string_view("BIN\0", 4)));
         out.raw(data);
         return file;
     }

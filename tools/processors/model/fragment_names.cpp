@@ -32,9 +32,9 @@ std::string cleaned(std::string_view text) {
 
 /// What `part` would like to be called in `round`; empty if it sits that round out.
 std::string wish(const PartName& part, std::size_t round) {
-    const std::string own = cleaned(part.own);
+    std::string own = cleaned(part.own);
     if (round == 0) return own;
-    const std::string user = cleaned(part.user);
+    std::string user = cleaned(part.user);
     if (round == 1) {
         if (own.empty()) return user;
         return concat(own, '~', sha256(bytes_of(to_nfc(part.own))).hex().substr(0, 4));

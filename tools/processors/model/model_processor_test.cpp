@@ -271,6 +271,15 @@ TEST(Materials, CookAnEmbeddedImageOnceForEachUse) {
     EXPECT_TRUE(fails_with(cook(sample.set("images/1/bufferView", "0")).result, "images[1]: "));
 }
 
+TEST(Materials, MemoizeAnEmbeddedImageByItsContentAlone) {
+    GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}})");
+    const CookedModel first = cook(GltfSample(sample).image("Glow"));
+    EXPECT_EQ(first.memoized.size(), 1U);
+    sample.attribute("POSITION", "VEC3", std::vector<float>(9, 2));
+    EXPECT_EQ(cook(GltfSample(sample).image("Renamed")).memoized, first.memoized);
+    EXPECT_NE(cook(sample.image("Glow", 1)).memoized, first.memoized);
+}
+
 Names names_of(std::vector<PartName> parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i].index = i;
     return fragment_names(parts);
