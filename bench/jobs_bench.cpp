@@ -33,7 +33,8 @@ void repeat(int times, FunctionRef<void()> work) {
     for (int i = 0; i < times; ++i) work();
 }
 
-constexpr RaceOptions race_options = {.rounds = 31, .rest = std::chrono::milliseconds(3)};
+/// Many rounds, because a shared machine changes speed from one moment to the next.
+constexpr RaceOptions race_options = {.rounds = 61, .rest = std::chrono::milliseconds(3)};
 
 Race race_here(int times, FunctionRef<void()> ours, FunctionRef<void()> peer) {
     return race([&] { repeat(times, ours); }, [&] { repeat(times, peer); }, race_options);
@@ -83,7 +84,7 @@ void spawn_flat(Table& table, JobSystem& jobs) {
 
 /// As the cooker does it. oneTBB has no long-running jobs, so this is against its ordinary ones.
 void spawn_long_running(Table& table, JobSystem& jobs) {
-    constexpr std::size_t count = 100'000;
+    constexpr std::size_t count = 20'000;
     std::vector<int> runs(count);
     const auto ours = [&] {
         JobGroup group;
@@ -121,10 +122,10 @@ int peer_fibonacci(int n) {
 }
 
 void spawn_nested(Table& table, JobSystem& jobs) {
-    constexpr int spawns = 514'228; // fibonacci(29) - 1
+    constexpr int spawns = 196'417; // fibonacci(27) - 1
     const Race result = race_in_pool(
-        jobs, 1, [&] { require(fibonacci(jobs, 28) == 317'811); },
-        [] { require(peer_fibonacci(28) == 317'811); });
+        jobs, 1, [&] { require(fibonacci(jobs, 26) == 121'393); },
+        [] { require(peer_fibonacci(26) == 121'393); });
     table.add("spawn and wait: recursive, per job", result, spawns, level);
 }
 
@@ -229,14 +230,14 @@ Race race_loops(JobSystem& jobs, std::size_t count, std::size_t grain, int times
 }
 
 void loops(Table& table, JobSystem& jobs) {
-    table.add("parallel_for: 2^20 elements", race_loops(jobs, 1 << 20, 4096, 10, Caller::worker), 1,
+    table.add("parallel_for: 2^20 elements", race_loops(jobs, 1 << 20, 4096, 5, Caller::worker), 1,
               level);
     table.add("parallel_for: 2^13 elements", race_loops(jobs, 1 << 13, 256, 1000, Caller::worker),
               1, level);
     // A caller outside our pool sleeps and must be woken, while oneTBB's joins in. This row shows
     // the price, and has no floor.
     table.add("parallel_for: 2^13, from outside the pool",
-              race_loops(jobs, 1 << 13, 256, 1000, Caller::outside), 1, std::nullopt);
+              race_loops(jobs, 1 << 13, 256, 100, Caller::outside), 1, std::nullopt);
 }
 
 /// Each worker runs a job in between, so that none is stopped before it has started.

@@ -223,6 +223,9 @@ bool Scheduler::spin(Appetite appetite, const JobGroup* awaited) {
     const Clock::time_point deadline = Clock::now() + spin_time;
     do {
         if ((awaited && awaited->done()) || has_job(appetite)) return true;
+        // On a crowded machine, better to lose the processor now than in the middle of a job that
+        // another thread waits for.
+        if (!awaited) std::this_thread::yield();
     } while (Clock::now() < deadline);
     return false;
 }
