@@ -1,0 +1,64 @@
+"""What the benchmarks that drive whole programs share."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_megabytes: float
+    output: str
+
+
+def run(*command: str | Path) -> Run:
+    """Runs a program, which must succeed, from its start to its exit."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{output[:2000]}")
+    return Run(seconds, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def cook(galley: Path, project: Path, *options: str, cooked: int) -> Run:
+    """A cook in which exactly `cooked` sources must cook, so that it measures what it claims to."""
+    result = run(galley, "-C", project, "cook", "--json", *options)
+    counts = json.loads(result.output)
+    if (counts["cooked"], counts["restored"]) != (cooked, 0):
+        sys.exit(f"{cooked} should have cooked in {project}:\n{result.output[:2000]}")
+    return result
+
+
+def argument_parser(description: str) -> argparse.ArgumentParser:
+    os.environ.pop("GALLEY_CACHE_DIR", None)  # a cold cook must be cold
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--bin", required=True, type=Path, metavar="DIR", help="the built programs")
+    return parser
+
+
+class Floors:
+    """Prints figures beside what they must reach, and remembers whether all did."""
+
+    def __init__(self):
+        self.all_met = True
+
+    def at_most(self, name: str, figure: float, limit: float, unit: str = "x"):
+        self._print(name, figure, unit, f"at most {limit}", figure <= limit)
+
+    def at_least(self, name: str, figure: float, limit: float, unit: str = "x"):
+        self._print(name, figure, unit, f"at least {limit}", figure >= limit)
+
+    def _print(self, name, figure, unit, limit, is_met):
+        self.all_met &= is_met
+        print(f"  {name:<44}{figure:8.2f}{unit:<4}{limit}{unit}{'' if is_met else '  MISSED'}")
+
+    def exit_status(self) -> int:
+        return 0 if self.all_met else 1
