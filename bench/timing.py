@@ -19,7 +19,8 @@ class Run(NamedTuple):
 def run(*command: str | Path) -> Run:
     """Runs a program, which must succeed, from its start to its exit."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}  # --json has them too
+    with subprocess.Popen(command, text=True, **streams) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
