@@ -47,9 +47,11 @@ public:
     [[nodiscard]] virtual Result<ExitStatus> run(Invocation& invocation) = 0;
 };
 
+[[nodiscard]] std::unique_ptr<Command> init_command();
 [[nodiscard]] std::unique_ptr<Command> cook_command();
 [[nodiscard]] std::unique_ptr<Command> ls_command();
 [[nodiscard]] std::unique_ptr<Command> inspect_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
+[[nodiscard]] std::unique_ptr<Command> mv_command();
 
 } // namespace galley

@@ -177,6 +177,8 @@ Result<InitReport> init_project(const std::string& root, const Toolset& toolset,
                      concat(path, " exists already; edit it, or remove it to start anew")};
     }
 
+    const Result<std::string> outer = find_project_root(root);
+
     Draft draft = {.sprites = options.two_d};
     Trial trial(root, toolset, jobs);
     GALLEY_TRY(trial.run(draft));
@@ -191,6 +193,13 @@ Result<InitReport> init_project(const std::string& root, const Toolset& toolset,
     InitReport report = report_on(trial.plan(), rivals);
     report.raw_extensions.assign(draft.raw_extensions.begin(), draft.raw_extensions.end());
     keep_output_from_git(root, report);
+    if (outer) {
+        report.warnings.push_back(
+            {.severity = Severity::warning,
+             .file = std::string(project_file_name),
+             .message = concat("the project in ", *outer, " will skip this folder from now on"),
+             .help = "remove this file if the folder belongs to that project"});
+    }
     return report;
 }
 

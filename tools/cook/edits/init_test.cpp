@@ -127,6 +127,12 @@ TEST_F(Init, NeverOverwritesAProjectFile) {
     EXPECT_EQ(tree(""), (Assets{{"galley.toml", "not even TOML"}}));
 }
 
+TEST_F(Init, WarnsThatItTakesAFolderOutOfAnotherProject) {
+    add({"galley.toml", "ui/a.png"});
+    const InitReport report = must(init_project(path("ui"), toolset, {}, jobs));
+    EXPECT_TRUE(mentions(report.warnings.at(0).message, "will skip this folder"));
+}
+
 TEST_F(Init, KeepsWhatGitignoreHoldsAndItsLineEnds) {
     EXPECT_EQ(gitignore_after("*.o\r\ncooked/\r\n# packed\r\nlast"),
               "*.o\r\ncooked/\r\n# packed\r\nlast\r\n\r\n"
