@@ -83,7 +83,9 @@ Result<void> hang_with_a_child(Context& context) {
     std::signal(SIGHUP, SIG_IGN);
     std::signal(SIGTERM, SIG_IGN);
     const pid_t child = ::fork();
-    while (child == 0) ::pause();
+    if (child == 0) {
+        while (true) ::pause();
+    }
     GALLEY_TRY(say(context, concat(::getpid(), ' ', child)));
     return hang(context);
 }

@@ -5,6 +5,7 @@
 #include "cook/workers/fixtures_test.h"
 #include "cook/workers/messages.h"
 #include "cook/workers/worker_main.h"
+#include "cook/workers/remote_context.h"
 #include "os/child_process.h"
 #include "os/open_file.h"
 #include "os/system.h"
@@ -69,6 +70,17 @@ int be_a_cook() {
     return run(pool, "hang with a child", context) ? 0 : 1;
 }
 
+int be_another_build() {
+    workers::Cook(*ParentProcess::connect()).tell(workers::MessageKind::hello, workers::pack("old"));
+    return 0;
+}
+
+std::string write_script(const ScratchFolder& folder, std::string_view commands) {
+    folder.write("script", concat("#!/bin/sh\n", commands, '\n'));
+    std::filesystem::permissions(folder.path("script"), std::filesystem::perms::owner_all);
+    return folder.path("script");
+}
+
 /// What `child` prints up to the end of a line, or up to its own end.
 std::string next_output(ChildProcess& child) {
     std::string output;
@@ -128,6 +140,7 @@ TEST(WorkerPool, ThreadsTakeAWorkerEachWhichOutlivesThem) {
     std::array<std::set<std::string>, 3> seen;
     {
         std::vector<std::jthread> threads;
+        threads.reserve(seen.size());
         for (std::set<std::string>& ids : seen) {
             threads.emplace_back([&] {
                 for (int i = 0; i < 50; ++i) ids.insert(must(run(pool, "id")));
@@ -224,11 +237,9 @@ TEST(WorkerPool, AProgramThatIsNoWorkerIsNamed) {
     WorkerPool missing({folder.path("gone"), 60, 0});
     EXPECT_TRUE(fails_with(run(missing, "id"), concat("cannot start ", folder.path("gone"))));
 
-    folder.write("other", "#!/bin/sh\necho no such library >&2\nexit 127\n");
-    std::filesystem::permissions(folder.path("other"), std::filesystem::perms::owner_all);
-    WorkerPool other({folder.path("other"), 60, 0});
+    WorkerPool other({write_script(folder, "echo no such library >&2; exit 127"), 60, 0});
     EXPECT_EQ(run(other, "id").error().message,
-              concat(folder.path("other"), " did not start as a worker: the worker process exited ",
+              concat(folder.path("script"), " did not start as a worker: the worker process exited ",
                      "with status 127; its last output: no such library"));
 }
 
@@ -247,6 +258,11 @@ TEST(WorkerPool, AWorkerOfAnotherBuildIsRefused) {
 
     context.buoy = &type_of<int>();
     EXPECT_TRUE(fails_with(run(pool, "everything", context), "its type `Buoy` differs"));
+
+    const ScratchFolder folder;
+    const std::string command = concat("exec '", must(program_path()), "' --be-another-build");
+    WorkerPool old({write_script(folder, command), 60, 0});
+    EXPECT_TRUE(fails_with(run(old, "id"), "script is of another build"));
 }
 
 TEST(WorkerPool, AWorkerInheritsNoFileOfOurs) {
@@ -314,6 +330,7 @@ int main(int argc, char** argv) {
     const std::string_view mode = argc == 2 ? argv[1] : "";
     if (mode == workers::worker_argument) return run_worker(test_toolset(), argc, argv);
     if (mode == "--be-a-cook") return be_a_cook();
+    if (mode == "--be-another-build") return be_another_build();
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }
