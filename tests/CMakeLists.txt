@@ -3,3 +3,16 @@
 add_test(NAME cli.export
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/export_test.py
                  --galley $<TARGET_FILE:galley>)
+
+add_subdirectory(testbed)
+
+# galley_cli_test(NAME...) registers each NAME_test.py, which uses support/galley.py, as cli.NAME.
+function(galley_cli_test)
+    foreach(name IN LISTS ARGN)
+        add_test(NAME cli.${name}
+                 COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py
+                         --bin $<TARGET_FILE_DIR:galley> --corpus ${GALLEY_CORPUS})
+    endforeach()
+endfunction()
+
+galley_cli_test(inputs)
