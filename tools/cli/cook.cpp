@@ -38,11 +38,12 @@ DataNode to_json(const ActionReport& action) {
 class CookCommand final : public Command {
 public:
     void declare(Syntax& syntax) override {
-        syntax.command("cook", "Cook what has changed",
-                       "  galley cook\n"
-                       "  galley cook Boats game:/UI/anchor.png     only these, and what they need\n"
-                       "  galley cook --target mobile -j 4\n"
-                       "  galley cook --dry-run                     what would cook, and why");
+        syntax.command(
+            "cook", "Cook what has changed",
+            "  galley cook\n"
+            "  galley cook Boats game:/UI/anchor.png     only these, and what they need\n"
+            "  galley cook --target mobile -j 4\n"
+            "  galley cook --dry-run                     what would cook, and why");
         syntax.arguments("SOURCES", sources_, "Files, folders, URIs or addresses; all by default");
         syntax.takes_target();
         syntax.takes_jobs();
@@ -124,7 +125,8 @@ private:
             if (const std::size_t count = report.count(severity); count > 0)
                 line += concat("; ", counted(count, name_of(severity)));
         }
-        if (report.removed > 0) line += concat("; ", counted(report.removed, "stale file"), " removed");
+        if (report.removed > 0)
+            line += concat("; ", counted(report.removed, "stale file"), " removed");
         print_line(line);
 
         line.clear();

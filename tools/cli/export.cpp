@@ -19,7 +19,8 @@ Result<void> check_is_no_source(const Project& project, const CatalogView& catal
         const std::string_view uri = catalog.entry(i).source;
         const std::optional<std::string> path = project.path_of(uri);
         if (const auto source = file_status(path.value_or("")); source && source->is(*existing))
-            return Error{ErrorCode::invalid, concat(file, " is the source ", uri, "; name another file")};
+            return Error{ErrorCode::invalid,
+                         concat(file, " is the source ", uri, "; name another file")};
     }
     return {};
 }

@@ -19,8 +19,8 @@ void print_report(const InitReport& report, const InitOptions& options) {
     print_line(concat("wrote ", project_file_name, " for ", counted(report.assets, "asset")));
     if (options.two_d) print_line("  every image is a sprite");
     if (!report.raw_extensions.empty()) {
-        print_line(concat("  a rule passes other data through raw: ",
-                          listed(report.raw_extensions, ".")));
+        print_line(
+            concat("  a rule passes other data through raw: ", listed(report.raw_extensions, ".")));
     }
     for (const auto& [file, address, rival] : report.yielded) {
         print_line(concat("  ", file, " is ", address, ", to tell it from ", rival));

@@ -26,8 +26,8 @@ void add_recipe(const Plan& plan, const CatalogEntry& entry, DataNode& facts) {
     if (source == nullptr || source->problem != nullptr) return;
     const std::size_t hash = entry.stored_as.find('#');
     Actions actions(plan);
-    const Result<Maker> maker =
-        actions.maker_of(*source, hash == entry.stored_as.npos ? "" : entry.stored_as.substr(hash + 1));
+    const Result<Maker> maker = actions.maker_of(
+        *source, hash == entry.stored_as.npos ? "" : entry.stored_as.substr(hash + 1));
     if (!maker) return;
     const Recipe& recipe = *maker->action->recipe;
     facts.set("processor", recipe.handler->name);
@@ -60,7 +60,8 @@ public:
         JobSystem jobs;
         const Plan plan(project, invocation.target, jobs);
         DataNode facts = entry_facts(project, plan.tree(), content, index);
-        for (const DataNode::Member& detail : details.members()) facts.set(detail.key, detail.value);
+        for (const DataNode::Member& detail : details.members())
+            facts.set(detail.key, detail.value);
         add_recipe(plan, entry, facts);
         (invocation.json ? print_json : print_facts)(facts);
         return ExitStatus::done;

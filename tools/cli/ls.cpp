@@ -28,7 +28,9 @@ public:
 
     [[nodiscard]] bool passes(std::string_view name) const {
         const std::string_view whole_asset = name.substr(0, name.find('#'));
-        const auto matches = [&](const Glob& g) { return g.matches(name) || g.matches(whole_asset); };
+        const auto matches = [&](const Glob& g) {
+            return g.matches(name) || g.matches(whole_asset);
+        };
         const auto holds = [&](const std::string& folder) { return name.starts_with(folder); };
         return globs_.empty() || std::ranges::any_of(globs_, matches) ||
                std::ranges::any_of(folders_, holds);

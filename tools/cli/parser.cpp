@@ -91,13 +91,14 @@ private:
 
 Error no_such_command(const CLI::App& program) {
     std::vector<std::string_view> names;
-    for (const CLI::App* command : program.get_subcommands({})) names.push_back(command->get_name());
+    for (const CLI::App* command : program.get_subcommands({}))
+        names.push_back(command->get_name());
     const std::vector<std::string> words = program.remaining();
     if (words.empty()) return {ErrorCode::invalid, "name a command; 'galley --help' lists them"};
     const std::optional<std::string_view> near = nearest(words[0], names);
-    return {ErrorCode::invalid, concat("there is no command '", words[0], "'; ",
-                                       near ? concat("did you mean '", *near, "'?")
-                                            : "'galley --help' lists them")};
+    return {ErrorCode::invalid,
+            concat("there is no command '", words[0], "'; ",
+                   near ? concat("did you mean '", *near, "'?") : "'galley --help' lists them")};
 }
 
 } // namespace

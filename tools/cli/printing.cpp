@@ -24,7 +24,10 @@ std::string plain_text(const DataNode& value) {
     if (!value.is_array() && !value.is_object()) return write_json(value);
     std::string text;
     for (const DataNode& item : value.items())
-        text += concat(text.empty() ? "" : value.items()[0].as_number() ? " " : ", ", plain_text(item));
+        text += concat(text.empty()                   ? ""
+                       : value.items()[0].as_number() ? " "
+                                                      : ", ",
+                       plain_text(item));
     for (const auto& [key, member, position] : value.members())
         text += concat(text.empty() ? "" : ", ", key, ' ', plain_text(member));
     return text.empty() ? "none" : text;

@@ -33,8 +33,8 @@ struct Action {
     std::size_t number = 0;  ///< its place among the actions that are linked
 
     std::vector<Cause> causes;
-    std::uint64_t memory = 0;  ///< what it must be granted to be restored or cooked
-    Action* awaited = nullptr; ///< what its last `require` was pending on
+    std::uint64_t memory = 0;           ///< what it must be granted to be restored or cooked
+    Action* awaited = nullptr;          ///< what its last `require` was pending on
     std::unique_ptr<std::string> cycle; ///< if `awaited` leads back to it: the chain
 
     [[nodiscard]] bool is_done() const { return stage.load() == Stage::done; }

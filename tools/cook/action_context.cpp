@@ -58,7 +58,7 @@ private:
     std::map<Asked, std::uint32_t> input_numbers_;
     std::map<Asked, Result<Buffer>> fetched_; ///< so that asking twice gives one answer
     std::set<std::string> folded_fragments_;
-    std::vector<Edge> edges_; ///< of the next output
+    std::vector<Edge> edges_;    ///< of the next output
     std::optional<Error> fatal_; ///< counts whatever the processor made of it
     bool failed_ = false;
 };
@@ -109,7 +109,8 @@ Result<Bytes> ActionContext::fetch(const Asked& asked, FunctionRef<Result<Conten
                         : fetched_.emplace(asked, content.error()).first;
     }
     if (entry->second) return Bytes(*entry->second);
-    // A file that exists and cannot be had is no fact about the content, so nothing may build on it.
+    // A file that exists and cannot be had is no fact about the content, so nothing may build on
+    // it.
     const Error& error = entry->second.error();
     const bool is_fatal = std::get<Question>(asked) == Question::require
                               ? error.code != ErrorCode::not_found

@@ -78,10 +78,10 @@ void report_mishaps(CookState& cook) {
                               .help = "cook again, so that every asset sees the change"});
     }
     if (cook.cache.was_rebuilt()) {
-        cook.reporter.report({.severity = Severity::warning,
-                              .message = concat("the index of the cache in ",
-                                                cook.project.cache_folder,
-                                                " was damaged, and has been started afresh")});
+        cook.reporter.report(
+            {.severity = Severity::warning,
+             .message = concat("the index of the cache in ", cook.project.cache_folder,
+                               " was damaged, and has been started afresh")});
     }
     if (const std::optional<Error> failure = cook.cache.failure()) cook.reporter.abort(*failure);
 }

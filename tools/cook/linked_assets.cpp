@@ -116,9 +116,9 @@ void Linker::check(const Entry& entry, const Link& link) {
 
     // An action in another role that refers to itself means its own outputs.
     const bool is_own = reference.subject.empty() && action.is_in_other_role();
-    const Result<const Entry*> target = target_in(
-        *asset, is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail)
-                       : reference.detail);
+    const Result<const Entry*> target =
+        target_in(*asset, is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail)
+                                 : reference.detail);
     if (!target) return fail(target.error());
     if (const TypeCode type = (*target)->type.code;
         link.edge.type != any_type && link.edge.type != type) {
@@ -195,7 +195,8 @@ void Linker::expand_depends(Entry& entry) {
         const Result<Glob> glob = Glob::parse(dependency.pattern);
         const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
         if (glob && uri && !glob->has_wildcards()) {
-            if (*uri != source.file->uri) report(action, at_pattern(no_asset_at(*uri).message), *uri);
+            if (*uri != source.file->uri)
+                report(action, at_pattern(no_asset_at(*uri).message), *uri);
         } else {
             Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));
             warning.severity = Severity::warning;

@@ -6,7 +6,7 @@ namespace galley {
 
 /// The catalog's content, made from the receipts of a cook whose actions are all done.
 struct LinkedAssets {
-    Buffer catalog;  ///< its payload
+    Buffer catalog;       ///< its payload
     bool is_clean = true; ///< whether no reference gave cause for a diagnostic, shown or not
 };
 

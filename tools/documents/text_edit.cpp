@@ -41,7 +41,8 @@ void append_encoded(Buffer& out, std::string_view text, Encoding encoding) {
 /// Walks a file and its decoded text side by side.
 class Walker {
 public:
-    Walker(Bytes file, std::string_view text) : encoding_(encoding_of(file)), file_(file), text_(text) {
+    Walker(Bytes file, std::string_view text)
+        : encoding_(encoding_of(file)), file_(file), text_(text) {
         const Buffer mark = encoded("\uFEFF");
         while (text_of(file_).starts_with(text_of(mark))) file_ = file_.subspan(mark.size());
     }
@@ -101,7 +102,8 @@ Result<Buffer> edit_text(Bytes file, std::vector<TextEdit> edits) {
             walker.step();
         }
         if (walker.position() != edit.position || !walker.rest_of_text().starts_with(edit.before)) {
-            return Error{ErrorCode::invalid, concat("expected ", edit.before, " here"), edit.position};
+            return Error{ErrorCode::invalid, concat("expected ", edit.before, " here"),
+                         edit.position};
         }
         edited.insert(edited.end(), uncopied, walker.rest_of_file().data());
         append_encoded(edited, edit.after, walker.encoding());

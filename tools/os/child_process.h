@@ -4,8 +4,8 @@
 // killing the child also kills what it has started. It holds the reading end of a pipe, the
 // *lifeline*, on which nothing is ever written. The kernel is told to send that group SIGKILL when
 // the other end closes, which it does however the parent dies. That needs no help from the child,
-// which may be hung or stopped. PR_SET_PDEATHSIG was the alternative, but it fires when the parent's
-// *thread* ends, and spares the child's own children.
+// which may be hung or stopped. PR_SET_PDEATHSIG was the alternative, but it fires when the
+// parent's *thread* ends, and spares the child's own children.
 
 #pragma once
 
@@ -24,7 +24,8 @@ struct ProcessEnd {
     std::string signal; ///< "SIGSEGV"; empty if it exited
 };
 
-/// The parent's side. Only `kill` may be called from two threads at once. Nothing but `wait` blocks.
+/// The parent's side. Only `kill` may be called from two threads at once. Nothing but `wait`
+/// blocks.
 class ChildProcess {
 public:
     /// What `wait` waits for.

@@ -158,7 +158,8 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& pro
 
 ChildProcess::~ChildProcess() {
     kill();
-    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {}
+    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+    }
 }
 
 std::size_t ChildProcess::send(Bytes bytes) {

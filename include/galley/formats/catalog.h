@@ -92,7 +92,8 @@ private:
     Buffer entries_, edges_, text_, sources_, source_text_;
 };
 
-/// Changes entries of a catalog's payload where they lie, which is far quicker than writing it anew.
+/// Changes entries of a catalog's payload where they lie, which is far quicker than writing it
+/// anew.
 class CatalogAmender {
 public:
     /// `payload` must outlive the amender. It is not checked as `CatalogView` would, but nothing

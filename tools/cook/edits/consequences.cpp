@@ -19,7 +19,8 @@ std::vector<std::string> differences(const Project& old_project, const Source& o
                                      const Project& project, const Source& source) {
     if (!source.is_asset()) return {concat("it is no asset there: ", describe_skip(source.skip))};
     std::vector<std::string> found;
-    if (old.recipe != nullptr && source.recipe != nullptr && old.recipe->key != source.recipe->key) {
+    if (old.recipe != nullptr && source.recipe != nullptr &&
+        old.recipe->key != source.recipe->key) {
         found = recipe_changes(old.recipe->description, source.recipe->description);
     }
     if (old.settings->labels != source.settings->labels) found.emplace_back("its labels changed");
@@ -46,7 +47,8 @@ void note_changes(const Plan& before, const Plan& after, const Relocation& reloc
         if (source.is_asset() && source.address != old.address) {
             move.addresses.push_back({old.address, source.address});
         }
-        for (const std::string& text : differences(before.project(), old, after.project(), source)) {
+        for (const std::string& text :
+             differences(before.project(), old, after.project(), source)) {
             changed[text].push_back(&source);
         }
     }
@@ -55,7 +57,8 @@ void note_changes(const Plan& before, const Plan& after, const Relocation& reloc
                               .file = sources[0]->file->shown(),
                               .message = concat("as ", sources[0]->file->uri, ", ", text)};
         if (sources.size() > 1) {
-            warning.notes = {concat("the same holds for ", counted(sources.size() - 1, "other file"))};
+            warning.notes = {
+                concat("the same holds for ", counted(sources.size() - 1, "other file"))};
         }
         move.diagnostics.push_back(std::move(warning));
     }

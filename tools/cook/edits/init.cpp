@@ -20,14 +20,16 @@ namespace {
 
 /// Who gets an address that several files want: the earliest here. What a game asks for by name
 /// comes before what that refers to, and a lossless format before a lossy one.
-constexpr std::string_view precedence[] = {
-    "level", "prefab", "gltf", "glb", "fbx", "obj", "material", "ttf", "otf",  "png",  "tga", "tif",
-    "tiff",  "bmp",    "exr",  "hdr", "ktx2", "dds", "webp",    "jpg", "jpeg", "wav", "flac", "ogg"};
+constexpr std::string_view precedence[] = {"level",    "prefab", "gltf", "glb", "fbx",  "obj",
+                                           "material", "ttf",    "otf",  "png", "tga",  "tif",
+                                           "tiff",     "bmp",    "exr",  "hdr", "ktx2", "dds",
+                                           "webp",     "jpg",    "jpeg", "wav", "flac", "ogg"};
 
 /// Unclaimed, and yet nothing that a game would load.
-constexpr std::string_view not_data[] = {
-    "md",  "rst", "adoc", "pdf", "doc", "docx", "odt", "rtf", "xls", "xlsx", "ods",   "ppt", "pptx",
-    "odp", "zip", "7z",   "rar", "tar", "gz",   "xz",  "url", "lnk", "log",  "patch", "diff", "lock"};
+constexpr std::string_view not_data[] = {"md",  "rst", "adoc",  "pdf",  "doc", "docx", "odt",
+                                         "rtf", "xls", "xlsx",  "ods",  "ppt", "pptx", "odp",
+                                         "zip", "7z",  "rar",   "tar",  "gz",  "xz",   "url",
+                                         "lnk", "log", "patch", "diff", "lock"};
 
 /// A draft, with the project and plan that it gives.
 class Trial {

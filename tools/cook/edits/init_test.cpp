@@ -98,8 +98,9 @@ TEST_F(Init, WarnsOfCollisionsThatNoRuleCanResolve) {
 }
 
 TEST_F(Init, OddNamesStayText) {
-    const std::string names[] = {"it's \"x\"", "tree[1]", "a[", "*",  "**",   "{a,b}",
-                                 "what?",      "a\\b",    "木", "# x", "e\u0301", "a\"\nignore=true\n"};
+    const std::string names[] = {"it's \"x\"", "tree[1]", "a[",      "*",
+                                 "**",         "{a,b}",   "what?",   "a\\b",
+                                 "木",         "# x",     "e\u0301", "a\"\nignore=true\n"};
     for (const std::string& name : names) add({name + ".glb", name + ".png", "data." + name});
     add({"tree1.png", "whats.png", "a.png", "data.md"});
     EXPECT_TRUE(init().warnings.empty());
@@ -139,7 +140,9 @@ TEST_F(Init, KeepsWhatGitignoreHoldsAndItsLineEnds) {
               "# Galley's output and cache\r\n/.galley/\r\n/packed/\r\n");
     const std::string complete = "\uFEFF/cooked/*\n**/packed \n.galley";
     EXPECT_EQ(gitignore_after(complete), complete);
-    const std::string utf16("\xFF\xFE" "a\0\n\0", 6);
+    const std::string utf16("\xFF\xFE"
+                            "a\0\n\0",
+                            6);
     EXPECT_EQ(gitignore_after(utf16), utf16);
     remove("galley.toml");
     EXPECT_TRUE(mentions(init().warnings.at(0).message, "UTF-16"));

@@ -53,7 +53,8 @@ SplitPattern split_pattern(const SourceTree& tree, std::string_view owner,
 /// The URI that the start of a pattern means to the source at `owner`.
 std::optional<std::string> start_uri(std::string_view owner, const SplitPattern& split) {
     // A mount's own folder is no source's URI, so a folder is found by way of a file in it.
-    const Result<std::string> uri = resolve_uri(owner, split.start + (split.rest.empty() ? "" : "x"));
+    const Result<std::string> uri =
+        resolve_uri(owner, split.start + (split.rest.empty() ? "" : "x"));
     if (!uri) return std::nullopt;
     return split.rest.empty() ? *uri : std::string(folder_part(*uri));
 }
@@ -105,9 +106,8 @@ void find_patterns(const DataNode& node, const Toolset& toolset,
 }
 
 std::string quoted_like(std::string_view old_spelling, std::string_view text) {
-    const bool may_be_literal = std::ranges::none_of(text, [](unsigned char c) {
-        return c == '\'' || c < ' ' || c == 0x7F;
-    });
+    const bool may_be_literal = std::ranges::none_of(
+        text, [](unsigned char c) { return c == '\'' || c < ' ' || c == 0x7F; });
     return old_spelling.starts_with('\'') && may_be_literal ? concat('\'', text, '\'')
                                                             : quote_toml(text);
 }
@@ -125,7 +125,8 @@ Result<Mending> mend_toml(const Sides& sides, const std::string& path, std::stri
         const std::string pattern = mended(sides, owner, old);
         if (pattern == old) continue;
         const std::string_view spelling = cursor.string_at(node->position());
-        if (spelling.empty()) return Error{ErrorCode::invalid, "expected a string", node->position()};
+        if (spelling.empty())
+            return Error{ErrorCode::invalid, "expected a string", node->position()};
         mending.edits.push_back(
             {node->position(), std::string(spelling), quoted_like(spelling, pattern)});
     }
@@ -169,13 +170,15 @@ std::vector<Diagnostic> check_depends(const Sides& sides) {
         for (const Dependency& dependency : *source.settings->depends) {
             const SourceFile* lost = lost_file(sides, source.file->uri, dependency);
             const auto [line, column] = dependency.position;
-            if (lost == nullptr || !reported.emplace(dependency.file, line, column).second) continue;
+            if (lost == nullptr || !reported.emplace(dependency.file, line, column).second)
+                continue;
             diagnostics.push_back(
                 {.severity = sides.already_moved ? Severity::warning : sides.of_breakage,
                  .file = dependency.file,
                  .position = dependency.position,
-                 .message = concat("the pattern '", dependency.pattern, "' cannot be rewritten so that ",
-                                   source.file->shown(), " still depends on ", lost->shown()),
+                 .message =
+                     concat("the pattern '", dependency.pattern, "' cannot be rewritten so that ",
+                            source.file->shown(), " still depends on ", lost->shown()),
                  .help = concat("if it needs that file, add ",
                                 quote_toml(Glob::escape(sides.relocation(lost->uri))),
                                 " to 'depends' after the move")});

@@ -15,7 +15,7 @@ struct Sides {
     const Plan& before;
     const SourceTree& after;
     bool already_moved = false;
-    bool sidecar_stayed = false; ///< whether a file was moved without its sidecar
+    bool sidecar_stayed = false;            ///< whether a file was moved without its sidecar
     Severity of_breakage = Severity::error; ///< for a reference that cannot be rewritten
 };
 

@@ -47,7 +47,8 @@ Place place_at(const Project& project, const SourceTree& tree, std::string uri) 
 }
 
 Result<Place> place_named(const Project& project, const SourceTree& tree, const std::string& name) {
-    const std::optional<std::string> path = ContentUri::has_mount(name) ? project.path_of(name) : name;
+    const std::optional<std::string> path =
+        ContentUri::has_mount(name) ? project.path_of(name) : name;
     std::optional<std::string> uri = path ? project.uri_of(normal_path(*path)) : std::nullopt;
     if (!uri) return refusal(name, " lies outside the project's mounts");
     return place_at(project, tree, *std::move(uri));
@@ -65,8 +66,9 @@ Result<Place> destination(const Project& project, const SourceTree& tree, const 
 
     Place inside = place_at(project, tree, join_path(to.uri, name_of_file(from.uri)));
     if (!from.status && inside.is_folder() && !name.ends_with('/')) {
-        return refusal(from.uri, " is gone; say ", to.uri, "/ if it was moved into that folder, or ",
-                       to.uri, "/. if it was renamed to it");
+        return refusal(from.uri, " is gone; say ", to.uri,
+                       "/ if it was moved into that folder, or ", to.uri,
+                       "/. if it was renamed to it");
     }
     // What is gone may have been a folder that was renamed to `to`, unless it has a file's name.
     const std::string extension = ascii_lower(extension_of(from.uri));
@@ -99,13 +101,15 @@ Result<void> check_ends(const Project& project, const SourceTree& tree, const Pl
                         const Place& to) {
     GALLEY_TRY(check_end(project, tree, from));
     if (!from.status && !to.status) {
-        return Error{ErrorCode::not_found, concat("neither ", from.uri, " nor ", to.uri, " exists")};
+        return Error{ErrorCode::not_found,
+                     concat("neither ", from.uri, " nor ", to.uri, " exists")};
     }
     GALLEY_TRY(check_end(project, tree, to));
     if (from.uri == to.uri) return refusal(from.uri, " is there already");
     if (path_below(from.uri, to.uri)) return refusal(from.uri, " cannot move into itself");
     if (from.status && to.status) return refusal(to.uri, " exists, and would be overwritten");
-    const Skip skip = skip_of_folder(tree, from.is_folder() ? from.uri + '/' : folder_part(from.uri));
+    const Skip skip =
+        skip_of_folder(tree, from.is_folder() ? from.uri + '/' : folder_part(from.uri));
     if (from.status && skip != Skip::none) {
         return refusal(from.uri, " is skipped (", describe_skip(skip),
                        "); move it yourself, and then this command mends the references");
@@ -151,7 +155,8 @@ void mend_files(const Sides& sides, Move& move, JobSystem& jobs) {
     jobs.parallel_for(sources.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const SourceFile& file = *sources[i].file;
-            const bool is_sidecar = file.uri.ends_with(sidecar_suffix) && !file.name().starts_with('.');
+            const bool is_sidecar =
+                file.uri.ends_with(sidecar_suffix) && !file.name().starts_with('.');
             mendings[i] = is_sidecar ? mend_sidecar(sides, file) : mend_source(sides, sources[i]);
         }
     });

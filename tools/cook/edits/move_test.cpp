@@ -286,8 +286,8 @@ TEST_F(Moving, ReferencesSurviveRandomMoves) {
         const fs::path from = entries[random() % entries.size()];
         const fs::path folder = folders[random() % folders.size()];
         if ((folder / "").string().starts_with((from / "").string())) continue;
-        const fs::path to = folder / concat(random() % 4 == 0 ? "é/n" : "n", step,
-                                            from.extension().string());
+        const fs::path to =
+            folder / concat(random() % 4 == 0 ? "é/n" : "n", step, from.extension().string());
         const MoveRequest again = {from, fs::is_directory(from) ? to / "." : to};
         const bool by_hand = random() % 2 == 0;
         if (by_hand) {

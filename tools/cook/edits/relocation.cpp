@@ -14,7 +14,8 @@ SourceFolder& add_folder(SourceFolders& folders, const SourceFolder& original, s
         std::move(uri), original.path, original.shown, original.skip, original.listed}));
 }
 
-void add_file(SourceFolder& folder, std::string uri, std::string disk_name, const FileStamp& stamp) {
+void add_file(SourceFolder& folder, std::string uri, std::string disk_name,
+              const FileStamp& stamp) {
     folder.files.push_back({std::move(uri), std::move(disk_name), &folder, stamp});
 }
 
@@ -40,8 +41,8 @@ void add_arrivals(SourceFolders& folders, const SourceTree& tree, const Relocati
 
 std::string Relocation::operator()(std::string_view uri) const {
     const std::string_view rest = uri.substr(std::min(uri.size(), from.size()));
-    const bool moves = uri.starts_with(from) &&
-                       (rest.empty() || rest.starts_with('/') || rest == sidecar_suffix);
+    const bool moves =
+        uri.starts_with(from) && (rest.empty() || rest.starts_with('/') || rest == sidecar_suffix);
     return moves ? concat(to, rest) : std::string(uri);
 }
 

@@ -46,7 +46,8 @@ TEST(Glob, BracesNestAndMayHoldFolders) {
 }
 
 TEST(Glob, AnyNameCanBeEscaped) {
-    for (const char* name : {"tree[1].png", "what?", "*", "**", "{a,b}", "a]b[", "[!x]", "}{", "a\\b"}) {
+    for (const char* name :
+         {"tree[1].png", "what?", "*", "**", "{a,b}", "a]b[", "[!x]", "}{", "a\\b"}) {
         const Glob glob = must(Glob::parse(Glob::escape(name)));
         EXPECT_TRUE(glob.matches(name)) << name;
         for (const char* other : {"tree1.png", "whats", "a", "y"}) {
@@ -90,9 +91,9 @@ struct Twins {
 };
 
 Twins random_name_pattern(std::mt19937& random) {
-    const Twins pieces[] = {{"a", "a"},          {"b", "b"},           {"?", "[^/]"},
-                            {"[a-b]", "[ab]"},   {"[!a]", "[^a/]"},    {"[]b]", "[\\]b]"},
-                            {"{a,bb}", "(a|bb)"}, {"{b*a,?}", "(b[^/]*a|[^/])"}};
+    const Twins pieces[] = {
+        {"a", "a"},        {"b", "b"},         {"?", "[^/]"},        {"[a-b]", "[ab]"},
+        {"[!a]", "[^a/]"}, {"[]b]", "[\\]b]"}, {"{a,bb}", "(a|bb)"}, {"{b*a,?}", "(b[^/]*a|[^/])"}};
     const bool hidden = random() % 6 == 0;
     Twins name = hidden ? Twins{".", "\\."} : Twins{"", "(?!\\.)"};
     for (auto count = 1 + random() % 3; count > 0; --count) {

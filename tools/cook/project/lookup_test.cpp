@@ -14,7 +14,8 @@ protected:
 
     /// What `m/boat.gltf` finds, after a `~` if the name had to be mended.
     std::string found(std::string_view name, const std::vector<std::string>& folders = {}) {
-        const std::optional<Found> file = look_up(plan().tree(), "game:/m/boat.gltf", name, folders);
+        const std::optional<Found> file =
+            look_up(plan().tree(), "game:/m/boat.gltf", name, folders);
         return file ? concat(file->exact ? "" : "~", file->path) : "nothing";
     }
 };

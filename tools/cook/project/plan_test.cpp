@@ -114,7 +114,8 @@ TEST_F(Planning, WarnsOfASidecarThatDoesNothing) {
     ASSERT_EQ(diagnostics.size(), 2U);
     EXPECT_TRUE(mentions(to_text(diagnostics[0]), "b.png.metadata:2:8: warning: "));
     EXPECT_TRUE(mentions(diagnostics[0].message, "did you mean 'mobile'"));
-    EXPECT_TRUE(mentions(to_text(diagnostics[1]), "a.metadata: warning: this sidecar does nothing"));
+    EXPECT_TRUE(
+        mentions(to_text(diagnostics[1]), "a.metadata: warning: this sidecar does nothing"));
 }
 
 TEST_F(Planning, ARecipeDependsOnWhatTheSettingsSayAndNotOnHow) {
@@ -141,13 +142,18 @@ TEST_F(Planning, KnowsTheAddressOfAFileThatIsMissing) {
 }
 
 TEST_F(Planning, GivesEachSkippedFileItsReason) {
-    const std::pair<const char*, Skip> cases[] = {
-        {".hidden.png", Skip::hidden},          {"a.png~", Skip::editor_dropping},
-        {"Thumbs.db", Skip::editor_dropping},   {"a.png.import", Skip::editor_dropping},
-        {"src/main.cpp", Skip::program_source}, {"CMakeLists.txt", Skip::program_source},
-        {"game.exe", Skip::build_product},      {"hero.PSD", Skip::authoring},
-        {"boat.bin", Skip::support},            {"song.xyz", Skip::unclaimed},
-        {"LICENSE", Skip::unclaimed},           {"x.png.metadata", Skip::galley_own}};
+    const std::pair<const char*, Skip> cases[] = {{".hidden.png", Skip::hidden},
+                                                  {"a.png~", Skip::editor_dropping},
+                                                  {"Thumbs.db", Skip::editor_dropping},
+                                                  {"a.png.import", Skip::editor_dropping},
+                                                  {"src/main.cpp", Skip::program_source},
+                                                  {"CMakeLists.txt", Skip::program_source},
+                                                  {"game.exe", Skip::build_product},
+                                                  {"hero.PSD", Skip::authoring},
+                                                  {"boat.bin", Skip::support},
+                                                  {"song.xyz", Skip::unclaimed},
+                                                  {"LICENSE", Skip::unclaimed},
+                                                  {"x.png.metadata", Skip::galley_own}};
     for (const auto& [file, skip] : cases) add({file});
     const Plan& all = plan();
     for (const auto& [file, skip] : cases) EXPECT_EQ(source_in(all, file).skip, skip) << file;

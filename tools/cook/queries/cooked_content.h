@@ -10,7 +10,8 @@ namespace galley {
 class CookedContent {
 public:
     /// `not_found` if the target has never been cooked. `project` must outlive it.
-    [[nodiscard]] static Result<CookedContent> open(const Project& project, std::string_view target);
+    [[nodiscard]] static Result<CookedContent> open(const Project& project,
+                                                    std::string_view target);
 
     CookedContent(CookedContent&&) = default;
 

@@ -121,7 +121,8 @@ TEST_F(LedgerTest, LookUpsSeeItAsLoadedAndValuesStayPut) {
     reopen();
     const Bytes old = ledger->find(Table::files, "a");
     const Bytes added = ledger->put(Table::files, "a", bytes_of("new"));
-    for (std::size_t i = 0; i < 8; ++i) put(Table::recipes, concat(i), std::string(100'000 * i, 'x'));
+    for (std::size_t i = 0; i < 8; ++i)
+        put(Table::recipes, concat(i), std::string(100'000 * i, 'x'));
     compact();
     EXPECT_EQ(text_of(old), "old");
     EXPECT_EQ(text_of(added), "new");

@@ -26,10 +26,11 @@ std::string shown(const Result<Bytes>& bytes) {
 }
 
 constexpr Step doubling = {"doubling", [](std::span<const Bytes> inputs, JobSystem&) {
-    const std::string text = concat(text_of(inputs[0]), text_of(inputs[0]));
-    return Result<StepOutput>(
-        StepOutput{to_buffer(bytes_of(text)), {{.file = "step", .message = text}}});
-}};
+                               const std::string text =
+                                   concat(text_of(inputs[0]), text_of(inputs[0]));
+                               return Result<StepOutput>(StepOutput{
+                                   to_buffer(bytes_of(text)), {{.file = "step", .message = text}}});
+                           }};
 
 Result<void> ask_everything(Context& context) {
     const Bytes source = context.source();
@@ -151,9 +152,8 @@ Toolset make_toolset() {
     add("wait", [](Context& context) -> Result<void> {
         return context.require({"later", "", {8, 2}}).error();
     });
-    add("undeclared", [](Context& context) {
-        return say(context, name_of(context.section("boat").kind()));
-    });
+    add("undeclared",
+        [](Context& context) { return say(context, name_of(context.section("boat").kind())); });
     add("ask for ever", [](Context& context) -> Result<void> {
         while (true) (void)context.find("x");
     });

@@ -76,8 +76,8 @@ bool Worker::is_fit() const {
 Result<void> Worker::greet() {
     const Result<Message> hello = receive();
     if (!hello) {
-        return Error{ErrorCode::io, concat(options_->program, " did not start as a worker: ",
-                                           hello.error().message)};
+        return Error{ErrorCode::io, concat(options_->program,
+                                           " did not start as a worker: ", hello.error().message)};
     }
     if (hello->kind != MessageKind::hello || hello->fields != pack(cook_workers_code_hash)) {
         return Error{ErrorCode::unsupported,

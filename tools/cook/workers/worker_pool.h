@@ -34,7 +34,8 @@ public:
     /// takes a worker of its own.
     Result<void> process(const Handler& handler, Context& context, StepStore& steps);
 
-    /// Ends every worker, from any thread. Calls of `process`, under way or later, give `cancelled`.
+    /// Ends every worker, from any thread. Calls of `process`, under way or later, give
+    /// `cancelled`.
     void kill_all();
 
 private:

@@ -4,8 +4,8 @@
 
 #include "cook/workers/fixtures_test.h"
 #include "cook/workers/messages.h"
-#include "cook/workers/worker_main.h"
 #include "cook/workers/remote_context.h"
+#include "cook/workers/worker_main.h"
 #include "os/child_process.h"
 #include "os/open_file.h"
 #include "os/system.h"
@@ -41,7 +41,8 @@ Result<void> run(WorkerPool& pool, std::string_view name, NotingContext& context
 }
 
 /// The default output.
-Result<std::string> run(WorkerPool& pool, std::string_view name, std::string source = "the source") {
+Result<std::string> run(WorkerPool& pool, std::string_view name,
+                        std::string source = "the source") {
     NotingContext context;
     context.source_text = std::move(source);
     GALLEY_TRY(run(pool, name, context));
@@ -71,7 +72,8 @@ int be_a_cook() {
 }
 
 int be_another_build() {
-    workers::Cook(*ParentProcess::connect()).tell(workers::MessageKind::hello, workers::pack("old"));
+    workers::Cook(*ParentProcess::connect())
+        .tell(workers::MessageKind::hello, workers::pack("old"));
     return 0;
 }
 
@@ -225,7 +227,8 @@ TEST(WorkerPool, AWorkerThatDiedWhileIdleCostsNoAction) {
 
 TEST(WorkerPool, JunkInTheStreamIsAnError) {
     WorkerPool pool(limited());
-    for (const std::string& junk : {std::string("x"), std::string(32, '\0'), std::string(99, '\xff')}) {
+    for (const std::string& junk :
+         {std::string("x"), std::string(32, '\0'), std::string(99, '\xff')}) {
         EXPECT_TRUE(fails_with(run(pool, "scribble", junk), "garbled"));
     }
     EXPECT_TRUE(fails_with(run(pool, "undeclared"), "`boat`, which it does not declare"));
@@ -239,7 +242,8 @@ TEST(WorkerPool, AProgramThatIsNoWorkerIsNamed) {
 
     WorkerPool other({write_script(folder, "echo no such library >&2; exit 127"), 60, 0});
     EXPECT_EQ(run(other, "id").error().message,
-              concat(folder.path("script"), " did not start as a worker: the worker process exited ",
+              concat(folder.path("script"),
+                     " did not start as a worker: the worker process exited ",
                      "with status 127; its last output: no such library"));
 }
 
