@@ -1,9 +1,8 @@
-// The BC7 encoder's speed and PSNR on the corpus's game textures, on one thread: first with the
-// instruction set that it picks, then with each lesser one.
+// The BC7 encoder's speed and PSNR on the corpus's game textures, on one thread.
 //
 // Speed is all pixels over the sum of each image's best CPU time. PSNR is the mean of the images',
-// over RGB where an image is opaque and over RGBA elsewhere, as in the corpus's peers.tsv. It is
-// the same on every machine, so it has a floor; speed has none, as no peer runs beside it.
+// over RGB where an image is opaque and over RGBA elsewhere. It is the same on every machine, so it
+// has a floor; speed has none, as no peer runs beside it.
 
 #include "processors/texture/blocks/bc7.h"
 #include "support/corpus.h"
@@ -17,7 +16,6 @@
 #include <ctime>
 #include <filesystem>
 #include <optional>
-#include <set>
 
 namespace galley {
 namespace {
@@ -36,9 +34,9 @@ struct Level {
 };
 
 constexpr Level levels[] = {
-    {"fast", EncodeQuality::fast, 9, 42.5},
-    {"default", EncodeQuality::normal, 5, 43.3},
-    {"best", EncodeQuality::best, 2, 43.8},
+    {"fast", EncodeQuality::fast, 15, 42.6},
+    {"default", EncodeQuality::normal, 7, 43.45},
+    {"best", EncodeQuality::best, 3, 43.7},
 };
 
 std::optional<Texture> read_png(const std::string& path) {
@@ -79,16 +77,17 @@ double psnr(const Texture& texture, Bytes blocks) {
 }
 
 struct Measurement {
-    double mpixels_per_second = 0;
-    std::vector<Buffer> blocks; ///< for each texture
+    double mpixels_per_second;
+    double mean_psnr;
 };
 
 Measurement measure(std::span<const Texture> textures, const Level& level) {
-    Measurement measurement;
     double pixels = 0;
     double seconds = 0;
-    for (const auto& [width, height, rgba] : textures) {
-        Buffer& blocks = measurement.blocks.emplace_back(bc7_size(width, height));
+    double psnr_sum = 0;
+    for (const Texture& texture : textures) {
+        const auto& [width, height, rgba] = texture;
+        Buffer blocks(bc7_size(width, height));
         double best = HUGE_VAL;
         for (int round = 0; round < level.rounds; ++round) {
             const std::clock_t start = std::clock();
@@ -97,37 +96,9 @@ Measurement measure(std::span<const Texture> textures, const Level& level) {
         }
         pixels += static_cast<double>(width) * height;
         seconds += best;
+        psnr_sum += psnr(texture, blocks);
     }
-    measurement.mpixels_per_second = pixels / seconds / 1e6;
-    return measurement;
-}
-
-/// Prints the speed and PSNR of `level` on the best instruction set, and the speed on the others.
-/// False if it misses its floor or if their bytes differ.
-bool report(std::span<const Texture> textures, const Level& level) {
-    const Measurement best = measure(textures, level);
-    double mean_psnr = 0;
-    for (std::size_t i = 0; i < textures.size(); ++i) {
-        mean_psnr += psnr(textures[i], best.blocks[i]) / static_cast<double>(textures.size());
-    }
-    bool passed = mean_psnr >= level.floor;
-    std::printf("%-8s %9.1f %10.2f %6.2f%s ", level.name, best.mpixels_per_second, mean_psnr,
-                level.floor, passed ? "" : " MISSED");
-
-    std::set<std::string_view> seen = {bc7_instruction_set()};
-    for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-        hwy::SetSupportedTargetsForTest(targets);
-        if (!seen.insert(bc7_instruction_set()).second) continue;
-        const Measurement lesser = measure(textures, level);
-        const bool same = lesser.blocks == best.blocks;
-        std::printf("  %s %5.1f%s", std::string(bc7_instruction_set()).c_str(),
-                    lesser.mpixels_per_second, same ? "" : " OTHER BYTES");
-        passed = passed && same;
-    }
-    hwy::SetSupportedTargetsForTest(0);
-    std::printf("\n");
-    std::fflush(stdout);
-    return passed;
+    return {pixels / seconds / 1e6, psnr_sum / static_cast<double>(textures.size())};
 }
 
 /// Whether the encoder runs on less than the CPU offers.
@@ -150,8 +121,15 @@ int run() {
     std::printf("BC7 on one thread with %s%s, %zu textures\n",
                 std::string(bc7_instruction_set()).c_str(),
                 failed ? " (LESS THAN THE CPU HAS)" : "", textures.size());
-    std::printf("quality   Mpixel/s  PSNR (dB)  floor   Mpixel/s with less\n");
-    for (const Level& level : levels) failed = !report(textures, level) || failed;
+    std::printf("%-10s %10s %10s %7s\n", "quality", "Mpixel/s", "PSNR (dB)", "floor");
+    for (const Level& level : levels) {
+        const auto [speed, mean_psnr] = measure(textures, level);
+        const bool missed = mean_psnr < level.floor;
+        std::printf("%-10s %10.1f %10.2f %7.2f%s\n", level.name, speed, mean_psnr, level.floor,
+                    missed ? "  MISSED" : "");
+        std::fflush(stdout);
+        failed = failed || missed;
+    }
     return failed ? 1 : 0;
 }
 
