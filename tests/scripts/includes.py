@@ -26,9 +26,9 @@ LAYERS = SHIPPED | {
     "tools/processors/*": ["tools/cook/interface", "tools/documents"],
     "tools/processors/texture": ["tools/cook/interface", "tools/documents"],
     "tools/processors/model": ["tools/processors/texture"],  # for embedded images
-    "tools/processors": ["tools/processors/*", "tools/processors/model"],
-    "tools/worker": ["tools/cook", "tools/processors"],
-    "tools/cli": ["tools/cook", "tools/processors"],
+    "tools/processors/builtin": ["tools/processors/*", "tools/processors/model"],
+    "tools/worker": ["tools/cook", "tools/processors/builtin"],
+    "tools/cli": ["tools/cook", "tools/processors/builtin"],
 }
 
 # Third-party headers, by how their names start, with the folders that may see them.
