@@ -18,7 +18,7 @@ HEADERS = (
     "tools/cook/interface/context.h",
     "tools/documents/json.h",
     "tools/os/process.h",
-    "tools/processors/builtin.h",
+    "tools/processors/builtin/builtin.h",
     "tools/processors/model/gltf.h",
     "tools/processors/texture/blocks/bc7.h",
 )
@@ -29,11 +29,11 @@ ALLOWED = (
     ("src/core/x_test.cpp", "<openssl/sha.h>"),
     ("include/galley/data/x.h", "<string_view>"),
     ("tools/os/x_windows.cpp", "<windows.h>"),
-    ("tools/processors/x.cpp", '"processors/model/gltf.h"'),
+    ("tools/processors/builtin/x.cpp", '"processors/model/gltf.h"'),
     ("tools/processors/texture/x.cpp", '"processors/texture/blocks/bc7.h"'),
     ("tools/processors/texture/x.cpp", '"cook/interface/context.h"'),
     ("tools/processors/texture/x.cpp", "<png.h>"),
-    ("tools/cli/x.cpp", '"processors/builtin.h"'),
+    ("tools/cli/x.cpp", '"processors/builtin/builtin.h"'),
 )
 
 REFUSED = (
@@ -52,7 +52,7 @@ REFUSED = (
     ("src/core/x.cpp", "<unistd.h>", "platform files"),
     ("src/jobs/x_posix.cpp", "<pthread.h>", "platform files"),
     ("tools/cli/x.cpp", "<sys/ioctl.h>", "platform files"),
-    ("tools/cook/x.cpp", '"processors/builtin.h"', "tools/cook may not use tools/processors"),
+    ("tools/cook/x.cpp", '"processors/builtin/builtin.h"', "tools/cook may not use tools/processors"),
     ("tools/cook/interface/x.h", '"cook/cache.h"', "may not use tools/cook"),
     ("tools/processors/model/x.cpp", '"cook/cache.h"', "may not use tools/cook"),
     ("tools/processors/model/x.cpp", '"os/process.h"', "may not use tools/os"),
