@@ -5,6 +5,7 @@ add_test(NAME cli.export
                  --galley $<TARGET_FILE:galley>)
 
 add_subdirectory(testbed)
+add_subdirectory(incremental)
 
 # galley_cli_test(NAME...) registers each NAME_test.py, which uses support/galley.py, as cli.NAME.
 function(galley_cli_test)

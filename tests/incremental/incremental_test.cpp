@@ -1,0 +1,268 @@
+// The model test. Each step changes a random project at random and cooks it. The result must be
+// that of a clean cook, and nothing may have run that need not. GALLEY_MODEL_STEPS and
+// GALLEY_MODEL_SEED choose another history.
+
+#include "cook/cook.h"
+#include "incremental/damage.h"
+#include "incremental/oracle.h"
+#include "incremental/workspace.h"
+#include "support/results.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+namespace galley {
+namespace {
+
+constexpr std::size_t usual_steps = 400;
+
+/// A cook, as seen from outside.
+struct Cooked {
+    CookReport report;
+    std::vector<Sighting> runs;
+    TreeSnapshot tree;
+};
+
+/// What is known of one target's tree.
+struct Target {
+    std::string name;
+    TreeSnapshot last_cook = {};
+    TreeSnapshot long_ago = {};
+    bool is_current = false; ///< nothing has happened to it since a whole cook
+};
+
+/// Less the hint at a moved file, which a clean cook has no past to give.
+std::string diagnostics_of(const CookReport& report) {
+    std::string text;
+    for (Diagnostic diagnostic : report.diagnostics) {
+        if (diagnostic.help.starts_with("galley mv ")) {
+            diagnostic.notes.pop_back();
+            diagnostic.help.clear();
+        }
+        text += to_text(diagnostic);
+    }
+    return text;
+}
+
+bool is_finished_action(const Sighting& run) {
+    return run.end == Sighting::End::succeeded && !run.is_step;
+}
+
+class History {
+public:
+    explicit History(std::uint64_t seed) : dice_(seed) {}
+
+    void step();
+
+    /// The last things that were done.
+    [[nodiscard]] std::string story() const;
+
+    /// How often each thing of interest has happened.
+    std::map<std::string, std::size_t, std::less<>> tally;
+
+private:
+    void change_sources();
+    [[nodiscard]] bool damage(const Project& project, Target& target);
+    [[nodiscard]] Result<Cooked> cook(const Project& project, CookOptions options, JobSystem& jobs);
+    [[nodiscard]] Cooked cook_clean(const Project& project, const Target& target);
+    [[nodiscard]] std::set<std::string> foretell(const Project& project, const Target& target);
+    void judge_runs(const Project& project, const Cooked& ours, const Cooked& clean, bool serial);
+    void judge_whole(const Target& target, const Cooked& ours, const Cooked& clean);
+    void count(const Cooked& ours);
+
+    Dice dice_;
+    Workspace workspace_{dice_};
+    Witness witness_{workspace_.toolset()};
+    Oracle oracle_;
+    JobSystem one_worker_{{.workers = 1}};
+    JobSystem three_workers_{{.workers = 3}};
+    Target desktop_{"desktop"};
+    Target mobile_{"mobile"};
+    std::vector<Diagnostic> complaints_; ///< of the last clean cook
+    std::vector<std::string> journal_;
+};
+
+void History::step() {
+    if (dice_.percent(92)) change_sources();
+    const Project project = workspace_.load();
+    Target& target = dice_.percent(90) ? desktop_ : mobile_;
+    const bool has_ledger = !dice_.percent(20) || damage(project, target);
+    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.name));
+    const auto foretold =
+        dice_.percent(15) ? std::optional(foretell(project, target)) : std::nullopt;
+
+    CookOptions options = {.target = target.name};
+    if (dice_.percent(15)) options.selection = {"game:/" + workspace_.random_source()};
+    const bool serial = dice_.percent(50);
+    JobSystem& jobs = serial ? one_worker_ : three_workers_;
+    Result<Cooked> ours = cook(project, options, jobs);
+    if (!ours) { // the selection is no asset
+        options.selection.clear();
+        ours = must(cook(project, options, jobs));
+    }
+    const Cooked clean = cook_clean(project, target);
+
+    judge_runs(project, *ours, clean, serial);
+    expect_true_catalog(ours->tree);
+    if (has_ledger) expect_no_needless_write(target.last_cook, before, ours->tree);
+    for (const ActionReport& action : ours->report.actions) {
+        // Nobody can know which roles an asset will ask for before it has cooked.
+        if (!foretold || action.name.find('#') != action.name.npos) continue;
+        EXPECT_TRUE(foretold->contains(action.name)) << "the dry run left out " << action.name;
+    }
+    if (options.selection.empty()) {
+        judge_whole(target, *ours, clean);
+    } else {
+        const bool is_sound = ours->report.count(Severity::error) == 0;
+        expect_same_assets(ours->tree, clean.tree, options.selection[0], is_sound);
+        ++tally["partial cooks"];
+    }
+    count(*ours);
+    target.is_current |= options.selection.empty();
+    if (dice_.percent(10)) target.long_ago = ours->tree;
+    target.last_cook = std::move(ours->tree);
+}
+
+void History::change_sources() {
+    if (!complaints_.empty() && dice_.below(8) < complaints_.size())
+        journal_.push_back(workspace_.mend(dice_.pick(complaints_).file));
+    do {
+        journal_.push_back(workspace_.change());
+    } while (dice_.percent(30));
+    desktop_.is_current = mobile_.is_current = false;
+}
+
+/// Says whether the ledger was spared. It is never hit together with the catalog, since nothing
+/// would then tell which files Galley wrote.
+bool History::damage(const Project& project, Target& target) {
+    if (dice_.percent(15)) {
+        must(remove_tree(project.cache_folder));
+        oracle_.forget();
+        journal_.emplace_back("delete the cache");
+        if (dice_.percent(50)) return true;
+    }
+    const bool hit_tree = dice_.percent(75);
+    journal_.push_back(hit_tree
+                           ? damage_tree(dice_, project.cooked_folder(target.name), target.long_ago)
+                           : damage_file(dice_, project.ledger_file(target.name)));
+    target.is_current = false;
+    return hit_tree;
+}
+
+Result<Cooked> History::cook(const Project& project, CookOptions options, JobSystem& jobs) {
+    const std::string folder =
+        options.aside ? *options.aside + "/cooked" : project.cooked_folder(options.target);
+    if (!options.aside) {
+        journal_.push_back(concat("  cook --target ", options.target, " -j ", jobs.worker_count(),
+                                  options.dry_run ? " --dry-run " : " ",
+                                  options.selection.empty() ? "" : options.selection[0]));
+    }
+    GALLEY_LET(CookReport report, Cook(project, std::move(options), jobs).run());
+    return Cooked{std::move(report), witness_.take(), snapshot_of(folder)};
+}
+
+/// With no ledger and no cache, not even for twins.
+Cooked History::cook_clean(const Project& project, const Target& target) {
+    const ScratchFolder aside;
+    Cooked clean = must(cook(project, {.target = target.name, .aside = aside.path()}, one_worker_));
+    complaints_ = clean.report.diagnostics;
+    std::erase_if(complaints_, [](const Diagnostic& diagnostic) {
+        return diagnostic.severity == Severity::warning && diagnostic.help.empty();
+    });
+    return clean;
+}
+
+/// The actions that a dry run names.
+std::set<std::string> History::foretell(const Project& project, const Target& target) {
+    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.name));
+    const Cooked dry = must(cook(project, {.target = target.name, .dry_run = true}, one_worker_));
+    EXPECT_TRUE(dry.runs.empty()) << "a dry run ran a processor";
+    expect_same_bytes(dry.tree, before);
+    std::set<std::string> names;
+    for (const ActionReport& action : dry.report.actions) names.insert(action.name);
+    return names;
+}
+
+void History::judge_runs(const Project& project, const Cooked& ours, const Cooked& clean,
+                         bool serial) {
+    const bool evicts = project.cache_size < Project().cache_size;
+    if (!evicts) oracle_.expect_no_waste(ours.runs, serial);
+    oracle_.remember(ours.runs);
+    if (evicts) oracle_.forget();
+    Oracle::expect_all_wanted(ours.runs, clean.runs);
+    EXPECT_TRUE(ours.report.cooked == 0 || std::ranges::any_of(ours.runs, is_finished_action))
+        << "it claims to have cooked something";
+}
+
+void History::judge_whole(const Target& target, const Cooked& ours, const Cooked& clean) {
+    expect_same_bytes(ours.tree, clean.tree);
+    EXPECT_EQ(diagnostics_of(ours.report), diagnostics_of(clean.report));
+    oracle_.expect_none_missed(clean.runs);
+    const CookReport& report = ours.report;
+    EXPECT_EQ(report.failed, clean.report.failed);
+    EXPECT_EQ(report.cooked + report.restored + report.up_to_date, clean.report.cooked);
+    if (!target.is_current) return;
+    EXPECT_EQ(report.cooked + report.restored + report.removed, 0U) << "with nothing to do";
+    ++tally["idle cooks"];
+}
+
+void History::count(const Cooked& ours) {
+    tally["assets cooked"] += ours.report.cooked;
+    tally["assets restored"] += ours.report.restored;
+    tally["assets up to date"] += ours.report.up_to_date;
+    tally["assets failed"] += ours.report.failed;
+    tally["files removed"] += ours.report.removed;
+    for (const Handler& handler : workspace_.toolset().handlers) {
+        std::size_t& runs = tally[concat("runs of ", handler.name)];
+        for (const Sighting& run : ours.runs)
+            runs += run.processor == handler.name && is_finished_action(run) ? 1U : 0U;
+    }
+    const auto note = [&](const char* what, bool happened) { tally[what] += happened ? 1U : 0U; };
+    const std::string said = diagnostics_of(ours.report);
+    note("cooks with a cycle", bool(mentions(said, "require each other")));
+    note("cooks with a collision", bool(mentions(said, "address")));
+    note("cooks without an error", ours.report.count(Severity::error) == 0);
+    note("cooks with a step", std::ranges::any_of(ours.runs, &Sighting::is_step));
+    note("cooks with a role", std::ranges::any_of(ours.tree, [](const auto& file) {
+             return bool(mentions(file.first, "#role/"));
+         }));
+}
+
+std::string History::story() const {
+    std::string text = "The last things done:\n";
+    for (const std::string& line :
+         std::span(journal_).last(std::min<std::size_t>(journal_.size(), 16)))
+        text += concat("  ", line, '\n');
+    text += "The project now:\n";
+    for (const auto& [file, content] : workspace_.files())
+        text += concat("  ", file, ": ", printable(content.substr(0, 160)), '\n');
+    return text;
+}
+
+std::size_t number_from(const char* variable, std::size_t otherwise) {
+    const char* text = std::getenv(variable);
+    return text != nullptr ? std::stoul(text) : otherwise;
+}
+
+TEST(RandomHistory, EachCookEqualsACleanOneAndWastesNothing) {
+    const std::size_t seed = number_from("GALLEY_MODEL_SEED", 1);
+    const std::size_t steps = number_from("GALLEY_MODEL_STEPS", usual_steps);
+    History history(seed);
+    for (std::size_t step = 1; step <= steps; ++step) {
+        EXPECT_NO_THROW(history.step());
+        ASSERT_FALSE(HasFailure())
+            << "Seed " << seed << ", step " << step << ". " << history.story();
+    }
+    for (const auto& [what, count] : history.tally) {
+        std::cout << count << ' ' << what << '\n';
+        EXPECT_TRUE(count > 0 || steps < usual_steps)
+            << "no " << what << "; a new processor needs its row in source_kinds.cpp";
+    }
+}
+
+} // namespace
+} // namespace galley

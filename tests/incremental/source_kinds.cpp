@@ -1,0 +1,157 @@
+#include "incremental/source_kinds.h"
+
+#include "os/path.h"
+#include "support/gltf_sample.h"
+
+#include <algorithm>
+#include <sstream>
+
+namespace galley {
+namespace {
+
+constexpr std::string_view plain_lines[] = {
+    "text one",  "text two",  "# a remark",   "# another",    "name",           "settings",
+    "settings",  "type Buoy", "code",         "memoize dock", "memoize pier!",  "warning mind",
+    "emit part", "emit part", "emit a/b RAW", "pad 70000",    "optional x.inc", "optional y.inc"};
+
+std::string refer_line(const Author& author) {
+    const std::string asset = author.mention_asset({"bed", "ibed", "png", "gltf", "txt"});
+    return concat("refer ", asset, author.dice.one_of({"", "", "", " *** soft", " BED"}));
+}
+
+/// In the language of testbed.h.
+std::string script_line(const Author& author) {
+    Dice& dice = author.dice;
+    const std::size_t roll = dice.below(100);
+    if (roll < 45) return std::string(dice.pick(plain_lines));
+    if (roll < 53) return "include " + author.mention({"inc"});
+    if (roll < 61) return concat("search ", dice.one_of({"x.inc", "X.inc"}), " c game:/a game:/b");
+    if (roll < 80) return "require " + author.mention_asset({"bed", "ibed"});
+    if (roll < 84) return "require " + author.mention_asset({"png", "gltf", "txt"});
+    return roll < 99 ? refer_line(author) : "error broken";
+}
+
+/// A new script, or the old one with a line more, less or changed.
+std::string edit_lines(const Author& author, std::string (*new_line)(const Author&)) {
+    Dice& dice = author.dice;
+    std::vector<std::string> lines;
+    if (const auto old = author.files.find(std::string(author.path)); old != author.files.end()) {
+        std::istringstream text(old->second);
+        for (std::string line; std::getline(text, line);) lines.push_back(line);
+    } else {
+        lines = {new_line(author), new_line(author)};
+    }
+    const auto place = [&](std::size_t places) {
+        return lines.begin() + static_cast<std::ptrdiff_t>(dice.below(places));
+    };
+    if (dice.below(5) < lines.size()) lines.erase(place(lines.size()));
+    if (lines.empty() || dice.percent(75)) {
+        const std::string line = new_line(author);
+        lines.insert(place(lines.size() + 1), line);
+    }
+    std::string text;
+    for (const std::string& line : lines) text += line + '\n';
+    return text;
+}
+
+std::string write_script(const Author& author) {
+    return edit_lines(author, script_line);
+}
+
+std::string write_include(const Author& author) {
+    return edit_lines(author, [](const Author& the_author) {
+        if (the_author.dice.percent(15)) return script_line(the_author);
+        return std::string(the_author.dice.one_of({"text 1", "text 2", "# 3", "warning within"}));
+    });
+}
+
+std::string write_image(const Author& author) {
+    const auto side = static_cast<std::uint32_t>(4 + 4 * author.dice.below(2));
+    const Buffer pixels(side * side * 3, static_cast<std::uint8_t>(100 * author.dice.below(3)));
+    return std::string(text_of(write_png(pixels, side, side, PngColor::rgb, Depth::u8)));
+}
+
+/// What `write_gltf` keeps in a file of its own.
+std::string write_vertices(const Author& author) {
+    const float corners[] = {0, 0, 0, 1, 0, 0, 0, static_cast<float>(1 + author.dice.below(3)), 0};
+    return std::string(text_of(bytes_of(std::span<const float>(corners))));
+}
+
+std::string write_gltf(const Author& author) {
+    GltfSample model;
+    model.set("buffers/0/uri", concat('"', author.mention({"bin"}), '"'));
+    model.set("images/0/uri", concat('"', author.mention({"png"}), '"'));
+    model.set("textures/0/source", "0").primitive("material", "0");
+    const std::string_view use =
+        author.dice.one_of({"normalTexture", "pbrMetallicRoughness/baseColorTexture"});
+    model.set(concat("materials/0/", use, "/index"), "0");
+    return model.set("meshes/0/name", author.dice.one_of({R"("Hull")", R"("Keel")"})).text();
+}
+
+std::string write_glb(const Author& author) {
+    GltfSample model;
+    model.image("Paint", static_cast<std::uint8_t>(author.dice.below(2)));
+    model.primitive("material", "0").set("materials/0/emissiveTexture/index", "0");
+    model.set("nodes/0/name", author.dice.one_of({R"("Lid")", R"("Box")", R"("Side")"}));
+    return std::string(text_of(model.glb()));
+}
+
+std::string write_text(const Author& author) {
+    return std::string(author.dice.one_of({"", "one\n", "two\n", "text one\n"}));
+}
+
+} // namespace
+
+std::span<const SourceKind> source_kinds() {
+    static const std::vector<std::string_view> script_settings = {
+        "bed.flavor = 0", "bed.flavor = 1", R"(bed.role = "bold")", R"(bed.role = "faint")"};
+    static const std::vector<std::string_view> script_fragments = {
+        "part", "role/plain", "role/bold", "role/faint", "role/bold/part"};
+    static const std::vector<std::string_view> texture_settings = {
+        "texture.mips = false", "texture.max_size = 4", R"(texture.role = "normal")"};
+    static const SourceKind kinds[] = {
+        {"bed", 10, {"p", "q", "r", "s_bold"}, write_script, script_settings, script_fragments},
+        {"ibed", 2, {"t", "u", "P"}, write_script, script_settings, script_fragments},
+        {"inc", 4, {"x", "x", "y"}, write_include, {R"(processor = "bed")"}},
+        {"png", 2, {"wood", "wood_normal"}, write_image, texture_settings, {"role/normal"}},
+        {"bin", 1, {"hull"}, write_vertices},
+        {"gltf", 2, {"boat", "ferry"}, write_gltf, texture_settings, {"mesh/Hull"}},
+        {"glb", 1, {"crate"}, write_glb, texture_settings},
+        {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
+    };
+    return kinds;
+}
+
+const SourceKind* kind_of(std::string_view path) {
+    const auto kind = std::ranges::find(source_kinds(), extension_of(path), &SourceKind::extension);
+    return kind == source_kinds().end() ? nullptr : &*kind;
+}
+
+std::string_view random_folder(Dice& dice) {
+    return dice.one_of({"", "a/", "b/", "a/c/"});
+}
+
+std::string random_path(Dice& dice, const SourceKind& kind) {
+    const std::string_view folder = random_folder(dice);
+    return concat(folder, dice.pick(kind.stems), '.', kind.extension);
+}
+
+std::string Author::mention(std::initializer_list<std::string_view> extensions) const {
+    std::vector<std::string> candidates;
+    for (const auto& [file, content] : files) {
+        if (std::ranges::count(extensions, extension_of(file)) != 0) candidates.push_back(file);
+    }
+    if (candidates.empty() || dice.percent(4))
+        candidates = {random_path(dice, *kind_of(concat("any.", dice.pick(extensions))))};
+    const std::string& file = dice.pick(candidates);
+    return dice.percent(40) ? "game:/" + file : relative_path(folder_of(path), file);
+}
+
+std::string Author::mention_asset(std::initializer_list<std::string_view> extensions) const {
+    std::string file = mention(extensions);
+    const std::vector<std::string_view>& fragments = kind_of(file)->fragments;
+    if (fragments.empty() || dice.percent(55)) return file;
+    return concat(file, '#', dice.pick(fragments));
+}
+
+} // namespace galley
