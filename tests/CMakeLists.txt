@@ -16,4 +16,5 @@ function(galley_cli_test)
     endforeach()
 endfunction()
 
+galley_cli_test(queries)
 galley_cli_test(inputs)

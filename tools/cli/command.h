@@ -52,6 +52,7 @@ public:
 [[nodiscard]] std::unique_ptr<Command> ls_command();
 [[nodiscard]] std::unique_ptr<Command> inspect_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
+[[nodiscard]] std::unique_ptr<Command> why_command();
 [[nodiscard]] std::unique_ptr<Command> mv_command();
 
 } // namespace galley

@@ -26,8 +26,8 @@ Result<void> check_target(const Invocation& invocation) {
 
 ExitStatus run(Invocation& invocation, int argc, char** argv) {
     const std::unique_ptr<Command> commands[] = {
-        init_command(),    cook_command(),   ls_command(),
-        inspect_command(), export_command(), mv_command(),
+        init_command(),   cook_command(), ls_command(), inspect_command(),
+        export_command(), why_command(),  mv_command(),
     };
     const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);

@@ -50,6 +50,7 @@ private:
     Action& action_;
     Scratch& scratch_;
     std::map<std::string, Held> held_; ///< by path
+    std::span<const Output> last_outputs_;
     std::optional<Buffer> source_;
     Receipt receipt_;
 };
@@ -59,6 +60,7 @@ Performance::Performance(CookState& cook, Action& action, Scratch& scratch)
       receipt_{.recipe = action.recipe->key, .address = std::string(action.address)} {
     const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
     if (Receipt& last = scratch.receipt; !stored.empty() && decode_record(stored, last)) {
+        last_outputs_ = last.derivation.outputs;
         for (std::size_t i = 0; i < last.stamps.size(); ++i) {
             const Output& output = last.derivation.outputs[i];
             held_.emplace(cooked_path(last.address_of(output)),
@@ -72,6 +74,7 @@ Result<void> Performance::run() {
     cook_.reporter.begin(action_.name());
     GALLEY_LET(receipt_.outcome, restore_or_cook());
     receipt_.causes = std::move(action_.causes);
+    receipt_.altered = altered_fragments(last_outputs_, receipt_.derivation.outputs);
     receipt_.finished = wall_clock();
     receipt_.duration = steady_clock() - start;
 

@@ -2,6 +2,8 @@
 
 #include <galley/core/text.h>
 
+#include <map>
+
 namespace galley {
 namespace {
 
@@ -137,6 +139,7 @@ void fields(auto& stream, Is<Receipt> auto& receipt) {
     list(stream, receipt.causes);
     stream.plain(receipt.finished);
     stream.number(receipt.duration);
+    list(stream, receipt.altered);
     stream.expect(receipt.stamps.size() == receipt.derivation.outputs.size());
 }
 
@@ -164,6 +167,19 @@ std::string fragment_address(std::string_view address, std::string_view fragment
 
 std::string Receipt::address_of(const Output& output) const {
     return fragment_address(address, output.fragment);
+}
+
+std::vector<std::string> altered_fragments(std::span<const Output> before,
+                                           std::span<const Output> after) {
+    std::map<std::string_view, Digest> gone;
+    for (const Output& output : before) gone.emplace(output.fragment, output.header.hash);
+    std::vector<std::string> fragments;
+    for (const Output& output : after) {
+        const auto old = gone.extract(output.fragment);
+        if (!old || old.mapped() != output.header.hash) fragments.push_back(output.fragment);
+    }
+    for (const auto& [fragment, hash] : gone) fragments.emplace_back(fragment);
+    return fragments;
 }
 
 void write(ByteWriter& out, const Input& input) {

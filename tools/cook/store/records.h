@@ -68,8 +68,9 @@ struct Receipt {
     Derivation derivation;
     std::vector<FileStamp> stamps; ///< of the file of each output
     std::vector<Cause> causes;
-    std::int64_t finished = 0; ///< by the wall clock
-    std::int64_t duration = 0; ///< nanoseconds
+    std::int64_t finished = 0;        ///< by the wall clock
+    std::int64_t duration = 0;        ///< nanoseconds
+    std::vector<std::string> altered; ///< see `altered_fragments`
 
     /// The address of one of the outputs.
     [[nodiscard]] std::string address_of(const Output& output) const;
@@ -77,6 +78,11 @@ struct Receipt {
 
 /// The address of the output `fragment` of the action whose default output has `address`.
 [[nodiscard]] std::string fragment_address(std::string_view address, std::string_view fragment);
+
+/// The fragments whose payloads came, went or changed from one receipt of an action to the next.
+/// Only through these can the later run be why another action cooked.
+[[nodiscard]] std::vector<std::string> altered_fragments(std::span<const Output> before,
+                                                         std::span<const Output> after);
 
 void write(ByteWriter& out, const Input& input);
 void write(ByteWriter& out, const Diagnostic& diagnostic);

@@ -21,7 +21,8 @@ Receipt sample_receipt() {
             .stamps = {{1, -2, 3, 4}, {5, 6, 7, 8}},
             .causes = {{"a.bin changed", "game:/b.glb"}},
             .finished = -5,
-            .duration = 90'000'000'000};
+            .duration = 90'000'000'000,
+            .altered = {"", "mesh/Mast"}};
 }
 
 void expect_same(const Output& left, const Output& right) {
@@ -38,7 +39,7 @@ void expect_same(const Receipt& left, const Receipt& right) {
         const Derivation& run = receipt.derivation;
         return std::tie(receipt.outcome, receipt.recipe, receipt.source, receipt.address,
                         receipt.stamps, receipt.causes, receipt.finished, receipt.duration,
-                        run.inputs, run.diagnostics, run.steps);
+                        receipt.altered, run.inputs, run.diagnostics, run.steps);
     };
     EXPECT_TRUE(flat(left) == flat(right));
     ASSERT_EQ(left.derivation.outputs.size(), right.derivation.outputs.size());

@@ -1,0 +1,77 @@
+#include "cook/queries/history.h"
+
+#include "documents/unicode.h"
+
+#include <galley/core/text.h>
+#include <galley/data/nearest.h>
+
+namespace galley {
+namespace {
+
+std::string_view without_fragment(std::string_view address) {
+    return address.substr(0, address.find('#'));
+}
+
+} // namespace
+
+Result<History> History::open(const Project& project, const std::string& target, JobSystem& jobs) {
+    GALLEY_LET(CookedContent content, CookedContent::open(project, target));
+    Ledger ledger(project.ledger_file(target));
+    ledger.load();
+    Receipts receipts(ledger);
+    if (receipts.all().empty() && content.catalog().size() > 0) {
+        return Error{ErrorCode::not_found, concat("the record of the cooks for ", target,
+                                                  " is lost; the next cook starts a new one")};
+    }
+    return History(std::move(content), std::make_unique<Plan>(project, target, jobs),
+                   std::move(receipts));
+}
+
+History::History(CookedContent content, std::unique_ptr<const Plan> plan, Receipts receipts)
+    : content_(std::move(content)), plan_(std::move(plan)), receipts_(std::move(receipts)) {
+    for (const LastRun& run : receipts_.all())
+        sources_.emplace(without_fragment(run.receipt.address), run.source());
+    for (const Source& source : plan_->sources()) {
+        if (source.is_asset()) sources_.emplace(source.address, source.file->uri);
+    }
+}
+
+std::optional<Named> History::at_address(std::string_view address) const {
+    const auto found = sources_.find(without_fragment(address));
+    if (found == sources_.end()) return std::nullopt;
+    address.remove_prefix(std::min(address.size(), found->first.size() + 1));
+    return Named{std::string(found->second), std::string(address)};
+}
+
+/// A file's name may have a `#` too, so the longest URI that is known wins.
+std::optional<Named> History::at_uri(std::string_view name) const {
+    for (std::size_t end = name.size(); end != name.npos && end > 0;
+         end = name.rfind('#', end - 1)) {
+        const std::string_view uri = name.substr(0, end);
+        if (receipts_.find(uri) != nullptr || plan_->tree().find(uri) != nullptr)
+            return Named{std::string(uri),
+                         std::string(name.substr(std::min(name.size(), end + 1)))};
+    }
+    return std::nullopt;
+}
+
+Result<Named> History::find(std::string_view name) const {
+    const std::string wanted = to_nfc(name);
+    const bool is_address = wanted.starts_with(AssetUri::scheme);
+    if (std::optional<Named> named = is_address ? at_address(wanted) : at_uri(wanted))
+        return *std::move(named);
+
+    std::vector<std::string_view> names;
+    names.reserve(sources_.size());
+    for (const auto& [address, uri] : sources_) names.push_back(is_address ? address : uri);
+    const std::optional<std::string_view> near = nearest(without_fragment(wanted), names);
+    return Error{ErrorCode::not_found, concat("there is no asset at ", name,
+                                              near ? concat("; did you mean ", *near, '?') : "")};
+}
+
+const Diagnostic* History::problem_of(std::string_view uri) const {
+    const Source* asset = plan_->asset_at(uri);
+    return asset != nullptr ? asset->problem : nullptr;
+}
+
+} // namespace galley
