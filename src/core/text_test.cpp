@@ -5,6 +5,8 @@
 
 #include <gtest/gtest.h>
 
+#include <locale>
+
 namespace galley {
 namespace {
 
@@ -22,6 +24,19 @@ TEST(Text, KnowsWellFormedUtf8) {
     for (const char* broken :
          {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82", "\x80"}) {
         EXPECT_FALSE(is_utf8(broken)) << printable(broken);
+    }
+}
+
+TEST(Text, TreatsEveryByteAlikeInEveryPlace) {
+    for (int byte = 0; byte < 256; ++byte) {
+        for (std::size_t place = 0; place < 19; ++place) {
+            std::string text(19, 'Z');
+            std::string lower(19, 'z');
+            text[place] = static_cast<char>(byte);
+            lower[place] = std::tolower(text[place], std::locale::classic());
+            ASSERT_EQ(ascii_lower(text), lower);
+            ASSERT_EQ(is_utf8(text), byte < 0x80);
+        }
     }
 }
 

@@ -35,6 +35,8 @@ TEST(CookedPath, EscapesWhatWindowsForbids) {
     EXPECT_EQ(cooked_path("assets:/Game/a./b /c."), "Game/a%2E/b%20/c..cooked");
     EXPECT_EQ(cooked_path("assets:/Game/a.cooked/b"), "Game/a.cooke%64/b.cooked");
     EXPECT_EQ(cooked_path("assets:/A#x/../../b"), "A#x/.%2E/.%2E/b.cooked");
+    EXPECT_EQ(cooked_path("assets:/NUL./prn /lpt9"), "%4EUL%2E/%70rn%20/%6Cpt9.cooked");
+    EXPECT_EQ(cooked_file_name("con.<b>"), "%63on.%3Cb%3E.cooked");
 }
 
 TEST(CookedPath, KeepsLongNamesShortAndDistinct) {
@@ -88,6 +90,16 @@ TEST_F(Catalog, GivesBackWhatWasAdded) {
     EXPECT_EQ(view.entry(*view.find("assets:/B")), alias);
     EXPECT_EQ(view.edges(0), std::vector{edge});
     EXPECT_FALSE(view.find("assets:/Gone"));
+}
+
+TEST_F(Catalog, IsAmendedToWhatWritingItAnewGives) {
+    Buffer amended = payload();
+    alias.hash = sha256(bytes_of("new"));
+    alias.size = 1ULL << 40;
+    CatalogAmender amender = must(CatalogAmender::open(amended));
+    amender.set(alias.address, alias.hash, alias.size);
+    amender.set("assets:/AB", alias.hash, 1);
+    EXPECT_EQ(amended, payload());
 }
 
 TEST_F(Catalog, RefusesDamageAndNewerVersions) {

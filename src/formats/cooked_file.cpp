@@ -15,6 +15,11 @@ constexpr std::size_t longest_name = 255 - suffix.size();
 
 /// Whether Windows takes `name` for a device, whatever its extension.
 bool is_device_name(std::string_view name) {
+    if (name.size() < 3) return false;
+    if (const int first = name[0] | 0x20;
+        first != 'a' && first != 'c' && first != 'l' && first != 'n' && first != 'p') {
+        return false;
+    }
     name = name.substr(0, name.find('.'));
     name = name.substr(0, name.find_last_not_of(' ') + 1);
     if (name.size() < 3 || name.size() > 7) return false;
@@ -29,8 +34,14 @@ bool is_device_name(std::string_view name) {
 }
 
 bool is_forbidden(char c) {
-    return static_cast<unsigned char>(c) < 0x20 || c == '<' || c == '>' || c == ':' || c == '"' ||
-           c == '\\' || c == '|' || c == '?' || c == '*' || c == '%';
+    static constexpr auto table = [] {
+        std::array<bool, 256> forbidden = {};
+        std::fill_n(forbidden.begin(), 0x20, true);
+        for (const char each : std::string_view("<>:\"\\|?*%"))
+            forbidden[std::uint8_t(each)] = true;
+        return forbidden;
+    }();
+    return table[static_cast<std::uint8_t>(c)];
 }
 
 /// Whether a folder of this name would lose its last character, or stand where a file must.
@@ -41,20 +52,29 @@ bool has_bad_ending(std::string_view folder) {
     return lower.ends_with(suffix) || lower == catalog_file_name;
 }
 
-void append_name(std::string& path, std::string_view name, bool is_folder) {
+void append_escaped(std::string& path, char c) {
     constexpr std::string_view digits = "0123456789ABCDEF";
+    const auto byte = static_cast<unsigned char>(c);
+    path += {'%', digits[byte >> 4U], digits[byte & 15U]};
+}
+
+void append_name(std::string& path, std::string_view name, bool is_folder) {
     const std::size_t start = path.size();
-    const bool escape_first = is_device_name(name);
-    const bool escape_last = is_folder && has_bad_ending(name);
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(name[i]);
-        if (is_forbidden(name[i]) || (i == 0 && escape_first) ||
-            (i + 1 == name.size() && escape_last)) {
-            path += {'%', digits[byte >> 4U], digits[byte & 15U]};
-        } else {
-            path += name[i];
-        }
+    std::string_view rest = name;
+    if (is_device_name(name)) {
+        append_escaped(path, name.front());
+        rest.remove_prefix(1);
     }
+    const bool escape_last = is_folder && has_bad_ending(name);
+    if (escape_last) rest.remove_suffix(1);
+    for (;;) {
+        const auto plain = std::size_t(std::ranges::find_if(rest, is_forbidden) - rest.begin());
+        path += rest.substr(0, plain);
+        if (plain == rest.size()) break;
+        append_escaped(path, rest[plain]);
+        rest.remove_prefix(plain + 1);
+    }
+    if (escape_last) append_escaped(path, name.back());
     if (name.empty()) path += '%';
     if (path.size() - start > longest_name) {
         std::size_t kept = start + longest_name / 2;
@@ -89,6 +109,14 @@ Result<CookedFile> CookedFile::open(Bytes file) {
     const AssetType type = {load<TypeCode>(at), load<std::uint16_t>(at + 3), load<Digest>(at + 7)};
     return CookedFile{{type, load<std::uint16_t>(at + 5), load<Digest>(at + 39)},
                       file.subspan(payload_offset)};
+}
+
+std::string cooked_file_name(std::string_view last_part) {
+    std::string name;
+    name.reserve(last_part.size() + suffix.size());
+    append_name(name, last_part, false);
+    name += suffix;
+    return name;
 }
 
 std::string cooked_path(std::string_view address) {

@@ -14,9 +14,9 @@ namespace {
 
 class ActionContext final : public Context {
 public:
-    ActionContext(CookState& cook, Action& action, Bytes source)
+    ActionContext(CookState& cook, Action& action, const Content& source)
         : cook_(cook), action_(action), handler_(*action.recipe->handler), inquiry_(cook, action),
-          steps_(cook.cache), source_(source) {}
+          steps_(cook.cache), source_(source.bytes), source_hash_(source.hash) {}
 
     Result<Product> run();
 
@@ -53,6 +53,7 @@ private:
     Inquiry inquiry_;
     StepCache steps_;
     Bytes source_;
+    Digest source_hash_;
 
     Product product_;
     std::map<Asked, std::uint32_t> input_numbers_;
@@ -196,11 +197,11 @@ void ActionContext::emit(std::string_view fragment, TypeCode type, Buffer payloa
         return report({.message = concat("the output '", fragment, "' of the processor '",
                                          handler_.name, "' ", *fault)});
     }
-    product_.derivation.outputs.push_back(
-        {std::string(fragment),
-         {*handler_.type_named(type), handler_.version, sha256(payload)},
-         payload.size(),
-         std::exchange(edges_, {})});
+    const Digest hash = text_of(payload) == text_of(source_) ? source_hash_ : sha256(payload);
+    product_.derivation.outputs.push_back({std::string(fragment),
+                                           {*handler_.type_named(type), handler_.version, hash},
+                                           payload.size(),
+                                           std::exchange(edges_, {})});
     product_.payloads.push_back(std::move(payload));
 }
 
@@ -224,7 +225,7 @@ void ActionContext::report_error(const Error& error) {
 
 } // namespace
 
-Result<Product> run_processor(CookState& cook, Action& action, Bytes source) {
+Result<Product> run_processor(CookState& cook, Action& action, const Content& source) {
     return ActionContext(cook, action, source).run();
 }
 

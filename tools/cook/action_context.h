@@ -12,6 +12,6 @@ struct Product {
 
 /// Runs the action's processor on `source`, and records all that it asks. The only error is
 /// `pending`: a failure is among the product's diagnostics.
-[[nodiscard]] Result<Product> run_processor(CookState& cook, Action& action, Bytes source);
+[[nodiscard]] Result<Product> run_processor(CookState& cook, Action& action, const Content& source);
 
 } // namespace galley

@@ -5,39 +5,56 @@
 #include <galley/core/text.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace galley {
 namespace {
 
-/// A checksum of all that linking looks at, but for the outputs' hashes and sizes.
-std::uint64_t shape_of(const Action& action, const Derivation& derivation, Buffer& bytes) {
-    bytes.clear();
-    ByteWriter out(bytes);
-    out.text(action.key);
-    out.text(action.address);
-    out.text(action.recipe != nullptr ? std::string_view(action.recipe->role) : "");
+/// A checksum of a series of values.
+class Shape {
+public:
+    void add(std::uint64_t number) { sum_ = std::rotl((sum_ ^ number) * odd_multiplier, 29); }
+    void add(std::string_view text) { add(checksum(bytes_of(text))); }
+
+    [[nodiscard]] std::uint64_t sum() const { return sum_; }
+
+private:
+    static constexpr std::uint64_t odd_multiplier = 0x9E37'79B9'7F4A'7C15;
+    std::uint64_t sum_ = 0;
+};
+
+void add_output(Shape& shape, const Output& output, std::span<const Input> inputs) {
+    shape.add(output.fragment);
+    shape.add(output.header.type.code.text());
+    shape.add(output.header.type.version);
+    shape.add(text_of(output.header.type.signature.bytes));
+    shape.add(output.edges.size());
+    for (const Edge& edge : output.edges) {
+        shape.add(inputs[edge.input].subject);
+        shape.add(inputs[edge.input].detail);
+        shape.add(inputs[edge.input].answer);
+        shape.add(edge.type.text());
+        shape.add(static_cast<std::uint64_t>(edge.kind));
+    }
+}
+
+/// Covers all that linking looks at, but for the outputs' hashes and sizes.
+std::uint64_t shape_of(const Action& action, const Derivation& derivation) {
+    Shape shape;
+    shape.add(action.key);
+    shape.add(action.address);
+    shape.add(action.recipe != nullptr ? std::string_view(action.recipe->role) : "");
     const Settings& settings = *action.source->settings;
-    out.varint(settings.labels ? settings.labels->size() : 0);
+    shape.add(settings.labels ? settings.labels->size() : 0);
     if (settings.labels) {
-        for (const std::string& label : *settings.labels) out.text(label);
+        for (const std::string& label : *settings.labels) shape.add(label);
     }
-    out.varint(settings.depends ? settings.depends->size() : 0);
+    shape.add(settings.depends ? settings.depends->size() : 0);
     if (settings.depends) {
-        for (const Dependency& dependency : *settings.depends) out.text(dependency.pattern);
+        for (const Dependency& dependency : *settings.depends) shape.add(dependency.pattern);
     }
-    for (const Output& output : derivation.outputs) {
-        out.text(output.fragment);
-        out.value(output.header.type.code);
-        out.value(output.header.type.version);
-        out.value(output.header.type.signature);
-        out.varint(output.edges.size());
-        for (const Edge& edge : output.edges) {
-            write(out, derivation.inputs[edge.input]);
-            out.value(edge.type);
-            out.value(edge.kind);
-        }
-    }
-    return checksum(bytes);
+    for (const Output& output : derivation.outputs) add_output(shape, output, derivation.inputs);
+    return shape.sum();
 }
 
 /// A processor often fails on the last file that it did not find.
@@ -101,7 +118,7 @@ void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& r
     if (outcome != Outcome::failed) note_needs(cook, action, receipt.derivation, scratch.needed);
     action.outcome = outcome;
     action.receipt = stored;
-    action.shape = shape_of(action, receipt.derivation, scratch.bytes);
+    action.shape = shape_of(action, receipt.derivation);
     action.stage = Stage::done;
 }
 
@@ -113,7 +130,7 @@ Result<std::vector<const Source*>> assets_matching(const Plan& plan, const Sourc
     std::vector<const Source*> assets;
     for (const SourceFile* file : plan.tree().match(glob)) {
         const Source& match = plan.sources()[file->index];
-        if (match.is_asset() && &match != &source) assets.push_back(&match);
+        if (match.is_asset()) assets.push_back(&match);
     }
     return assets;
 }

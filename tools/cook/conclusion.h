@@ -10,7 +10,8 @@ namespace galley {
 void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& receipt,
               Bytes stored, Scratch& scratch);
 
-/// The assets that `dependency` of `source` matches, itself left out.
+/// The assets that `dependency` of `source` matches, which may include `source`. They are the same
+/// for every source in its folder.
 [[nodiscard]] Result<std::vector<const Source*>>
 assets_matching(const Plan& plan, const Source& source, const Dependency& dependency);
 

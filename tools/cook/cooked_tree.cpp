@@ -19,6 +19,7 @@ std::string temporary_name(std::string_view path) {
 void CookedTree::enter(std::string_view folder) {
     if (entered_ == folder) return;
     entered_ = folder;
+    entered_by_.clear();
     folder_.reset();
     if (Result<Folder> opened = Folder::open(join_path(*root_, folder)))
         folder_ = *std::move(opened);
@@ -26,8 +27,22 @@ void CookedTree::enter(std::string_view folder) {
 
 std::optional<FileStamp> CookedTree::stamp(std::string_view path) {
     enter(folder_of(path));
+    return stamp_here(std::string(name_of_file(path)));
+}
+
+std::optional<FileStamp> CookedTree::stamp_of_asset(std::string_view address) {
+    const std::string_view name = name_of_file(address);
+    if (const std::string_view start = address.substr(0, address.size() - name.size());
+        start != entered_by_) {
+        enter(folder_of(cooked_path(address)));
+        entered_by_ = start;
+    }
+    return stamp_here(cooked_file_name(name));
+}
+
+std::optional<FileStamp> CookedTree::stamp_here(const std::string& name) const {
     if (!folder_) return std::nullopt;
-    const Result<FileStatus> status = folder_->status(std::string(name_of_file(path)).c_str());
+    const Result<FileStatus> status = folder_->status(name.c_str());
     if (!status || status->kind != FileKind::file) return std::nullopt;
     return status->stamp;
 }
@@ -61,6 +76,7 @@ Result<void> CookedTree::remove_unfinished(std::string_view path) const {
 
 Result<void> CookedTree::remove(std::string_view path) {
     entered_.reset();
+    entered_by_.clear();
     GALLEY_TRY(remove_file(join_path(*root_, path)));
     // A folder that is missing may still have an empty one above it.
     for (path = folder_of(path); !path.empty(); path = folder_of(path)) {

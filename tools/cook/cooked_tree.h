@@ -16,6 +16,9 @@ public:
     /// Nothing if there is no such file.
     [[nodiscard]] std::optional<FileStamp> stamp(std::string_view path);
 
+    /// The same as `stamp(cooked_path(address))`, but it works out each folder's path only once.
+    [[nodiscard]] std::optional<FileStamp> stamp_of_asset(std::string_view address);
+
     /// The file appears whole or not at all.
     [[nodiscard]] Result<FileStamp> write(std::string_view path, const CookedHeader& header,
                                           Bytes payload);
@@ -34,10 +37,12 @@ public:
 
 private:
     void enter(std::string_view folder);
+    [[nodiscard]] std::optional<FileStamp> stamp_here(const std::string& name) const;
 
     const std::string* root_;
     std::optional<std::string> entered_;
     std::optional<Folder> folder_; ///< nothing if it did not exist
+    std::string entered_by_;       ///< the addresses that start with this lie in it; or empty
 };
 
 } // namespace galley

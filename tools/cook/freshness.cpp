@@ -28,10 +28,12 @@ std::optional<Cause> change_in_outputs(const Action& action, const Receipt& last
     if (last.address != action.address)
         return Cause{concat("its address changed from ", last.address, " to ", action.address)};
     for (std::size_t i = 0; i < last.stamps.size(); ++i) {
-        const std::string path = cooked_path(last.address_of(last.derivation.outputs[i]));
-        const std::optional<FileStamp> stamp = tree.stamp(path);
+        const Output& output = last.derivation.outputs[i];
+        const std::optional<FileStamp> stamp = output.fragment.empty()
+                                                   ? tree.stamp_of_asset(last.address)
+                                                   : tree.stamp_of_asset(last.address_of(output));
         if (stamp == last.stamps[i]) continue;
-        return Cause{concat("the cooked file ", path,
+        return Cause{concat("the cooked file ", cooked_path(last.address_of(output)),
                             stamp ? " was touched since it was written" : " is missing")};
     }
     return std::nullopt;

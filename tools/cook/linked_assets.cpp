@@ -35,6 +35,25 @@ struct Line {
     const Entry* entry = nullptr;
 };
 
+/// What each pattern of `depends` matches from one folder. A rule gives many neighbours the same.
+class Matches {
+public:
+    using Assets = Result<std::vector<const Source*>>;
+
+    const Assets& of(const Plan& plan, const Source& source, const Dependency& dependency) {
+        if (std::exchange(folder_, source.file->folder) != source.file->folder) known_.clear();
+        auto known = known_.find(dependency.pattern);
+        if (known == known_.end())
+            known =
+                known_.emplace(dependency.pattern, assets_matching(plan, source, dependency)).first;
+        return known->second;
+    }
+
+private:
+    const SourceFolder* folder_ = nullptr;
+    std::map<std::string_view, Assets> known_;
+};
+
 class Linker {
 public:
     Linker(CookState& cook, std::span<Action* const> actions);
@@ -45,7 +64,7 @@ private:
     void read_receipt(std::size_t index, Receipt& receipt);
     [[nodiscard]] std::span<const Entry> entries_of(const Action& action) const;
     void check(const Entry& entry, const Link& link);
-    void expand_depends(Entry& entry);
+    void expand_depends(Entry& entry, Matches& matches);
     [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment);
     [[nodiscard]] Error no_asset_at(std::string_view uri) const;
     void report(const Action& action, Diagnostic diagnostic, std::string_view missing_uri = {});
@@ -72,8 +91,9 @@ Result<LinkedAssets> Linker::link() {
         for (std::size_t i = begin; i < end; ++i) read_receipt(i, receipt);
     });
     cook_.jobs.parallel_for(actions_.size(), grain, [&](std::size_t begin, std::size_t end) {
+        Matches matches;
         for (std::vector<Entry>& entries : std::span(entries_).subspan(begin, end - begin)) {
-            if (!entries.empty()) expand_depends(entries.front());
+            if (!entries.empty()) expand_depends(entries.front(), matches);
             for (const Entry& entry : entries) {
                 for (const Link& link : entry.links) check(entry, link);
             }
@@ -169,7 +189,7 @@ Error Linker::no_asset_at(std::string_view uri) const {
     return {ErrorCode::not_found, concat(uri, " is not an asset: ", describe_skip(skip))};
 }
 
-void Linker::expand_depends(Entry& entry) {
+void Linker::expand_depends(Entry& entry, Matches& matches) {
     const Action& action = *entry.action;
     const Source& source = *action.source;
     if (!source.settings->depends) return;
@@ -180,12 +200,13 @@ void Linker::expand_depends(Entry& entry) {
                               .message = std::move(message),
                               .notes = {concat("in 'depends' of ", source.file->uri)}};
         };
-        const auto assets = assets_matching(cook_.plan, source, dependency);
+        const Matches::Assets& assets = matches.of(cook_.plan, source, dependency);
         if (!assets) {
             report(action, at_pattern(assets.error().message));
             continue;
         }
         for (const Source* asset : *assets) {
+            if (asset == &source) continue;
             entry.depends.push_back(asset);
             if (const Result<const Entry*> target = target_in(*asset, ""); !target)
                 report(action, at_pattern(target.error().message));
@@ -195,8 +216,7 @@ void Linker::expand_depends(Entry& entry) {
         const Result<Glob> glob = Glob::parse(dependency.pattern);
         const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
         if (glob && uri && !glob->has_wildcards()) {
-            if (*uri != source.file->uri)
-                report(action, at_pattern(no_asset_at(*uri).message), *uri);
+            report(action, at_pattern(no_asset_at(*uri).message), *uri);
         } else {
             Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));
             warning.severity = Severity::warning;

@@ -51,7 +51,7 @@ private:
     Scratch& scratch_;
     std::map<std::string, Held> held_; ///< by path
     std::span<const Output> last_outputs_;
-    std::optional<Buffer> source_;
+    std::optional<Content> source_;
     Receipt receipt_;
 };
 
@@ -120,7 +120,7 @@ Result<bool> Performance::restore() {
         const Digest& hash = receipt_.derivation.outputs[index].header.hash;
         if (hash == receipt_.source) {
             const bool is_intact = read_source() && hash == receipt_.source;
-            return is_intact ? std::optional<Bytes>(*source_) : std::nullopt;
+            return is_intact ? std::optional<Bytes>(source_->bytes) : std::nullopt;
         }
         blob.reset();
         blob = cook_.cache.blob(hash);
@@ -157,9 +157,8 @@ Result<Outcome> Performance::fail_to_read(const Error& error) {
 /// Afterwards the receipt names what was read, even if the file has changed since it was hashed.
 Result<void> Performance::read_source() {
     if (source_) return {};
-    GALLEY_LET(Content content, cook_.hashes.read(*action_.source->file));
-    source_ = std::move(content.bytes);
-    receipt_.source = content.hash;
+    GALLEY_LET(source_, cook_.hashes.read(*action_.source->file));
+    receipt_.source = source_->hash;
     return {};
 }
 

@@ -79,7 +79,7 @@ void Scheduler::run_lane(unsigned number) {
     Scratch scratch(cook_);
     scratch.lane = number;
     std::unique_lock lock(mutex_);
-    while (Action* action = take()) {
+    while (Action* action = take(number)) {
         const Stage before = action->stage;
         const std::uint64_t grant = action->memory;
         granted_ += grant;
@@ -114,23 +114,26 @@ void Scheduler::want(Action& action) {
 void Scheduler::settle(Action& action, Stage before) {
     if (action.is_done()) {
         const auto [first, last] = parked_.equal_range(&action);
-        for (auto waiting = first; waiting != last; ++waiting) enqueue(*waiting->second, resumed_);
+        for (auto waiting = first; waiting != last; ++waiting)
+            enqueue(*waiting->second, Arrival::resumed);
         parked_.erase(first, last);
     } else if (action.stage != before) {
-        enqueue(action, small_);
+        enqueue(action, Arrival::stale);
     } else if (action.awaited->is_done()) {
-        enqueue(action, resumed_);
+        enqueue(action, Arrival::resumed);
     } else {
         want(*action.awaited);
         parked_.emplace(action.awaited, &action);
     }
 }
 
-void Scheduler::enqueue(Action& action, std::deque<Action*>& if_small) {
+void Scheduler::enqueue(Action& action, Arrival arrival) {
     if (action.memory > largest_small_action) {
         large_.emplace(action.memory, &action);
+    } else if (arrival == Arrival::resumed) {
+        resumed_.push_back(&action);
     } else {
-        if_small.push_back(&action);
+        small_.push(action);
     }
 }
 
@@ -139,28 +142,24 @@ std::uint64_t Scheduler::free_memory() const {
     return granted_ == 0 ? UINT64_MAX : budget_ - std::min(budget_, granted_);
 }
 
+/// Small actions all count as the largest of them, so that it does not matter which is next.
 bool Scheduler::can_take() const {
-    const auto fits_first = [&](const std::deque<Action*>& queue) {
-        return !queue.empty() && queue.front()->memory < free_memory();
-    };
-    return !cook_.reporter.aborted() &&
-           (fits_first(unchecked_) || large_.lower_bound(free_memory()) != large_.end() ||
-            fits_first(small_) || fits_first(resumed_));
+    const bool has_small = !unchecked_.empty() || !small_.empty() || !resumed_.empty();
+    return !cook_.reporter.aborted() && ((has_small && largest_small_action <= free_memory()) ||
+                                         large_.lower_bound(free_memory()) != large_.end());
 }
 
-Action* Scheduler::take() {
+Action* Scheduler::take(unsigned lane) {
     if (!can_take()) return nullptr;
-    if (const auto large = large_.lower_bound(free_memory());
-        large != large_.end() && unchecked_.empty()) {
-        return large_.extract(large).mapped();
-    }
-    for (std::deque<Action*>* queue : {&unchecked_, &small_, &resumed_}) {
-        if (queue->empty() || queue->front()->memory >= free_memory()) continue;
-        Action* action = queue->front();
-        queue->pop_front();
+    const auto take_first = [](std::deque<Action*>& queue) {
+        Action* action = queue.front();
+        queue.pop_front();
         return action;
-    }
-    return nullptr;
+    };
+    if (!unchecked_.empty()) return take_first(unchecked_);
+    if (const auto large = large_.lower_bound(free_memory()); large != large_.end())
+        return large_.extract(large).mapped();
+    return small_.empty() ? take_first(resumed_) : &small_.take(lane);
 }
 
 void Scheduler::break_cycles() {
@@ -177,7 +176,7 @@ void Scheduler::break_cycles() {
     const std::scoped_lock lock(mutex_);
     for (Action* member : members) {
         member->cycle = std::make_unique<std::string>(chain_from(*member));
-        enqueue(*member, resumed_);
+        enqueue(*member, Arrival::resumed);
     }
     std::erase_if(parked_, [&](const auto& entry) { return members.contains(entry.second); });
 }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "cook/cook_state.h"
+#include "cook/folder_queue.h"
 
 #include <galley/jobs/job.h>
 
@@ -30,16 +31,18 @@ public:
     void finish();
 
 private:
+    enum class Arrival { stale, resumed };
+
     void run_lane(unsigned number);
     void break_cycles();
 
     // These need the mutex.
     void want(Action& action);
     void settle(Action& action, Stage before);
-    void enqueue(Action& action, std::deque<Action*>& if_small);
+    void enqueue(Action& action, Arrival arrival);
     [[nodiscard]] std::uint64_t free_memory() const;
     [[nodiscard]] bool can_take() const;
-    [[nodiscard]] Action* take();
+    [[nodiscard]] Action* take(unsigned lane);
     void open_lane();
 
     CookState& cook_;
@@ -55,7 +58,7 @@ private:
     // on one long action. Resumed ones go last, when more of what they require is done.
     std::deque<Action*> unchecked_;
     std::multimap<std::uint64_t, Action*, std::greater<>> large_;
-    std::deque<Action*> small_;
+    FolderQueue small_;
     std::deque<Action*> resumed_;
 
     std::multimap<Action*, Action*> parked_; ///< by what they await

@@ -43,4 +43,7 @@ struct CookedFile {
 /// long for a file system ends in a hash of itself. No two addresses share a path.
 [[nodiscard]] std::string cooked_path(std::string_view address);
 
+/// The last part of that path, from what follows the address's last `/`.
+[[nodiscard]] std::string cooked_file_name(std::string_view last_part);
+
 } // namespace galley

@@ -42,10 +42,17 @@ bool set_has(std::string_view set, std::string_view character) {
 
 /// Takes one character off `name` and what matches it off `pattern`, if they agree.
 bool match_character(std::string_view& pattern, std::string_view& name) {
+    const char wanted = pattern[0];
+    if (wanted != '[' && wanted != '?') { // equal characters have equal bytes
+        const char byte = name[0];
+        pattern.remove_prefix(1);
+        name.remove_prefix(1);
+        return byte == wanted;
+    }
     const std::string_view character = take_character(name);
-    if (pattern[0] != '[') {
-        const std::string_view wanted = take_character(pattern);
-        return wanted == "?" || wanted == character;
+    if (wanted == '?') {
+        pattern.remove_prefix(1);
+        return true;
     }
     const std::size_t end = end_of_set(pattern, 0);
     const std::string_view set = pattern.substr(1, end - 1);
@@ -80,7 +87,17 @@ std::string_view take_name(std::string_view& path) {
     return name;
 }
 
+/// For the commonest kind of pattern, `**/` and a name, which needs no search.
+bool match_at_any_depth(std::string_view name_pattern, std::string_view path) {
+    const std::size_t name = path.rfind('/') + 1;
+    const std::string_view folders = path.substr(0, name);
+    return match_name(name_pattern, path.substr(name)) && !folders.starts_with('.') &&
+           (folders.find('.') == npos || folders.find("/.") == npos);
+}
+
 bool match_path(std::string_view pattern, std::string_view path) {
+    if (pattern.starts_with("**/") && pattern.find('/', 3) == npos && !pattern.ends_with("**"))
+        return match_at_any_depth(pattern.substr(3), path);
     std::optional<std::string_view> after_stars;
     std::string_view stars_path;
     while (!path.empty()) {
@@ -167,7 +184,9 @@ std::string Glob::escape(std::string_view path) {
     std::string pattern;
     for (const char c : path) {
         const bool special = c == '*' || c == '?' || c == '[' || c == '{' || c == '\\';
-        pattern += special ? concat('[', c, ']') : concat(c);
+        if (special) pattern += '[';
+        pattern += c;
+        if (special) pattern += ']';
     }
     return pattern;
 }
