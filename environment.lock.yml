@@ -23,6 +23,7 @@ dependencies:
   - gtest=1.17.0=h84d6215_1
   - gxx_impl_linux-64=14.4.0=hc436dd5_7
   - gxx_linux-64=14.4.0=h0047a55_2
+  - imath=3.2.2=hde8ca8f_0
   - kernel-headers_linux-64=4.18.0=he073ed8_9
   - keyutils=1.6.3=h7cc23a3_1
   - krb5=1.22.2=hbc21106_2
@@ -73,7 +74,9 @@ dependencies:
   - libzlib=1.3.2=h25fd6f3_3
   - ncurses=6.6=hdb14827_1
   - ninja=1.13.2=h171cf75_1
+  - openexr=3.4.15=ha9edf89_0
   - openjpeg=2.5.4=heb1ab33_2
+  - openjph=0.31.0=h8d634f6_0
   - openssl=3.6.5=h781a0a9_0
   - pillow=12.3.0=py314h50bfbbb_4
   - pip=26.2.1=pyh145f28c_0

@@ -16,6 +16,9 @@ dependencies:
   - libdeflate
   - zlib
   - libjpeg-turbo=3.2
+  - libwebp-base=1.6
+  - libtiff=4.7
+  - openexr=3.4
   - libhwy=1.4
   - simdjson=4.6
   # storage, settings, command line
