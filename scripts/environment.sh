@@ -76,7 +76,7 @@ enter_environment() {
             touch "$GALLEY_ENV/.complete"
         ) 9>"$galley_cache/environment.lock"
     fi
-    GALLEY_ENV=$(realpath "$GALLEY_ENV") # one spelling, since ccache and the lint key on it
+    GALLEY_ENV=$(cd -P "$GALLEY_ENV" && pwd) # one spelling, since ccache and the lint key on it
     export PATH=$GALLEY_ENV/bin:$PATH
     export PKG_CONFIG_PATH=$GALLEY_ENV/lib/pkgconfig:$GALLEY_ENV/share/pkgconfig
     export CCACHE_DIR=${CCACHE_DIR:-$galley_cache/ccache} CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
