@@ -1,29 +1,11 @@
 #pragma once
 
-#include <galley/core/bytes.h>
+#include "processors/texture/blocks/blocks.h"
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string_view>
 
 namespace galley {
-
-/// How long an encoder searches. Each step costs a few times the one before.
-enum class EncodeQuality : std::uint8_t { fast, normal, best };
-
-/// RGBA8 pixels that someone else owns, top row first.
-struct PixelRows {
-    Bytes pixels;
-    std::uint32_t width = 0;
-    std::uint32_t height = 0;
-    std::size_t stride = 0; ///< bytes from one row to the next; at least `4 * width`
-
-    /// The `count` rows from `first`, which must lie within the image.
-    [[nodiscard]] PixelRows rows(std::uint32_t first, std::uint32_t count) const {
-        return {pixels.subspan(first * stride), width, count, stride};
-    }
-};
 
 /// A block holds 4x4 pixels in this many bytes.
 inline constexpr std::size_t bc7_block_bytes = 16;
