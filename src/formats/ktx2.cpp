@@ -68,8 +68,6 @@ constexpr std::uint8_t bt709_primaries = 1;
 constexpr std::uint8_t linear_transfer = 1;
 constexpr std::uint8_t srgb_transfer = 2;
 constexpr std::uint8_t premultiplied_flag = 1;
-constexpr std::uint8_t alpha_channel = 15;
-constexpr std::uint8_t linear_qualifier = 0x10;
 
 constexpr char writer_entry[] = "KTXwriter\0Galley"; // the value ends in a zero too
 
@@ -83,7 +81,7 @@ std::uint32_t mip_alignment(PixelFormat format) {
 }
 
 std::uint32_t type_size(const PixelFormatFacts& facts) {
-    return facts.compressed() ? 1 : facts.block.bytes / facts.sample_count;
+    return is_compressed(facts.format) ? 1 : facts.block.bytes / facts.sample_count;
 }
 
 std::uint32_t descriptor_size(const PixelFormatFacts& facts) {
@@ -106,12 +104,30 @@ Header header_of(const TextureShape& shape) {
             .type_size = type_size(facts),
             .width = shape.width,
             .height = shape.height,
-            .face_count = 1,
+            .layer_count = shape.layers > 1 ? shape.layers : 0,
+            .face_count = shape.faces,
             .level_count = shape.mip_count,
             .descriptor_offset = descriptor_offset,
             .descriptor_size = descriptor_size(facts),
             .key_values_offset = descriptor_offset + descriptor_size(facts),
             .key_values_size = 4 + round_up(sizeof writer_entry, 4)};
+}
+
+Sample sample_of(const TextureShape& shape, std::uint32_t index) {
+    const PixelFormatFacts& facts = facts_of(shape.format);
+    const std::uint32_t bits = facts.block.bytes * 8 / facts.sample_count;
+    Sample sample = {.bit_offset = static_cast<std::uint16_t>(index * bits),
+                     .bits_less_one = static_cast<std::uint8_t>(bits - 1),
+                     .channel = facts.samples[index],
+                     .upper = is_compressed(shape.format) ? ~0U : (1U << bits) - 1};
+    if (shape.srgb && sample.channel == dfd::alpha) sample.channel |= dfd::linear_qualifier;
+    if (is_float(shape.format)) {
+        // The values that stand for -1 or 0, and for 1. They are no limits.
+        const bool is_signed = (sample.channel & dfd::signed_qualifier) != 0;
+        sample.lower = std::bit_cast<std::uint32_t>(is_signed ? -1.0F : 0.0F);
+        sample.upper = std::bit_cast<std::uint32_t>(1.0F);
+    }
+    return sample;
 }
 
 void write_descriptor(const TextureShape& shape, std::uint8_t* out) {
@@ -127,15 +143,8 @@ void write_descriptor(const TextureShape& shape, std::uint8_t* out) {
                           .block_extent_less_one = {byte(facts.block.width - 1),
                                                     byte(facts.block.height - 1)},
                           .plane_bytes = {byte(facts.block.bytes)}});
-
-    const std::uint32_t bits = facts.block.bytes * 8 / facts.sample_count;
-    const std::uint32_t alpha = shape.srgb ? alpha_channel | linear_qualifier : alpha_channel;
     for (std::uint32_t index = 0; index < facts.sample_count; ++index) {
-        store(out + sizeof(Descriptor) + index * sizeof(Sample),
-              Sample{.bit_offset = static_cast<std::uint16_t>(index * bits),
-                     .bits_less_one = byte(bits - 1),
-                     .channel = byte(index == 3 ? alpha : index),
-                     .upper = facts.compressed() ? ~0U : (1U << bits) - 1});
+        store(out + sizeof(Descriptor) + index * sizeof(Sample), sample_of(shape, index));
     }
 }
 
@@ -147,8 +156,8 @@ Result<TextureShape> shape_of(const Header& header) {
     if (header.supercompression != 0) {
         return Error{ErrorCode::unsupported, "the texture is supercompressed"};
     }
-    if (header.depth != 0 || header.layer_count != 0 || header.face_count != 1) {
-        return Error{ErrorCode::unsupported, "the texture is a volume, an array or a cube map"};
+    if (header.depth != 0 || header.layer_count == 1) {
+        return Error{ErrorCode::unsupported, "the texture is a volume, or an array of one layer"};
     }
     const auto* facts = std::ranges::find_if(pixel_formats, [&](const PixelFormatFacts& known) {
         return header.vulkan_format == known.vulkan_linear ||
@@ -167,8 +176,20 @@ Result<TextureShape> shape_of(const Header& header) {
         header.level_count > full_mip_count(header.width, header.height)) {
         return damaged(concat("it claims ", header.level_count, " mips"));
     }
-    return TextureShape{header.width, header.height, header.level_count, facts->format,
-                        header.vulkan_format == facts->vulkan_srgb};
+    if (header.face_count != 1 && (header.face_count != 6 || header.width != header.height)) {
+        return damaged(concat("it claims ", header.face_count, " faces of ", header.width, 'x',
+                              header.height));
+    }
+    if (header.layer_count > TextureShape::max_slices / header.face_count) {
+        return damaged(concat("it claims ", header.layer_count, " layers"));
+    }
+    return TextureShape{.width = header.width,
+                        .height = header.height,
+                        .mip_count = header.level_count,
+                        .format = facts->format,
+                        .srgb = header.vulkan_format == facts->vulkan_srgb,
+                        .layers = std::max(header.layer_count, 1U),
+                        .faces = header.face_count};
 }
 
 /// Checks all between the header and the mips, and gives the descriptor.
@@ -238,7 +259,12 @@ Bytes TextureView::mip(std::uint32_t index) const {
     return payload_.subspan(level.offset, level.size);
 }
 
-TextureWriter::TextureWriter(const TextureShape& shape) {
+Bytes TextureView::slice(std::uint32_t mip, std::uint32_t index) const {
+    assert(index < shape_.slice_count());
+    return this->mip(mip).subspan(index * shape_.slice_size(mip), shape_.slice_size(mip));
+}
+
+TextureWriter::TextureWriter(const TextureShape& shape) : shape_(shape) {
     const Header header = header_of(shape);
     payload_.resize(lay_out_mips(header, shape, [](std::uint32_t, Level) {}));
     store(payload_.data(), header);
@@ -253,6 +279,10 @@ TextureWriter::TextureWriter(const TextureShape& shape) {
 std::span<std::uint8_t> TextureWriter::mip(std::uint32_t index) {
     const Level level = level_of(payload_, index);
     return std::span(payload_).subspan(level.offset, level.size);
+}
+
+std::span<std::uint8_t> TextureWriter::slice(std::uint32_t mip, std::uint32_t index) {
+    return this->mip(mip).subspan(index * shape_.slice_size(mip), shape_.slice_size(mip));
 }
 
 } // namespace galley

@@ -19,6 +19,22 @@ TexelBlock block_of(PixelFormat format) {
     return facts_of(format).block;
 }
 
+std::uint32_t channel_count(PixelFormat format) {
+    return facts_of(format).channel_count;
+}
+
+bool is_compressed(PixelFormat format) {
+    return block_of(format).width > 1;
+}
+
+bool is_float(PixelFormat format) {
+    return (facts_of(format).samples[0] & dfd::float_qualifier) != 0;
+}
+
+bool is_astc(PixelFormat format) {
+    return facts_of(format).color_model == dfd::astc;
+}
+
 bool has_srgb(PixelFormat format) {
     return facts_of(format).vulkan_srgb != 0;
 }
@@ -40,9 +56,13 @@ std::uint64_t TextureShape::row_size(std::uint32_t mip) const {
     return std::uint64_t{(mip_width(mip) + block.width - 1) / block.width} * block.bytes;
 }
 
-std::uint64_t TextureShape::mip_size(std::uint32_t mip) const {
+std::uint64_t TextureShape::slice_size(std::uint32_t mip) const {
     const TexelBlock block = block_of(format);
     return row_size(mip) * ((mip_height(mip) + block.height - 1) / block.height);
+}
+
+std::uint64_t TextureShape::mip_size(std::uint32_t mip) const {
+    return slice_size(mip) * slice_count();
 }
 
 std::uint32_t TextureShape::vulkan_format() const {

@@ -36,7 +36,8 @@ TEST(Texture, HasTheLayoutOfTheSpecification) {
 
 TEST(Texture, OpensAsItWasWritten) {
     using enum PixelFormat;
-    for (const PixelFormat format : {r8, rg8, rgba8, r16, bc7}) {
+    for (const PixelFormat format :
+         {r8, rg8, rgba8, r16, rgba16f, bc1, bc3, bc4, bc5, bc6h, bc7, astc4x4, astc6x6, astc8x8}) {
         for (const std::uint32_t width : {1U, 3U, 9U, 64U}) {
             const bool flags = has_srgb(format) && width < 9;
             const TextureShape shape = {width, 7, full_mip_count(width, 7), format, flags, flags};
@@ -51,6 +52,30 @@ TEST(Texture, OpensAsItWasWritten) {
             EXPECT_EQ(view.mip(view.mip_count() - 1).size(), block_of(format).bytes);
         }
     }
+}
+
+TEST(Texture, SlicesLieLayerByLayerAndFaceByFace) {
+    const TextureShape shape = {7, 7, 3, PixelFormat::astc6x6, false, false, 2, 6};
+    TextureWriter writer(shape);
+    for (std::uint8_t slice = 0; slice < 12; ++slice) writer.slice(0, slice)[0] = slice;
+    const Buffer payload = std::move(writer).finish();
+    EXPECT_EQ(words(payload, 20, 6), (std::vector<std::uint32_t>{7, 7, 0, 2, 6, 3}));
+
+    const TextureView view = must(TextureView::open(payload));
+    EXPECT_EQ(view.shape(), shape);
+    EXPECT_EQ(view.mip(0).size(), 12U * 64);
+    EXPECT_EQ(view.mip(2).size(), 12U * 16);
+    for (std::uint32_t slice = 0; slice < 12; ++slice) {
+        EXPECT_EQ(view.mip(0)[64 * slice], slice);
+        EXPECT_EQ(view.slice(0, slice).data(), &view.mip(0)[64 * slice]);
+    }
+}
+
+TEST(Texture, RefusesOblongFacesAndTooManyLayers) {
+    EXPECT_TRUE(
+        fails_with(TextureView::open(numbered({.width = 2, .faces = 6})), "6 faces of 2x1"));
+    EXPECT_TRUE(TextureView::open(numbered({.layers = 2048})));
+    EXPECT_TRUE(fails_with(TextureView::open(numbered({.layers = 342, .faces = 6})), "342 layers"));
 }
 
 TEST(Texture, RefusesTruncationAndTrailingBytes) {

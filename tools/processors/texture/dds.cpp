@@ -61,7 +61,16 @@ std::uint32_t dxgi_format(const TextureShape& shape) {
     case PixelFormat::rg8: return 49;
     case PixelFormat::rgba8: return shape.srgb ? 29 : 28;
     case PixelFormat::r16: return 56;
+    case PixelFormat::rgba16f: return 10;
+    case PixelFormat::bc1: return shape.srgb ? 72 : 71;
+    case PixelFormat::bc3: return shape.srgb ? 78 : 77;
+    case PixelFormat::bc4: return 80;
+    case PixelFormat::bc5: return 83;
+    case PixelFormat::bc6h: return 95;
     case PixelFormat::bc7: return shape.srgb ? 99 : 98;
+    case PixelFormat::astc4x4:
+    case PixelFormat::astc6x6:
+    case PixelFormat::astc8x8: break;
     }
     return 0;
 }

@@ -39,6 +39,7 @@ void encode(const Strip& strip, PixelFormat format, EncodeQuality quality) {
     case PixelFormat::bc7:
         encode_bc7({pixels, image.width(), strip.row_count, image.row_size()}, quality, strip.out);
         break;
+    default: break;
     }
 }
 

@@ -32,6 +32,7 @@ Buffer to_png(const TextureView& texture, std::uint32_t mip) {
         decode_bc7(texels, width, height, rgba);
         return png(rgba, PngColor::rgba);
     }
+    default: break;
     }
     return {};
 }
