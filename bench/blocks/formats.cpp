@@ -1,0 +1,52 @@
+#include "blocks/formats.h"
+
+#include "processors/texture/blocks/bc7.h"
+
+#include <cmath>
+
+namespace galley::bench {
+namespace {
+
+using Blocks = std::span<std::uint8_t>;
+
+template <void (*Encode)(const PixelRows&, EncodeQuality, Blocks)>
+void encode_ldr(const Picture& picture, EncodeQuality quality, Blocks blocks) {
+    Encode({picture.pixels, picture.width, picture.height, std::size_t{4} * picture.width}, quality,
+           blocks);
+}
+
+/// Over the first `Channels`, but without alpha where the picture is opaque.
+template <void (*Decode)(Bytes, std::uint32_t, std::uint32_t, Blocks), std::size_t Channels>
+double psnr_ldr(const Picture& picture, Bytes blocks) {
+    const std::size_t channels = Channels == 4 && picture.is_opaque ? 3 : Channels;
+    Buffer decoded(picture.pixels.size());
+    Decode(blocks, picture.width, picture.height, decoded);
+    double error = 0;
+    for (std::size_t i = 0; i < decoded.size(); ++i) {
+        const int miss = i % 4 < channels ? decoded[i] - picture.pixels[i] : 0;
+        error += miss * miss;
+    }
+    const auto samples = static_cast<double>(channels * picture.pixel_count());
+    return 10 * std::log10(255.0 * 255.0 * samples / std::max(error, 1.0));
+}
+
+bool is_ldr(const Picture& picture) {
+    return !picture.is_hdr;
+}
+
+} // namespace
+
+std::vector<Format> block_formats() {
+    return {
+        {"bc7",
+         16,
+         is_ldr,
+         encode_ldr<encode_bc7>,
+         psnr_ldr<decode_bc7, 4>,
+         {{"fast", "bc7f default", 1.5, 41.1},
+          {"default", "bc7e veryfast", 4, 42.4},
+          {"best", "bc7e veryslow", 3, 43.4}}},
+    };
+}
+
+} // namespace galley::bench
