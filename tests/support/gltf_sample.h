@@ -3,7 +3,7 @@
 #pragma once
 
 #include "documents/json.h"
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 
 #include "support/results.h"
 

@@ -14,9 +14,9 @@ namespace {
 
 class ActionContext final : public Context {
 public:
-    ActionContext(CookState& cook, Action& action, const Content& source)
+    ActionContext(CookState& cook, Action& action, Bytes source, const Digest& hash, bool isolated)
         : cook_(cook), action_(action), handler_(*action.recipe->handler), inquiry_(cook, action),
-          steps_(cook.cache), source_(source.bytes), source_hash_(source.hash) {}
+          steps_(cook.cache), source_(source), source_hash_(hash), isolated_(isolated) {}
 
     Result<Product> run();
 
@@ -54,6 +54,7 @@ private:
     StepCache steps_;
     Bytes source_;
     Digest source_hash_;
+    bool isolated_;
 
     Product product_;
     std::map<Asked, std::uint32_t> input_numbers_;
@@ -67,6 +68,10 @@ private:
 Result<Product> ActionContext::run() {
     const Result<void> processed = process();
     if (fatal_ && fatal_->code == ErrorCode::pending) return *fatal_;
+    if (!processed && processed.error().code == ErrorCode::pending && !isolated_) {
+        // It awaits no asset, so what it lacks is a library that only a worker has.
+        return ActionContext(cook_, action_, source_, source_hash_, true).run();
+    }
     if (!processed) report_error(processed.error());
     if (!failed_ && fatal_) report_error(*fatal_);
     if (!failed_ && (product_.payloads.empty() || !edges_.empty())) {
@@ -86,9 +91,7 @@ Result<void> ActionContext::process() {
     if (source_.empty() && !handler_.takes_empty_source)
         return Error{ErrorCode::invalid, "the file is empty"};
     GALLEY_TRY(check_not_lfs_pointer(source_));
-    if (handler_.isolated || cook_.options.isolate)
-        return cook_.workers.process(handler_, *this, steps_);
-    return handler_.process(*this);
+    return isolated_ ? cook_.workers.process(handler_, *this, steps_) : handler_.process(*this);
 }
 
 std::uint32_t ActionContext::record(Input input) {
@@ -226,7 +229,8 @@ void ActionContext::report_error(const Error& error) {
 } // namespace
 
 Result<Product> run_processor(CookState& cook, Action& action, const Content& source) {
-    return ActionContext(cook, action, source).run();
+    const bool isolated = action.recipe->handler->isolated || cook.options.isolate;
+    return ActionContext(cook, action, source.bytes, source.hash, isolated).run();
 }
 
 } // namespace galley

@@ -1,3 +1,3 @@
-foreach(folder texture/blocks texture model raw builtin)
+foreach(folder texture/blocks texture/images texture model raw builtin)
     add_subdirectory(${folder})
 endforeach()

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "processors/texture/image.h"
+#include "processors/texture/images/image.h"
 
 namespace galley {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "processors/texture/image.h"
+#include "processors/texture/images/image.h"
 
 namespace galley {
 

@@ -3,7 +3,7 @@
 #include <galley/core/text.h>
 
 #include "processors/texture/alpha.h"
-#include "processors/texture/image_file.h"
+#include "processors/texture/images/image_file.h"
 #include "processors/texture/texture_encoding.h"
 #include "processors/texture/texture_plan.h"
 
@@ -66,7 +66,8 @@ std::vector<Diagnostic> losses(const TextureSettings& settings, const ImageHeade
 
 Result<StepOutput> cook_texture(Bytes file, const TextureSettings& settings,
                                 std::uint32_t side_limit, JobSystem& jobs) {
-    GALLEY_LET(Image image, decode_image(file, side_limit, depth_needed(settings)));
+    GALLEY_LET(DecodedImage decoded, decode_image(file, {side_limit, depth_needed(settings)}));
+    Image& image = decoded.image;
     const ImageSurvey contents = survey(image, jobs);
     const TexturePlan plan = plan_texture(settings, image, contents);
     const std::vector<Image> mips = make_mips(std::move(image), plan, jobs);

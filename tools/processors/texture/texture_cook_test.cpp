@@ -3,7 +3,7 @@
 #include <galley/formats/texture.h>
 #include <galley/jobs/job_system.h>
 
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 #include "processors/texture/resize.h"
 #include "processors/texture/srgb.h"
 #include "processors/texture/texture_cook.h"
@@ -59,7 +59,7 @@ struct Cooked {
 
     [[nodiscard]] std::vector<Rgba> pixels(std::uint32_t mip) const {
         const Buffer png = must(export_texture(output.bytes, "png", mip));
-        const Image image = must(decode_image(png, 32768, Depth::u8));
+        const Image image = must(decode_image(png, {32768, Depth::u8})).image;
         std::vector<Rgba> result(image.bytes().size() / 4);
         std::memcpy(result.data(), image.row(0), image.bytes().size());
         return result;
@@ -111,7 +111,7 @@ TEST_F(Texture, ResizingAgreesWithAPlainConvolution) {
     const std::array<int, 4> cases[] = {{2, 2, 1, 1},     {3, 1, 1, 1},     {9, 7, 4, 3},
                                         {300, 4, 150, 2}, {3, 301, 1, 150}, {20, 30, 17, 11}};
     for (const auto [width, height, new_width, new_height] : cases) {
-        const Image source = must(decode_image(speckled(width, height), 32768, Depth::u8));
+        const Image source = must(decode_image(speckled(width, height), {32768, Depth::u8})).image;
         const Image result = resize(source, static_cast<std::uint32_t>(new_width),
                                     static_cast<std::uint32_t>(new_height), {}, jobs);
         for (int at = 0; at < new_width * new_height; ++at) {
@@ -200,7 +200,7 @@ TEST_F(Texture, BleedingTakesTheNearestColourAndKeepsWhatShows) {
 
 TEST_F(Texture, DataAndSpritesKeepWhatLiesUnderTransparentPixels) {
     const Buffer file = speckled(32, 32);
-    const Image source = must(decode_image(file, 32, Depth::u8));
+    const Image source = must(decode_image(file, {32, Depth::u8})).image;
     for (const TextureSettings& settings :
          {TextureSettings{Role::data, Format::rgba8}, TextureSettings{Role::sprite},
           TextureSettings{Role::lut}}) {

@@ -3,7 +3,7 @@
 #include <galley/formats/texture.h>
 
 #include "processors/texture/blocks/bc7.h"
-#include "processors/texture/image.h"
+#include "processors/texture/images/image.h"
 
 namespace galley {
 

@@ -4,7 +4,7 @@
 
 #include "processors/texture/blocks/bc7.h"
 #include "processors/texture/dds.h"
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 
 namespace galley {
 namespace {

@@ -3,7 +3,7 @@
 #include <galley/core/byte_stream.h>
 #include <galley/formats/texture.h>
 
-#include "processors/texture/jpeg_file.h"
+#include "processors/texture/images/image_file.h"
 #include "processors/texture/texture_cook.h"
 
 namespace galley {
@@ -79,8 +79,8 @@ std::uint64_t working_memory(const ImageHeader& header, std::uint64_t file_size)
 Handler texture_handler() {
     return {.name = "texture",
             .code_hash = texture_code_hash,
-            .libraries = jpeg_library(), // a deflate stream has one meaning, whoever inflates it
-            .extensions = {"png", "jpg", "jpeg"},
+            .libraries = image_libraries(),
+            .extensions = image_extensions(),
             .settings = {{section_name, &type_of<TextureSettings>()}},
             .types = {texture_type()},
             .process = process,

@@ -1,7 +1,7 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 #include "processors/texture/texture_cook.h"
 #include "processors/texture/texture_processor.h"
 #include "support/results.h"

@@ -2,7 +2,7 @@
 // dependencies. A whole pixel goes through it at once, one byte in each 16-bit lane, and the left
 // pixel stays in its register. Lanes past the pixel's size hold junk that the next store covers.
 
-#include "processors/texture/png_rows.h"
+#include "processors/texture/images/png_rows.h"
 
 #include <hwy/highway.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "processors/texture/image_file.h"
+#include "processors/texture/images/image_reader.h"
 
 namespace galley {
 

@@ -9,8 +9,9 @@ namespace galley {
 
 class JobSystem;
 
-/// How one channel of one pixel is held. The value is its size in bytes.
-enum class Depth : std::uint8_t { u8 = 1, u16 = 2 };
+/// How one channel of one pixel is held. The value is its size in bytes. Floats are linear and
+/// finite, and may lie outside 0 to 1, alpha too.
+enum class Depth : std::uint8_t { u8 = 1, u16 = 2, f32 = 4 };
 
 /// Pixels as red, green, blue and straight alpha, top row first, without padding.
 class Image {
@@ -36,6 +37,16 @@ public:
     }
     [[nodiscard]] Bytes bytes() const { return {pixels_.get(), row_size() * height_}; }
 
+    /// Every channel of every pixel. `Channel` is the type that `depth()` names.
+    template <class Channel>
+    [[nodiscard]] std::span<Channel> channels() {
+        return {reinterpret_cast<Channel*>(pixels_.get()), std::size_t{width_} * height_ * 4};
+    }
+    template <class Channel>
+    [[nodiscard]] std::span<const Channel> channels() const {
+        return {reinterpret_cast<const Channel*>(pixels_.get()), std::size_t{width_} * height_ * 4};
+    }
+
     /// How many rows make a job: enough to be worth one, few enough that a large image reaches
     /// every core. A multiple of 4, so that a strip is whole blocks.
     [[nodiscard]] std::uint32_t strip_rows() const { return std::max(8192 / width_, 1U) * 4; }
@@ -46,6 +57,18 @@ private:
     Depth depth_;
     std::unique_ptr<std::uint8_t[]> pixels_;
 };
+
+/// The same values in channels of another depth, to the nearest; integers hold only 0 to 1. No
+/// transfer function is applied.
+[[nodiscard]] Image with_depth(Image image, Depth depth);
+
+/// Calls `visit` with a zero of the type that `depth` names, and gives its result.
+template <class Visit>
+decltype(auto) visit_depth(Depth depth, Visit visit) {
+    if (depth == Depth::u8) return visit(std::uint8_t{});
+    if (depth == Depth::u16) return visit(std::uint16_t{});
+    return visit(float{});
+}
 
 /// What an image turns out to hold, whatever channels its file had.
 struct ImageSurvey {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 
 #include <array>
 

@@ -1,10 +1,10 @@
-#include "processors/texture/image_file.h"
+#include "processors/texture/images/image_file.h"
 
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
 
-#include "processors/texture/jpeg_file.h"
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/jpeg_file.h"
+#include "processors/texture/images/png_file.h"
 
 namespace galley {
 namespace {
@@ -103,7 +103,7 @@ Result<ImageHeader> read_image_header(Bytes head) {
     return reader->read_header(head);
 }
 
-Result<Image> decode_image(Bytes file, std::uint32_t side_limit, Depth deepest) {
+Result<DecodedImage> decode_image(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(const ImageReader* reader, reader_for(file));
     const Result<ImageHeader> header = reader->read_header(file);
     if (!header) {
@@ -112,8 +112,16 @@ Result<Image> decode_image(Bytes file, std::uint32_t side_limit, Depth deepest) 
             error.code = ErrorCode::invalid; // no more will come
         return error;
     }
-    GALLEY_TRY(check_size(*header, file.size(), side_limit));
-    return reader->decode(file, deepest);
+    GALLEY_TRY(check_size(*header, file.size(), options.side_limit));
+    return reader->decode(file, options);
+}
+
+std::vector<std::string_view> image_extensions() {
+    return {"png", "jpg", "jpeg"};
+}
+
+std::string image_libraries() {
+    return jpeg_library(); // a deflate stream has one meaning, whoever inflates it
 }
 
 } // namespace galley

@@ -7,7 +7,7 @@
 #include <galley/core/diagnostic.h>
 #include <galley/core/text.h>
 
-#include "processors/texture/png_rows.h"
+#include "processors/texture/images/png_rows.h"
 
 #include <libdeflate.h>
 
@@ -230,7 +230,7 @@ Result<ImageHeader> read_header(Bytes head) {
                        .scratch_per_pixel = inflates_in_place(png) ? 0 : (bits + 7) / 8};
 }
 
-Result<Image> decode(Bytes file, Depth deepest) {
+Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(Png png, read_first_chunk(file));
     GALLEY_TRY(read_chunks(file, png));
     if (png.data.empty()) return damaged("it has no IDAT chunk");
@@ -248,13 +248,14 @@ Result<Image> decode(Bytes file, Depth deepest) {
         std::uint8_t* scanlines = image.row(png.height) + png.height - size;
         GALLEY_TRY(inflate(png.data, scanlines, size));
         GALLEY_TRY(read_scanlines(png, scanlines, image));
-        return image;
+        return DecodedImage{std::move(image)};
     }
     const auto scanlines = std::make_unique_for_overwrite<std::uint8_t[]>(size + surplus_allowed);
     GALLEY_TRY(inflate(png.data, scanlines.get(), size));
-    Image image(png.width, png.height, png.pixels.bits == 16 ? deepest : Depth::u8);
+    const Depth stored = png.pixels.bits == 16 ? Depth::u16 : Depth::u8;
+    Image image(png.width, png.height, std::min(stored, options.deepest));
     GALLEY_TRY(read_scanlines(png, scanlines.get(), image));
-    return image;
+    return DecodedImage{std::move(image)};
 }
 
 } // namespace

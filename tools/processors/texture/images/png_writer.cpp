@@ -1,6 +1,6 @@
 // For looking at cooked textures, so it is quick rather than tight: every row has the Up filter.
 
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 
 #include <libdeflate.h>
 

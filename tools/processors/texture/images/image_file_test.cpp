@@ -2,7 +2,7 @@
 #include <galley/core/hash.h>
 #include <galley/core/text.h>
 
-#include "processors/texture/png_file.h"
+#include "processors/texture/images/png_file.h"
 #include "processors/texture/texture_processor.h"
 #include "support/corpus.h"
 #include "support/results.h"
@@ -19,7 +19,8 @@ namespace {
 using namespace std::string_view_literals;
 
 Result<Image> decode(Bytes file, Depth deepest = Depth::u8) {
-    return decode_image(file, 32768, deepest);
+    GALLEY_LET(DecodedImage decoded, decode_image(file, {.deepest = deepest}));
+    return std::move(decoded.image);
 }
 
 Buffer noise(std::size_t size, std::mt19937& random) {
@@ -180,8 +181,8 @@ TEST(Png, ImpossibleSizesAreRefusedAndCostNoMemory) {
     EXPECT_TRUE(fails_with(refusal(32768, 32768), "cannot hold 32768x32768"));
     EXPECT_TRUE(fails_with(refusal(0, 9), "0x9"));
     EXPECT_TRUE(fails_with(refusal(9, 10), "fewer pixels"));
-    EXPECT_EQ(decode_image(file, 8, Depth::u8).error().code, ErrorCode::limit);
-    EXPECT_TRUE(decode_image(file, 9, Depth::u8));
+    EXPECT_EQ(decode_image(file, {.side_limit = 8}).error().code, ErrorCode::limit);
+    EXPECT_TRUE(decode_image(file, {.side_limit = 9}));
 }
 
 TEST(Jpeg, EveryColourSpaceGivesRgb) {

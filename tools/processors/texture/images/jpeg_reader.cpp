@@ -3,7 +3,7 @@
 
 #include <galley/core/text.h>
 
-#include "processors/texture/jpeg_file.h"
+#include "processors/texture/images/jpeg_file.h"
 
 #include <csetjmp>
 #include <cstdio>
@@ -179,7 +179,7 @@ Result<ImageHeader> read_header(Bytes head) {
     return header.image;
 }
 
-Result<Image> decode(Bytes file, Depth /*deepest*/) {
+Result<DecodedImage> decode(Bytes file, const DecodeOptions& /*options*/) {
     GALLEY_LET(const JpegHeader header, read_jpeg_header(file));
     Decompressor decompressor;
     jpeg_decompress_struct& state = decompressor.state;
@@ -205,7 +205,7 @@ Result<Image> decode(Bytes file, Depth /*deepest*/) {
         }
         jpeg_finish_decompress(&state);
     }));
-    return image;
+    return DecodedImage{std::move(image)};
 }
 
 } // namespace

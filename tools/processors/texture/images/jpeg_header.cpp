@@ -2,7 +2,7 @@
 
 #include <galley/core/text.h>
 
-#include "processors/texture/jpeg_file.h"
+#include "processors/texture/images/jpeg_file.h"
 
 namespace galley {
 namespace {
