@@ -36,7 +36,7 @@ inline constexpr Half half_sign = 0x8000;
 /// The value of any half, exactly. Infinities and NaNs stay what they are.
 [[nodiscard]] constexpr float from_half(Half half) {
     const std::uint32_t magnitude = half & 0x7fffu;
-    const std::uint32_t rebias = (magnitude >= half_infinity ? 255 - 31 : 127 - 15) << 23;
+    const std::uint32_t rebias = (magnitude >= half_infinity ? 255u - 31 : 127u - 15) << 23;
     const float value = magnitude < 0x400 ? static_cast<float>(magnitude) * 0x1p-24f
                                           : std::bit_cast<float>((magnitude << 13) + rebias);
     return (half & half_sign) != 0 ? -value : value;
