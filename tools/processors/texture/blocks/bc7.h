@@ -20,8 +20,8 @@ inline constexpr std::size_t bc7_block_bytes = 16;
 ///
 /// A block's bytes depend on its own pixels and on `quality`, never on its neighbours or the CPU,
 /// so strips that start at a multiple of four rows may be encoded apart, on any threads. Strips of
-/// a thousand blocks or more run at full speed. An opaque block decodes with alpha 255, and a block
-/// of one colour decodes exactly.
+/// a thousand blocks or more run at full speed. A block whose alpha is all 255 or all 0 keeps it,
+/// and a block of one colour decodes exactly.
 void encode_bc7(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks);
 
 /// Expands `blocks`, which holds `bc7_size` bytes, into `rgba`, which holds `4 * width * height`.

@@ -33,6 +33,8 @@ struct Plan {
     Breadth breadth;
     std::array<float, 2> split_margins; ///< for rating two and three subsets
     float retry_margin;                 ///< for trying a later choice
+    /// Below this evenness, the margin shrinks: a few colours often fit far better than predicted.
+    float even_enough;
     Depth trial;
     Depth polish; ///< with no starts, there is none
 };
@@ -40,17 +42,20 @@ struct Plan {
 /// By `EncodeQuality`.
 constexpr std::array<Plan, 3> plans = {{
     {.breadth = {.guesses = 1, .partitions = {32, 16}, .finalists = 1},
-     .split_margins = {1, 1},
+     .split_margins = {1.25f, 1.6f},
      .retry_margin = 1,
+     .even_enough = 1,
      .trial = {.starts = 1}},
-    {.breadth = {.guesses = 4, .partitions = {64, 64}, .finalists = 2},
-     .split_margins = {0.25f, 0.3f},
-     .retry_margin = 0.8f,
-     .trial = {.starts = 5, .refit = true}},
-    {.breadth = {.guesses = Tile::max_guesses, .partitions = {64, 64}, .finalists = 6},
-     .split_margins = {0.02f, 0.02f},
-     .retry_margin = 0.35f,
-     .trial = {.starts = 5},
+    {.breadth = {.guesses = 3, .partitions = {64, 64}, .finalists = 1},
+     .split_margins = {0.42f, 0.5f},
+     .retry_margin = 0.9f,
+     .even_enough = 1.1f,
+     .trial = {.starts = 3}},
+    {.breadth = {.guesses = Tile::max_guesses, .partitions = {64, 64}, .finalists = 4},
+     .split_margins = {0.05f, 0.15f},
+     .retry_margin = 0.45f,
+     .even_enough = 2.5f,
+     .trial = {.starts = 4},
      .polish = {.starts = max_starts, .refit = true, .nudge = true}},
 }};
 
@@ -163,9 +168,11 @@ private:
     }
 
     void try_guesses(unsigned rank) {
+        const float scale = 1 / plan_.even_enough;
         for (std::size_t block = 0; block < count_; ++block) {
             const Guess guess = tile_.shortlist[rank][block];
-            const float hope = std::bit_cast<float>(guess) * plan_.retry_margin;
+            const float evenness = std::clamp(tile_.evenness[block] * scale, 0.05f, 1.0f);
+            const float hope = std::bit_cast<float>(guess) * plan_.retry_margin * evenness;
             enqueue_if(hope < tile_.error[block], job_for(block, guess));
         }
         run_queues(plan_.trial);

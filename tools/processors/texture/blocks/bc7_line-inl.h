@@ -63,10 +63,10 @@ HWY_INLINE Pair weight_of(Pair index, const LineFormat& format) {
     return scaled(hn::ShiftLeft<6>(index), both(format.index_share));
 }
 
-/// Whether a channel is 255 throughout, as alpha is in an opaque block under any rotation.
+/// Whether a channel is `value`, 0 or 255, throughout. Such alpha must stay so, under any rotation.
 template <std::size_t Channels>
-HWY_INLINE Mask is_full(const Subset<Channels>& subset, std::size_t channel) {
-    return subset.sums[channel] == subset.count * floats(255);
+HWY_INLINE Mask is_all(const Subset<Channels>& subset, std::size_t channel, float value) {
+    return subset.sums[channel] == subset.count * floats(value);
 }
 
 /// The best endpoints for some indices, and what it costs to miss them. The error grows by
@@ -128,17 +128,16 @@ HWY_INLINE RoundedEnd<Channels> round_end(const Color<Channels>& target, Float p
     return end;
 }
 
-/// The codes, with the p-bits, that add the least error. `least_p_bit` is one in lanes whose alpha
-/// must come out as 255.
+/// The codes that add the least error, with p-bits from the range `p_bits`.
 template <std::size_t Channels>
-HWY_INLINE Ends<Channels> round_ends(const IdealEnds<Channels>& ideal, Float least_p_bit,
+HWY_INLINE Ends<Channels> round_ends(const IdealEnds<Channels>& ideal, const Extent& p_bits,
                                      const LineFormat& format) {
     const unsigned first_options = format.p_bits == PBits::none ? 1 : 2;
     const unsigned second_options = format.p_bits == PBits::per_endpoint ? 2 : 1;
     Ends<Channels> best = ideal.values;
     Float least_cost = floats(never);
     for (unsigned p = 0; p < first_options; ++p) {
-        const Float first_p_bit = p == 0 ? least_p_bit : floats(1);
+        const Float first_p_bit = p == 0 ? p_bits.low : p_bits.high;
         const RoundedEnd<Channels> first = round_end(ideal.values[0], first_p_bit, format);
         const Float first_cost = dot(first.misses, first.misses) * ideal.stiffness[0];
         Color<Channels> target;
@@ -146,8 +145,7 @@ HWY_INLINE Ends<Channels> round_ends(const IdealEnds<Channels>& ideal, Float lea
             target[c] = ideal.values[1][c] - first.misses[c] * ideal.coupling;
         }
         for (unsigned q = 0; q < second_options; ++q) {
-            const Float other_p_bit = hn::Max(floats(1) - first_p_bit, least_p_bit);
-            const Float p_bit = q == 0 ? first_p_bit : other_p_bit;
+            const Float p_bit = p == q ? p_bits.low : p_bits.high;
             const RoundedEnd<Channels> second = round_end(target, p_bit, format);
             const Float cost = first_cost + dot(second.misses, second.misses) * ideal.stiffness[1];
             best = pick(cost < least_cost, Ends<Channels>{first.codes, second.codes}, best);
@@ -203,10 +201,13 @@ HWY_NOINLINE void try_ends(const Subset<Channels>& subset, const Ends<Channels>&
 template <std::size_t Channels>
 HWY_NOINLINE void try_indices(const Subset<Channels>& subset, const Plane& indices,
                               const LineFormat& format, Line<Channels>& best) {
-    Float least_p_bit = floats(0);
-    if constexpr (Channels == 4) least_p_bit = pick(is_full(subset, 3), floats(1), floats(0));
+    Extent p_bits = {floats(0), floats(1)};
+    if constexpr (Channels == 4) {
+        p_bits = {hn::IfThenElseZero(is_all(subset, 3, 255), floats(1)),
+                  hn::IfThenZeroElse(is_all(subset, 3, 0), floats(1))};
+    }
     const IdealEnds<Channels> ideal = least_squares(subset, indices, format);
-    try_ends(subset, round_ends(ideal, least_p_bit, format), format, best);
+    try_ends(subset, round_ends(ideal, p_bits, format), format, best);
 }
 
 /// Tries `best` with the channels from `first` up to `last` of one `end` moved by `step`.
@@ -218,7 +219,8 @@ HWY_INLINE void try_move(const Subset<Channels>& subset, unsigned end, std::size
     for (std::size_t c = first; c <= last; ++c) {
         const Float moved = codes[end][c] + floats(step);
         const Mask valid = hn::And(moved >= floats(0), moved <= floats(format.last_code));
-        codes[end][c] = pick(hn::AndNot(is_full(subset, c), valid), moved, codes[end][c]);
+        const Mask fixed = hn::Or(is_all(subset, c, 0), is_all(subset, c, 255));
+        codes[end][c] = pick(hn::AndNot(fixed, valid), moved, codes[end][c]);
     }
     try_ends(subset, codes, format, best);
 }
@@ -247,16 +249,16 @@ struct Start {
 /// With so few pixels and indices, the error has many local minima, and different starts fall into
 /// different ones. Each of these added the most to those before it.
 inline constexpr std::array<Start, max_starts> starts = {{
-    {0, 0.1f},
+    {-0.1f, 0.3f},
     {0.6f, -1},
-    {-0.3f, 0},
-    {-0.3f, 0.6f},
-    {-0.3f, -1},
-    {0, 0.6f},
-    {0, -1},
-    {1.2f, -1},
+    {-0.1f, -0.6f},
+    {-0.3f, -1.5f},
     {-0.3f, 0.3f},
-    {-0.3f, 1.2f},
+    {0.15f, 0},
+    {1.5f, -1.5f},
+    {-0.6f, -1.5f},
+    {-0.1f, -1.5f},
+    {1, -1.5f},
 }};
 
 /// Indices at even steps over the `range` of the pixels' `offsets`.

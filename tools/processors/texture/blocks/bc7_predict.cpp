@@ -9,18 +9,13 @@
 #include "processors/texture/blocks/bc7_model.h"
 #include "processors/texture/blocks/bc7_spread-inl.h"
 
-#include <utility>
-
 HWY_BEFORE_NAMESPACE();
 namespace galley::bc7::HWY_NAMESPACE {
 namespace {
 
+/// `error` must not be negative.
 HWY_INLINE Int guess_of(Float error, Int choice) {
     return hn::AndNot(ints(choice_mask), hn::BitCast(int_tag, error)) | choice;
-}
-
-HWY_INLINE Int guess_of(Float error, Layout layout, Int variant) {
-    return guess_of(error, ints(static_cast<int>(layout) << variant_bits) | variant);
 }
 
 /// Guesses for each lane, handed out from the lowest up.
@@ -49,6 +44,10 @@ private:
     unsigned size_ = 0;
 };
 
+HWY_INLINE Int layout_guess(Float error, Layout layout, Int variant) {
+    return guess_of(error, ints(static_cast<int>(layout) << variant_bits) | variant);
+}
+
 /// Alpha takes the place of `channel`, as it does under a rotation.
 HWY_INLINE Scatter<3> without_channel(const Scatter<4>& scatter, unsigned channel) {
     Scatter<3> rest;
@@ -60,41 +59,118 @@ HWY_INLINE Scatter<3> without_channel(const Scatter<4>& scatter, unsigned channe
     return rest;
 }
 
-template <std::size_t Channels>
-HWY_INLINE Float predict(const WholeModel& model, const Axis<Channels>& axis) {
-    return axis.across * floats(model.across) + axis.along * floats(model.along) +
-           floats(model.rounding);
+/// How one channel's values lie in a block.
+struct Channel {
+    Extent range;
+    Float inner; ///< the sum of (value - low) * (high - value)
+    Float trust; ///< that the endpoints are the ends of the range, from zero to one
+};
+
+HWY_INLINE Channel channel_of(const Plane& plane, Float mean, Float scatter) {
+    const Extent range = extent(plane);
+    const Float inner =
+        hn::Abs((mean - range.low) * (range.high - mean) * floats(block_pixels) - scatter);
+    return {range, inner, floats(trusted_inner) / (floats(trusted_inner) + inner)};
 }
 
-/// Adds the three layouts that give `channel` a line to itself.
-HWY_INLINE void guess_rotation(const Planes& planes, const Scatter<4>& scatter, unsigned channel,
-                               Ranking& ranking) {
-    const Axis<3> rest = principal_axis(without_channel(scatter, channel));
-    const auto [low, high] = extent(planes[channel]);
-    const Float spread =
-        (high - low) * (high - low) * floats(lone_range_weight) + scatter[channel][channel];
-    const Int rotation = ints(static_cast<int>((channel + 1) % 4));
-    for (const auto& [layout, model] :
-         {std::pair(Layout::mode4_fine_scalar, mode4_fine_scalar_model),
-          std::pair(Layout::mode4_fine_color, mode4_fine_color_model),
-          std::pair(Layout::mode5, mode5_model)}) {
-        ranking.add(guess_of(predict(model, rest) + spread * floats(model.lone), layout, rotation));
+/// The squared misses of both endpoints, in steps, if only `first` and whole `step`s from it can be
+/// stored.
+HWY_INLINE Float rounding_of(const Channel& channel, Float first, float step) {
+    Float known = floats(0);
+    for (const Float end : {channel.range.low, channel.range.high}) {
+        const Float steps = (end - first) * floats(1 / step);
+        const Float miss = steps - hn::Round(steps);
+        known += miss * miss;
+    }
+    return floats(expected_rounding) + (known - floats(expected_rounding)) * channel.trust;
+}
+
+HWY_INLINE Float rounding_of(const Channel& channel, unsigned bits) {
+    return rounding_of(channel, floats(0), 255.0f / static_cast<float>((1 << bits) - 1));
+}
+
+/// The measures of a line that a `WholeModel` weighs.
+struct Measures {
+    Float across, along, inner, lone, rounding;
+};
+
+HWY_INLINE Float predict(const WholeModel& model, const Measures& line) {
+    return line.across * floats(model.across) +
+           hn::Min(line.along * floats(model.along), line.inner * floats(model.inner)) +
+           line.lone * floats(model.lone) + line.rounding * floats(model.rounding) +
+           floats(model.constant);
+}
+
+HWY_INLINE Float predict(const HopeModel& model, const Axis<4>& axis) {
+    return axis.across * floats(model.across) + axis.along * floats(model.along) +
+           floats(model.constant);
+}
+
+HWY_INLINE Int guess_mode6(const std::array<Channel, 4>& channels, const Axis<4>& axis) {
+    // An alpha of 0 or 255 throughout fixes both p-bits, so the colours are all even or all odd.
+    const Mask opaque = channels[3].range.low == floats(255);
+    const Mask fixed = hn::Or(opaque, channels[3].range.high == floats(0));
+    Measures line = {axis.across, axis.along, channels[3].inner, floats(0), floats(0)};
+    for (unsigned c = 0; c < 3; ++c) {
+        line.inner += channels[c].inner;
+        line.rounding += rounding_of(channels[c], hn::IfThenElseZero(opaque, floats(1)), 2);
+    }
+    line.rounding = hn::IfThenElseZero(fixed, line.rounding);
+    return layout_guess(predict(mode6_model, line), Layout::mode6, ints(0));
+}
+
+HWY_INLINE Float sum_without(const Color<4>& values, unsigned channel) {
+    return values[(channel + 1) % 4] + values[(channel + 2) % 4] + values[(channel + 3) % 4];
+}
+
+/// Adds the three layouts that give one channel a line to itself, once for each channel.
+HWY_INLINE void guess_rotations(const std::array<Channel, 4>& channels, const Scatter<4>& scatter,
+                                Ranking& ranking) {
+    Color<4> inner, mode4_rounding, mode5_rounding;
+    for (unsigned c = 0; c < 4; ++c) {
+        inner[c] = channels[c].inner;
+        mode4_rounding[c] = rounding_of(channels[c], modes[4].color_bits);
+        mode5_rounding[c] = rounding_of(channels[c], modes[5].color_bits);
+    }
+    HWY_UNROLL(4)
+    for (unsigned c = 0; c < 4; ++c) {
+        const Axis<3> rest = principal_axis(without_channel(scatter, c));
+        const Float width = channels[c].range.high - channels[c].range.low;
+        const Float lone = hn::Min(width * width * floats(lone_range_weight) + scatter[c][c],
+                                   inner[c] * floats(lone_inner_weight));
+        Measures line = {rest.across, rest.along, sum_without(inner, c), lone,
+                         sum_without(mode5_rounding, c)};
+        const Int rotation = ints(static_cast<int>((c + 1) % 4));
+        ranking.add(layout_guess(predict(mode5_model, line), Layout::mode5, rotation));
+        line.rounding = sum_without(mode4_rounding, c);
+        ranking.add(layout_guess(predict(mode4_fine_scalar_model, line), Layout::mode4_fine_scalar,
+                                 rotation));
+        ranking.add(layout_guess(predict(mode4_fine_color_model, line), Layout::mode4_fine_color,
+                                 rotation));
     }
 }
 
 void predict_whole(Tile& tile, Jobs jobs, const Breadth& breadth) {
     for (std::size_t first = 0; first < jobs.size(); first += lanes) {
         const Planes planes = load_planes(tile, &jobs[first]);
-        const Scatter<4> scatter = scatter_of(subset_of<4>(planes.data(), all_members()));
+        const Subset<4> block = subset_of<4>(planes.data(), all_members());
+        const Scatter<4> scatter = scatter_of(block);
         const Axis<4> axis = principal_axis(scatter);
+        std::array<Channel, 4> channels;
+        for (unsigned c = 0; c < 4; ++c) {
+            channels[c] = channel_of(planes[c], block.mean[c], scatter[c][c]);
+        }
 
         Ranking ranking;
-        ranking.add(guess_of(predict(mode6_model, axis), Layout::mode6, ints(0)));
-        HWY_UNROLL(4)
-        for (unsigned c = 0; c < 4; ++c) guess_rotation(planes, scatter, c, ranking);
+        ranking.add(guess_mode6(channels, axis));
+        guess_rotations(channels, scatter, ranking);
         for (unsigned rank = 0; rank < breadth.guesses; ++rank) {
             hn::StoreU(ranking.next(), int_tag, &tile.shortlist[rank][first]);
         }
+
+        Float inner = channels[0].inner;
+        for (unsigned c = 1; c < 4; ++c) inner += channels[c].inner;
+        hn::StoreU(inner / (trace(scatter) + floats(tiny)), float_tag, &tile.evenness[first]);
 
         const Float alpha_error = error_if_opaque(planes[3]);
         const Float two = predict(two_subset_hope, axis) + hn::Min(alpha_error, floats(mode7_hope));
@@ -246,8 +322,8 @@ HWY_NOINLINE void rank_partitions(const FlatBlock& flat, unsigned count, Ranking
 HWY_INLINE Int split_guess(Layout layout, const SplitModel& model, Int rated, Float off_plane,
                            Float penalty) {
     const Float error = hn::BitCast(float_tag, rated) * floats(model.rating) +
-                        off_plane * floats(model.off_plane) + floats(model.rounding);
-    return guess_of(error + penalty, layout, rated & ints(variant_mask));
+                        off_plane * floats(model.off_plane) + floats(model.constant);
+    return layout_guess(error + penalty, layout, rated & ints(variant_mask));
 }
 
 /// Adds each layout of that many `subsets`, with its best few partitions.

@@ -51,16 +51,17 @@ using Jobs = std::span<const Job>;
 /// few enough to stay in the second-level cache.
 struct Tile {
     static constexpr std::size_t capacity = 1024;
-    static constexpr std::size_t max_guesses = 16;
+    static constexpr std::size_t max_guesses = 12;
     template <class T>
     using PerBlock = std::array<T, capacity>;
 
     alignas(64) PerBlock<std::array<std::uint32_t, block_pixels>> pixels;
     std::array<PerBlock<Guess>, max_guesses> shortlist; ///< the most promising first
     std::array<PerBlock<float>, 2> split_hope; ///< about the least error of 2 and of 3 subsets
-    PerBlock<float> error;                     ///< of the best encoding so far, exact
-    PerBlock<Job> winner;                      ///< the job that made that encoding
-    PerBlock<std::uint8_t*> output;            ///< where it lies
+    PerBlock<float> evenness;       ///< inner spread over scatter: about 2, but 0 for two colours
+    PerBlock<float> error;          ///< of the best encoding so far, exact
+    PerBlock<Job> winner;           ///< the job that made that encoding
+    PerBlock<std::uint8_t*> output; ///< where it lies
 };
 
 /// How widely to look for choices.
@@ -79,8 +80,8 @@ struct Depth {
     bool nudge = false;  ///< a search of the endpoints' neighbours
 };
 
-/// Starts the shortlists with the choices of one subset, and sets `split_hope`. `jobs` must be the
-/// tile's blocks in order.
+/// Starts the shortlists with the choices of one subset, and sets `split_hope` and `evenness`.
+/// `jobs` must be the tile's blocks in order.
 void predict_whole(Tile& tile, Jobs jobs, const Breadth& breadth);
 
 /// Adds the choices of two or three `subsets` to the shortlists.

@@ -78,13 +78,13 @@ void paint_block(Picture& picture, std::uint32_t left, std::uint32_t top, bool o
     }
 }
 
-/// Blocks of every kind. Two in three are opaque, or all.
-Picture varied_picture(std::uint32_t width, std::uint32_t height, bool all_opaque = false) {
+/// Blocks of every kind. Two in three are opaque.
+Picture varied_picture(std::uint32_t width, std::uint32_t height) {
     std::mt19937 random(7);
     Picture picture = {width, height};
     for (std::uint32_t top = 0; top < height; top += 4) {
         for (std::uint32_t left = 0; left < width; left += 4) {
-            paint_block(picture, left, top, all_opaque || random() % 3 != 0, random);
+            paint_block(picture, left, top, random() % 3 != 0, random);
         }
     }
     return picture;
@@ -132,7 +132,7 @@ TEST(Bc7Decoder, GivesTransparentBlackForTheReservedMode) {
 
 TEST(Bc7Encoder, UsesEveryModeAndGainsWithEachQuality) {
     const Picture picture = varied_picture(192, 192);
-    constexpr std::array floors = {33.5, 35.3, 35.6};
+    constexpr std::array floors = {33.5, 35.1, 35.6};
     double previous = 0;
     for (const EncodeQuality quality : qualities) {
         const Buffer blocks = encode(picture.view(), quality);
@@ -152,9 +152,9 @@ TEST(Bc7Encoder, UsesEveryModeAndGainsWithEachQuality) {
 TEST(Bc7Encoder, GivesTheSameBytesOnEveryInstructionSet) {
     // A change of these is a change of every cooked texture: make it on purpose.
     const std::array golden = {
-        "539ccedb5b1d090807b97687c53a011d072b66f6ac67bc149d577d43e6e265b0",
-        "eab925d6ad393dd2be28f24eeb6fde47c83a9dc4e4ddf0266a5489dbc1c9bec4",
-        "25ea1736d2531213a0f9e79c548b6ed362d98458ba412cdd8096b21775ba6650",
+        "546c3e508743674faec36b58481a24ef14921e573e9cc9559445b5089cfcbd89",
+        "ac437328af2a195ac0d4b3a0f19915a0965b81703de184faad8e84cb378c91d8",
+        "e1194f139ade89261be0f31750c250e0c8be8fb5be38b5496f64f8a385c8bc59",
     };
     const Picture picture = varied_picture(192, 192);
     std::set<std::string_view> seen;
@@ -218,11 +218,18 @@ TEST(Bc7Encoder, WritesNothingForAnEmptyImage) {
     EXPECT_EQ(blocks, Buffer(bc7_block_bytes, 0xaa));
 }
 
-TEST(Bc7Encoder, KeepsOpaqueBlocksOpaque) {
-    const Picture picture = varied_picture(256, 256, true);
-    for (const EncodeQuality quality : qualities) {
-        const Buffer decoded = round_trip(picture, quality);
-        for (std::size_t at = 3; at < decoded.size(); at += 4) ASSERT_EQ(decoded[at], 255) << at;
+TEST(Bc7Encoder, KeepsOpaqueBlocksOpaqueAndClearOnesClear) {
+    Picture picture = varied_picture(256, 256);
+    for (const int alpha : {255, 0}) {
+        for (std::size_t at = 3; at < picture.rgba.size(); at += 4) {
+            picture.rgba[at] = static_cast<std::uint8_t>(alpha);
+        }
+        for (const EncodeQuality quality : qualities) {
+            const Buffer decoded = round_trip(picture, quality);
+            for (std::size_t at = 3; at < decoded.size(); at += 4) {
+                ASSERT_EQ(decoded[at], alpha) << at;
+            }
+        }
     }
 }
 
@@ -239,7 +246,7 @@ TEST(Bc7Encoder, KeepsSolidBlocksExact) {
     }
 }
 
-TEST(Bc7Encoder, KeepsBlackAndWhitePatternsWithinTwoLevels) {
+TEST(Bc7Encoder, KeepsBlackAndWhitePatternsExact) {
     // The widest range there is: a sum or product that overflowed 16 bits would show here.
     for (const bool opaque : {true, false}) {
         Picture picture = {4 * 1024, 4};
@@ -251,8 +258,7 @@ TEST(Bc7Encoder, KeepsBlackAndWhitePatternsWithinTwoLevels) {
             picture.rgba[i] = white ? 255 : 0;
         }
         for (const EncodeQuality quality : qualities) {
-            const auto close = [](int a, int b) { return std::abs(a - b) <= 2; };
-            EXPECT_TRUE(std::ranges::equal(round_trip(picture, quality), picture.rgba, close))
+            EXPECT_TRUE(round_trip(picture, quality) == picture.rgba)
                 << "opaque " << opaque << ", quality " << int(quality);
         }
     }
