@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <galley/formats/atlas.h>
 #include <galley/formats/material.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
@@ -11,6 +12,8 @@ namespace galley {
 
 /// `T2D`.
 using Texture = TextureView;
+/// `ATL`.
+using Atlas = AtlasView;
 /// `MSH`.
 using Mesh = MeshView;
 /// `MDL`.

@@ -1,0 +1,66 @@
+#include "cook/memory_estimate.h"
+
+#include "cook/inquiry.h"
+#include "os/open_file.h"
+
+#include <galley/core/file.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+std::optional<FileHead> head_of(const SourceFile& file, Buffer& scratch) {
+    constexpr std::uint64_t head_size = std::uint64_t{64} << 10;
+    scratch.resize(std::min(file.stamp.size, head_size));
+    Result<InputFile> input = InputFile::open(file.path());
+    const Result<std::size_t> size = input ? input->read(scratch) : input.error();
+    if (!size) return std::nullopt;
+    return FileHead{Bytes(scratch).first(*size), file.stamp.size};
+}
+
+std::vector<const SourceFile*> files_named(const Inquiry& inquiry,
+                                           std::span<const WrittenPath> paths) {
+    std::vector<const SourceFile*> files;
+    const auto add = [&](std::string_view path) {
+        if (const Result<const SourceFile*> file = inquiry.file(path)) files.push_back(*file);
+    };
+    for (const WrittenPath& written : paths) {
+        if (written.pattern.empty()) {
+            if (const std::optional<Found> found = inquiry.find(written.path, {})) add(found->path);
+        } else if (const Result<Listing> listing = inquiry.list(written.path, written.pattern)) {
+            for (const std::string& name : listing->names) add(listing->folder.path + name);
+        }
+    }
+    return files;
+}
+
+/// What cannot be read counts for nothing: the processor will stop at it.
+std::uint64_t memory_by_inputs(CookState& cook, Action& action, Buffer& scratch) {
+    const Handler& handler = *action.recipe->handler;
+    const Result<Buffer> source = read_file(action.source->file->path());
+    const auto paths =
+        source ? handler.list_paths(*source, cook.project.limits.sources) : source.error();
+    if (!paths) return 2 * action.source->file->stamp.size;
+
+    const std::vector<const SourceFile*> files = files_named(Inquiry(cook, action), *paths);
+    auto next = files.begin();
+    return handler.estimate_from_inputs(*source, [&] {
+        std::optional<FileHead> head;
+        while (!head && next != files.end()) head = head_of(**next++, scratch);
+        return head;
+    });
+}
+
+} // namespace
+
+std::uint64_t memory_for(CookState& cook, Action& action, Buffer& scratch) {
+    const SourceFile& file = *action.source->file;
+    const Handler& handler = *action.recipe->handler;
+    if (handler.estimate_from_inputs != nullptr) return memory_by_inputs(cook, action, scratch);
+    if (handler.estimate_memory == nullptr) return 2 * file.stamp.size; // the source and a copy
+    const std::optional<FileHead> head = head_of(file, scratch);
+    return head ? handler.estimate_memory(head->bytes, head->size) : 0;
+}
+
+} // namespace galley
