@@ -72,6 +72,15 @@ public:
         return found;
     }
 
+    Result<Listing> list(std::string_view folder, std::string_view pattern) override {
+        Result<Listing> listing = real_.list(folder, pattern);
+        const std::string question = concat("list ", folder, pattern);
+        note(question, listing ? listing->folder.path : listing.error().message);
+        for (std::size_t i = 0; listing && i < listing->names.size(); ++i)
+            note(question, listing->names[i]);
+        return listing;
+    }
+
     const TypeInfo* type(std::string_view name) override {
         const TypeInfo* type = real_.type(name);
         note(concat("type ", name), type != nullptr ? type->signature.hex() : "nothing");

@@ -35,14 +35,14 @@ std::vector<Action*> Actions::all() {
 }
 
 Result<Maker> Actions::maker_of(const Source& asset, std::string_view fragment) {
-    if (asset.problem != nullptr || asset.recipe->role.empty() ||
+    if (asset.problem != nullptr || asset.recipe->handler->guess_role == nullptr ||
         !fragment.starts_with(role_prefix)) {
         return Maker{&of(asset), fragment};
     }
     fragment.remove_prefix(role_prefix.size());
     const std::string_view role = fragment.substr(0, fragment.find('/'));
     fragment.remove_prefix(std::min(fragment.size(), role.size() + 1));
-    if (role == asset.recipe->role) return Maker{&of(asset), fragment};
+    if (!role.empty() && role == asset.recipe->role) return Maker{&of(asset), fragment};
 
     const std::string key = concat(asset.file->uri, '\0', role);
     const std::scoped_lock lock(mutex_);

@@ -26,6 +26,7 @@ public:
     Result<Bytes> read(std::string_view path) override;
     std::optional<Found> find(std::string_view name,
                               std::span<const std::string> search_folders) override;
+    Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
@@ -149,6 +150,12 @@ std::optional<Found> ActionContext::find(std::string_view name,
     std::optional<Found> found = inquiry_.find(name, search_folders);
     record({Question::find, std::string(name), as_detail(search_folders), as_answer(found)});
     return found;
+}
+
+Result<Listing> ActionContext::list(std::string_view folder, std::string_view pattern) {
+    Result<Listing> listing = inquiry_.list(folder, pattern);
+    record({Question::list, std::string(folder), std::string(pattern), as_answer(listing)});
+    return listing;
 }
 
 const TypeInfo* ActionContext::type(std::string_view name) {

@@ -2,6 +2,7 @@
 
 #include "cook/conclusion.h"
 #include "cook/inquiry.h"
+#include "cook/memory_estimate.h"
 
 #include <galley/core/text.h>
 
@@ -55,18 +56,6 @@ Result<Causes> changes_since(CookState& cook, Action& action, const Receipt& las
     return Causes();
 }
 
-std::uint64_t memory_for(const Action& action, Buffer& head) {
-    constexpr std::uint64_t head_size = std::uint64_t{64} << 10;
-    const SourceFile& file = *action.source->file;
-    const Handler& handler = *action.recipe->handler;
-    if (handler.estimate_memory == nullptr) return 2 * file.stamp.size; // the source and a copy
-
-    head.resize(std::min(file.stamp.size, head_size));
-    Result<InputFile> input = InputFile::open(file.path());
-    const Result<std::size_t> size = input ? input->read(head) : input.error();
-    return size ? handler.estimate_memory(Bytes(head).first(*size), file.stamp.size) : 0;
-}
-
 void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
     cook.reporter.report(*action.source->problem);
     cook.reporter.expect(0);
@@ -93,7 +82,7 @@ void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
     } else {
         action.causes = {{"it is new"}};
     }
-    action.memory = memory_for(action, scratch.bytes);
+    action.memory = memory_for(cook, action, scratch.bytes);
     action.stage = Stage::stale;
     cook.reporter.expect(work_of(action));
 }

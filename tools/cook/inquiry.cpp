@@ -9,13 +9,25 @@
 namespace galley {
 namespace {
 
-std::vector<std::string> search_folders_in(std::string_view detail) {
-    std::vector<std::string> folders;
+/// Undoes `as_detail`.
+std::vector<std::string> paths_in(std::string_view detail) {
+    std::vector<std::string> paths;
     for (std::size_t end = detail.find('\0'); end != detail.npos; end = detail.find('\0')) {
-        folders.emplace_back(detail.substr(0, end));
+        paths.emplace_back(detail.substr(0, end));
         detail.remove_prefix(end + 1);
     }
-    return folders;
+    return paths;
+}
+
+/// "now matches a.png", or the like, for two answers to a `list`.
+std::string change_in_listing(std::string_view before, std::string_view now) {
+    const std::vector<std::string> old_names = paths_in(before.substr(before.find('\0') + 1));
+    const std::vector<std::string> names = paths_in(now.substr(now.find('\0') + 1));
+    const auto [old_name, name] = std::ranges::mismatch(old_names, names);
+    if (name != names.end() && (old_name == old_names.end() || *name < *old_name))
+        return concat("now matches ", *name);
+    if (old_name != old_names.end()) return concat("no longer matches ", *old_name);
+    return "now finds another folder";
 }
 
 /// "has changed", or the like, for a file or an output.
@@ -36,7 +48,8 @@ Result<std::string> Inquiry::answer(const Input& input) {
         const Result<Digest> hash = found ? cook_->hashes.hash(**found) : found.error();
         return hash ? as_answer(*hash) : as_answer(hash.error());
     }
-    case Question::find: return as_answer(find(input.subject, search_folders_in(input.detail)));
+    case Question::find: return as_answer(find(input.subject, paths_in(input.detail)));
+    case Question::list: return as_answer(list(input.subject, input.detail));
     case Question::type: return as_answer(cook_->project.toolset->types.find(input.subject));
     case Question::require: {
         const Result<Required> output = require(input.subject, input.detail);
@@ -63,6 +76,9 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
     case Question::find:
         return {concat('\'', input.subject, "' now finds ", found(answer), ", and found ",
                        found(input.answer))};
+    case Question::list:
+        return {concat('\'', input.subject, input.detail, "' ",
+                       change_in_listing(input.answer, answer))};
     case Question::type:
         return {concat("the type ", input.subject, ' ', change_between(input.answer, answer))};
     case Question::refer:
@@ -101,6 +117,10 @@ Result<const SourceFile*> Inquiry::file(std::string_view path) const {
 std::optional<Found> Inquiry::find(std::string_view name,
                                    std::span<const std::string> search_folders) const {
     return look_up(cook_->plan.tree(), action_->source->file->uri, name, search_folders);
+}
+
+Result<Listing> Inquiry::list(std::string_view folder, std::string_view pattern) const {
+    return list_files(cook_->plan.tree(), action_->source->file->uri, folder, pattern);
 }
 
 Result<Maker> Inquiry::maker(std::string_view path, std::string_view fragment) const {
@@ -159,6 +179,11 @@ std::string as_answer(const Error& error) {
 
 std::string as_answer(const std::optional<Found>& found) {
     return found ? concat(found->exact ? '=' : '~', found->path) : std::string(no_such_thing);
+}
+
+std::string as_answer(const Result<Listing>& listing) {
+    if (!listing) return as_answer(listing.error());
+    return concat(as_answer(listing->folder), '\0', as_detail(listing->names));
 }
 
 std::string as_answer(const TypeInfo* type) {

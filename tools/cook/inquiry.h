@@ -35,6 +35,7 @@ public:
     [[nodiscard]] Result<const SourceFile*> file(std::string_view path) const;
     [[nodiscard]] std::optional<Found> find(std::string_view name,
                                             std::span<const std::string> search_folders) const;
+    [[nodiscard]] Result<Listing> list(std::string_view folder, std::string_view pattern) const;
     [[nodiscard]] Result<Required> require(std::string_view path, std::string_view fragment);
     [[nodiscard]] Result<AssetUri> address(std::string_view path, std::string_view fragment) const;
 
@@ -53,6 +54,7 @@ private:
 [[nodiscard]] std::string as_answer(const Digest& hash);
 [[nodiscard]] std::string as_answer(const Error& error);
 [[nodiscard]] std::string as_answer(const std::optional<Found>& found);
+[[nodiscard]] std::string as_answer(const Result<Listing>& listing);
 [[nodiscard]] std::string as_answer(const TypeInfo* type);
 
 /// The path in the answer to a `find`.

@@ -91,6 +91,13 @@ std::string_view TextCursor::string_at(Position place) {
     return rest.substr(0, toml_string_size(rest)); // a JSON string ends as TOML's basic one does
 }
 
+std::string quote_toml_like(std::string_view text, std::string_view old_spelling) {
+    const bool may_be_literal = std::ranges::none_of(
+        text, [](unsigned char c) { return c == '\'' || c < ' ' || c == 0x7F; });
+    return old_spelling.starts_with('\'') && may_be_literal ? concat('\'', text, '\'')
+                                                            : quote_toml(text);
+}
+
 Result<Buffer> edit_text(Bytes file, std::vector<TextEdit> edits) {
     GALLEY_LET(const std::string text, decode_text(file));
     std::ranges::sort(edits, comes_before, &TextEdit::position);

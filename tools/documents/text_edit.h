@@ -21,6 +21,9 @@ private:
     Position position_ = {1, 1};
 };
 
+/// `text` as a TOML string, in the quotes of `old_spelling` where they can hold it.
+[[nodiscard]] std::string quote_toml_like(std::string_view text, std::string_view old_spelling);
+
 /// Both texts are UTF-8 with `\n`, whatever the file has.
 struct TextEdit {
     Position position; ///< where `before` starts

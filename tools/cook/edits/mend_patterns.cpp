@@ -105,13 +105,6 @@ void find_patterns(const DataNode& node, const Toolset& toolset,
     }
 }
 
-std::string quoted_like(std::string_view old_spelling, std::string_view text) {
-    const bool may_be_literal = std::ranges::none_of(
-        text, [](unsigned char c) { return c == '\'' || c < ' ' || c == 0x7F; });
-    return old_spelling.starts_with('\'') && may_be_literal ? concat('\'', text, '\'')
-                                                            : quote_toml(text);
-}
-
 Result<Mending> mend_toml(const Sides& sides, const std::string& path, std::string_view owner) {
     Mending mending;
     GALLEY_LET(mending.before, read_file(path));
@@ -128,7 +121,7 @@ Result<Mending> mend_toml(const Sides& sides, const std::string& path, std::stri
         if (spelling.empty())
             return Error{ErrorCode::invalid, "expected a string", node->position()};
         mending.edits.push_back(
-            {node->position(), std::string(spelling), quoted_like(spelling, pattern)});
+            {node->position(), std::string(spelling), quote_toml_like(pattern, spelling)});
     }
     GALLEY_LET(mending.after, edit_text(mending.before, mending.edits));
     return mending;

@@ -14,13 +14,20 @@
 namespace galley {
 namespace {
 
-/// The file that a path finds.
+/// The file that a path finds, or the folder if it comes with a pattern.
 struct Target {
     std::string uri; ///< empty if there is none
     bool exact = false;
+    std::vector<std::string> names = {}; ///< what the pattern matches there, in byte order
 };
 
 Target target_of(const SourceTree& tree, std::string_view from, const WrittenPath& written) {
+    if (!written.pattern.empty()) {
+        Result<Listing> listing = list_files(tree, from, written.path, written.pattern);
+        if (!listing || listing->names.empty()) return {};
+        return {*resolve_folder_uri(from, listing->folder.path), listing->folder.exact,
+                std::move(listing->names)};
+    }
     std::optional<Found> found = look_up(tree, from, written.path, {});
     if (!found && !written.fallback.empty()) found = look_up(tree, from, written.fallback, {});
     if (!found) return {};
@@ -61,16 +68,42 @@ private:
         const Target old = target_of(sides_.before.tree(), file_.uri, written);
         if (old.uri.empty()) return; // broken already, which is for the cook to report
         const std::string wanted = sides_.relocation(old.uri);
+        if (!written.pattern.empty() && !keeps_matches(written, old)) return;
         const Target then = target_of(sides_.after, new_uri_, written);
         if (then.uri == wanted && (then.exact || !old.exact)) return;
         if (sides_.already_moved && then.exact) return; // the past is only a guess
 
         if (written.spelling.empty()) return refuse(written, wanted, then.uri == wanted);
         const bool by_uri = old.exact && ContentUri::has_mount(written.path);
-        std::string path = by_uri ? wanted : path_between(new_uri_, wanted);
+        std::string path = wanted + written.pattern;
+        if (!by_uri) path = path_between(new_uri_, path);
         if (handler_.spell_path != nullptr) path = handler_.spell_path(path, written.spelling);
         mending_.edits.push_back({written.position, written.spelling, std::move(path)});
         rewritten_.emplace_back(index, wanted);
+    }
+
+    /// A pattern can follow its folder, but not a file that leaves it. That one is reported. False
+    /// if the pattern will match nothing at all.
+    bool keeps_matches(const WrittenPath& written, const Target& old) {
+        const std::string folder = sides_.relocation(old.uri);
+        const Target kept =
+            target_of(sides_.after, new_uri_, {.path = folder, .pattern = written.pattern});
+        const auto lost = std::ranges::find_if(old.names, [&](const std::string& name) {
+            const std::string uri = sides_.relocation(old.uri + name);
+            return !uri.starts_with(folder) ||
+                   !std::ranges::binary_search(kept.names, uri.substr(folder.size()));
+        });
+        if (lost == old.names.end()) return true;
+        const std::string uri = sides_.relocation(old.uri + *lost);
+        mending_.diagnostics.push_back(
+            {.severity = sides_.already_moved ? Severity::warning : sides_.of_breakage,
+             .file = file_.shown(),
+             .position = written.position,
+             .message = concat("the pattern '", written.path, written.pattern,
+                               "' cannot be rewritten so that it still matches ", *lost),
+             .help = concat("if this needs that file, add ", path_between(new_uri_, uri),
+                            " to it after the move")});
+        return !kept.names.empty();
     }
 
     /// Makes the edits, and reads the result back to see that it says what it should.

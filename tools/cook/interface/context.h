@@ -32,6 +32,12 @@ struct Found {
     bool exact = true; ///< false if the name had to be mended, which deserves a warning
 };
 
+/// The files in one folder, or below it, that a pattern matches.
+struct Listing {
+    Found folder;                        ///< empty or ending in `/`, so that a name can follow it
+    std::vector<std::string> names = {}; ///< paths from there, in byte order
+};
+
 /// The project's limits that processors enforce. A refusal names the setting.
 struct SourceLimits {
     std::uint32_t image_side = 32768;      ///< `limits.image_side`
@@ -79,6 +85,13 @@ public:
     /// Each of `search_folders` is tried in turn after the source's own folder.
     [[nodiscard]] virtual std::optional<Found>
     find(std::string_view name, std::span<const std::string> search_folders = {}) = 0;
+
+    /// What `pattern` matches in `folder`, in any letter case. `folder` is empty or ends in a
+    /// slash, has no wildcards, and is looked for as leniently as by `find`; one that is absent
+    /// holds nothing. The source itself, sidecars and editors' droppings are left out. The only
+    /// error is a malformed pattern.
+    [[nodiscard]] virtual Result<Listing> list(std::string_view folder,
+                                               std::string_view pattern) = 0;
 
     /// A registered type, or null.
     [[nodiscard]] virtual const TypeInfo* type(std::string_view name) = 0;

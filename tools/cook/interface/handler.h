@@ -2,6 +2,8 @@
 
 #include "cook/interface/context.h"
 
+#include <galley/core/function_ref.h>
+
 namespace galley {
 
 /// A table of settings, such as `texture` in `texture.mips = false`. Handlers may share one.
@@ -17,7 +19,17 @@ struct WrittenPath {
     std::string spelling = {}; ///< the text that says `path`; empty if it cannot be rewritten
     std::string place = {};    ///< for a person, where a position says nothing: `images[2].uri`
     std::string fallback = {}; ///< what the processor tries if `path` finds nothing
+    std::string pattern = {};  ///< if there is one, `path` is the folder given to `Context::list`
 };
+
+/// The first 64 KiB of a file, and the size of all of it.
+struct FileHead {
+    Bytes bytes;
+    std::uint64_t size = 0;
+};
+
+/// Gives the head of one more file at each call, valid until the next, and then nothing.
+using NextInput = FunctionRef<std::optional<FileHead>()>;
 
 /// Ties file extensions to a processor, and tells the engine all that shapes the processor's output
 /// besides what it learns from its context.
@@ -42,9 +54,14 @@ struct Handler {
     /// included, judged by the source's first 64 KiB and its size.
     std::uint64_t (*estimate_memory)(Bytes head, std::uint64_t size) = nullptr;
 
-    /// Optional: the role that a file's name suggests; never "auto". A handler that has this has a
-    /// `role` in its first section. The engine puts the guess there when the setting is "auto", and
-    /// cooks the source once more for each other role that a reference names.
+    /// Optional, in place of that, for a small source whose work lies in the files that it names:
+    /// those that the paths from `list_paths` find, in their order.
+    std::uint64_t (*estimate_from_inputs)(Bytes source, NextInput next_input) = nullptr;
+
+    /// Optional: the role that a file's name suggests, or "auto" to leave it to the processor. A
+    /// handler that has this has a `role` in its first section. The engine puts the guess there
+    /// when the setting is "auto", and cooks the source once more for each other role that a
+    /// reference names.
     std::string_view (*guess_role)(std::string_view file_name) = nullptr;
 
     /// Optional: every path in a source, so that `galley mv` can keep them true.

@@ -18,6 +18,15 @@ protected:
             look_up(plan().tree(), "game:/m/boat.gltf", name, folders);
         return file ? concat(file->exact ? "" : "~", file->path) : "nothing";
     }
+
+    /// Likewise the folder, and then each name after a space.
+    std::string listed(std::string_view folder, std::string_view pattern) {
+        const Listing listing =
+            must(list_files(plan().tree(), "game:/m/boat.gltf", folder, pattern));
+        std::string text = concat(listing.folder.exact ? "" : "~", listing.folder.path);
+        for (const std::string& name : listing.names) text += ' ' + name;
+        return text;
+    }
 };
 
 TEST_F(LookUp, TakesARightPathAsItIs) {
@@ -62,6 +71,30 @@ TEST_F(LookUp, TriesSearchFoldersInOrderAndExactNamesFirst) {
     EXPECT_EQ(found("common.h", {"tex", "game:/lib"}), "game:/lib/common.h");
     EXPECT_EQ(found("Wood.png", {"../lib"}), "Wood.png");
     EXPECT_EQ(found("wood.png", {"../lib"}), "../lib/wood.png");
+}
+
+TEST_F(LookUp, ListsWhatAPatternMatchesInAnyCase) {
+    add({"m/tex/Ash.PNG", "m/tex/old/elm.png", "m/tex/.hidden.png", "m/tex-2/fir.png"});
+    EXPECT_EQ(listed("tex/", "*.png"), "tex/ Ash.PNG oak.png");
+    EXPECT_EQ(listed("tex/", "**/*.png"), "tex/ Ash.PNG oak.png old/elm.png");
+    EXPECT_EQ(listed("", "tex*/?[ai]?.png"), " tex-2/fir.png tex/oak.png");
+    EXPECT_EQ(listed("", "CAF\u00C9.*"), " caf\u00E9.png");
+    EXPECT_EQ(listed("../", "*/*.h"), "../ lib/common.h");
+    EXPECT_EQ(listed("game:/", "*/*.h"), "game:/ lib/common.h");
+    EXPECT_TRUE(fails_with(list_files(plan().tree(), "game:/a", "", "A*["), "'A*['"));
+}
+
+TEST_F(LookUp, ListsNeitherTheSourceNorWhatToolsLeave) {
+    add({"m/oak.png.metadata", "m/oak.png~", "m/oak.png.import", "m/Thumbs.db"});
+    EXPECT_EQ(listed("", "*"), " Wood.png caf\u00E9.png oak.png");
+}
+
+TEST_F(LookUp, MendsAFolderWrittenOnWindows) {
+    for (const char* folder : {"tex\\", "TEX/", "C:\\art\\Tex\\", "..\\M\\tex\\"})
+        EXPECT_EQ(listed(folder, "*"), "~tex/ oak.png") << folder;
+    EXPECT_EQ(listed("game:/M/Tex/", "*"), "~game:/m/tex/ oak.png");
+    for (const char* folder : {"gone/tex/", "C:\\art\\", "../../", "/"})
+        EXPECT_EQ(listed(folder, "*"), folder);
 }
 
 } // namespace

@@ -12,13 +12,13 @@
 namespace galley {
 
 /// The calls of a processor's context whose answers can change.
-enum class Question : std::uint8_t { name, read, find, type, require, refer };
+enum class Question : std::uint8_t { name, read, find, type, require, refer, list };
 
 /// One such call, as the source spelled it, and what it was told.
 struct Input {
     Question question = Question::name;
     std::string subject = {}; ///< a path or a name
-    std::string detail = {};  ///< a fragment, or search folders
+    std::string detail = {};  ///< a fragment, a pattern, or search folders
     std::string answer = {};  ///< a hash, a path or an address; empty for "there is none"
 
     friend bool operator==(const Input&, const Input&) = default;

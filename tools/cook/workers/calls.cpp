@@ -38,6 +38,14 @@ Result<void> serve_find(Context& context, const Message& message, Link& worker) 
     return answer(worker, pack(context.find(name, folders)));
 }
 
+Result<void> serve_list(Context& context, const Message& message, Link& worker) {
+    std::string folder, pattern;
+    GALLEY_TRY(unpack(message, folder, pattern));
+    const Result<Listing> result = context.list(folder, pattern);
+    const Listing listing = result ? *result : Listing();
+    return answer(worker, pack(error_of(result), listing.folder, listing.names));
+}
+
 // A type cannot be sent, since it points to code. The worker uses its own, which must be the same.
 Result<void> serve_type(Context& context, const Message& message, Link& worker) {
     std::string name;
@@ -109,6 +117,7 @@ Result<void> serve_call(const Served& action, Message message, Link& worker) {
     case MessageKind::section: return serve_section(action, message, worker);
     case MessageKind::read: return serve_read(context, message, worker);
     case MessageKind::find: return serve_find(context, message, worker);
+    case MessageKind::list: return serve_list(context, message, worker);
     case MessageKind::type: return serve_type(context, message, worker);
     case MessageKind::require: return serve_require(context, message, worker);
     case MessageKind::refer: return serve_refer(context, message, worker);

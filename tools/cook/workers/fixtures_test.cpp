@@ -44,6 +44,9 @@ Result<void> ask_everything(Context& context) {
     const std::string folders[] = {"x", "y"};
     const Found found = context.find("C", folders).value();
     seen += concat(found.path, found.exact ? "exact" : "mended", context.find("D") ? "D" : "-");
+    const Listing listing = must(context.list("icons/", "**"));
+    seen += concat(listing.folder.path, listing.folder.exact ? "exact" : "mended",
+                   listing.names.at(1), context.list("", "[").error().message);
     seen += concat(context.type("Buoy")->name, context.type("Boat") ? "Boat" : "-");
     seen += context.refer({"Game/e", "", {4, 5}}, "T2D", EdgeKind::soft)->text();
     seen += context.refer({"../e"}, any_type, EdgeKind::hard).error().message;

@@ -62,6 +62,11 @@ public:
         if (in.empty()) return std::nullopt;
         return Found{concat(in.back(), '/', name), false};
     }
+    Result<Listing> list(std::string_view folder, std::string_view pattern) override {
+        note("list ", pattern, " in ", folder);
+        if (pattern == "[") return Error{ErrorCode::invalid, "malformed"};
+        return Listing{{"Icons/", false}, {"a.png", "b/c.png"}};
+    }
     const TypeInfo* type(std::string_view name) override {
         note("type ", name);
         return name == "Buoy" ? buoy : nullptr;

@@ -40,6 +40,7 @@ enum class MessageKind : std::uint8_t {
     section,     ///< name -> DataNode
     read,        ///< path -> optional Error +
     find,        ///< name, folders -> optional Found
+    list,        ///< folder, pattern -> optional Error, Found, names
     type,        ///< name, optional signature of the worker's type -> whether the cook has one
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address

@@ -36,6 +36,7 @@ std::vector<Message> sample_calls() {
     return {{MessageKind::section, pack("buoy")},
             {MessageKind::read, pack("a")},
             {MessageKind::find, pack("a", folders)},
+            {MessageKind::list, pack("a/", "*")},
             {MessageKind::type, pack("Buoy", std::optional(type_of<Buoy>().signature))},
             {MessageKind::require, pack(asset)},
             {MessageKind::refer, pack(asset, TypeCode("T2D"), EdgeKind::soft)},

@@ -70,6 +70,14 @@ std::optional<Found> RemoteContext::find(std::string_view name,
     return found;
 }
 
+Result<Listing> RemoteContext::list(std::string_view folder, std::string_view pattern) {
+    std::optional<Error> error;
+    Listing listing;
+    cook_->ask(MessageKind::list, pack(folder, pattern), error, listing.folder, listing.names);
+    if (error) return *std::move(error);
+    return listing;
+}
+
 const TypeInfo* RemoteContext::type(std::string_view name) {
     const TypeInfo* ours = types_->find(name);
     const std::optional<Digest> signature = ours ? std::optional(ours->signature) : std::nullopt;

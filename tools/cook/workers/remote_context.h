@@ -61,6 +61,7 @@ public:
     Result<Bytes> read(std::string_view path) override;
     std::optional<Found> find(std::string_view name,
                               std::span<const std::string> search_folders) override;
+    Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
