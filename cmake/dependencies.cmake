@@ -13,6 +13,7 @@ if(GALLEY_TOOLS)
     find_package(SQLite3 REQUIRED)
     find_package(tomlplusplus CONFIG REQUIRED)
     find_package(utf8proc CONFIG REQUIRED)
+    find_package(zstd CONFIG REQUIRED)
 endif()
 
 if(GALLEY_TESTS)

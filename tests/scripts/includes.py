@@ -49,6 +49,7 @@ LIBRARIES = {
     "simdjson.h": ("tools/processors/",),
     "turbojpeg.h": ("tools/processors/",),
     "zlib.h": ("tools/processors/",),
+    "zstd.h": ("tools/processors/",),
 }
 
 PLATFORM_FILE = re.compile(r"(src/core|tools/os)/.*_(posix|windows)\.(cpp|h)")

@@ -5,6 +5,7 @@
 
 #include "processors/texture/images/jpeg_file.h"
 #include "processors/texture/images/png_file.h"
+#include "processors/texture/images/texture_layout.h"
 
 namespace galley {
 namespace {
@@ -22,10 +23,10 @@ constexpr ImageKind image_kinds[] = {
     {"PNG", png_signature.substr(0, 4), 0, &png_reader},
     {"JPEG", "\xFF\xD8\xFF", 0, &jpeg_reader},
     {"WebP", "WEBP", 8},
-    {"KTX2", "\xABKTX 20\xBB"},
+    {"KTX2", ktx2_magic, 0, &texture_file_reader},
     {"KTX", "\xABKTX 11\xBB"},
     {"Basis Universal", "sB\x13"},
-    {"DDS", "DDS "},
+    {"DDS", dds_magic, 0, &texture_file_reader},
     {"GIF", "GIF8"},
     {"BMP", "BM"},
     {"TIFF", "II*\0"sv},
@@ -52,13 +53,6 @@ bool looks_like_tga(Bytes head) {
            (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
 }
 
-/// Its format is undefined, and its descriptor's colour model is ETC1S or UASTC.
-bool is_basis_ktx2(Bytes head) {
-    if (head.size() < 52 || load<std::uint32_t>(&head[12]) != 0) return false;
-    const std::uint64_t model = std::uint64_t{load<std::uint32_t>(&head[48])} + 12;
-    return model < head.size() && (head[model] == 163 || head[model] == 166);
-}
-
 Error unreadable(std::string_view kind) {
     return {ErrorCode::unsupported,
             concat("the image is in the ", kind, " format; save it as PNG or JPEG")};
@@ -71,8 +65,7 @@ Result<const ImageReader*> reader_for(Bytes head) {
         if (!text.substr(std::min(kind.magic_offset, text.size())).starts_with(kind.magic))
             continue;
         if (kind.reader != nullptr) return kind.reader;
-        const bool basis = kind.name == "KTX2" && is_basis_ktx2(head);
-        return unreadable(basis ? "Basis Universal KTX2" : kind.name);
+        return unreadable(kind.name);
     }
     if (looks_like_tga(head)) return unreadable("TGA");
     if (text.starts_with("version https://git-lfs")) {
@@ -82,8 +75,11 @@ Result<const ImageReader*> reader_for(Bytes head) {
     return Error{ErrorCode::invalid, "not an image: it starts as neither PNG nor JPEG does"};
 }
 
-Result<void> check_size(const ImageHeader& header, std::size_t file_size, std::uint32_t limit) {
-    limit = std::min(limit, TextureShape::max_side);
+} // namespace
+
+Result<void> check_size(const ImageHeader& header, std::size_t file_size,
+                        std::uint32_t side_limit) {
+    const std::uint32_t limit = std::min(side_limit, TextureShape::max_side);
     if (std::max(header.width, header.height) > limit) {
         return Error{ErrorCode::limit, concat("the image is ", header.width, 'x', header.height,
                                               " pixels, and limits.image_side is ", limit)};
@@ -96,7 +92,10 @@ Result<void> check_size(const ImageHeader& header, std::size_t file_size, std::u
     return {};
 }
 
-} // namespace
+Error as_final(Error error) {
+    if (error.code == ErrorCode::not_found) error.code = ErrorCode::invalid;
+    return error;
+}
 
 Result<ImageHeader> read_image_header(Bytes head) {
     GALLEY_LET(const ImageReader* reader, reader_for(head));
@@ -106,18 +105,13 @@ Result<ImageHeader> read_image_header(Bytes head) {
 Result<DecodedImage> decode_image(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(const ImageReader* reader, reader_for(file));
     const Result<ImageHeader> header = reader->read_header(file);
-    if (!header) {
-        Error error = header.error();
-        if (error.code == ErrorCode::not_found)
-            error.code = ErrorCode::invalid; // no more will come
-        return error;
-    }
+    if (!header) return as_final(header.error());
     GALLEY_TRY(check_size(*header, file.size(), options.side_limit));
     return reader->decode(file, options);
 }
 
 std::vector<std::string_view> image_extensions() {
-    return {"png", "jpg", "jpeg"};
+    return {"png", "jpg", "jpeg", "dds", "ktx2"};
 }
 
 std::string image_libraries() {

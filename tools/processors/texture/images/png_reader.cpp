@@ -4,9 +4,7 @@
 // RGB or RGBA without interlacing, land at the end of the image's own memory: each row of pixels
 // covers only scanlines that have been read.
 
-#include <galley/core/diagnostic.h>
-#include <galley/core/text.h>
-
+#include "processors/texture/images/inflate.h"
 #include "processors/texture/images/png_rows.h"
 
 #include <libdeflate.h>
@@ -14,8 +12,7 @@
 namespace galley {
 namespace {
 
-/// Deflate needs two bits for its longest match, of 258 bytes.
-constexpr std::uint32_t most_inflation = 1032;
+constexpr ImageErrors errors = {"PNG"};
 
 /// Some writers leave a few bytes after the last scanline, and every viewer lets them.
 constexpr std::size_t surplus_allowed = 1024;
@@ -64,14 +61,6 @@ bool inflates_in_place(const Png& png) {
     return !png.interlaced && png.pixels.bits == 8 && png.pixels.samples_per_pixel() >= 3;
 }
 
-Error damaged(std::string_view cause) {
-    return {ErrorCode::invalid, concat("the PNG image is damaged: ", cause)};
-}
-
-Error truncated(std::string_view cause, ErrorCode code = ErrorCode::invalid) {
-    return {code, concat("the PNG image is truncated: ", cause)};
-}
-
 bool allows(PngColor color, std::uint32_t bits) {
     if (!std::has_single_bit(bits) || bits > 16) return false;
     switch (color) {
@@ -86,10 +75,10 @@ bool allows(PngColor color, std::uint32_t bits) {
 
 Result<Png> read_first_chunk(Bytes head) {
     if (head.size() < png_signature.size() + chunk_frame_size + header_size) {
-        return truncated("it ends within its header", ErrorCode::not_found);
+        return errors.short_header();
     }
     if (!text_of(head).starts_with(png_signature)) {
-        return damaged("its signature was altered, as by a conversion of line ends");
+        return errors.damaged("its signature was altered, as by a conversion of line ends");
     }
     const std::uint8_t* chunk = &head[png_signature.size()];
     const std::uint8_t* fields = chunk + 8;
@@ -99,20 +88,21 @@ Result<Png> read_first_chunk(Bytes head) {
                      "the image is in Apple's CgBI variant of PNG; save it as standard PNG"};
     }
     if (type != "IHDR" || load_big_endian<std::uint32_t>(chunk) != header_size) {
-        return damaged("it does not start with an IHDR chunk");
+        return errors.damaged("it does not start with an IHDR chunk");
     }
     Png png = {load_big_endian<std::uint32_t>(fields),
                load_big_endian<std::uint32_t>(fields + 4),
                fields[12] == 1,
                {PngColor{fields[9]}, fields[8]}};
     if (png.width == 0 || png.height == 0) {
-        return damaged(concat("its size is ", png.width, 'x', png.height));
+        return errors.damaged("its size is ", png.width, 'x', png.height);
     }
     if (!allows(png.pixels.color, png.pixels.bits)) {
-        return damaged(concat("there is no colour type ", fields[9], " of ", fields[8], " bits"));
+        return errors.damaged("there is no colour type ", fields[9], " of ", fields[8], " bits");
     }
     if (fields[10] != 0 || fields[11] != 0 || fields[12] > 1) {
-        return damaged("it names an unknown method of compression, filtering or interlacing");
+        return errors.damaged(
+            "it names an unknown method of compression, filtering or interlacing");
     }
     png.pixels.palette.fill({0, 0, 0, 255});
     return png;
@@ -143,19 +133,20 @@ void read_transparency(Bytes content, PngPixels& pixels) {
 
 Result<void> read_chunks(Bytes file, Png& png) {
     for (std::size_t at = png_signature.size();;) {
-        if (!fits(at, chunk_frame_size, file.size())) return truncated("it has no IEND chunk");
+        if (!fits(at, chunk_frame_size, file.size()))
+            return errors.truncated("it has no IEND chunk");
         const std::size_t size = load_big_endian<std::uint32_t>(&file[at]);
         const std::string_view type = text_of(file.subspan(at + 4, 4));
         const auto place = [&] { return concat("the ", printable(type), " chunk at byte ", at); };
         if (!fits(at + chunk_frame_size, size, file.size())) {
-            return truncated(concat("it ends within ", place()));
+            return errors.truncated("it ends within ", place());
         }
         const Bytes content = file.subspan(at + 8, size);
         const bool critical = (type[0] & 0x20) == 0;
         if ((critical || type == "tRNS") &&
             libdeflate_crc32(0, type.data(), 4 + size) !=
                 load_big_endian<std::uint32_t>(&file[at + 8 + size])) {
-            return damaged(concat(place(), " has a wrong checksum"));
+            return errors.damaged(place(), " has a wrong checksum");
         }
         if (type == "IEND") return {};
         if (type == "IDAT") {
@@ -165,7 +156,7 @@ Result<void> read_chunks(Bytes file, Png& png) {
         } else if (type == "tRNS") {
             read_transparency(content, png.pixels);
         } else if (critical && at != png_signature.size()) {
-            return damaged(concat(place(), " is unknown or out of place"));
+            return errors.damaged(place(), " is unknown or out of place");
         }
         at += chunk_frame_size + size;
     }
@@ -178,23 +169,16 @@ std::size_t total_size(std::span<const Bytes> pieces) {
 }
 
 /// `out` has room for `size + surplus_allowed` bytes.
-Result<void> inflate(std::span<const Bytes> pieces, std::uint8_t* out, std::size_t size) {
+Result<void> inflate_scanlines(std::span<const Bytes> pieces, std::uint8_t* out, std::size_t size) {
     Buffer joined;
     if (pieces.size() > 1) {
         joined.reserve(total_size(pieces));
         for (const Bytes piece : pieces) joined.insert(joined.end(), piece.begin(), piece.end());
     }
     const Bytes stream = pieces.size() > 1 ? Bytes(joined) : pieces[0];
-    libdeflate_decompressor* decompressor = libdeflate_alloc_decompressor();
-    if (decompressor == nullptr) return Error{ErrorCode::limit, "out of memory"};
-    std::size_t written = 0;
-    const libdeflate_result result = libdeflate_zlib_decompress(
-        decompressor, stream.data(), stream.size(), out, size + surplus_allowed, &written);
-    libdeflate_free_decompressor(decompressor);
-    if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
-        return damaged("it holds more pixels than it says");
-    if (result != LIBDEFLATE_SUCCESS) return damaged("its pixels do not decompress");
-    if (written < size) return truncated("it holds fewer pixels than it says");
+    const std::optional<std::size_t> written = inflate(stream, {out, size + surplus_allowed});
+    if (!written) return errors.damaged("its pixels do not decompress, or are more than it says");
+    if (*written < size) return errors.truncated("it holds fewer pixels than it says");
     std::memset(out + size, 0, png_row_slack);
     return {};
 }
@@ -210,7 +194,7 @@ Result<void> read_scanlines(const Png& png, const std::uint8_t* scanline, Image&
         for (std::uint32_t index = 0; index < pass.rows(png); ++index, scanline += 1 + size) {
             const std::uint32_t y = pass.y + index * pass.dy;
             if (!unfilter_png_row(*scanline, scanline + 1, above.data(), size, step, row.data())) {
-                return damaged(concat("row ", y, " has the unknown filter ", *scanline));
+                return errors.damaged("row ", y, " has the unknown filter ", *scanline);
             }
             expand_png_row(png.pixels, row.data(), columns, image.depth(), pass.dx,
                            image.row(y) + pass.x * pixel_size);
@@ -233,25 +217,25 @@ Result<ImageHeader> read_header(Bytes head) {
 Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(Png png, read_first_chunk(file));
     GALLEY_TRY(read_chunks(file, png));
-    if (png.data.empty()) return damaged("it has no IDAT chunk");
+    if (png.data.empty()) return errors.damaged("it has no IDAT chunk");
     if (png.pixels.color == PngColor::palette && png.palette_size == 0) {
-        return damaged("it has no palette");
+        return errors.damaged("it has no palette");
     }
     const std::size_t size = scanlines_size(png);
     if (size / most_inflation > total_size(png.data)) {
-        return truncated("it holds fewer pixels than it says");
+        return errors.truncated("it holds fewer pixels than it says");
     }
 
     static_assert(surplus_allowed >= png_row_slack);
     if (inflates_in_place(png)) {
         Image image(png.width, png.height, Depth::u8, png.height + surplus_allowed);
         std::uint8_t* scanlines = image.row(png.height) + png.height - size;
-        GALLEY_TRY(inflate(png.data, scanlines, size));
+        GALLEY_TRY(inflate_scanlines(png.data, scanlines, size));
         GALLEY_TRY(read_scanlines(png, scanlines, image));
         return DecodedImage{std::move(image)};
     }
     const auto scanlines = std::make_unique_for_overwrite<std::uint8_t[]>(size + surplus_allowed);
-    GALLEY_TRY(inflate(png.data, scanlines.get(), size));
+    GALLEY_TRY(inflate_scanlines(png.data, scanlines.get(), size));
     const Depth stored = png.pixels.bits == 16 ? Depth::u16 : Depth::u8;
     Image image(png.width, png.height, std::min(stored, options.deepest));
     GALLEY_TRY(read_scanlines(png, scanlines.get(), image));
