@@ -98,6 +98,8 @@ public:
         return address;
     }
 
+    Result<Buffer> run_tool(const ToolCall& call) override { return real_.run_tool(call); }
+
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
         StepCall call = {&step};
         StepCall* const outer = std::exchange(step_call, &call);

@@ -225,7 +225,7 @@ Result<void> Script::report(Severity severity, std::string_view message) {
     return {};
 }
 
-std::uint64_t estimate_memory(Bytes head, std::uint64_t size) {
+std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*settings*/) {
     for (std::string_view lines = text_of(head); !lines.empty();) {
         std::string_view words = take(lines, '\n');
         if (take(words) == "memory") return number_in(words) << 20;

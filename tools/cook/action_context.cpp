@@ -33,6 +33,7 @@ public:
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
         return memoize_in(steps_, handler_, step, inputs, cook_.jobs);
     }
+    Result<Buffer> run_tool(const ToolCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
     JobSystem& jobs() override { return cook_.jobs; }
@@ -58,6 +59,7 @@ private:
     bool isolated_;
 
     Product product_;
+    std::mutex inputs_mutex_; ///< the processor's jobs may run tools
     std::map<Asked, std::uint32_t> input_numbers_;
     std::map<Asked, Result<Buffer>> fetched_; ///< so that asking twice gives one answer
     std::set<std::string> folded_fragments_;
@@ -96,6 +98,7 @@ Result<void> ActionContext::process() {
 }
 
 std::uint32_t ActionContext::record(Input input) {
+    const std::scoped_lock lock(inputs_mutex_);
     std::vector<Input>& inputs = product_.derivation.inputs;
     const auto [entry, is_new] = input_numbers_.try_emplace(
         {input.question, input.subject, input.detail}, static_cast<std::uint32_t>(inputs.size()));
@@ -184,6 +187,17 @@ Result<AssetUri> ActionContext::refer(const Reference& asset, TypeCode type, Edg
     if (!address) return Error{address.error().code, address.error().message, asset.position};
     edges_.push_back({input, type, kind, asset.position});
     return address;
+}
+
+Result<Buffer> ActionContext::run_tool(const ToolCall& call) {
+    record({Question::tool, call.program, {}, inquiry_.tool(call.program)});
+    Result<Buffer> output = cook_.tools.run_once(call, steps_);
+    // A crash or a full disk is no fact about the content, so nothing may build on it.
+    if (!output && output.error().code != ErrorCode::not_found) {
+        const std::scoped_lock lock(inputs_mutex_);
+        if (!fatal_) fatal_ = output.error();
+    }
+    return output;
 }
 
 std::optional<std::string> ActionContext::fault_in_output(std::string_view fragment,

@@ -62,7 +62,8 @@ void explain_missing_input(CookState& cook, const Inquiry& inquiry, const Deriva
                            Diagnostic& error) {
     const auto& inputs = derivation.inputs;
     const auto missing = std::find_if(inputs.rbegin(), inputs.rend(), [](const Input& input) {
-        return input.answer == no_such_thing && input.question != Question::type;
+        return input.answer == no_such_thing && input.question != Question::type &&
+               input.question != Question::tool;
     });
     if (missing == inputs.rend()) return;
     if (const Result<std::string> uri = inquiry.uri(missing->subject))

@@ -40,6 +40,7 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
                            : project.ledger_file(options.target)),
       plan(plan_while_loading(project, options.target, ledger, jobs)), actions(plan),
       hashes(plan.tree(), ledger, options.clock), cache(cache_options(project, options)),
-      derivations(cache), workers(worker_options(project.limits, options)) {}
+      derivations(cache), workers(worker_options(project.limits, options)),
+      tools(project.limits.action_seconds) {}
 
 } // namespace galley

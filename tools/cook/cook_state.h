@@ -5,6 +5,7 @@
 #include "cook/action.h"
 #include "cook/cook.h"
 #include "cook/cooked_tree.h"
+#include "cook/external_tools.h"
 #include "cook/file_hashes.h"
 #include "cook/store/derivations.h"
 #include "cook/workers/worker_pool.h"
@@ -54,6 +55,7 @@ struct CookState {
     Cache cache;
     Derivations derivations;
     WorkerPool workers;
+    ExternalTools tools;
 
     SharedSet<const Recipe*> described;       ///< recipes that the ledger has been told of
     SharedSet<std::uint64_t> new_derivations; ///< checksums of those that this cook has made

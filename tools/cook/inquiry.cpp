@@ -56,6 +56,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
         if (!output && output.error().code == ErrorCode::pending) return output.error();
         return output ? as_answer(output->hash) : as_answer(output.error());
     }
+    case Question::tool: return tool(input.subject);
     case Question::refer: break;
     }
     const Result<AssetUri> target = address(input.subject, input.detail);
@@ -84,6 +85,9 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
     case Question::refer:
         return {concat("the address of ", subject, ", which it refers to, changed from ",
                        input.answer, " to ", answer)};
+    case Question::tool:
+        return {concat("the program ", input.subject, ", which it runs, ",
+                       change_between(input.answer, answer))};
     case Question::require: break;
     }
     const Result<Maker> other = maker(input.subject, input.detail);
@@ -121,6 +125,11 @@ std::optional<Found> Inquiry::find(std::string_view name,
 
 Result<Listing> Inquiry::list(std::string_view folder, std::string_view pattern) const {
     return list_files(cook_->plan.tree(), action_->source->file->uri, folder, pattern);
+}
+
+std::string Inquiry::tool(const std::string& program) const {
+    const Result<Digest> hash = cook_->tools.hash_of(program);
+    return hash ? as_answer(*hash) : as_answer(hash.error());
 }
 
 Result<Maker> Inquiry::maker(std::string_view path, std::string_view fragment) const {

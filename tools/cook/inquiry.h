@@ -39,6 +39,9 @@ public:
     [[nodiscard]] Result<Required> require(std::string_view path, std::string_view fragment);
     [[nodiscard]] Result<AssetUri> address(std::string_view path, std::string_view fragment) const;
 
+    /// The answer to the question `tool`.
+    [[nodiscard]] std::string tool(const std::string& program) const;
+
     /// The URI that `path` means to the action.
     [[nodiscard]] Result<std::string> uri(std::string_view path) const;
 

@@ -60,7 +60,7 @@ std::uint64_t memory_for(CookState& cook, Action& action, Buffer& scratch) {
     if (handler.estimate_from_inputs != nullptr) return memory_by_inputs(cook, action, scratch);
     if (handler.estimate_memory == nullptr) return 2 * file.stamp.size; // the source and a copy
     const std::optional<FileHead> head = head_of(file, scratch);
-    return head ? handler.estimate_memory(head->bytes, head->size) : 0;
+    return head ? handler.estimate_memory(head->bytes, head->size, action.recipe->settings) : 0;
 }
 
 } // namespace galley

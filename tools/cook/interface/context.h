@@ -8,6 +8,8 @@
 
 #pragma once
 
+#include "cook/interface/tool_runner.h"
+
 #include <galley/core/diagnostic.h>
 #include <galley/core/uri.h>
 #include <galley/data/type.h>
@@ -57,11 +59,12 @@ struct Step {
 };
 
 /// A processor's only way to the world. Bytes that it gives out live as long as it does. Only
-/// `memoize`, `jobs` and `limits` may be called from the processor's own jobs.
-class Context {
+/// `memoize`, `run_tool`, `jobs` and `limits` may be called from the processor's own jobs.
+///
+/// `run_tool` records the program's hash, and answers from the cache if any asset has made the same
+/// call before.
+class Context : public ToolRunner {
 public:
-    virtual ~Context() = default;
-
     /// The content of the source that is being cooked.
     [[nodiscard]] virtual Bytes source() = 0;
 

@@ -10,6 +10,9 @@ namespace galley {
 struct SettingsSection {
     std::string_view name;
     const TypeInfo* type = nullptr;
+
+    /// Optional: an object of the fields whose defaults are different for `target`.
+    DataNode (*defaults_for)(std::string_view target) = nullptr;
 };
 
 /// A place where a source names another file.
@@ -51,8 +54,9 @@ struct Handler {
     Result<void> (*process)(Context& context) = nullptr;
 
     /// Optional: about how much memory the processor will need at its peak, source and outputs
-    /// included, judged by the source's first 64 KiB and its size.
-    std::uint64_t (*estimate_memory)(Bytes head, std::uint64_t size) = nullptr;
+    /// included, judged by the source's first 64 KiB, its size, and all sections of its settings.
+    std::uint64_t (*estimate_memory)(Bytes head, std::uint64_t size,
+                                     const DataNode& settings) = nullptr;
 
     /// Optional, in place of that, for a small source whose work lies in the files that it names:
     /// those that the paths from `list_paths` find, in their order.

@@ -32,6 +32,19 @@ DataNode describe_recipe(const Recipe& recipe, const SourceLimits& limits) {
     return facts;
 }
 
+/// What `sections` say of `section`, over the defaults of `target`.
+DataNode stated_settings(const SettingsSection& section, const DataNode& sections,
+                         std::string_view target) {
+    const DataNode* given = sections.find(section.name);
+    DataNode stated = given != nullptr ? *given : DataNode::object();
+    if (section.defaults_for == nullptr) return stated;
+    const DataNode defaults = section.defaults_for(target);
+    for (const DataNode::Member& field : defaults.members()) {
+        if (stated.find(field.key) == nullptr) stated.set(field.key, field.value);
+    }
+    return stated;
+}
+
 std::string value_text(const DataNode* value) {
     return value == nullptr || value->is_null() ? "unset" : write_json(*value);
 }
@@ -42,8 +55,7 @@ Result<const Recipe*> RecipeBook::recipe(const Handler& handler, const DataNode&
                                          std::string_view role) {
     Recipe recipe = {&handler, DataNode::object()};
     for (const SettingsSection& section : handler.settings) {
-        const DataNode* given = sections.find(section.name);
-        DataNode partial = given != nullptr ? *given : DataNode::object();
+        DataNode partial = stated_settings(section, sections, target_);
         if (!role.empty() && &section == handler.settings.data()) partial.set("role", role);
         GALLEY_LET(DataNode whole, complete(*section.type, partial, section.name));
         recipe.settings.set(std::string(section.name), std::move(whole));

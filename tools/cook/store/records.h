@@ -12,7 +12,7 @@
 namespace galley {
 
 /// The calls of a processor's context whose answers can change.
-enum class Question : std::uint8_t { name, read, find, type, require, refer, list };
+enum class Question : std::uint8_t { name, read, find, type, require, refer, list, tool };
 
 /// One such call, as the source spelled it, and what it was told.
 struct Input {

@@ -75,6 +75,13 @@ Result<void> serve_refer(Context& context, const Message& message, Link& worker)
     return answer(worker, pack(error_of(address), address ? address->text() : std::string()));
 }
 
+Result<void> serve_tool(Context& context, const Message& message, Link& worker) {
+    ToolCall call = {.input = message.payload};
+    GALLEY_TRY(unpack(message, call.program, call.arguments, call.input_name, call.output_name));
+    const Result<Buffer> output = context.run_tool(call);
+    return answer(worker, pack(error_of(output)), output ? Bytes(*output) : Bytes());
+}
+
 Result<void> serve_recall(StepStore& steps, const Message& message, Link& worker) {
     Digest key;
     GALLEY_TRY(unpack(message, key));
@@ -121,6 +128,7 @@ Result<void> serve_call(const Served& action, Message message, Link& worker) {
     case MessageKind::type: return serve_type(context, message, worker);
     case MessageKind::require: return serve_require(context, message, worker);
     case MessageKind::refer: return serve_refer(context, message, worker);
+    case MessageKind::run_tool: return serve_tool(context, message, worker);
     case MessageKind::recall: return serve_recall(action.steps, message, worker);
     case MessageKind::remember: return serve_remember(action.steps, message);
     case MessageKind::emit: return serve_emit(context, message);

@@ -76,6 +76,10 @@ public:
         if (asset.path == "later") return Error{ErrorCode::pending, "not yet", asset.position};
         return bytes_of(asset.fragment.empty() ? "whole" : "part");
     }
+    Result<Buffer> run_tool(const ToolCall& call) override {
+        note("run ", call.program);
+        return to_buffer(call.input);
+    }
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override {
         note("refer ", asset.path, ':', asset.position.line, type.text(), name_of(kind));
         return AssetUri::parse(concat("assets:/", asset.path));

@@ -44,6 +44,7 @@ enum class MessageKind : std::uint8_t {
     type,        ///< name, optional signature of the worker's type -> whether the cook has one
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address
+    run_tool,    ///< program, arguments, the names of input and output + -> optional Error +
     recall,      ///< key -> whether it is known, diagnostics +
     remember,    ///< key, diagnostics +
     emit,        ///< fragment, TypeCode +

@@ -98,6 +98,14 @@ Result<StepOutput> RemoteContext::memoize(const Step& step, std::span<const Byte
     return memoize_in(*this, *handler_, step, inputs, *jobs_);
 }
 
+Result<Buffer> RemoteContext::run_tool(const ToolCall& call) {
+    const Buffer fields = pack(call.program, call.arguments, call.input_name, call.output_name);
+    std::optional<Error> error;
+    Buffer output = cook_->ask_about(call.input, MessageKind::run_tool, fields, error);
+    if (error) return *std::move(error);
+    return output;
+}
+
 std::optional<StepOutput> RemoteContext::recall(const Digest& key) {
     bool is_known = false;
     StepOutput output;

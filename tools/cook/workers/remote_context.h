@@ -23,8 +23,14 @@ public:
     /// thread.
     template <class... Fields>
     Buffer ask(MessageKind kind, Bytes fields, Fields&... answer) {
+        return ask_about({}, kind, fields, answer...);
+    }
+
+    /// The same for a message that has a payload.
+    template <class... Fields>
+    Buffer ask_about(Bytes payload, MessageKind kind, Bytes fields, Fields&... answer) {
         const std::scoped_lock lock(mutex_);
-        insist(send(kind, fields));
+        insist(send(kind, fields, payload));
         return await(MessageKind::answer, answer...);
     }
 
@@ -66,6 +72,7 @@ public:
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override;
+    Result<Buffer> run_tool(const ToolCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
     JobSystem& jobs() override { return *jobs_; }

@@ -44,7 +44,7 @@ bool shows_all_json(Bytes head, std::uint64_t size) {
 
 /// A guess from sizes alone. Geometry exists as source, imported, interleaved and payload. An
 /// image's pixels take several times its file, and most of a textured model is images.
-std::uint64_t estimate_memory(Bytes head, std::uint64_t size) {
+std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*settings*/) {
     constexpr std::uint64_t libraries_and_stacks = 1U << 20U;
     constexpr std::uint64_t geometry_factor = 5;
     constexpr std::uint64_t image_factor = 16;

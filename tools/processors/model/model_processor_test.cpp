@@ -352,7 +352,7 @@ TEST(Summaries, SayWhatWasCooked) {
 
 TEST(Memory, IsEstimatedFromBuffersAndImages) {
     const auto estimate = [](const GltfSample& sample, std::uint64_t size) {
-        return model_handler().estimate_memory(sample.glb(), size);
+        return model_handler().estimate_memory(sample.glb(), size, {});
     };
     EXPECT_LT(estimate(GltfSample(), 500), 2'000'000U);
     EXPECT_GT(estimate(GltfSample().set("buffers/0/byteLength", "90000000"), 500), 270'000'000U);

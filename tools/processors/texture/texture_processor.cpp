@@ -84,7 +84,8 @@ Handler texture_handler() {
             .settings = {{section_name, &type_of<TextureSettings>()}},
             .types = {texture_type()},
             .process = process,
-            .estimate_memory = estimate_texture_memory,
+            .estimate_memory = [](Bytes head, std::uint64_t size,
+                                  const DataNode&) { return estimate_texture_memory(head, size); },
             .guess_role = [](std::string_view name) { return name_of(guess_role(name).role); }};
 }
 

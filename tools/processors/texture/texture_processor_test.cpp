@@ -34,6 +34,7 @@ struct LoneImage : Context {
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
         return step.run(inputs, pool);
     }
+    Result<Buffer> run_tool(const ToolCall&) override { return absent(); }
     void emit(std::string_view, TypeCode, Buffer payload) override {
         outputs.push_back(std::move(payload));
     }

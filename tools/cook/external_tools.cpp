@@ -1,0 +1,95 @@
+#include "cook/external_tools.h"
+
+#include "os/path.h"
+#include "os/program.h"
+
+#include <galley/core/byte_stream.h>
+#include <galley/core/file.h>
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+bool is_file_name(std::string_view name) {
+    return !name.empty() && name.find_first_of("/\\") == name.npos;
+}
+
+Digest key_of(const ToolCall& call, const Digest& program) {
+    Buffer words = to_buffer(bytes_of("galley tool 1"));
+    ByteWriter out(words);
+    out.value(program);
+    out.value(sha256(call.input));
+    out.text(call.input_name);
+    out.text(call.output_name);
+    for (const std::string& argument : call.arguments) out.text(argument);
+    return sha256(words);
+}
+
+} // namespace
+
+Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) {
+    const std::optional<std::string> path = is_file_name(name) ? find_program(name) : std::nullopt;
+    if (!path)
+        return Error{ErrorCode::not_found, concat("there is no program '", name, "' in PATH")};
+    GALLEY_LET(const FileStatus status, file_status(*path));
+    GALLEY_LET(const Buffer content, read_file(*path));
+    return Program{*path, status.stamp, sha256(content)};
+}
+
+Result<ExternalTools::Program> ExternalTools::program_named(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    auto entry = programs_.find(name);
+    if (entry == programs_.end()) entry = programs_.emplace(name, locate(name)).first;
+    return entry->second;
+}
+
+Result<Digest> ExternalTools::hash_of(const std::string& program) {
+    GALLEY_LET(const Program found, program_named(program));
+    return found.hash;
+}
+
+Result<Buffer> ExternalTools::run_in(const std::string& folder, const Program& program,
+                                     const ToolCall& call) const {
+    std::vector<std::string> arguments = call.arguments;
+    for (std::string& argument : arguments) {
+        if (argument == call.input_name || argument == call.output_name)
+            argument = join_path(folder, argument);
+    }
+    GALLEY_TRY(replace_file(join_path(folder, call.input_name), call.input));
+    GALLEY_TRY(run_program(program.path, std::move(arguments), seconds_));
+
+    // Otherwise the new program's output would be cached under the old one's hash.
+    if (const auto now = file_status(program.path); !now || now->stamp != program.stamp)
+        return Error{ErrorCode::io,
+                     concat(program.path, " changed while it was in use; try again")};
+    Result<Buffer> output = read_file(join_path(folder, call.output_name));
+    if (!output && output.error().code == ErrorCode::not_found)
+        return Error{ErrorCode::io, concat(program.path, " wrote no output")};
+    return output;
+}
+
+Result<Buffer> ExternalTools::run_tool(const ToolCall& call) {
+    if (!is_file_name(call.input_name) || !is_file_name(call.output_name))
+        return Error{ErrorCode::invalid, "the files of a tool are named without a folder"};
+    GALLEY_LET(const Program program, program_named(call.program));
+    const Result<std::string> folder = create_temporary_folder();
+    Result<Buffer> output = folder ? run_in(*folder, program, call) : folder.error();
+    if (folder) GALLEY_TRY(remove_tree(*folder));
+
+    // That code is kept for a program that is not installed.
+    if (!output && output.error().code == ErrorCode::not_found)
+        return Error{ErrorCode::io, output.error().message};
+    return output;
+}
+
+Result<Buffer> ExternalTools::run_once(const ToolCall& call, StepStore& store) {
+    GALLEY_LET(const Digest program, hash_of(call.program));
+    const Digest key = key_of(call, program);
+    if (std::optional<StepOutput> known = store.recall(key)) return std::move(known->bytes);
+    StepOutput output;
+    GALLEY_LET(output.bytes, run_tool(call));
+    store.remember(key, output);
+    return std::move(output.bytes);
+}
+
+} // namespace galley

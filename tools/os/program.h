@@ -1,0 +1,25 @@
+// Other people's programs.
+
+#pragma once
+
+#include <galley/core/result.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace galley {
+
+/// The path of the first program called `name` in the folders of `PATH`. Relative folders do not
+/// count, so the current folder never decides what is run.
+[[nodiscard]] std::optional<std::string> find_program(std::string_view name);
+
+/// Runs the program at `path` to its end, or for `seconds` at most. Unless it exits with 0, the
+/// error says how it ended, and the last of what it printed follows on further lines.
+Result<void> run_program(const std::string& path, std::vector<std::string> arguments,
+                         double seconds);
+
+/// Makes a new folder among the system's temporary files, for this user alone, and gives its path.
+[[nodiscard]] Result<std::string> create_temporary_folder();
+
+} // namespace galley

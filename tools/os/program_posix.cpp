@@ -1,0 +1,69 @@
+#include "os/program.h"
+
+#include "os/child_process.h"
+#include "os/disk.h"
+#include "os/path.h"
+#include "os/system.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <unistd.h>
+
+namespace galley {
+namespace {
+
+/// Adds what `child` has printed to `tail`, of which only the end is kept.
+void keep_last_output(ChildProcess& child, std::string& tail) {
+    constexpr std::size_t longest = 2000;
+    tail += child.take_output();
+    tail.erase(0, tail.size() - std::min(tail.size(), longest));
+}
+
+} // namespace
+
+std::optional<std::string> find_program(std::string_view name) {
+    const std::string variable = environment_variable("PATH");
+    for (std::string_view rest = variable; !rest.empty();) {
+        const std::string_view folder = rest.substr(0, rest.find(':'));
+        rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
+        if (!folder.starts_with('/')) continue;
+        const std::string path = join_path(folder, name);
+        const Result<FileStatus> status = file_status(path);
+        if (status && status->kind == FileKind::file && ::access(path.c_str(), X_OK) == 0)
+            return path;
+    }
+    return std::nullopt;
+}
+
+Result<void> run_program(const std::string& path, std::vector<std::string> arguments,
+                         double seconds) {
+    GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments)));
+    const std::int64_t start = steady_clock();
+    std::string printed;
+    std::optional<ProcessEnd> end;
+    while (!(end = child->end())) {
+        if (static_cast<double>(steady_clock() - start) > seconds * 1e9)
+            return Error{ErrorCode::limit, concat(path, " did not finish in ", seconds, " s")};
+        // Its stream closes as it exits, which ends the wait.
+        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
+        keep_last_output(*child, printed);
+    }
+    if (end->signal.empty() && end->status == 0) return {};
+    keep_last_output(*child, printed);
+    const std::string how = end->signal.empty() ? concat("exited with the status ", end->status)
+                                                : concat("was ended by ", end->signal);
+    return Error{ErrorCode::io, concat(path, ' ', how, '\n', printed)};
+}
+
+Result<std::string> create_temporary_folder() {
+    const std::string chosen = environment_variable("TMPDIR");
+    const std::string parent = chosen.starts_with('/') ? chosen : "/tmp";
+    std::string path = join_path(parent, "galley-XXXXXX");
+    if (::mkdtemp(path.data()) == nullptr) return system_error("make a folder in", parent);
+    return path;
+}
+
+} // namespace galley
