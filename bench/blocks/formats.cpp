@@ -1,5 +1,7 @@
 #include "blocks/formats.h"
 
+#include "processors/texture/blocks/bc1.h"
+#include "processors/texture/blocks/bc4.h"
 #include "processors/texture/blocks/bc7.h"
 
 #include <cmath>
@@ -34,10 +36,37 @@ bool is_ldr(const Picture& picture) {
     return !picture.is_hdr;
 }
 
+bool is_opaque(const Picture& picture) {
+    return is_ldr(picture) && picture.is_opaque;
+}
+
+bool has_alpha(const Picture& picture) {
+    return is_ldr(picture) && !picture.is_opaque;
+}
+
+bool is_normal_map(const Picture& picture) {
+    return is_ldr(picture) && picture.name.find("normal") != std::string::npos;
+}
+
+/// `fast` is ahead of the peer in speed and PSNR. The PSNR of the others holds without a peer.
+std::vector<Floor> bc1_to_bc5_floors(double default_psnr, double best_psnr) {
+    return {{"fast", "ispc_texcomp default", 1},
+            {"default", "", 0, default_psnr},
+            {"best", "", 0, best_psnr}};
+}
+
 } // namespace
 
 std::vector<Format> block_formats() {
     return {
+        {"bc1", 8, is_opaque, encode_ldr<encode_bc1>, psnr_ldr<decode_bc1, 3>,
+         bc1_to_bc5_floors(38.95, 39.15)},
+        {"bc3", 16, has_alpha, encode_ldr<encode_bc3>, psnr_ldr<decode_bc3, 4>,
+         bc1_to_bc5_floors(33.2, 33.35)},
+        {"bc4", 8, is_ldr, encode_ldr<encode_bc4>, psnr_ldr<decode_bc4, 1>,
+         bc1_to_bc5_floors(45.05, 45.55)},
+        {"bc5", 16, is_normal_map, encode_ldr<encode_bc5>, psnr_ldr<decode_bc5, 2>,
+         bc1_to_bc5_floors(44.9, 45.4)},
         {"bc7",
          16,
          is_ldr,

@@ -1,109 +1,110 @@
-// Plain encoders for BC1, BC3, BC4 and BC5: the endpoints are the pixels that lie farthest apart.
+// The encoders of BC1, BC3, BC4 and BC5, whose blocks are made of a colour part and channel parts.
+#include "processors/texture/blocks/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "processors/texture/blocks/bc1_to_bc5_encode.cpp"
+#include <hwy/foreach_target.h>
+
 #include "processors/texture/blocks/bc1.h"
+#include "processors/texture/blocks/bc1_color-inl.h"
 #include "processors/texture/blocks/bc4.h"
+#include "processors/texture/blocks/bc4_channel-inl.h"
 
-#include <algorithm>
-#include <array>
+#include <cassert>
 
-namespace galley {
+HWY_BEFORE_NAMESPACE();
+namespace galley::bc1_to_bc5::HWY_NAMESPACE {
 namespace {
 
-using Color = std::array<std::uint8_t, 4>;
-using Pixels = std::array<Color, 16>;
+using enum Channels;
 
-int distance(const Color& a, const Color& b) {
-    int sum = 0;
-    for (unsigned c = 0; c < 3; ++c) sum += (a[c] - b[c]) * (a[c] - b[c]);
-    return sum;
+void write_bc1(const PixelRows& image, EncodeQuality quality, std::uint8_t* output) {
+    const Plan& plan = color_plans[std::size_t(quality)];
+    encode_runs(image, output, [&](const Run& run) HWY_ATTR -> std::array<Part, 1> {
+        return {encode_color(load_channels<red_green>(run), load_channels<blue_alpha>(run),
+                             NoHoles(), true, plan)};
+    });
 }
 
-std::uint64_t rgb565(const Color& color) {
-    return (color[0] * 31u + 127) / 255 << 11 | (color[1] * 63u + 127) / 255 << 5 |
-           (color[2] * 31u + 127) / 255;
+void write_bc1_cutout(const PixelRows& image, EncodeQuality quality, std::uint8_t* output) {
+    const Plan& plan = color_plans[std::size_t(quality)];
+    encode_runs(image, output, [&](const Run& run) HWY_ATTR -> std::array<Part, 1> {
+        return {encode_cutout(load_channels<red_green>(run), load_channels<blue_alpha>(run), plan)};
+    });
 }
 
-std::uint64_t color_part(const Pixels& pixels, bool cutout) {
-    const auto is_hole = [&](const Color& color) { return cutout && color[3] < 128; };
-    const bool holes = std::ranges::any_of(pixels, is_hole);
-    std::array<std::uint64_t, 2> ends = {};
-    int widest = -1;
-    for (const Color& a : pixels) {
-        for (const Color& b : pixels) {
-            if (is_hole(a) || is_hole(b) || distance(a, b) <= widest) continue;
-            widest = distance(a, b);
-            ends = {rgb565(a), rgb565(b)};
-        }
-    }
-    if ((ends[0] > ends[1]) == holes) std::swap(ends[0], ends[1]);
-    std::uint64_t part = ends[0] | ends[1] << 16;
-
-    std::array<std::uint8_t, 8> probe;
-    store(probe.data(), part | std::uint64_t{0b11'10'01'00} << 32);
-    std::array<Color, 4> palette;
-    decode_bc1(probe, 4, 1, {palette[0].data(), sizeof palette});
-    for (unsigned i = 0; i < 16; ++i) {
-        std::uint64_t best = 0;
-        for (unsigned index = 1; index < (ends[0] > ends[1] ? 4u : 3u); ++index) {
-            if (distance(pixels[i], palette[index]) < distance(pixels[i], palette[best]))
-                best = index;
-        }
-        part |= (is_hole(pixels[i]) ? 3 : best) << (32 + 2 * i);
-    }
-    return part;
+void write_bc3(const PixelRows& image, EncodeQuality quality, std::uint8_t* output) {
+    const Plan& color_plan = color_plans[std::size_t(quality)];
+    const Plan& alpha_plan = channel_plans[std::size_t(quality)];
+    encode_runs(image, output, [&](const Run& run) HWY_ATTR -> std::array<Part, 2> {
+        const Plane bytes = load_channels<blue_alpha>(run);
+        return {encode_channel(channel_of<1>(bytes), alpha_plan),
+                encode_color(load_channels<red_green>(run), bytes, NoHoles(), false, color_plan)};
+    });
 }
 
-std::uint64_t channel_part(const Pixels& pixels, unsigned c) {
-    const auto [least, most] =
-        std::ranges::minmax(pixels, {}, [c](const Color& p) { return p[c]; });
-    const unsigned range = std::max(1u, unsigned{most[c]} - least[c]);
-    constexpr std::array<std::uint64_t, 8> index_of_step = {0, 2, 3, 4, 5, 6, 7, 1};
-    std::uint64_t part = most[c] | std::uint64_t{least[c]} << 8;
-    for (unsigned i = 0; i < 16; ++i) {
-        part |= index_of_step[(7u * (most[c] - pixels[i][c]) + range / 2) / range] << (16 + 3 * i);
-    }
-    return part;
+void write_bc4(const PixelRows& image, EncodeQuality quality, std::uint8_t* output) {
+    const Plan& plan = channel_plans[std::size_t(quality)];
+    encode_runs(image, output, [&](const Run& run) HWY_ATTR -> std::array<Part, 1> {
+        return {encode_channel(channel_of<0>(load_channels<red_green>(run)), plan)};
+    });
 }
 
-template <class Encode>
-void encode(const PixelRows& image, std::span<std::uint8_t> blocks, Encode encode_block) {
-    std::uint8_t* output = blocks.data();
-    for (std::size_t top = 0; top < image.height; top += 4) {
-        for (std::size_t left = 0; left < image.width; left += 4) {
-            Pixels pixels;
-            for (unsigned i = 0; i < 16; ++i) {
-                const std::size_t x = std::min<std::size_t>(left + i % 4, image.width - 1);
-                const std::size_t y = std::min<std::size_t>(top + i / 4, image.height - 1);
-                pixels[i] = load<Color>(&image.pixels[y * image.stride + 4 * x]);
-            }
-            const auto block = encode_block(pixels);
-            store(output, block);
-            output += sizeof block;
-        }
-    }
+void write_bc5(const PixelRows& image, EncodeQuality quality, std::uint8_t* output) {
+    const Plan& plan = channel_plans[std::size_t(quality)];
+    encode_runs(image, output, [&](const Run& run) HWY_ATTR -> std::array<Part, 2> {
+        const Plane bytes = load_channels<red_green>(run);
+        return {encode_channel(channel_of<0>(bytes), plan),
+                encode_channel(channel_of<1>(bytes), plan)};
+    });
 }
 
 } // namespace
+} // namespace galley::bc1_to_bc5::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
-void encode_bc1(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    encode(image, blocks, [](const Pixels& p) { return color_part(p, false); });
+#if HWY_ONCE
+namespace galley {
+namespace bc1_to_bc5 {
+
+HWY_EXPORT(write_bc1);
+HWY_EXPORT(write_bc1_cutout);
+HWY_EXPORT(write_bc3);
+HWY_EXPORT(write_bc4);
+HWY_EXPORT(write_bc5);
+
+} // namespace bc1_to_bc5
+
+void encode_bc1(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks) {
+    using namespace bc1_to_bc5;
+    assert(blocks.size() >= bc1_size(image.width, image.height));
+    HWY_DYNAMIC_DISPATCH(write_bc1)(image, quality, blocks.data());
 }
 
-void encode_bc1_cutout(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    encode(image, blocks, [](const Pixels& p) { return color_part(p, true); });
+void encode_bc1_cutout(const PixelRows& image, EncodeQuality quality,
+                       std::span<std::uint8_t> blocks) {
+    using namespace bc1_to_bc5;
+    assert(blocks.size() >= bc1_size(image.width, image.height));
+    HWY_DYNAMIC_DISPATCH(write_bc1_cutout)(image, quality, blocks.data());
 }
 
-void encode_bc3(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    encode(image, blocks,
-           [](const Pixels& p) { return std::array{channel_part(p, 3), color_part(p, false)}; });
+void encode_bc3(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks) {
+    using namespace bc1_to_bc5;
+    assert(blocks.size() >= bc3_size(image.width, image.height));
+    HWY_DYNAMIC_DISPATCH(write_bc3)(image, quality, blocks.data());
 }
 
-void encode_bc4(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    encode(image, blocks, [](const Pixels& p) { return channel_part(p, 0); });
+void encode_bc4(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks) {
+    using namespace bc1_to_bc5;
+    assert(blocks.size() >= bc4_size(image.width, image.height));
+    HWY_DYNAMIC_DISPATCH(write_bc4)(image, quality, blocks.data());
 }
 
-void encode_bc5(const PixelRows& image, EncodeQuality, std::span<std::uint8_t> blocks) {
-    encode(image, blocks,
-           [](const Pixels& p) { return std::array{channel_part(p, 0), channel_part(p, 1)}; });
+void encode_bc5(const PixelRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks) {
+    using namespace bc1_to_bc5;
+    assert(blocks.size() >= bc5_size(image.width, image.height));
+    HWY_DYNAMIC_DISPATCH(write_bc5)(image, quality, blocks.data());
 }
 
 } // namespace galley
+#endif

@@ -3,7 +3,8 @@
 // The encoders run on the calling thread and fill `blocks` row by row. Blocks that overhang the
 // image repeat its last column and row. A block's bytes depend on its own pixels and on `quality`,
 // never on its neighbours or the CPU, so strips that start at a multiple of four rows may be
-// encoded apart, on any threads. A channel that is the same all over a block decodes exactly.
+// encoded apart, on any threads. Values of 0 and 255 decode exactly, and so does a channel whose
+// values in a block are at most 7 apart.
 //
 // The decoders fill `rgba`, which holds `4 * width * height` bytes, and take any bytes as valid.
 // As on a GPU, the colour channels that a format lacks are 0, and alpha is 255. The formats'
