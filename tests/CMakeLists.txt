@@ -18,3 +18,4 @@ endfunction()
 
 galley_cli_test(queries)
 galley_cli_test(inputs)
+galley_cli_test(textures astc)

@@ -1,11 +1,13 @@
 #include "cli/command.h"
 #include "cli/printing.h"
+#include "cook/external_tools.h"
 #include "cook/queries/cooked_content.h"
 #include "os/disk.h"
 #include "os/path.h"
 #include "processors/builtin/builtin.h"
 
 #include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
 
 namespace galley {
 namespace {
@@ -30,10 +32,15 @@ public:
     void declare(Syntax& syntax) override {
         syntax.command("export", "Write a cooked asset out for other tools",
                        "  galley export assets:/Game/Textures/planks -o planks.dds\n"
-                       "  galley export Textures/planks.png --mip 2 -o small.png");
+                       "  galley export Textures/planks.png --mip 2 -o small.png\n"
+                       "  galley export Textures/sky.hdr --face 2 -o up.exr");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.option("-o,--output", "FILE", file_, "A texture's ends in .png, .ktx2 or .dds");
-        syntax.option("--mip", "N", mip_, "Only this mip; 0 is the largest");
+        syntax.option("-o,--output", "FILE", file_,
+                      "A texture's ends in .png, .exr, .ktx2 or .dds");
+        syntax.option("--mip", "N", part_.mip, "Only this mip; 0 is the largest");
+        syntax.option("--layer", "N", part_.layer, "Only this layer of an array, from 0");
+        syntax.option("--face", "N", part_.face,
+                      "Only this face of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z");
         syntax.takes_target();
     }
 
@@ -45,8 +52,11 @@ public:
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
-        GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload,
-                                                      ascii_lower(extension_of(*file_)), mip_));
+        JobSystem jobs;
+        ExternalTools tools(project.limits.action_seconds);
+        GALLEY_LET(const Buffer bytes,
+                   export_payload(entry.type.code, payload, ascii_lower(extension_of(*file_)),
+                                  part_, jobs, tools));
         GALLEY_TRY(check_is_no_source(project, content.catalog(), *file_));
         GALLEY_TRY(replace_file(*file_, bytes));
 
@@ -62,7 +72,7 @@ public:
 private:
     std::string name_;
     std::optional<std::string> file_;
-    std::optional<std::uint32_t> mip_;
+    TexturePart part_;
 };
 
 } // namespace

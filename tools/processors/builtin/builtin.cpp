@@ -3,7 +3,6 @@
 #include "processors/model/model_processor.h"
 #include "processors/model/model_summary.h"
 #include "processors/raw/raw_processor.h"
-#include "processors/texture/texture_export.h"
 #include "processors/texture/texture_processor.h"
 
 #include <galley/core/text.h>
@@ -23,9 +22,10 @@ Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
 }
 
 Result<Buffer> export_payload(TypeCode type, Bytes payload, std::string_view extension,
-                              std::optional<std::uint32_t> mip) {
-    if (type == "T2D") return export_texture(payload, extension, mip);
-    if (mip) return Error{ErrorCode::invalid, "only a texture has mips"};
+                              const TexturePart& part, JobSystem& jobs, ToolRunner& tools) {
+    if (type == "T2D") return export_texture(payload, extension, part, jobs, tools);
+    if (part.mip || part.layer || part.face)
+        return Error{ErrorCode::invalid, "only a texture has mips, layers and faces"};
     if (type == raw_type().code) return to_buffer(payload);
     return Error{ErrorCode::unsupported,
                  concat("an asset of the type ", type.text(), " cannot be exported")};

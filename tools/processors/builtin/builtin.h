@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cook/interface/handler.h"
+#include "processors/texture/texture_export.h"
 
 namespace galley {
 
@@ -13,7 +14,7 @@ namespace galley {
 
 /// A payload as a file for other tools. `extension` is in lower case, without the dot.
 [[nodiscard]] Result<Buffer> export_payload(TypeCode type, Bytes payload,
-                                            std::string_view extension,
-                                            std::optional<std::uint32_t> mip);
+                                            std::string_view extension, const TexturePart& part,
+                                            JobSystem& jobs, ToolRunner& tools);
 
 } // namespace galley

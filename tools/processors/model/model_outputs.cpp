@@ -135,6 +135,7 @@ ImageUse Outputs::use_of(const ImportedSlot& slot) const {
 TextureSettings Outputs::settings_for(const ImageUse& use) const {
     TextureSettings settings = settings_;
     settings.role = use.role;
+    settings.cube = false; // a material samples flat images
     if (use.role != TextureRole::color && use.role != TextureRole::sprite) {
         settings.alpha = TextureAlpha::straight;
     } else if (use.cutoff) {

@@ -1,7 +1,6 @@
 #include "processors/texture/alpha.h"
 
-#include <galley/jobs/job_system.h>
-
+#include "processors/texture/pixels.h"
 #include "processors/texture/srgb.h"
 
 #include <array>
@@ -13,47 +12,61 @@
 namespace galley {
 namespace {
 
-using Rgb = std::array<std::uint8_t, 3>;
+template <class Channel>
+using Rgb = std::array<Channel, 3>;
 using Histogram = std::array<std::uint64_t, 256>;
 
-/// Calls `visit(pixel, x, y)` for each pixel, on all cores.
+/// Like `visit_depth`, for the two depths of formats with alpha.
 template <class Visit>
-void for_each_pixel(Image& image, JobSystem& jobs, Visit visit) {
-    jobs.parallel_for(image.height(), image.strip_rows(), [&](std::size_t begin, std::size_t end) {
-        const std::uint32_t width = image.width();
-        for (auto y = static_cast<std::uint32_t>(begin); y < end; ++y) {
-            std::uint8_t* row = image.row(y);
-            for (std::uint32_t x = 0; x < width; ++x) visit(row + 4 * x, x, y);
-        }
-    });
+void visit_channel(const Image& image, Visit visit) {
+    image.depth() == Depth::f32 ? visit(float{}) : visit(std::uint8_t{});
+}
+
+/// In 255ths.
+std::uint8_t alpha_of(const std::uint8_t* pixel) {
+    return pixel[3];
+}
+std::uint8_t alpha_of(const float* pixel) {
+    return from_fraction<std::uint8_t>(pixel[3]);
+}
+
+void set_alpha(std::uint8_t* pixel, std::uint8_t alpha) {
+    pixel[3] = alpha;
+}
+void set_alpha(float* pixel, std::uint8_t alpha) {
+    pixel[3] = to_fraction(alpha);
 }
 
 /// The mean colour, weighted by alpha, of the pixels from (left, top) up to (right, bottom). It
 /// reads no colour of a transparent pixel, which another job may be writing.
-std::optional<Rgb> visible_color(const Image& image, std::uint32_t left, std::uint32_t top,
-                                 std::uint32_t right, std::uint32_t bottom) {
-    std::uint64_t sums[3] = {};
-    std::uint64_t total = 0;
+template <class Channel>
+std::optional<Rgb<Channel>> visible_color(const Image& image, std::uint32_t left, std::uint32_t top,
+                                          std::uint32_t right, std::uint32_t bottom) {
+    constexpr bool floats = std::is_floating_point_v<Channel>;
+    using Sum = std::conditional_t<floats, double, std::uint64_t>;
+    Sum sums[3] = {};
+    Sum total = 0;
     for (std::uint32_t y = top; y < bottom; ++y) {
-        const std::uint8_t* row = image.row(y);
-        for (const std::uint8_t* pixel = row + 4 * left; pixel < row + 4 * right; pixel += 4) {
-            const std::uint64_t alpha = pixel[3];
-            if (alpha == 0) continue;
+        const Channel* row = row_of<Channel>(image, y);
+        for (std::size_t x = left; x < right; ++x) {
+            const Channel* pixel = row + 4 * x;
+            if (pixel[3] <= 0) continue;
+            const Sum alpha = pixel[3];
             for (int channel = 0; channel < 3; ++channel) sums[channel] += alpha * pixel[channel];
             total += alpha;
         }
     }
     if (total == 0) return {};
-    const auto mean = [&](int at) {
-        return static_cast<std::uint8_t>((sums[at] + total / 2) / total);
-    };
-    return Rgb{mean(0), mean(1), mean(2)};
+    const Sum rounding = floats ? 0 : total / 2;
+    const auto mean = [&](int at) { return static_cast<Channel>((sums[at] + rounding) / total); };
+    return Rgb<Channel>{mean(0), mean(1), mean(2)};
 }
 
 /// A sparse image fades to nothing in its last mips, so the last one that shows anything speaks.
-Rgb overall_color(std::span<const Image> chain) {
+template <class Channel>
+Rgb<Channel> overall_color(std::span<const Image> chain) {
     for (const Image& image : std::views::reverse(chain)) {
-        const auto color = visible_color(image, 0, 0, image.width(), image.height());
+        const auto color = visible_color<Channel>(image, 0, 0, image.width(), image.height());
         if (color) return *color;
     }
     return {};
@@ -61,32 +74,37 @@ Rgb overall_color(std::span<const Image> chain) {
 
 /// A pixel that a bilinear filter can mix with visible ones takes their colour. Any other takes
 /// that of the mip below, which is already filled: flat patches, which compress well.
-void bleed(Image& image, const Image& smaller, JobSystem& jobs) {
+template <class Channel>
+void bleed_row(Image& image, const Image& smaller, std::uint32_t y) {
     const std::uint32_t width = image.width();
-    const std::uint32_t height = image.height();
-    jobs.parallel_for(height, image.strip_rows(), [&](std::size_t begin, std::size_t end) {
-        for (auto y = static_cast<std::uint32_t>(begin); y < end; ++y) {
-            const std::uint32_t top = y == 0 ? 0 : y - 1;
-            const std::uint32_t bottom = std::min(y + 2, height);
-            const std::uint8_t* above = image.row(top);
-            const std::uint8_t* below = image.row(bottom - 1);
-            const std::uint8_t* coarse = smaller.row(std::min(y / 2, smaller.height() - 1));
-            const std::uint32_t last_coarse = smaller.width() - 1;
-            std::uint8_t* row = image.row(y);
-            const auto shows = [&](std::uint32_t x) {
-                return above[4 * x + 3] | row[4 * x + 3] | below[4 * x + 3];
-            };
-            for (std::uint32_t x = 0; x < width; ++x) {
-                if (row[4 * x + 3] != 0) continue;
-                const std::uint32_t left = x == 0 ? 0 : x - 1;
-                const std::uint32_t right = std::min(x + 2, width);
-                if ((shows(left) | shows(x) | shows(right - 1)) != 0) {
-                    store(row + 4 * x, *visible_color(image, left, top, right, bottom));
-                } else {
-                    std::memcpy(row + 4 * x, coarse + 4 * std::min(x / 2, last_coarse), 3);
-                }
-            }
-        }
+    const std::uint32_t top = y == 0 ? 0 : y - 1;
+    const std::uint32_t bottom = std::min(y + 2, image.height());
+    const Channel* above = row_of<Channel>(image, top);
+    const Channel* below = row_of<Channel>(image, bottom - 1);
+    const Channel* coarse = row_of<Channel>(smaller, std::min(y / 2, smaller.height() - 1));
+    const std::size_t last_coarse = smaller.width() - 1;
+    Channel* row = row_of<Channel>(image, y);
+    const auto shows = [&](std::size_t x) {
+        return std::max({above[4 * x + 3], row[4 * x + 3], below[4 * x + 3]}) > 0;
+    };
+    for (std::uint32_t x = 0; x < width; ++x) {
+        Channel* pixel = row + 4 * std::size_t{x};
+        if (pixel[3] > 0) continue;
+        const std::uint32_t left = x == 0 ? 0 : x - 1;
+        const std::uint32_t right = std::min(x + 2, width);
+        std::optional<Rgb<Channel>> nearby;
+        if (shows(left) || shows(x) || shows(right - 1))
+            nearby = visible_color<Channel>(image, left, top, right, bottom);
+        const Channel* distant = coarse + 4 * std::min<std::size_t>(x / 2, last_coarse);
+        std::memcpy(pixel, nearby ? nearby->data() : distant, sizeof(Rgb<Channel>));
+    }
+}
+
+template <class Channel>
+void bleed(Image& image, const Image& smaller, JobSystem& jobs) {
+    jobs.parallel_for(image.height(), image.strip_rows(), [&](std::size_t begin, std::size_t end) {
+        for (auto y = static_cast<std::uint32_t>(begin); y < end; ++y)
+            bleed_row<Channel>(image, smaller, y);
     });
 }
 
@@ -94,8 +112,11 @@ Histogram alpha_histogram(const Image& image, JobSystem& jobs) {
     std::array<std::atomic<std::uint64_t>, 256> shared = {};
     jobs.parallel_for(image.height(), image.strip_rows(), [&](std::size_t begin, std::size_t end) {
         Histogram own = {};
-        const Bytes strip(image.row(begin), image.row(end));
-        for (std::size_t at = 3; at < strip.size(); at += 4) ++own[strip[at]];
+        visit_channel(image, [&]<class Channel>(Channel) {
+            const Channel* strip = row_of<Channel>(image, begin);
+            const std::size_t size = 4 * (end - begin) * image.width();
+            for (std::size_t at = 0; at < size; at += 4) ++own[alpha_of(strip + at)];
+        });
         for (std::size_t alpha = 0; alpha < own.size(); ++alpha) {
             if (own[alpha] != 0) shared[alpha] += own[alpha];
         }
@@ -125,9 +146,12 @@ std::uint32_t dither(std::uint32_t x, std::uint32_t y) {
 } // namespace
 
 void bleed_colors(std::span<Image> chain, JobSystem& jobs) {
-    std::uint8_t* last = chain.back().row(0);
-    if (last[3] == 0) store(last, overall_color(chain));
-    for (std::size_t mip = chain.size() - 1; mip-- > 0;) bleed(chain[mip], chain[mip + 1], jobs);
+    visit_channel(chain.front(), [&]<class Channel>(Channel) {
+        Channel* last = row_of<Channel>(chain.back(), 0);
+        if (last[3] <= 0) std::ranges::copy(overall_color<Channel>(chain), last);
+        for (std::size_t mip = chain.size() - 1; mip-- > 0;)
+            bleed<Channel>(chain[mip], chain[mip + 1], jobs);
+    });
 }
 
 double coverage_of(const Image& image, std::uint8_t cutoff, JobSystem& jobs) {
@@ -160,21 +184,38 @@ void restore_coverage(Image& image, std::uint8_t cutoff, double coverage, JobSys
 
     std::array<std::uint8_t, 256> curve;
     for (unsigned alpha = 0; alpha < 256; ++alpha) curve[alpha] = bent_alpha(alpha, edge, cutoff);
-    for_each_pixel(image, jobs, [&](std::uint8_t* pixel, std::uint32_t x, std::uint32_t y) {
-        pixel[3] = pixel[3] == tied && dither(x, y) < chance ? cutoff : curve[pixel[3]];
+    visit_channel(image, [&]<class Channel>(Channel) {
+        for_each_pixel<Channel>(image, jobs, [&](Channel* pixel, std::uint32_t x, std::uint32_t y) {
+            const std::uint8_t alpha = alpha_of(pixel);
+            set_alpha(pixel, alpha == tied && dither(x, y) < chance ? cutoff : curve[alpha]);
+        });
+    });
+}
+
+void cut_out(Image& image, std::uint8_t cutoff, JobSystem& jobs) {
+    visit_channel(image, [&]<class Channel>(Channel) {
+        for_each_pixel<Channel>(image, jobs, [&](Channel* pixel, std::uint32_t, std::uint32_t) {
+            set_alpha(pixel, alpha_of(pixel) >= cutoff ? 255 : 0);
+        });
     });
 }
 
 void premultiply(Image& image, bool srgb, JobSystem& jobs) {
-    for_each_pixel(image, jobs, [&](std::uint8_t* pixel, std::uint32_t, std::uint32_t) {
-        const unsigned alpha = pixel[3];
-        if (alpha == 255) return;
-        const float opacity = static_cast<float>(alpha) / 255;
-        for (std::uint8_t& channel : std::span(pixel, 3)) {
-            channel = srgb ? linear_to_srgb(srgb_to_linear(channel) * opacity)
-                           : static_cast<std::uint8_t>((channel * alpha + 127) / 255);
-        }
-    });
+    if (image.depth() == Depth::f32) {
+        return for_each_pixel<float>(image, jobs, [](float* pixel, std::uint32_t, std::uint32_t) {
+            for (float& channel : std::span(pixel, 3)) channel *= pixel[3];
+        });
+    }
+    for_each_pixel<std::uint8_t>(
+        image, jobs, [&](std::uint8_t* pixel, std::uint32_t, std::uint32_t) {
+            const unsigned alpha = pixel[3];
+            if (alpha == 255) return;
+            const float opacity = static_cast<float>(alpha) / 255;
+            for (std::uint8_t& channel : std::span(pixel, 3)) {
+                channel = srgb ? linear_to_srgb(srgb_to_linear(channel) * opacity)
+                               : static_cast<std::uint8_t>((channel * alpha + 127) / 255);
+            }
+        });
 }
 
 } // namespace galley

@@ -1,4 +1,5 @@
-// What is done to the 8-bit mips of a texture that has transparency. All of it works in place.
+// What is done to the mips of a texture that has transparency. They have 8 bits or floats, and
+// cutoffs count in 255ths either way. All of it works in place.
 
 #pragma once
 
@@ -17,7 +18,10 @@ void bleed_colors(std::span<Image> chain, JobSystem& jobs);
 /// transparent pixels stay so. `cutoff` is not 0.
 void restore_coverage(Image& image, std::uint8_t cutoff, double coverage, JobSystem& jobs);
 
-/// Multiplies colour by alpha; in linear light, if it is `srgb`.
+/// Makes alpha full where it is at least `cutoff`, and zero elsewhere.
+void cut_out(Image& image, std::uint8_t cutoff, JobSystem& jobs);
+
+/// Multiplies colour by alpha; in linear light, if its 8 bits are `srgb`.
 void premultiply(Image& image, bool srgb, JobSystem& jobs);
 
 } // namespace galley

@@ -4,7 +4,7 @@
 
 namespace galley {
 
-/// `texture` as a DDS file, with all its mips.
-[[nodiscard]] Buffer write_dds(const TextureView& texture);
+/// `texture` as a DDS file, with all its mips, layers and faces. ASTC is `unsupported`.
+[[nodiscard]] Result<Buffer> write_dds(const TextureView& texture);
 
 } // namespace galley

@@ -1,6 +1,8 @@
 // A separable Mitchell-Netravali filter: sharper than a box or a tent, it removes the finest
 // pattern entirely when it halves, and rings by under 2% at an edge. It is a polynomial, so it
-// needs no libm. The image is mirrored at its borders.
+// needs no libm. Beyond its borders the image is mirrored, or repeated if it wraps.
+//
+// Floats get a tent instead. Beside a sun 50,000 times as bright as the sky, 2% is a black ring.
 //
 // A job makes one tile of the result. It turns a source row into floats, filters it across, and
 // keeps the last few such rows in a ring, from which it filters down. So no float copy of the image
@@ -11,6 +13,7 @@
 
 #include <galley/jobs/job_system.h>
 
+#include "processors/texture/blocks/half.h"
 #include "processors/texture/srgb.h"
 
 #include <hwy/highway.h>
@@ -49,6 +52,10 @@ double mitchell(double distance) {
     return x < 2 ? ((36 - 7 * x) * x - 60) * x + 32 : 0;
 }
 
+double tent(double distance) {
+    return std::max(1 - std::abs(distance), 0.0);
+}
+
 /// The weights of the source pixels, along one axis, that make one pixel of the result.
 struct Taps {
     std::int32_t first; ///< may lie outside the image
@@ -59,6 +66,8 @@ struct Taps {
 struct Axis {
     std::uint32_t from;
     std::uint32_t to;
+    double (*kernel)(double distance);
+    bool wrap;
 
     [[nodiscard]] std::uint32_t tap_count() const {
         return from == to ? 1 : (4 * from + to - 1) / to;
@@ -73,7 +82,7 @@ struct Axis {
         const std::uint32_t count = tap_count();
         double total = 0;
         for (std::uint32_t tap = 0; tap < count; ++tap) {
-            total += weights[tap] = mitchell((taps.first - centre + tap) / ratio);
+            total += weights[tap] = kernel((taps.first - centre + tap) / ratio);
         }
         for (std::uint32_t tap = 0; tap < count; ++tap) {
             taps.weights[tap] = static_cast<float>(weights[tap] / total);
@@ -93,7 +102,11 @@ struct Axis {
     [[nodiscard]] std::size_t inside(std::int64_t position) const {
         const std::int64_t size = from;
         while (position < 0 || position >= size) {
-            position = position < 0 ? -1 - position : 2 * size - 1 - position;
+            if (wrap) {
+                position += position < 0 ? size : -size;
+            } else {
+                position = position < 0 ? -1 - position : 2 * size - 1 - position;
+            }
         }
         return static_cast<std::size_t>(position);
     }
@@ -118,6 +131,10 @@ Vector with_alpha_of(Vector color, Vector other) {
     return hn::IfThenElse(hn::FirstN(Floats(), 3), color, other);
 }
 
+Vector weighted(Vector texel) {
+    return with_alpha_of(hn::Mul(texel, hn::Broadcast<3>(texel)), texel);
+}
+
 Vector unweighted(Vector texel) {
     return with_alpha_of(hn::Div(texel, hn::Broadcast<3>(texel)), texel);
 }
@@ -136,6 +153,7 @@ HWY_INLINE Vector renormalised(Vector texel) {
 template <class Channel, Space Meaning, bool ByAlpha>
 struct Codec {
     using Channels = hn::Rebind<Channel, Floats>;
+    static constexpr auto kernel = mitchell;
     static constexpr bool by_alpha = ByAlpha;
     static constexpr std::size_t pixel_size = 4 * sizeof(Channel);
     static constexpr float full = (1U << 8 * sizeof(Channel)) - 1;
@@ -150,7 +168,7 @@ struct Codec {
             const auto channels = hn::LoadU(Channels(), reinterpret_cast<const Channel*>(pixel));
             texel = times(hn::ConvertTo(Floats(), hn::PromoteTo(Integers(), channels)), 1 / full);
         }
-        return ByAlpha ? with_alpha_of(hn::Mul(texel, hn::Broadcast<3>(texel)), texel) : texel;
+        return ByAlpha ? weighted(texel) : texel;
     }
 
     /// `texel` is no longer weighted by alpha.
@@ -165,6 +183,24 @@ struct Codec {
             pixel[1] = linear_to_srgb(light.channels[1]);
             pixel[2] = linear_to_srgb(light.channels[2]);
         }
+    }
+};
+
+template <Space Meaning, bool ByAlpha>
+struct Codec<float, Meaning, ByAlpha> {
+    static constexpr auto kernel = tent;
+    static constexpr bool by_alpha = ByAlpha;
+    static constexpr std::size_t pixel_size = sizeof(Texel);
+
+    /// No format holds more than a half does, and so no sum can overflow.
+    static HWY_INLINE Vector decode(const std::uint8_t* pixel) {
+        const Vector most = hn::Set(Floats(), from_half(half_max));
+        const Vector texel = hn::Clamp(load_texel(load<Texel>(pixel)), hn::Neg(most), most);
+        return ByAlpha ? weighted(texel) : texel;
+    }
+
+    static HWY_INLINE void encode(Vector texel, std::uint8_t* pixel) {
+        store(pixel, to_texel(Meaning == Space::normals ? renormalised(texel) : texel));
     }
 };
 
@@ -192,9 +228,10 @@ HWY_INLINE Vector weighted_sum(const Taps& taps, std::uint32_t count, TexelAt te
 template <class Pixels, std::uint32_t Count>
 class TileFilter {
 public:
-    TileFilter(const Image& source, Image& result, std::uint32_t left, std::uint32_t top)
-        : source_(source), result_(result), across_{source.width(), result.width()},
-          down_{source.height(), result.height()}, left_(left), top_(top),
+    TileFilter(const Image& source, Image& result, bool wrap, std::uint32_t left, std::uint32_t top)
+        : source_(source), result_(result),
+          across_{source.width(), result.width(), Pixels::kernel, wrap},
+          down_{source.height(), result.height(), Pixels::kernel, wrap}, left_(left), top_(top),
           width_(std::min(tile_width, result.width() - left)),
           height_(std::min(tile_height, result.height() - top)) {
         across_.fill(left, std::span(columns_).first(width_));
@@ -294,17 +331,24 @@ private:
 };
 
 template <class Pixels>
-void filter_tile(const Image& source, Image& result, std::uint32_t left, std::uint32_t top) {
+void filter_tile(const Image& source, Image& result, bool wrap, std::uint32_t left,
+                 std::uint32_t top) {
     if (source.width() == 2 * result.width() && source.height() == 2 * result.height()) {
-        TileFilter<Pixels, 8>(source, result, left, top).run();
+        TileFilter<Pixels, 8>(source, result, wrap, left, top).run();
     } else {
-        TileFilter<Pixels, 0>(source, result, left, top).run();
+        TileFilter<Pixels, 0>(source, result, wrap, left, top).run();
     }
 }
 
 auto tile_filter_for(Depth depth, Filtering filtering) {
     using Byte = std::uint8_t;
     if (depth == Depth::u16) return filter_tile<Codec<std::uint16_t, Space::linear, false>>;
+    if (depth == Depth::f32) {
+        if (filtering.space == Space::normals)
+            return filter_tile<Codec<float, Space::normals, false>>;
+        return filtering.by_alpha ? filter_tile<Codec<float, Space::linear, true>>
+                                  : filter_tile<Codec<float, Space::linear, false>>;
+    }
     if (filtering.space == Space::normals) return filter_tile<Codec<Byte, Space::normals, false>>;
     if (filtering.space == Space::srgb) {
         return filtering.by_alpha ? filter_tile<Codec<Byte, Space::srgb, true>>
@@ -327,7 +371,8 @@ Image resize(const Image& source, std::uint32_t width, std::uint32_t height, Fil
     const std::size_t across = (result.width() + tile_width - 1) / tile_width;
     const std::size_t down = (result.height() + tile_height - 1) / tile_height;
     jobs.parallel_for(across * down, 1, [&](std::size_t tile, std::size_t) {
-        filter(source, result, static_cast<std::uint32_t>(tile % across * tile_width),
+        filter(source, result, filtering.wrap,
+               static_cast<std::uint32_t>(tile % across * tile_width),
                static_cast<std::uint32_t>(tile / across * tile_height));
     });
     if (result.width() == width && result.height() == height) return result;

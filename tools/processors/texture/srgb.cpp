@@ -1,5 +1,7 @@
 #include "processors/texture/srgb.h"
 
+#include <vector>
+
 namespace galley {
 namespace {
 
@@ -34,5 +36,15 @@ constexpr SrgbTables make_tables() {
 } // namespace
 
 constinit const SrgbTables srgb_tables = make_tables();
+
+std::span<const float> srgb16_to_linear() {
+    static const std::vector<float> table = [] {
+        std::vector<float> light(std::size_t{1} << 16);
+        for (std::uint32_t code = 0; code < light.size(); ++code)
+            light[code] = light_of(code / 257.0);
+        return light;
+    }();
+    return table;
+}
 
 } // namespace galley

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 namespace galley {
 
@@ -22,6 +23,9 @@ extern const SrgbTables srgb_tables;
 [[nodiscard]] inline float srgb_to_linear(std::uint8_t code) {
     return srgb_tables.linear[code];
 }
+
+/// The light of each 16-bit code. The table is made when it is first asked for.
+[[nodiscard]] std::span<const float> srgb16_to_linear();
 
 /// The nearest code. `light` is from 0 to 1.
 [[nodiscard]] inline std::uint8_t linear_to_srgb(float light) {

@@ -2,77 +2,101 @@
 
 #include <galley/core/text.h>
 
-#include "processors/texture/alpha.h"
-#include "processors/texture/images/image_file.h"
+#include "processors/texture/astc.h"
+#include "processors/texture/pass_through.h"
 #include "processors/texture/texture_encoding.h"
-#include "processors/texture/texture_plan.h"
 
 namespace galley {
 namespace {
 
-/// The images of `plan.shape`'s mips, ready to be encoded.
-std::vector<Image> make_mips(Image image, const TexturePlan& plan, JobSystem& jobs) {
-    const TextureShape& shape = plan.shape;
-    const double coverage = plan.cutoff != 0 ? coverage_of(image, plan.cutoff, jobs) : 0;
-    const bool scaled = image.width() != shape.width || image.height() != shape.height;
-    if (scaled) image = resize(image, shape.width, shape.height, plan.filtering, jobs);
+/// The layers and faces of a file.
+struct Slices {
+    std::vector<Image> images;
+    std::vector<Diagnostic> warnings;
 
-    // Bleeding takes its colours from the smaller mips, whether or not they are kept.
-    const std::uint32_t count =
-        plan.bleed ? full_mip_count(shape.width, shape.height) : shape.mip_count;
-    std::vector<Image> mips;
-    mips.reserve(count);
-    mips.push_back(std::move(image));
-    for (std::uint32_t mip = 1; mip < count; ++mip) {
-        mips.push_back(
-            resize(mips.back(), shape.mip_width(mip), shape.mip_height(mip), plan.filtering, jobs));
+    void add(DecodedImage decoded) {
+        images.push_back(std::move(decoded.image));
+        for (Diagnostic& warning : decoded.warnings) {
+            if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
+        }
     }
-    if (plan.bleed) bleed_colors(mips, jobs);
-    mips.erase(mips.begin() + shape.mip_count, mips.end());
+};
 
-    for (std::uint32_t mip = 0; mip < shape.mip_count; ++mip) {
-        const bool filtered = scaled || mip > 0;
-        if (plan.cutoff != 0 && filtered) restore_coverage(mips[mip], plan.cutoff, coverage, jobs);
-        if (shape.premultiplied) premultiply(mips[mip], shape.srgb, jobs);
-    }
-    return mips;
+Result<TextureMips> mips_of(Slices slices, const TextureSettings& settings, JobSystem& jobs) {
+    GALLEY_LET(TextureMips texture, make_mips(std::move(slices.images), settings, jobs));
+    texture.warnings.insert(texture.warnings.begin(), slices.warnings.begin(),
+                            slices.warnings.end());
+    return texture;
 }
 
-/// A role may have been guessed, so what it throws away does not go in silence.
-std::vector<Diagnostic> losses(const TextureSettings& settings, const ImageHeader& header,
-                               const ImageSurvey& contents) {
-    if (settings.format != TextureFormat::automatic) return {};
-    const auto warning = [&](std::string_view loss, std::string_view help) {
-        return std::vector<Diagnostic>{
+Result<DecodedImage> decode_stored(const TextureFile& file, std::uint32_t slice,
+                                   const DecodeOptions& options, ToolRunner& tools) {
+    if (!file.can_pass_through() || !is_astc(file.shape().format))
+        return file.decode(slice, options);
+    GALLEY_LET(Image image, decode_astc(file.slice(0, slice), file.shape(), 0, tools));
+    return DecodedImage{std::move(image)};
+}
+
+Result<TextureMips> mips_of_stored(const TextureFile& file, TextureSettings settings,
+                                   std::uint32_t side_limit, JobSystem& jobs, ToolRunner& tools) {
+    Slices slices = {{}, file.warnings()};
+    for (std::uint32_t slice = 0; slice < file.shape().slice_count(); ++slice) {
+        GALLEY_LET(DecodedImage decoded,
+                   decode_stored(file, slice, decode_options(settings, side_limit), tools));
+        slices.add(std::move(decoded));
+    }
+    settings.cube |= file.shape().faces == 6;
+    return mips_of(std::move(slices), settings, jobs);
+}
+
+StepOutput passed(Buffer payload, const TextureFile& file, const TextureSettings& settings) {
+    StepOutput output = {std::move(payload), file.warnings()};
+    const PixelFormat format = file.shape().format;
+    if (is_astc(format) && settings.format == TextureFormat::automatic &&
+        settings.compression != TextureCompression::astc) {
+        output.diagnostics.push_back(
             {.severity = Severity::warning,
-             .message = concat("the role \"", name_of(settings.role), "\" keeps only ", loss),
-             .help = std::string(help)}};
-    };
-    const bool one_channel =
-        settings.role == TextureRole::mask || settings.role == TextureRole::height;
-    if (one_channel && (contents.colorful || contents.translucent)) {
-        return warning(concat("red, and this image has ", contents.colorful ? "colour" : "alpha"),
-                       "set texture.role to \"data\" or \"color\" to keep every channel, or set "
-                       "texture.format if red is enough");
+             .message = "the file's ASTC blocks pass through, and few desktop GPUs can sample them",
+             .help = concat(R"(set texture.format to "bc7" to convert them, or to ")",
+                            name_of(format), "\" to keep them")});
     }
-    if (settings.role == TextureRole::lut && header.depth == Depth::u16) {
-        return warning("8 bits a channel, and this image has 16",
-                       "set texture.format to \"rgba8\" if that is enough");
-    }
-    return {};
+    return output;
+}
+
+Result<StepOutput> encoded(Result<TextureMips> mips, JobSystem& jobs, ToolRunner& tools) {
+    if (!mips) return std::move(mips).error();
+    GALLEY_LET(Buffer payload, encode_texture(*mips, jobs, tools));
+    return StepOutput{std::move(payload), std::move(mips->warnings)};
 }
 
 } // namespace
 
+Result<TextureMips> mips_of_file(Bytes file, const TextureSettings& settings,
+                                 std::uint32_t side_limit, JobSystem& jobs, ToolRunner& tools) {
+    if (TextureFile::recognizes(file)) {
+        GALLEY_LET(const TextureFile stored, TextureFile::open(file, side_limit));
+        return mips_of_stored(stored, settings, side_limit, jobs, tools);
+    }
+    GALLEY_LET(DecodedImage decoded, decode_image(file, decode_options(settings, side_limit)));
+    Slices slices;
+    slices.add(std::move(decoded));
+    return mips_of(std::move(slices), settings, jobs);
+}
+
 Result<StepOutput> cook_texture(Bytes file, const TextureSettings& settings,
-                                std::uint32_t side_limit, JobSystem& jobs) {
-    GALLEY_LET(DecodedImage decoded, decode_image(file, {side_limit, depth_needed(settings)}));
-    Image& image = decoded.image;
-    const ImageSurvey contents = survey(image, jobs);
-    const TexturePlan plan = plan_texture(settings, image, contents);
-    const std::vector<Image> mips = make_mips(std::move(image), plan, jobs);
-    return StepOutput{encode_texture(mips, plan.shape, plan.quality, jobs),
-                      losses(settings, *read_image_header(file), contents)};
+                                std::uint32_t side_limit, JobSystem& jobs, ToolRunner& tools) {
+    if (!TextureFile::recognizes(file))
+        return encoded(mips_of_file(file, settings, side_limit, jobs, tools), jobs, tools);
+
+    GALLEY_LET(const TextureFile stored, TextureFile::open(file, side_limit));
+    if (std::optional<Buffer> payload = pass_through(stored, settings))
+        return passed(*std::move(payload), stored, settings);
+    return encoded(mips_of_stored(stored, settings, side_limit, jobs, tools), jobs, tools);
+}
+
+Result<StepOutput> cook_images(std::vector<Image> images, const TextureSettings& settings,
+                               JobSystem& jobs, ToolRunner& tools) {
+    return encoded(make_mips(std::move(images), settings, jobs), jobs, tools);
 }
 
 } // namespace galley

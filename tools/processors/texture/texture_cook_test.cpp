@@ -7,6 +7,7 @@
 #include "processors/texture/resize.h"
 #include "processors/texture/srgb.h"
 #include "processors/texture/texture_cook.h"
+#include "processors/texture/texture_encoding.h"
 #include "processors/texture/texture_export.h"
 #include "processors/texture/texture_processor.h"
 #include "support/corpus.h"
@@ -58,8 +59,8 @@ struct Cooked {
     [[nodiscard]] TextureShape shape() const { return view().shape(); }
 
     [[nodiscard]] std::vector<Rgba> pixels(std::uint32_t mip) const {
-        const Buffer png = must(export_texture(output.bytes, "png", mip));
-        const Image image = must(decode_image(png, {32768, Depth::u8})).image;
+        NoTools tools;
+        const Image image = must(decode_slice(view().mip(mip), shape(), mip, tools));
         std::vector<Rgba> result(image.bytes().size() / 4);
         std::memcpy(result.data(), image.row(0), image.bytes().size());
         return result;
@@ -69,10 +70,11 @@ struct Cooked {
 class Texture : public testing::Test {
 protected:
     Cooked cook(Bytes file, const TextureSettings& settings = {.format = Format::rgba8}) {
-        return {must(cook_texture(file, settings, 32768, jobs))};
+        return {must(cook_texture(file, settings, 32768, jobs, tools))};
     }
 
     JobSystem jobs{{.workers = 3}};
+    NoTools tools;
 };
 
 TEST(Srgb, AgreesWithItsFormula) {
@@ -274,8 +276,12 @@ TEST_F(Texture, RoleAndSizeChooseFormatAndMips) {
     EXPECT_EQ(chosen(16, 16, {.mips = false}), "bc7 srgb 16x16/1");
     EXPECT_EQ(chosen(16, 16, {.role = Role::sprite}), "rgba8 srgb 16x16/1");
     EXPECT_EQ(chosen(16, 16, {.role = Role::sprite, .mips = true}), "rgba8 srgb 16x16/5");
-    EXPECT_EQ(chosen(16, 16, {.role = Role::normal}), "bc7 16x16/5");
-    EXPECT_EQ(chosen(16, 16, {.role = Role::mask}), "r8 16x16/5");
+    EXPECT_EQ(chosen(16, 16, {.role = Role::normal}), "bc5 16x16/5");
+    EXPECT_EQ(chosen(16, 16, {.role = Role::mask}), "bc4 16x16/5");
+    EXPECT_EQ(chosen(16, 18, {.role = Role::mask}), "r8 16x18/5");
+    EXPECT_EQ(chosen(16, 16, {.role = Role::hdr}), "bc6h 16x16/5");
+    EXPECT_EQ(chosen(16, 18, {.role = Role::hdr}), "rgba16f 16x18/5");
+    EXPECT_EQ(chosen(16, 16, {.compression = TextureCompression::none}), "rgba8 srgb 16x16/5");
     EXPECT_EQ(chosen(16, 16, {.role = Role::height}), "r8 16x16/5");
     EXPECT_EQ(chosen(16, 16, {.role = Role::lut}), "rgba8 16x16/1");
     EXPECT_EQ(chosen(16, 16, {.format = Format::rg8}), "rg8 16x16/5");
@@ -303,6 +309,25 @@ TEST_F(Texture, ARoleThatDropsChannelsSaysSo) {
     EXPECT_TRUE(cook(filled(4, 4), {Role::mask, Format::r8}).output.diagnostics.empty());
 }
 
+TEST_F(Texture, ImagesBecomeLayersOrFacesInTheirOrder) {
+    const auto cooked = [&](std::uint8_t count, std::uint32_t last_height, bool cube) {
+        std::vector<Image> images;
+        for (std::uint8_t index = 0; index < count; ++index) {
+            Image& image = images.emplace_back(4, index + 1 == count ? last_height : 4, Depth::u8);
+            std::ranges::fill(image.channels<std::uint8_t>(), index);
+        }
+        return cook_images(std::move(images), {.role = Role::data, .cube = cube}, jobs, tools);
+    };
+    const Cooked cubes = {must(cooked(12, 4, true))};
+    EXPECT_EQ(cubes.shape(), (TextureShape{4, 4, 3, PixelFormat::rgba8, false, false, 2, 6}));
+    for (std::uint8_t slice = 0; slice < 12; ++slice)
+        EXPECT_EQ(to_buffer(cubes.view().slice(1, slice)), Buffer(16, slice));
+    EXPECT_EQ(Cooked{must(cooked(6, 4, false))}.shape().layers, 6U);
+    EXPECT_TRUE(fails_with(cooked(5, 4, true), "5 images of 4x4"));
+    EXPECT_TRUE(fails_with(cooked(3, 2, false), "image 3 is 4x2, and the first is 4x4"));
+    EXPECT_TRUE(fails_with(cooked(0, 4, false), "needs an image"));
+}
+
 TEST_F(Texture, BytesDependOnNeitherThreadsNorMachine) {
     const Buffer file = speckled(522, 300);
     JobSystem alone({.workers = 1});
@@ -312,7 +337,7 @@ TEST_F(Texture, BytesDependOnNeitherThreadsNorMachine) {
           TextureSettings{.max_size = 333, .alpha = TextureAlpha::premultiply},
           TextureSettings{.format = Format::bc7, .quality = EncodeQuality::fast}}) {
         const Buffer payload = cook(file, settings).output.bytes;
-        EXPECT_TRUE(payload == must(cook_texture(file, settings, 32768, alone)).bytes);
+        EXPECT_TRUE(payload == must(cook_texture(file, settings, 32768, alone, tools)).bytes);
         if (settings.format != Format::bc7) all.update(payload); // the encoder pins its own bytes
     }
     EXPECT_EQ(all.finish().hex(),
@@ -321,16 +346,22 @@ TEST_F(Texture, BytesDependOnNeitherThreadsNorMachine) {
 
 TEST_F(Texture, ExportAndInspectSayWhatIsThere) {
     const Buffer payload = cook(filled(32, 16), {}).output.bytes;
-    EXPECT_EQ(must(export_texture(payload, "ktx2", {})), payload);
-    EXPECT_EQ(must(describe_texture(must(export_texture(payload, "ktx2", 2)))),
+    const auto exported = [&](std::string_view extension, const TexturePart& part) {
+        return export_texture(payload, extension, part, jobs, tools);
+    };
+    EXPECT_EQ(must(exported("ktx2", {})), payload);
+    EXPECT_EQ(must(describe_texture(must(exported("ktx2", {.mip = 2})))),
               DataNode::object({{"width", 8},
                                 {"height", 4},
                                 {"format", "bc7"},
                                 {"mips", 1},
+                                {"layers", 1},
+                                {"faces", 1},
                                 {"srgb", true},
                                 {"premultiplied", false}}));
-    EXPECT_TRUE(fails_with(export_texture(payload, "png", 6), "6 mips"));
-    EXPECT_TRUE(fails_with(export_texture(payload, "wav", {}), ".dds"));
+    EXPECT_TRUE(fails_with(exported("png", {.mip = 6}), "6 mips"));
+    EXPECT_TRUE(fails_with(exported("png", {.face = 1}), "1 face,"));
+    EXPECT_TRUE(fails_with(exported("wav", {}), ".dds"));
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -366,9 +397,9 @@ TEST_F(Texture, TheCorpusGivesItsRecordedPixels) {
         const std::string extension = ascii_lower(row[0].substr(row[0].rfind('.') + 1));
         if (row[0].find('.') == std::string::npos) continue;
         SCOPED_TRACE(row[0]);
-        const Result<StepOutput> output =
-            cook_texture(must(read_file(corpus_path(row[0]))),
-                         {.role = Role::data, .format = Format::rgba8, .mips = false}, 32768, jobs);
+        const Result<StepOutput> output = cook_texture(
+            must(read_file(corpus_path(row[0]))),
+            {.role = Role::data, .format = Format::rgba8, .mips = false}, 32768, jobs, tools);
         if (extension != "png" && extension != "jpg") {
             EXPECT_TRUE(fails_with(output, "format; save it as PNG or JPEG"));
             continue;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "cook/interface/handler.h"
-#include "processors/texture/texture_settings.h"
+#include "processors/texture/texture_memory.h"
 
 namespace galley {
 
-/// Cooks PNG and JPEG files into `T2D` assets, by the settings of the section "texture".
+/// Cooks image files into `T2D` assets, by the settings of the section "texture".
 [[nodiscard]] Handler texture_handler();
 
 /// The `T2D` payload of an image file that lies inside another source, through `context.memoize`.
@@ -13,9 +13,5 @@ namespace galley {
 /// reports the diagnostics, and must have the texture handler's `libraries` among its own.
 [[nodiscard]] Result<StepOutput> cook_embedded_image(Context& context, Bytes encoded,
                                                      const TextureSettings& settings);
-
-/// The most memory that cooking an image file takes under any settings, the file and the payload
-/// included, judged by its first bytes and its size.
-[[nodiscard]] std::uint64_t estimate_texture_memory(Bytes head, std::uint64_t size);
 
 } // namespace galley

@@ -47,6 +47,7 @@ TEST(TextureProcessor, AnEmbeddedImageCooksAsAFileDoes) {
     for (const TextureSettings& settings :
          {TextureSettings{}, TextureSettings{.role = TextureRole::mask, .mips = false},
           TextureSettings{TextureRole::sprite, TextureFormat::bc7, EncodeQuality::best, true},
+          TextureSettings{.role = TextureRole::normal, .wrap = true, .flip_green = true},
           TextureSettings{.max_size = 1, .alpha = TextureAlpha::cutout, .alpha_cutoff = 0.9F}}) {
         LoneImage context;
         context.texture = to_node(settings);
@@ -67,8 +68,8 @@ TEST(TextureSettings, TakeOnlyWhatWorks) {
     };
     EXPECT_EQ(must(read("quality", "default")).quality, EncodeQuality::normal);
     EXPECT_FALSE(must(read("role", "sprite")).mips.has_value());
-    EXPECT_FALSE(read("role", "hdr"));
-    EXPECT_FALSE(read("format", "bc5"));
+    EXPECT_EQ(pixel_format(must(read("format", "bc5")).format), PixelFormat::bc5);
+    EXPECT_FALSE(read("format", "bc2"));
     EXPECT_FALSE(read("alpha_cutoff", 128));
 }
 

@@ -1,0 +1,2 @@
+galley_benchmark(texture SOURCES texture_bench.cpp USES galley_texture galley_os galley_test_support)
+add_dependencies(texture_bench galley)

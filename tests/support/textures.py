@@ -1,0 +1,47 @@
+"""A scratch project for the real program, with short ways to cook and export textures."""
+
+import io
+import shutil
+from typing import Any
+
+from PIL import Image
+
+from support.galley import ProjectTest
+from support.pictures import Pixel, read_exr, saved
+
+
+class TextureTest(ProjectTest):
+    program = "galley"
+    target = "desktop"
+
+    def require_astcenc(self) -> str:
+        return shutil.which("astcenc") or self.skipTest("astcenc is not installed")
+
+    def add(self, name: str, source: Image.Image | bytes, **settings: object) -> None:
+        """Writes a source, and a sidecar with keys of the section `texture`."""
+        values = {key: str(v).lower() if type(v) is bool else repr(v) for key, v in settings.items()}
+        sidecar = "".join(f"texture.{key} = {value}\n" for key, value in values.items())
+        content = source if isinstance(source, bytes) else saved(source)
+        self.project.write({name: content, f"{name}.metadata": sidecar})
+
+    def cook(self, **options: Any):
+        return self.project.cook("--target", self.target, **options)
+
+    def inspect(self, name: str) -> dict[str, Any]:
+        return self.project.run("inspect", name, "--target", self.target).json
+
+    def export(self, name: str, extension: str, **part: int) -> bytes:
+        file = self.project.outside / f"out.{extension}"
+        options = [word for key, index in part.items() for word in (f"--{key}", index)]
+        self.project.text("export", name, "-o", file, "--target", self.target, *options)
+        return file.read_bytes()
+
+    def picture(self, name: str, **part: int) -> Image.Image:
+        return Image.open(io.BytesIO(self.export(name, "png", **part)))
+
+    def floats(self, name: str, **part: int) -> list[list[Pixel]]:
+        return read_exr(self.export(name, "exr", **part))
+
+    def assert_near(self, found: Pixel, wanted: Pixel, delta: float) -> None:
+        apart = max(abs(a - b) for a, b in zip(found, wanted, strict=True))
+        self.assertLessEqual(apart, delta, f"{found} should be {wanted}")
