@@ -37,7 +37,11 @@ inline constexpr std::size_t bc6h_block_bytes = 16;
 ///
 /// A block's bytes depend on its own pixels and on `quality`, never on its neighbours or the CPU,
 /// so strips that start at a multiple of four rows may be encoded apart, on any threads. Strips of
-/// a thousand blocks or more run at full speed. A block of one colour decodes exactly.
+/// a thousand blocks or more run at full speed.
+///
+/// A block of one colour decodes exactly, and a channel that is zero throughout a block stays zero.
+/// Edges do not ring: no channel leaves the range that it has in its block by more than 512 in its
+/// bits, which is a factor of 1.5 at most.
 void encode_bc6h(const HalfRows& image, EncodeQuality quality, std::span<std::uint8_t> blocks);
 
 /// Expands `blocks`, which holds `bc6h_size` bytes, into `rgba`, which holds `4 * width * height`

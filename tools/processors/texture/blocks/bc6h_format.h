@@ -26,6 +26,10 @@ constexpr unsigned index_bits(unsigned subsets) {
     return subsets == 1 ? 4 : 3;
 }
 
+constexpr int last_index(unsigned subsets) {
+    return (1 << index_bits(subsets)) - 1;
+}
+
 /// The bit of a block at which the indices start. Anchors store one bit less.
 constexpr unsigned indices_start(unsigned subsets) {
     return 128 - (block_pixels * index_bits(subsets) - subsets);

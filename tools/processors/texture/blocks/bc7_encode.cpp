@@ -16,6 +16,7 @@
 // but its own pixels: its tile and its lane decide only when.
 #include "processors/texture/blocks/bc7.h"
 
+#include "processors/texture/blocks/bc7_job_queue.h"
 #include "processors/texture/blocks/bc7_stages.h"
 
 #include <algorithm>
@@ -102,26 +103,6 @@ void encode_solid(std::uint32_t pixel, std::uint8_t* block) {
     store(block, low | alpha << 50 | alpha << 58);
     store(block + 8, alpha >> 6 | all_index_one << 2);
 }
-
-/// Jobs that wait for the same kernel.
-class JobQueue {
-public:
-    /// Has no branch to mispredict.
-    void push_if(bool wanted, Job job) {
-        jobs_[size_] = job;
-        size_ += wanted ? 1 : 0;
-    }
-
-    /// Empties the queue. The jobs stay valid until the next push.
-    Jobs take() {
-        if (size_ != 0) std::fill_n(&jobs_[size_], max_lanes - 1, jobs_[size_ - 1]);
-        return {jobs_.data(), std::exchange(size_, 0)};
-    }
-
-private:
-    std::array<Job, Tile::capacity + max_lanes> jobs_;
-    std::size_t size_ = 0;
-};
 
 class TileEncoder {
 public:
