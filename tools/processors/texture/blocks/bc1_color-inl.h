@@ -20,6 +20,11 @@ struct Grid {
     float highest;
     float pitch; ///< a code decodes to itself times this, rounded down, which repeats its top bits
     float place; ///< what a code is worth in the endpoint's 16 bits
+
+    /// Of the code nearest to `code` that exists.
+    [[nodiscard]] HWY_INLINE Float decoded(Float code) const {
+        return hn::Floor(hn::Clamp(code, floats(0), floats(highest)) * floats(pitch));
+    }
 };
 
 inline constexpr std::array<Grid, 3> grids = {
@@ -32,30 +37,33 @@ HWY_INLINE Ladder<3> fit_color(const std::array<Regression, 3>& lines, Float las
                                unsigned lengths) {
     const Float per_rung = floats(1) / last;
     const Float mean_share = lines[0].mean_rung * per_rung;
-    Ladder<3> ladder;
-    ladder.error = floats(0);
-    for (unsigned c = 0; c < 3; ++c) {
+    const auto with_length = [&](unsigned c, Float length) HWY_ATTR -> Ladder<1> {
         const Grid& grid = grids[c];
-        const auto decoded = [&](Float code) HWY_ATTR {
-            return hn::Floor(hn::Clamp(code, floats(0), floats(grid.highest)) * floats(grid.pitch));
-        };
-        const Float mean = lines[c].mean * floats(grid.highest / 255);
-        const auto with_length = [&](Float length) HWY_ATTR -> Ladder<1> {
-            const Float code = hn::Round(mean - length * mean_share);
-            const Float from = decoded(code);
-            const Float to = decoded(code + length);
-            return {{from}, {to}, lines[c].error(from, (to - from) * per_rung)};
-        };
-        const Float ideal = lines[c].slope * last * floats(grid.highest / 255);
-        Float length = hn::Round(ideal - floats(static_cast<float>(lengths - 1) / 2));
-        Ladder<1> best = with_length(length);
-        for (unsigned i = 1; i < lengths; ++i)
-            best.take_if_better(with_length(length += floats(1)));
-        ladder.from[c] = best.from[0];
-        ladder.to[c] = best.to[0];
-        ladder.error += best.error;
+        const Float code =
+            hn::Round(lines[c].mean * floats(grid.highest / 255) - length * mean_share);
+        const Float from = grid.decoded(code);
+        const Float to = grid.decoded(code + length);
+        return {{from}, {to}, lines[c].error(from, (to - from) * per_rung)};
+    };
+    // The channels are the inner loop, so that the CPU can overlap their long chains.
+    Color<3> length;
+    std::array<Ladder<1>, 3> best;
+    HWY_UNROLL(3)
+    for (unsigned c = 0; c < 3; ++c) {
+        const Float ideal = lines[c].slope * last * floats(grids[c].highest / 255);
+        length[c] = hn::Round(ideal - floats(static_cast<float>(lengths - 1) / 2));
+        best[c] = with_length(c, length[c]);
     }
-    return ladder;
+    for (unsigned i = 1; i < lengths; ++i) {
+        HWY_UNROLL(3)
+        for (unsigned c = 0; c < 3; ++c) {
+            length[c] += floats(1);
+            best[c].take_if_better(with_length(c, length[c]));
+        }
+    }
+    return {{best[0].from[0], best[1].from[0], best[2].from[0]},
+            {best[0].to[0], best[1].to[0], best[2].to[0]},
+            best[0].error + best[1].error + best[2].error};
 }
 
 /// The covariances of the channels, times `count` squared. They are exact.

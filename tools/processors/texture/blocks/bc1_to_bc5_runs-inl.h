@@ -10,6 +10,8 @@
 #include "processors/texture/blocks/bc7_lanes-inl.h"
 #include "processors/texture/blocks/blocks.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 
 HWY_BEFORE_NAMESPACE();
@@ -117,6 +119,14 @@ private:
     std::array<std::uint8_t, 4 * stride> pixels_;
 };
 
+/// The CPU's own prefetching starts anew in each of the four rows, too late for the fast encoders.
+HWY_INLINE void prefetch_below(const Run& run) {
+    for (std::size_t y = 4; y < 8; ++y) {
+        for (std::size_t x = 0; x < 16 * lanes; x += 64)
+            hwy::Prefetch(run.corner + y * run.stride + x);
+    }
+}
+
 /// `encode` turns a `Run` into an array of the `Part`s of its blocks.
 template <class Encode>
 HWY_INLINE void encode_runs(const PixelRows& image, std::uint8_t* output, Encode encode) {
@@ -128,6 +138,7 @@ HWY_INLINE void encode_runs(const PixelRows& image, std::uint8_t* output, Encode
             const bool whole = left + 4 * lanes <= image.width && top + 4 <= image.height;
             const Run run = whole ? Run{&image.pixels[top * image.stride + 4 * left], image.stride}
                                   : edge.fill(image, left, top);
+            if (whole && top + 8 <= image.height) prefetch_below(run);
             store_blocks(encode(run), whole ? output : edge_blocks.data());
             const std::size_t size = std::min(lanes, (image.width - left + 3) / 4) * block_bytes;
             if (!whole) std::memcpy(output, edge_blocks.data(), size);
