@@ -122,7 +122,7 @@ class ExportTest(unittest.TestCase):
             address = f"assets:/Game/{Path(name).stem}"
             command = [GALLEY, "-C", self.project, "export", address, "-o", file]
             command += [] if mip is None else ["--mip", str(mip)]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(command, check=True, capture_output=True)
             return file.read_bytes()
 
     def picture(self, name: str, extension: str, mip: int | None = None) -> Image.Image:

@@ -83,7 +83,9 @@ std::uint32_t dxgi_format(const TextureShape& shape) {
 
 PixelDescription describe_pixels(const TextureShape& shape) {
     constexpr PixelDescription extended = {.flags = four_cc_pixels, .four_cc = extension_code};
-    if (shape.layers > 1 || shape.premultiplied) return extended;
+    // What BC1 cuts out is black in any case.
+    const bool states_alpha = shape.premultiplied && shape.format != PixelFormat::bc1;
+    if (shape.layers > 1 || states_alpha) return extended;
     // These codes say nothing of sRGB. Tools take their colour for it, as they do a PNG file's.
     if (shape.format == PixelFormat::bc1)
         return {.flags = four_cc_pixels, .four_cc = {'D', 'X', 'T', '1'}};
