@@ -163,7 +163,7 @@ struct Codec {
         if constexpr (Meaning == Space::srgb) {
             texel = hn::Dup128VecFromValues(Floats(), srgb_to_linear(pixel[0]),
                                             srgb_to_linear(pixel[1]), srgb_to_linear(pixel[2]),
-                                            static_cast<float>(pixel[3]) * (1 / full));
+                                            srgb_tables.alpha[pixel[3]]);
         } else {
             const auto channels = hn::LoadU(Channels(), reinterpret_cast<const Channel*>(pixel));
             texel = times(hn::ConvertTo(Floats(), hn::PromoteTo(Integers(), channels)), 1 / full);
@@ -175,13 +175,19 @@ struct Codec {
     static HWY_INLINE void encode(Vector texel, std::uint8_t* pixel) {
         if constexpr (Meaning == Space::normals) texel = renormalised(texel);
         texel = hn::Min(hn::Max(texel, hn::Zero(Floats())), hn::Set(Floats(), 1));
-        const auto rounded = hn::DemoteTo(Channels(), hn::NearestInt(times(texel, full)));
-        hn::StoreU(rounded, Channels(), reinterpret_cast<Channel*>(pixel));
+        const auto rounded = hn::NearestInt(times(texel, full));
         if constexpr (Meaning == Space::srgb) {
-            const Texel light = to_texel(texel);
-            pixel[0] = linear_to_srgb(light.channels[0]);
-            pixel[1] = linear_to_srgb(light.channels[1]);
-            pixel[2] = linear_to_srgb(light.channels[2]);
+            const auto light =
+                hn::ConvertInRangeTo(Integers(), times(texel, SrgbTables::fixed_one));
+            alignas(16) std::int32_t lanes[4];
+            hn::Store(hn::IfThenElse(hn::FirstN(Integers(), 3), light, rounded), Integers(), lanes);
+            pixel[0] = fixed_to_srgb(static_cast<std::uint32_t>(lanes[0]));
+            pixel[1] = fixed_to_srgb(static_cast<std::uint32_t>(lanes[1]));
+            pixel[2] = fixed_to_srgb(static_cast<std::uint32_t>(lanes[2]));
+            pixel[3] = static_cast<std::uint8_t>(lanes[3]);
+        } else {
+            hn::StoreU(hn::DemoteTo(Channels(), rounded), Channels(),
+                       reinterpret_cast<Channel*>(pixel));
         }
     }
 };
@@ -272,7 +278,8 @@ private:
         const Taps shared = columns_[0]; // a copy, which stays in registers
         for (std::uint32_t x = 0, width = width_; x < width; ++x) {
             const Taps& taps = Count == 8 ? shared : columns_[x];
-            const Texel* in = decoded_.data() + (columns_[x].first - shared.first);
+            const Texel* in = decoded_.data() +
+                              (Count == 8 ? 2 * std::int64_t{x} : columns_[x].first - shared.first);
             out[x] = to_texel(weighted_sum<Count>(
                 taps, count, [&](std::uint32_t tap) -> const Texel& { return in[tap]; }));
         }

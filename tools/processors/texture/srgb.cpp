@@ -1,5 +1,6 @@
 #include "processors/texture/srgb.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace galley {
@@ -19,16 +20,24 @@ constexpr float light_of(double code) {
     return static_cast<float>(base * base * fifth_root(base * base)); // to the power of 2.4
 }
 
+/// The least light, in fixed point, that is nearer to the next code.
+constexpr std::uint32_t boundary_after(std::uint32_t code) {
+    return static_cast<std::uint32_t>(light_of(code + 0.5) * SrgbTables::fixed_one);
+}
+
 constexpr SrgbTables make_tables() {
     SrgbTables tables = {};
     for (std::uint32_t code = 0; code < 256; ++code) {
         tables.linear[code] = light_of(code);
-        tables.boundary[code] = light_of(code + 0.5);
+        tables.alpha[code] = static_cast<float>(code) * (1 / 255.0F);
     }
-    std::uint8_t code = 0;
+    constexpr std::uint32_t bin_size = 1U << SrgbTables::place_bits;
+    std::uint32_t code = 0;
+    std::uint32_t boundary = boundary_after(code);
     for (std::uint32_t bin = 0; bin <= SrgbTables::bin_count; ++bin) {
-        if (static_cast<float>(bin) / SrgbTables::bin_count >= tables.boundary[code]) ++code;
-        tables.lowest[bin] = code;
+        const std::uint32_t start = bin * bin_size;
+        if (start >= boundary) boundary = boundary_after(++code);
+        tables.offset[bin] = (code + 1) * bin_size - std::min(boundary, start + bin_size);
     }
     return tables;
 }

@@ -28,6 +28,7 @@ struct LoneImage : Context {
     std::optional<Found> find(std::string_view, std::span<const std::string>) override {
         return {};
     }
+    Result<Listing> list(std::string_view, std::string_view) override { return absent(); }
     const TypeInfo* type(std::string_view) override { return nullptr; }
     Result<Bytes> require(const Reference&) override { return absent(); }
     Result<AssetUri> refer(const Reference&, TypeCode, EdgeKind) override { return absent(); }
