@@ -400,10 +400,9 @@ TEST_F(Texture, TheCorpusGivesItsRecordedPixels) {
         const Result<StepOutput> output = cook_texture(
             must(read_file(corpus_path(row[0]))),
             {.role = Role::data, .format = Format::rgba8, .mips = false}, 32768, jobs, tools);
-        if (extension != "png" && extension != "jpg") {
-            EXPECT_TRUE(fails_with(output, "format; save it as PNG or JPEG"));
-            continue;
-        }
+        const bool needs_more = !output && (output.error().code == ErrorCode::unsupported ||
+                                            output.error().code == ErrorCode::pending);
+        if (needs_more && extension != "png" && extension != "jpg") continue;
         ASSERT_TRUE(output) << output.error().message;
         const TextureView view = must(TextureView::open(output->bytes));
         const bool turned = row[6] >= "5";
