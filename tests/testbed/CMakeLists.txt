@@ -8,7 +8,8 @@ add_executable(galley-testbed cli_main.cpp)
 target_link_libraries(galley-testbed PRIVATE galley_testbed galley_cli)
 
 add_executable(galley-testbed-worker worker_main.cpp)
-target_link_libraries(galley-testbed-worker PRIVATE galley_testbed galley_cook_workers)
+target_link_libraries(galley-testbed-worker PRIVATE galley_testbed galley_cook_workers
+                      galley_isolated_images)
 add_dependencies(galley-testbed galley-testbed-worker)
 
 foreach(target galley_testbed galley-testbed galley-testbed-worker)

@@ -26,7 +26,6 @@ struct BitFields {
 };
 
 /// The layouts that Windows bitmaps, TGA and Direct3D have in common.
-inline constexpr BitFields grey8_fields = {1, {0xFF, 0xFF, 0xFF}};
 inline constexpr BitFields bgr5_fields = {2, {0x7C00, 0x3E0, 0x1F}};
 inline constexpr BitFields bgr5a1_fields = {2, {0x7C00, 0x3E0, 0x1F, 0x8000}};
 inline constexpr BitFields bgr8_fields = {3, {0xFF'0000, 0xFF00, 0xFF}};

@@ -3,8 +3,10 @@
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
 
+#include "processors/texture/images/isolated_readers.h"
 #include "processors/texture/images/jpeg_file.h"
 #include "processors/texture/images/png_file.h"
+#include "processors/texture/images/readers.h"
 #include "processors/texture/images/texture_layout.h"
 
 namespace galley {
@@ -22,19 +24,20 @@ struct ImageKind {
 constexpr ImageKind image_kinds[] = {
     {"PNG", png_signature.substr(0, 4), 0, &png_reader},
     {"JPEG", "\xFF\xD8\xFF", 0, &jpeg_reader},
-    {"WebP", "WEBP", 8},
+    {"WebP", "WEBP", 8, &webp_reader},
     {"KTX2", ktx2_magic, 0, &texture_file_reader},
     {"KTX", "\xABKTX 11\xBB"},
     {"Basis Universal", "sB\x13"},
     {"DDS", dds_magic, 0, &texture_file_reader},
     {"GIF", "GIF8"},
-    {"BMP", "BM"},
-    {"TIFF", "II*\0"sv},
-    {"TIFF", "MM\0*"sv},
-    {"Photoshop", "8BPS"},
-    {"OpenEXR", "v/1\x01"},
-    {"Radiance HDR", "#?RADIANCE"},
-    {"Radiance HDR", "#?RGBE"},
+    {"BMP", "BM", 0, &bmp_reader},
+    {"TIFF", "II*\0"sv, 0, &tiff_reader},
+    {"TIFF", "MM\0*"sv, 0, &tiff_reader},
+    {"BigTIFF", "II+\0"sv, 0, &tiff_reader},
+    {"BigTIFF", "MM\0+"sv, 0, &tiff_reader},
+    {"Photoshop", "8BPS", 0, &psd_reader},
+    {"OpenEXR", "v/1\x01", 0, &exr_reader},
+    {"Radiance HDR", "#?", 0, &hdr_reader},
     {"AVIF", "ftypavi", 4},
     {"HEIF", "ftyphei", 4},
     {"JPEG 2000", "jP  \r\n", 4},
@@ -43,19 +46,9 @@ constexpr ImageKind image_kinds[] = {
     {"QOI", "qoif"},
 };
 
-/// TGA has no magic number, but few other files start with a header that makes sense as one.
-bool looks_like_tga(Bytes head) {
-    if (head.size() < 18) return false;
-    const unsigned has_palette = head[1];
-    const unsigned image_type = head[2] & ~8U; // 8 marks run-length coding
-    const unsigned bits = head[16];
-    return has_palette <= 1 && image_type >= 1 && image_type <= 3 &&
-           (bits == 8 || bits == 15 || bits == 16 || bits == 24 || bits == 32);
-}
-
 Error unreadable(std::string_view kind) {
     return {ErrorCode::unsupported,
-            concat("the image is in the ", kind, " format; save it as PNG or JPEG")};
+            concat("the image is in the ", kind, " format; save it as PNG")};
 }
 
 Result<const ImageReader*> reader_for(Bytes head) {
@@ -67,12 +60,13 @@ Result<const ImageReader*> reader_for(Bytes head) {
         if (kind.reader != nullptr) return kind.reader;
         return unreadable(kind.name);
     }
-    if (looks_like_tga(head)) return unreadable("TGA");
+    if (looks_like_tga(head)) return &tga_reader;
     if (text.starts_with("version https://git-lfs")) {
         return Error{ErrorCode::invalid,
                      "this is a Git LFS pointer, not the image; run `git lfs pull`"};
     }
-    return Error{ErrorCode::invalid, "not an image: it starts as neither PNG nor JPEG does"};
+    return Error{ErrorCode::invalid, "not an image: it starts as none of PNG, JPEG, TGA, BMP, "
+                                     "WebP, TIFF, PSD, HDR, OpenEXR, DDS and KTX2 does"};
 }
 
 } // namespace
@@ -80,6 +74,10 @@ Result<const ImageReader*> reader_for(Bytes head) {
 Result<void> check_size(const ImageHeader& header, std::size_t file_size,
                         std::uint32_t side_limit) {
     const std::uint32_t limit = std::min(side_limit, TextureShape::max_side);
+    if (header.pixel_count() == 0) {
+        return Error{ErrorCode::invalid, concat("the image is damaged: its size is ", header.width,
+                                                'x', header.height)};
+    }
     if (std::max(header.width, header.height) > limit) {
         return Error{ErrorCode::limit, concat("the image is ", header.width, 'x', header.height,
                                               " pixels, and limits.image_side is ", limit)};
@@ -111,11 +109,12 @@ Result<DecodedImage> decode_image(Bytes file, const DecodeOptions& options) {
 }
 
 std::vector<std::string_view> image_extensions() {
-    return {"png", "jpg", "jpeg", "dds", "ktx2"};
+    return {"png", "jpg", "jpeg", "tga", "bmp", "webp", "tif", "tiff", "hdr", "exr", "dds", "ktx2"};
 }
 
 std::string image_libraries() {
-    return jpeg_library(); // a deflate stream has one meaning, whoever inflates it
+    // A stream of deflate or Zstandard has one meaning, whoever expands it.
+    return concat(jpeg_library(), ", ", webp_library(), ", ", isolated_libraries());
 }
 
 } // namespace galley

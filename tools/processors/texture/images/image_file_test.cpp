@@ -262,8 +262,8 @@ TEST(Jpeg, ImpossibleSizesAreRefusedAndCostNoMemory) {
 
 TEST(ImageFile, WhatIsNoImageIsNamed) {
     EXPECT_TRUE(fails_with(decode({}), "empty"));
-    EXPECT_TRUE(fails_with(decode(bytes_of("hello")), "neither PNG nor JPEG"));
-    EXPECT_TRUE(fails_with(decode(bytes_of("RIFF1234WEBPVP8 ")), "WebP"));
+    EXPECT_TRUE(fails_with(decode(bytes_of("hello")), "not an image"));
+    EXPECT_TRUE(fails_with(decode(bytes_of("GIF89a")), "GIF format"));
     EXPECT_TRUE(fails_with(decode(bytes_of("version https://git-lfs.github.com/spec/v1\n")),
                            "git lfs pull"));
 }

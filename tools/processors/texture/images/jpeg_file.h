@@ -1,6 +1,7 @@
 #pragma once
 
 #include "processors/texture/images/image_reader.h"
+#include "processors/texture/images/stored_image.h"
 
 namespace galley {
 
@@ -13,7 +14,7 @@ extern const ImageReader jpeg_reader;
 /// What the segments before the first scan say.
 struct JpegHeader {
     ImageHeader image;
-    std::uint16_t orientation = 1; ///< from 1 to 8, as in EXIF
+    Orientation orientation;
 };
 
 /// See `ImageReader::read_header`.

@@ -1,8 +1,7 @@
 // libjpeg reads these segments too, but it wants the whole of them, and leaves EXIF to its caller.
 
-#include <galley/core/text.h>
-
 #include "processors/texture/images/jpeg_file.h"
+#include "processors/texture/images/tiff_directory.h"
 
 namespace galley {
 namespace {
@@ -19,25 +18,11 @@ bool starts_frame(std::uint8_t marker) {
 }
 
 /// EXIF data is a TIFF file, whose first directory has the tag. What is damaged says nothing.
-std::optional<std::uint16_t> orientation_in(Bytes segment) {
+std::optional<std::uint64_t> orientation_in(Bytes segment) {
     constexpr std::string_view exif_name("Exif\0\0", 6);
-    constexpr std::uint16_t orientation_tag = 0x0112;
-    constexpr std::size_t entry_size = 12;
     if (!text_of(segment).starts_with(exif_name)) return {};
-    const Bytes tiff = segment.subspan(exif_name.size());
-    const auto read = [&]<class T>(std::size_t at, T fallback) {
-        if (!fits(at, sizeof(T), tiff.size())) return fallback;
-        return tiff[0] == 'M' ? load_big_endian<T>(&tiff[at]) : load<T>(&tiff[at]);
-    };
-    const std::size_t directory = read(4, ~std::uint32_t{0});
-    const std::size_t count = read(directory, std::uint16_t{0});
-    for (std::size_t index = 0; index < count; ++index) {
-        const std::size_t entry = directory + 2 + index * entry_size;
-        if (read(entry, std::uint16_t{0}) != orientation_tag) continue;
-        const std::uint16_t orientation = read(entry + 8, std::uint16_t{0});
-        if (orientation >= 1 && orientation <= 8) return orientation;
-    }
-    return {};
+    const auto directory = TiffDirectory::open(segment.subspan(exif_name.size()));
+    return directory ? directory->value(TiffTag::orientation) : std::nullopt;
 }
 
 Result<ImageHeader> read_frame(std::uint8_t marker, Bytes segment) {
@@ -62,7 +47,7 @@ Result<ImageHeader> read_frame(std::uint8_t marker, Bytes segment) {
 
 Result<JpegHeader> read_jpeg_header(Bytes head) {
     std::optional<ImageHeader> image;
-    std::optional<std::uint16_t> orientation;
+    std::optional<std::uint64_t> orientation;
     bool progressive = false;
     for (std::size_t at = 2; fits(at, 4, head.size());) {
         const std::uint8_t marker = head[at + 1];
@@ -93,7 +78,9 @@ Result<JpegHeader> read_jpeg_header(Bytes head) {
     if (!image) {
         return Error{ErrorCode::not_found, "the JPEG image is truncated: it ends before its frame"};
     }
-    return JpegHeader{*image, orientation.value_or(1)};
+    const Orientation turn = Orientation::from_exif(orientation.value_or(1));
+    if (turn.transposed) image->scratch_per_pixel = std::max(image->scratch_per_pixel, 4U);
+    return JpegHeader{*image, turn};
 }
 
 } // namespace galley

@@ -1,9 +1,8 @@
 // libjpeg paints over damage with grey and calls it a warning. Here every warning that is about the
 // pixels is an error. Its integer transform and upsampling give the same bytes on every CPU.
 
-#include <galley/core/text.h>
-
 #include "processors/texture/images/jpeg_file.h"
+#include "processors/texture/images/samples.h"
 
 #include <csetjmp>
 #include <cstdio>
@@ -18,9 +17,6 @@ namespace {
 
 /// Real files have about ten. Each one costs a pass over the image, however few bytes it takes.
 constexpr int most_scans = 256;
-
-/// A turned image is written this many rows at a time, so that each cache line is filled at once.
-constexpr std::uint32_t batch_rows = 16;
 
 Error truncated() {
     return {ErrorCode::invalid, "the JPEG image is truncated"};
@@ -113,64 +109,13 @@ private:
     std::jmp_buf way_out_ = {};
 };
 
-/// Without a profile, each ink takes away its share of the light. Adobe stores what is left.
-void cmyk_to_rgba(std::span<std::uint8_t> pixels, bool inverted) {
-    const unsigned flip = inverted ? 0 : 255;
-    for (std::size_t at = 0; at < pixels.size(); at += 4) {
-        const unsigned white = pixels[at + 3] ^ flip;
-        for (std::uint8_t& channel : pixels.subspan(at, 3)) {
-            channel = static_cast<std::uint8_t>(((channel ^ flip) * white + 127) / 255);
-        }
-        pixels[at + 3] = 255;
-    }
-}
-
-/// Where stored pixels go in the upright image, in bytes.
-struct Placement {
-    std::ptrdiff_t origin;
-    std::ptrdiff_t next_column;
-    std::ptrdiff_t next_row;
-};
-
-bool transposes(std::uint16_t orientation) {
-    return orientation >= 5;
-}
-
-Placement placement_in(const Image& image, std::uint16_t orientation) {
-    const bool from_right = orientation % 4 >= 2;
-    const bool from_bottom = (orientation - 1) % 4 >= 2;
-    const auto row_size = static_cast<std::ptrdiff_t>(image.row_size());
-    const std::ptrdiff_t origin =
-        (from_right ? row_size - 4 : 0) + (from_bottom ? row_size * (image.height() - 1) : 0);
-    const std::ptrdiff_t across = from_right ? -4 : 4;
-    const std::ptrdiff_t down = from_bottom ? -row_size : row_size;
-    return transposes(orientation) ? Placement{origin, down, across}
-                                   : Placement{origin, across, down};
-}
-
-void read_rows(jpeg_decompress_struct& state, std::uint8_t* out, std::uint32_t count) {
-    const std::size_t row_size = std::size_t{state.output_width} * 4;
-    for (std::uint32_t y = 0; y < count; ++y) {
-        std::uint8_t* row = out + y * row_size;
+void read_rows(jpeg_decompress_struct& state, Image& image) {
+    const SampleLayout inks = {state.saw_Adobe_marker ? ColorModel::cmyk_paper : ColorModel::cmyk,
+                               4};
+    for (std::uint32_t y = 0; y < image.height(); ++y) {
+        std::uint8_t* row = image.row(y);
         jpeg_read_scanlines(&state, &row, 1);
-        if (state.out_color_space == JCS_CMYK) {
-            cmyk_to_rgba({row, row_size}, state.saw_Adobe_marker != 0);
-        }
-    }
-}
-
-void read_turned(jpeg_decompress_struct& state, Placement to, std::uint8_t* batch, Image& image) {
-    const std::ptrdiff_t width = state.output_width;
-    for (std::uint32_t first = 0; first < state.output_height; first += batch_rows) {
-        const std::uint32_t count = std::min(batch_rows, state.output_height - first);
-        read_rows(state, batch, count);
-        for (std::ptrdiff_t x = 0; x < width; ++x) {
-            for (std::ptrdiff_t y = 0; y < count; ++y) {
-                const std::ptrdiff_t at =
-                    to.origin + x * to.next_column + (first + y) * to.next_row;
-                std::memcpy(image.row(0) + at, batch + 4 * (y * width + x), 4);
-            }
-        }
+        if (state.out_color_space == JCS_CMYK) inks.to_rgba(row, image.width(), row);
     }
 }
 
@@ -179,7 +124,7 @@ Result<ImageHeader> read_header(Bytes head) {
     return header.image;
 }
 
-Result<DecodedImage> decode(Bytes file, const DecodeOptions& /*options*/) {
+Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(const JpegHeader header, read_jpeg_header(file));
     Decompressor decompressor;
     jpeg_decompress_struct& state = decompressor.state;
@@ -193,19 +138,12 @@ Result<DecodedImage> decode(Bytes file, const DecodeOptions& /*options*/) {
     if (state.out_color_space != JCS_CMYK) state.out_color_space = JCS_EXT_RGBA;
     GALLEY_TRY(decompressor.attempt([&] { jpeg_start_decompress(&state); }));
 
-    const bool upright = header.orientation == 1;
-    Image image = transposes(header.orientation) ? Image(height, width, Depth::u8)
-                                                 : Image(width, height, Depth::u8);
-    Buffer batch(upright ? 0 : std::size_t{width} * 4 * batch_rows);
+    Image image(width, height, Depth::u8);
     GALLEY_TRY(decompressor.attempt([&] {
-        if (upright) {
-            read_rows(state, image.row(0), height);
-        } else {
-            read_turned(state, placement_in(image, header.orientation), batch.data(), image);
-        }
+        read_rows(state, image);
         jpeg_finish_decompress(&state);
     }));
-    return DecodedImage{std::move(image)};
+    return finish_image({std::move(image), header.orientation}, options);
 }
 
 } // namespace

@@ -104,7 +104,6 @@ Result<Png> read_first_chunk(Bytes head) {
         return errors.damaged(
             "it names an unknown method of compression, filtering or interlacing");
     }
-    png.pixels.palette.fill({0, 0, 0, 255});
     return png;
 }
 

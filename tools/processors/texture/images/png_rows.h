@@ -3,6 +3,7 @@
 #pragma once
 
 #include "processors/texture/images/png_file.h"
+#include "processors/texture/images/samples.h"
 
 #include <array>
 
@@ -13,8 +14,7 @@ struct PngPixels {
     PngColor color = PngColor::rgba;
     std::uint32_t bits = 8; ///< of one sample
 
-    /// Of a palette image, as RGBA8. Indices past its end show opaque black, as in browsers.
-    std::array<std::array<std::uint8_t, 4>, 256> palette = {};
+    Palette palette = blank_palette();
 
     /// The samples of the one colour that is transparent. A grey level is there three times.
     std::optional<std::array<std::uint16_t, 3>> key = {};

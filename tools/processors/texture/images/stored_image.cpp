@@ -2,6 +2,7 @@
 
 #include "processors/texture/blocks/half.h"
 #include "processors/texture/images/image_reader.h"
+#include "processors/texture/images/samples.h"
 
 #include <array>
 #include <cmath>
@@ -68,10 +69,9 @@ std::optional<Diagnostic> make_finite(Image& image) {
 template <class Channel>
 void divide_by_alpha(std::span<Channel> channels) {
     constexpr Channel most = std::numeric_limits<Channel>::max();
-    constexpr Channel opaque = std::is_integral_v<Channel> ? most : 1;
     for (std::size_t at = 0; at < channels.size(); at += 4) {
         const Channel alpha = channels[at + 3];
-        if (alpha <= 0 || alpha >= opaque) continue;
+        if (alpha <= 0 || alpha >= full<Channel>) continue;
         for (Channel& color : channels.subspan(at, 3)) {
             if constexpr (std::is_integral_v<Channel>) {
                 const std::uint32_t covered = std::min(color, alpha);

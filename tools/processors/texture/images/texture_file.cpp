@@ -1,11 +1,11 @@
 #include "processors/texture/images/texture_file.h"
 
 #include "processors/texture/images/inflate.h"
+#include "processors/texture/images/samples.h"
 
 #include <zstd.h>
 
 #include <cmath>
-#include <limits>
 
 namespace galley {
 namespace {
@@ -44,9 +44,6 @@ bool has_black_texel(Bytes blocks) {
     }
     return false;
 }
-
-template <class Channel>
-constexpr Channel full = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
 
 template <class Channel>
 void apply_swizzle(std::span<Channel> channels, std::array<char, 4> swizzle) {
@@ -91,7 +88,8 @@ Result<DecodedImage> decode_first(Bytes bytes, const DecodeOptions& options) {
 const ImageReader texture_file_reader = {read_header, decode_first};
 
 Result<void> TextureLayout::check_shape() const {
-    const auto& [width, height] = std::pair(shape.width, shape.height);
+    const std::uint32_t width = shape.width;
+    const std::uint32_t height = shape.height;
     if (width == 0 || height == 0 || std::max(width, height) > TextureShape::max_side) {
         return errors.damaged("its size is ", width, 'x', height);
     }
