@@ -10,15 +10,15 @@ namespace galley {
 namespace {
 
 bool is_supported(std::string_view extension) {
-    return extension == "KHR_texture_transform" || extension == "KHR_mesh_quantization";
+    return extension == "KHR_texture_transform" || extension == "KHR_mesh_quantization" ||
+           extension == "EXT_texture_webp";
 }
 
 /// Another encoding of geometry or images. A file that does not require it has plain data too.
 bool is_encoding(std::string_view extension) {
     return extension == "KHR_draco_mesh_compression" ||
            extension.ends_with("_meshopt_compression") || extension == "KHR_texture_basisu" ||
-           extension == "EXT_texture_webp" || extension == "EXT_texture_avif" ||
-           extension == "MSFT_texture_dds";
+           extension == "EXT_texture_avif" || extension == "MSFT_texture_dds";
 }
 
 bool is_lights(std::string_view extension) {

@@ -77,7 +77,7 @@ TEST(Faults, AreNamedByTheirPath) {
         {"asset/version", R"("1.0")", "asset.version: this is glTF 1.0"},
         {"asset/minVersion", R"("2.1")", "asset.minVersion: this is glTF 2.1"},
         {"extensionsRequired", R"(["KHR_texture_basisu"])", "needs KHR_texture_basisu"},
-        {"extensionsRequired", R"(["EXT_texture_webp"])", "needs EXT_texture_webp"},
+        {"extensionsRequired", R"(["EXT_texture_avif"])", "needs EXT_texture_avif"},
         {"meshes", "{}", "meshes: it should be an array"},
         {"meshes/0/primitives/1/mode", "7", "meshes[0].primitives[1].mode: glTF has no such"},
         {"meshes/0/primitives/0/material", "1", "material: there is no materials[1]"},

@@ -94,9 +94,10 @@ std::optional<ImportedSlot> MaterialReader::read_slot(std::string_view name, Jso
     const auto index = file_->textures.index(use["index"].required());
     if (!index) return std::nullopt;
     const JsonValue texture = file_->textures[*index];
-    const auto image = file_->images.index(texture["source"]);
+    const JsonValue webp = texture["extensions"]["EXT_texture_webp"]["source"];
+    const auto image = file_->images.index(texture["source"] ? texture["source"] : webp);
     if (!image) {
-        file_->warn("textures without a PNG or JPEG image are skipped", use);
+        file_->warn("textures without a PNG, JPEG or WebP image are skipped", use);
         return std::nullopt;
     }
     if (!images_[*image]) {

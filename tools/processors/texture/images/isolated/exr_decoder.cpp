@@ -4,6 +4,7 @@
 #include "processors/texture/images/stored_image.h"
 
 #include <ImfChannelList.h>
+#include <ImfContextInit.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
@@ -17,6 +18,14 @@ namespace galley {
 namespace {
 
 constexpr const ImageErrors& errors = exr_errors;
+
+/// The library's core says what is wrong, by default to standard error. Its exceptions only say
+/// what it was doing.
+thread_local std::string core_complaint;
+
+void keep_complaint(exr_const_context_t /*context*/, exr_result_t /*code*/, const char* message) {
+    if (core_complaint.empty()) core_complaint = message;
+}
 
 class MemoryStream final : public Imf::IStream {
 public:
@@ -162,7 +171,8 @@ std::vector<Diagnostic> omissions(const Imf::InputFile& input, const std::string
 Result<StoredImage> read_picture(Bytes file) {
     GALLEY_LET(const ImageHeader checked, exr_reader.read_header(file));
     MemoryStream stream(file);
-    Imf::InputFile input(stream, 0);
+    Imf::InputFile input(
+        "", Imf::ContextInitializer().setInputStream(&stream).setErrorHandler(keep_complaint), 0);
     const Imath::V2i size = input.header().dataWindow().size() + Imath::V2i(1);
     if (std::cmp_not_equal(size.x, checked.width) || std::cmp_not_equal(size.y, checked.height)) {
         return errors.damaged("it states two sizes");
@@ -186,12 +196,14 @@ Result<StoredImage> read_picture(Bytes file) {
 } // namespace
 
 Result<DecodedImage> decode_exr(Bytes file, const DecodeOptions& options) {
+    core_complaint.clear();
     try {
         GALLEY_LET(StoredImage stored, read_picture(file));
         return finish_image(std::move(stored), options);
     } catch (const std::exception& exception) {
-        return Error{ErrorCode::invalid, concat("the OpenEXR image is truncated or damaged: ",
-                                                printable(exception.what()))};
+        const std::string cause = core_complaint.empty() ? exception.what() : core_complaint;
+        return Error{ErrorCode::invalid,
+                     concat("the OpenEXR image is truncated or damaged: ", printable(cause))};
     }
 }
 
