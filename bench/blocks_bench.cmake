@@ -1,2 +1,2 @@
 galley_benchmark(blocks SOURCES blocks/formats.cpp blocks/main.cpp blocks/peers.cpp blocks/pictures.cpp
-                 USES galley_blocks galley_test_support hwy::hwy PNG::PNG ${CMAKE_DL_LIBS})
+                 USES galley_images galley_test_support hwy::hwy PNG::PNG ${CMAKE_DL_LIBS})

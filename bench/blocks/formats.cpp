@@ -2,6 +2,7 @@
 
 #include "processors/texture/blocks/bc1.h"
 #include "processors/texture/blocks/bc4.h"
+#include "processors/texture/blocks/bc6h.h"
 #include "processors/texture/blocks/bc7.h"
 
 #include <cmath>
@@ -30,6 +31,33 @@ double psnr_ldr(const Picture& picture, Bytes blocks) {
     }
     const auto samples = static_cast<double>(channels * picture.pixel_count());
     return 10 * std::log10(255.0 * 255.0 * samples / std::max(error, 1.0));
+}
+
+std::span<const Half> halves_of(const Picture& picture) {
+    return {reinterpret_cast<const Half*>(picture.pixels.data()), 4 * picture.pixel_count()};
+}
+
+void encode_hdr(const Picture& picture, EncodeQuality quality, Blocks blocks) {
+    encode_bc6h({halves_of(picture), picture.width, picture.height, std::size_t{4} * picture.width},
+                quality, blocks);
+}
+
+/// Over the bits of the red, green and blue halves, with the largest as the peak.
+double psnr_hdr(const Picture& picture, Bytes blocks) {
+    const std::span<const Half> source = halves_of(picture);
+    std::vector<Half> decoded(source.size());
+    decode_bc6h(blocks, picture.width, picture.height, decoded);
+    double error = 0;
+    for (std::size_t i = 0; i < decoded.size(); ++i) {
+        const double miss = i % 4 < 3 ? decoded[i] - source[i] : 0;
+        error += miss * miss;
+    }
+    const auto samples = static_cast<double>(3 * picture.pixel_count());
+    return 10 * std::log10(samples * half_max * half_max / std::max(error, 1.0));
+}
+
+bool is_hdr(const Picture& picture) {
+    return picture.is_hdr;
 }
 
 bool is_ldr(const Picture& picture) {
@@ -67,6 +95,14 @@ std::vector<Format> block_formats() {
          bc1_to_bc5_floors(45.05, 45.55)},
         {"bc5", 16, is_normal_map, encode_ldr<encode_bc5>, psnr_ldr<decode_bc5, 2>,
          bc1_to_bc5_floors(44.9, 45.4)},
+        {"bc6h",
+         16,
+         is_hdr,
+         encode_hdr,
+         psnr_hdr,
+         {{"fast", "ispc_texcomp veryfast", 1, 60.7},
+          {"default", "ispc_texcomp fast", 3, 61.3},
+          {"best", "ispc_texcomp slow", 5, 61.5}}},
         {"bc7",
          16,
          is_ldr,

@@ -1,5 +1,10 @@
 #include "blocks/pictures.h"
 
+#include "processors/texture/blocks/half.h"
+#include "processors/texture/images/image_file.h"
+
+#include <galley/core/file.h>
+
 #include <png.h>
 
 #include <algorithm>
@@ -23,6 +28,20 @@ std::optional<Picture> read_png(const std::string& path) {
     return picture;
 }
 
+std::optional<Picture> read_radiance(const std::string& path) {
+    const Result<Buffer> file = read_file(path);
+    if (!file) return std::nullopt;
+    const Result<DecodedImage> decoded = decode_image(*file, {});
+    if (!decoded || decoded->image.depth() != Depth::f32) return std::nullopt;
+    const Image& image = decoded->image;
+    Picture picture = {.width = image.width(), .height = image.height(), .is_hdr = true};
+    const std::span<const float> values = image.channels<float>();
+    picture.pixels.resize(values.size() * sizeof(Half));
+    for (std::size_t i = 0; i < values.size(); ++i)
+        store(&picture.pixels[i * sizeof(Half)], to_half(values[i]));
+    return picture;
+}
+
 void crop_to_blocks(Picture& picture) {
     const std::size_t pixel_size = picture.is_hdr ? 8 : 4;
     const std::size_t stride = picture.width * pixel_size;
@@ -40,8 +59,10 @@ std::vector<Picture> read_pictures(const std::string& folder) {
     std::vector<Picture> pictures;
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
-        if (entry.path().extension() != ".png") continue;
-        std::optional<Picture> picture = read_png(entry.path().string());
+        const std::filesystem::path extension = entry.path().extension();
+        if (extension != ".png" && extension != ".hdr") continue;
+        const auto read = extension == ".png" ? read_png : read_radiance;
+        std::optional<Picture> picture = read(entry.path().string());
         if (!picture) {
             std::printf("%s cannot be read, and is left out\n", entry.path().c_str());
             continue;
