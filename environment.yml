@@ -15,6 +15,7 @@ dependencies:
   - libpng=1.6
   - libdeflate
   - zlib
+  - zstd=1.5
   - libjpeg-turbo=3.2
   - libwebp-base=1.6
   - libtiff=4.7

@@ -7,11 +7,13 @@ import hashlib
 import io
 import json
 import random
+import shutil
 import struct
 
 from PIL import Image, ImageChops, ImageStat
 
 from support.galley import ProjectTest, main, paths
+from support.pictures import saved
 
 AS_STORED = """[[rule]]
 match = "game:/**"
@@ -25,12 +27,6 @@ def noise(mode: str, width: int = 21, height: int = 13) -> Image.Image:
     image = Image.frombytes("RGBA", (width, height), random.Random(1).randbytes(4 * width * height))
     image.paste((200, 100, 50, 150), (3, 2, 15, 9))
     return image.convert("RGB").quantize(200) if mode == "P" else image.convert(mode)
-
-
-def saved(image: Image.Image, kind: str, **options: object) -> bytes:
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
 
 
 def photoshop_file(image: Image.Image, packed: bool) -> bytes:
@@ -118,6 +114,8 @@ class Images(ProjectTest):
                 if "ETC1S" in row["notes"] or "UASTC" in row["notes"]:
                     self.assertIn("Basis Universal", refused[path])
                     continue
+                if "astc" in path and not shutil.which("astcenc"):
+                    self.skipTest("astcenc is not installed")
                 self.assertNotIn(path, refused)
                 size = int(row["width"]), int(row["height"])
                 turned = row["exif_orientation"] in ("5", "6", "7", "8")

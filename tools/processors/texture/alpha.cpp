@@ -1,7 +1,7 @@
 #include "processors/texture/alpha.h"
 
+#include "processors/texture/images/srgb.h"
 #include "processors/texture/pixels.h"
-#include "processors/texture/srgb.h"
 
 #include <array>
 #include <atomic>

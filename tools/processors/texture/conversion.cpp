@@ -1,8 +1,8 @@
 #include "processors/texture/conversion.h"
 
 #include "processors/texture/blocks/half.h"
+#include "processors/texture/images/srgb.h"
 #include "processors/texture/pixels.h"
-#include "processors/texture/srgb.h"
 
 #include <mutex>
 

@@ -14,7 +14,7 @@
 #include <galley/jobs/job_system.h>
 
 #include "processors/texture/blocks/half.h"
-#include "processors/texture/srgb.h"
+#include "processors/texture/images/srgb.h"
 
 #include <hwy/highway.h>
 

@@ -1,16 +1,14 @@
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
 #include <galley/jobs/job_system.h>
 
 #include "processors/texture/images/png_file.h"
+#include "processors/texture/images/srgb.h"
 #include "processors/texture/resize.h"
-#include "processors/texture/srgb.h"
 #include "processors/texture/texture_cook.h"
 #include "processors/texture/texture_encoding.h"
 #include "processors/texture/texture_export.h"
 #include "processors/texture/texture_processor.h"
-#include "support/corpus.h"
 #include "support/results.h"
 
 #include <cmath>
@@ -362,60 +360,6 @@ TEST_F(Texture, ExportAndInspectSayWhatIsThere) {
     EXPECT_TRUE(fails_with(exported("png", {.mip = 6}), "6 mips"));
     EXPECT_TRUE(fails_with(exported("png", {.face = 1}), "1 face,"));
     EXPECT_TRUE(fails_with(exported("wav", {}), ".dds"));
-}
-
-std::vector<std::string> split(std::string_view text, char separator) {
-    std::vector<std::string> parts(1);
-    for (const char letter : text) {
-        if (letter == separator) {
-            parts.emplace_back();
-        } else {
-            parts.back() += letter;
-        }
-    }
-    return parts;
-}
-
-void expect_means(Bytes pixels, const std::vector<std::string>& means) {
-    std::uint64_t sums[4] = {};
-    const std::uint8_t* end = pixels.data() + pixels.size();
-    for (const std::uint8_t* pixel = pixels.data(); pixel < end; pixel += 4) {
-        for (int channel = 0; channel < 4; ++channel) sums[channel] += pixel[channel];
-    }
-    for (std::size_t channel = 0; channel < 4; ++channel) {
-        EXPECT_NEAR(4.0 * static_cast<double>(sums[channel]) / static_cast<double>(pixels.size()),
-                    std::stod(means[channel]), 1);
-    }
-}
-
-TEST_F(Texture, TheCorpusGivesItsRecordedPixels) {
-    SKIP_WITHOUT_CORPUS();
-    int read = 0;
-    for (const std::string& line :
-         split(text_of(must(read_file(corpus_path("images.tsv")))), '\n')) {
-        const std::vector<std::string> row = split(line, '\t');
-        const std::string extension = ascii_lower(row[0].substr(row[0].rfind('.') + 1));
-        if (row[0].find('.') == std::string::npos) continue;
-        SCOPED_TRACE(row[0]);
-        const Result<StepOutput> output = cook_texture(
-            must(read_file(corpus_path(row[0]))),
-            {.role = Role::data, .format = Format::rgba8, .mips = false}, 32768, jobs, tools);
-        const bool needs_more = !output && (output.error().code == ErrorCode::unsupported ||
-                                            output.error().code == ErrorCode::pending);
-        if (needs_more && extension != "png" && extension != "jpg") continue;
-        ASSERT_TRUE(output) << output.error().message;
-        const TextureView view = must(TextureView::open(output->bytes));
-        const bool turned = row[6] >= "5";
-        EXPECT_EQ(concat(view.width()), row[turned ? 2 : 1]);
-        EXPECT_EQ(concat(view.height()), row[turned ? 1 : 2]);
-        if (row[4] != "-") {
-            EXPECT_EQ(sha256(view.mip(0)).hex(), row[4]);
-        } else if (row[5] != "-") {
-            expect_means(view.mip(0), split(row[5], ','));
-        }
-        ++read;
-    }
-    EXPECT_GT(read, 150);
 }
 
 } // namespace

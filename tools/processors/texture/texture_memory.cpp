@@ -81,10 +81,11 @@ std::uint64_t estimate_texture_memory(Bytes head, std::uint64_t size,
     }
     if (header.error().code != ErrorCode::not_found || head.size() >= size) return base;
 
-    // Metadata has pushed the image's size out of sight. Few files hold more than ten pixels a
-    // byte.
+    // A JPEG file's metadata has pushed the size out of sight, or a TIFF file ends with it. Few of
+    // the first hold more than ten pixels a byte, and few of the second more than one.
+    const std::uint64_t pixels = head[0] == 0xFF ? 10 * size : size;
     const auto rows =
-        static_cast<std::uint32_t>(std::clamp<std::uint64_t>(size / 400, 4096, 1 << 20));
+        static_cast<std::uint32_t>(std::clamp<std::uint64_t>(pixels / 4096, 4096, 1 << 20));
     return base +
            working_memory({.width = 4096, .height = rows, .scratch_per_pixel = 8}, size, settings);
 }

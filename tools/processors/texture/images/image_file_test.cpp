@@ -1,10 +1,9 @@
-#include <galley/core/file.h>
 #include <galley/core/hash.h>
 #include <galley/core/text.h>
 
+#include "processors/texture/images/pictures_test.h"
 #include "processors/texture/images/png_file.h"
-#include "processors/texture/texture_processor.h"
-#include "support/corpus.h"
+#include "processors/texture/texture_memory.h"
 #include "support/results.h"
 
 #include <libdeflate.h>
@@ -173,7 +172,7 @@ TEST(Png, ImpossibleSizesAreRefusedAndCostNoMemory) {
     const Buffer file = random_png({6, 8}, 9, 9, random);
     const auto refusal = [&](std::uint32_t width, std::uint32_t height) {
         const Buffer liar = claiming(file, width, height);
-        EXPECT_LT(estimate_texture_memory(liar, liar.size()), 1U << 20);
+        EXPECT_LT(estimate_texture_memory(liar, liar.size(), {}), 1U << 20);
         return decode(liar);
     };
     EXPECT_TRUE(fails_with(refusal(~0U, ~0U), "limits.image_side is 32768"));
@@ -255,7 +254,7 @@ TEST(Jpeg, ImpossibleSizesAreRefusedAndCostNoMemory) {
     const std::size_t frame = text_of(file).find("\xFF\xC2");
     store<std::uint32_t>(&file[frame + 5], 0x00700070);
     EXPECT_TRUE(fails_with(decode(file), "cannot hold 28672x28672"));
-    EXPECT_LT(estimate_texture_memory(file, file.size()), 1U << 20);
+    EXPECT_LT(estimate_texture_memory(file, file.size(), {}), 1U << 20);
     store<std::uint32_t>(&file[frame + 5], ~0U);
     EXPECT_TRUE(fails_with(decode(file), "limits.image_side"));
 }
@@ -268,19 +267,11 @@ TEST(ImageFile, WhatIsNoImageIsNamed) {
                            "git lfs pull"));
 }
 
-TEST(ImageFile, OtherFormatsAndMalformedPngsOfTheCorpusAreRefused) {
-    SKIP_WITHOUT_CORPUS();
-    const auto decode_file = [](const std::string& path) {
-        return decode(must(read_file(corpus_path(path))));
-    };
-    for (const char* name : {"xc1n0g08", "xc9n2c08", "xcsn0g01", "xd0n2c08", "xd9n2c08", "xdtn0g01",
-                             "xlfn0g04", "xs1n0g01", "xs4n0g01", "xs7n0g01"}) {
-        const std::string path = concat("images/png/pngsuite-malformed/", name, ".png");
-        EXPECT_TRUE(fails_with(decode_file(path), "PNG")) << name;
-    }
-    EXPECT_TRUE(fails_with(decode_file("models/gltf/pbr/AnisotropyBarnLamp/glTF-KTX2-Basisu/"
-                                       "AnisotropyBarnLamp_basecolor.ktx2"),
-                           "Basis"));
+TEST(ImageFile, PngAndJpegSurviveDamage) {
+    std::mt19937 random(1);
+    expect_survives_damage(random_png({3, 4, true, true}, 9, 9, random));
+    expect_survives_damage(noisy_jpeg(16, 16));
+    expect_survives_damage(noisy_jpeg(16, 16, true));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "processors/texture/blocks/half.h"
 #include "processors/texture/images/image_reader.h"
 #include "processors/texture/images/samples.h"
+#include "processors/texture/images/srgb.h"
 
 #include <array>
 #include <cmath>
@@ -83,6 +84,16 @@ void divide_by_alpha(std::span<Channel> channels) {
     }
 }
 
+void divide_light_by_alpha(std::span<std::uint8_t> channels) {
+    for (std::size_t at = 0; at < channels.size(); at += 4) {
+        if (channels[at + 3] == 0) continue;
+        const float gain = 255.0F / static_cast<float>(channels[at + 3]);
+        for (std::uint8_t& color : channels.subspan(at, 3)) {
+            color = linear_to_srgb(std::min(srgb_to_linear(color) * gain, 1.0F));
+        }
+    }
+}
+
 } // namespace
 
 DecodedImage finish_image(StoredImage stored, const DecodeOptions& options) {
@@ -92,7 +103,10 @@ DecodedImage finish_image(StoredImage stored, const DecodeOptions& options) {
         if constexpr (std::is_floating_point_v<Channel>) {
             if (auto warning = make_finite(image)) stored.warnings.push_back(*std::move(warning));
         }
-        if (stored.premultiplied && !options.keep_premultiplied) {
+        if (stored.alpha == StoredAlpha::straight || options.keep_premultiplied) return;
+        if (stored.alpha == StoredAlpha::premultiplied_light && image.depth() == Depth::u8) {
+            divide_light_by_alpha(image.channels<std::uint8_t>());
+        } else {
             divide_by_alpha(image.channels<Channel>());
         }
     });

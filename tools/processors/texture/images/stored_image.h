@@ -21,11 +21,18 @@ struct Orientation {
     friend bool operator==(Orientation, Orientation) = default;
 };
 
+/// What a file has done to its colours.
+enum class StoredAlpha : std::uint8_t {
+    straight,
+    premultiplied,
+    premultiplied_light, ///< as a GPU has it: before the colour was encoded as sRGB
+};
+
 /// Pixels as a file has them. Floats may be NaN or infinite.
 struct StoredImage {
     Image image;
     Orientation orientation = {};
-    bool premultiplied = false;
+    StoredAlpha alpha = StoredAlpha::straight;
     std::vector<Diagnostic> warnings = {};
 };
 

@@ -177,7 +177,10 @@ Result<DecodedImage> TextureFile::decode(std::uint32_t index, const DecodeOption
             if (options.normals && layout_.texels.has_two_colors()) rebuild_z(channels);
         }
     });
-    return finish_image({*std::move(image), layout_.orientation, shape().premultiplied}, options);
+    const StoredAlpha alpha = !shape().premultiplied ? StoredAlpha::straight
+                              : shape().srgb         ? StoredAlpha::premultiplied_light
+                                                     : StoredAlpha::premultiplied;
+    return finish_image({*std::move(image), layout_.orientation, alpha}, options);
 }
 
 std::vector<Diagnostic> TextureFile::warnings() const {

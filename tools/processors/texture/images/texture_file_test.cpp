@@ -188,6 +188,16 @@ TEST(Ktx2, WhatIsTurnedOrSwizzledIsDecoded) {
     EXPECT_FALSE(opened(swizzled).can_pass_through());
 }
 
+TEST(Ktx2, PremultipliedSrgbIsDividedAsLight) {
+    const Buffer fifth_of_white = {124, 124, 124, 51};
+    expect_picture(Ktx2{.format = 43, .side = 1, .flags = 1}.with({fifth_of_white}), 1,
+                   {255, 255, 255, 51});
+    expect_picture(Ktx2{.format = 43, .side = 1, .flags = 1}.with({{89, 0, 0, 51}}), 1,
+                   {187, 0, 0, 51});
+    expect_picture(Ktx2{.format = 37, .side = 1, .flags = 1}.with({{17, 0, 0, 51}}), 1,
+                   {85, 0, 0, 51});
+}
+
 TEST(Ktx2, Bc1WithoutAlphaPassesUnlessItsBlackWouldBecomeAHole) {
     const auto passes = [](U16 first, U16 second) {
         const Buffer file = Ktx2{.format = 131}.with({joined(first, second, 3)});

@@ -132,8 +132,9 @@ Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     const bool has_one_bit = tga.kind == Kind::color && tga.bits == 16;
     if (!tga.declares_alpha || has_one_bit || alpha <= AlphaKind::to_ignore)
         ignore_blank_alpha(image);
-    return finish_image({std::move(image), tga.orientation, alpha == AlphaKind::premultiplied},
-                        options);
+    StoredImage stored = {std::move(image), tga.orientation};
+    if (alpha == AlphaKind::premultiplied) stored.alpha = StoredAlpha::premultiplied;
+    return finish_image(std::move(stored), options);
 }
 
 } // namespace

@@ -189,8 +189,9 @@ Result<StoredImage> read_picture(Bytes file) {
     } else {
         read_channels(input, choice, image);
     }
-    return StoredImage{
-        .image = std::move(image), .premultiplied = true, .warnings = omissions(input, layer)};
+    return StoredImage{.image = std::move(image),
+                       .alpha = StoredAlpha::premultiplied,
+                       .warnings = omissions(input, layer)};
 }
 
 } // namespace

@@ -255,11 +255,12 @@ Result<Image> read_pixels(const TiffFile& file, const Tiff& tiff) {
 }
 
 /// A sample of no stated meaning is what Photoshop writes for an alpha channel, which is straight.
-bool is_premultiplied(const TiffFile& file) {
+StoredAlpha alpha_of(const TiffFile& file) {
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+    const bool associated = count > 0 && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+    return associated ? StoredAlpha::premultiplied : StoredAlpha::straight;
 }
 
 } // namespace
@@ -276,7 +277,7 @@ Result<DecodedImage> decode_tiff(Bytes bytes, const DecodeOptions& options) {
 
     StoredImage stored = {std::move(image),
                           Orientation::from_exif(file.field<std::uint16_t>(TIFFTAG_ORIENTATION, 1)),
-                          is_premultiplied(file)};
+                          alpha_of(file)};
     if (!file.warning().empty()) {
         stored.warnings = {
             image_warning(concat("the TIFF image may be damaged: ", file.warning()))};

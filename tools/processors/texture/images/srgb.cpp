@@ -1,4 +1,4 @@
-#include "processors/texture/srgb.h"
+#include "processors/texture/images/srgb.h"
 
 #include <algorithm>
 #include <vector>
