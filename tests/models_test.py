@@ -50,6 +50,7 @@ class Harbor(unittest.TestCase):
         self.assertEqual(game.returncode, 0, game.stderr)
         for part in "14 m", "Starboard buoy: 144 triangles, mirrored", "256x256 bc7 with 9 mips":
             self.assertIn(part, game.stdout)
+        self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
 
     def test_a_repainted_image_cooks_alone(self) -> None:
         self.galley("cook")

@@ -34,15 +34,22 @@ int main(int argc, char** argv) {
 
     const auto ferry = assets->load<galley::Model>("assets:/Game/Boats/Ferry");
     const auto planks = assets->load<galley::Texture>("assets:/Game/Textures/planks");
-    while (ferry.loading() || planks.loading()) assets->update(); // in a game, once a frame
+    const auto icons = assets->load<galley::Atlas>("assets:/Game/UI/icons");
+    while (ferry.loading() || planks.loading() || icons.loading())
+        assets->update(); // in a game, once a frame
     if (ferry.failed()) return fail(ferry.error());
     if (planks.failed()) return fail(planks.error());
+    if (icons.failed()) return fail(icons.error());
 
     std::cout << "The ferry is in, " << ferry->bounds().max[2] - ferry->bounds().min[2]
               << " m from stern to bow:\n";
     describe(*ferry, *assets);
     std::cout << "Her planks are " << planks->width() << 'x' << planks->height() << ' '
-              << name_of(planks->format()) << " with " << planks->mip_count() << " mips.\n"
-              << "Those two addresses brought " << assets->held_count() << " assets aboard.\n"
+              << name_of(planks->format()) << " with " << planks->mip_count() << " mips.\n";
+    if (const std::optional<galley::Sprite> flag = icons->find("flag_papa")) {
+        std::cout << "She flies a " << flag->width << 'x' << flag->height
+                  << " flag from an atlas of " << icons->sprite_count() << " sprites.\n";
+    }
+    std::cout << "Those three addresses brought " << assets->held_count() << " assets aboard.\n"
               << "Now repaint Textures/planks.png and run the demo again: only that is cooked.\n";
 }

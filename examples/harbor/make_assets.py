@@ -41,7 +41,7 @@ def unit(vector):
 
 
 def planks(size=256, boards=8):
-    """The colours and the normal map of weathered boards. Both tile."""
+    """The colours, the normal map, the occlusion and the gloss of weathered boards. All tile."""
     dice = random.Random(1)
     pitch = size // boards
     shapes = [(dice.uniform(0.8, 1.1), dice.randrange(size), dice.uniform(0, 6)) for _ in range(boards)]
@@ -61,7 +61,13 @@ def planks(size=256, boards=8):
         slope = unit([relief(x - 1, y) - relief(x + 1, y), relief(x, y + 1) - relief(x, y - 1), 1.5])
         return [127.5 * (component + 1) for component in slope]
 
-    return painted("RGB", size, size, colour), painted("RGB", size, size, normal)
+    def grey(side, shade):
+        shades = painted("RGB", size, size, lambda x, y: [shade(x, y)] * 3)
+        return shades.convert("L").reduce(size // side)
+
+    occlusion = grey(size // 4, lambda x, y: 90 + 155 * relief(x, y))
+    gloss = grey(size // 2, lambda x, y: 60 * shapes[y // pitch][0] * (0.1 + relief(x, y)))
+    return painted("RGB", size, size, colour), painted("RGB", size, size, normal), occlusion, gloss
 
 
 def sky(width=512, height=256):
@@ -98,6 +104,22 @@ def anchor():
     draw.line((40, 48, 88, 48), fill="white", width=9)
     draw.arc((16, 36, 112, 120), 5, 175, fill="white", width=10)
     return image.resize((32, 32), Image.LANCZOS)
+
+
+def signal_flags():
+    """Flags of the international code, by name, each on a canvas that is larger than it needs."""
+    white, blue, red, yellow = "#f2efe6", "#17406b", "#9c2f24", "#e8c13a"
+    shapes = {  # polygons, from the back to the front
+        "alfa": [(white, [4, 8, 15, 8, 15, 24, 4, 24]), (blue, [16, 8, 27, 8, 22, 16, 27, 24, 16, 24])],
+        "bravo": [(red, [4, 8, 27, 8, 22, 16, 27, 24, 4, 24])],
+        "oscar": [(yellow, [4, 8, 27, 8, 27, 24, 4, 24]), (red, [4, 8, 27, 8, 27, 24])],
+        "papa": [(blue, [4, 8, 27, 8, 27, 24, 4, 24]), (white, [11, 13, 20, 13, 20, 19, 11, 19])],
+    }
+    for name, polygons in shapes.items():
+        image = Image.new("RGBA", (32, 32))
+        for colour, corners in polygons:
+            ImageDraw.Draw(image).polygon(corners, fill=colour)
+        yield name, image
 
 
 # Shapes. Each is a list of flat polygons, counter-clockwise from outside.
@@ -301,10 +323,12 @@ def crate():
 
 
 if __name__ == "__main__":
-    for suffix, picture in zip(("", "_normal"), planks()):
+    for suffix, picture in zip(("", "_normal", "_ao", "_gloss"), planks()):
         write(f"Textures/planks{suffix}.png", encoded(picture))
     write("Textures/sky.jpg", encoded(sky(), "JPEG", quality=90))
     write("UI/anchor.png", encoded(anchor()))
+    for name, flag in signal_flags():
+        write(f"UI/flag_{name}.png", encoded(flag))
     ferry().save_glb("Boats/Ferry.glb")
     pier().save_gltf("Props/Pier.gltf")
     crate().save_glb("Props/Crate.glb")

@@ -15,7 +15,8 @@ constexpr std::string_view plain_lines[] = {
     "emit part", "emit part", "emit a/b RAW", "pad 70000",    "optional x.inc", "optional y.inc"};
 
 std::string refer_line(const Author& author) {
-    const std::string asset = author.mention_asset({"bed", "ibed", "png", "gltf", "txt"});
+    const std::string asset =
+        author.mention_asset({"bed", "ibed", "png", "texture", "atlas", "gltf", "txt"});
     return concat("refer ", asset, author.dice.one_of({"", "", "", " *** soft", " BED"}));
 }
 
@@ -71,6 +72,22 @@ std::string write_image(const Author& author) {
     return std::string(text_of(write_png(pixels, side, side, PngColor::rgb, Depth::u8)));
 }
 
+std::string write_texture_document(const Author& author) {
+    const std::string first = author.mention({"png"});
+    const std::string second = author.mention({"png"});
+    if (author.dice.percent(30)) return concat("layers = ['", first, "', '", second, "']");
+    return concat("[channels]\nred = '", first, "'\ngreen = { image = '", second,
+                  "', invert = true }");
+}
+
+std::string write_atlas_document(const Author& author) {
+    const std::string file = author.mention({"png"});
+    const std::string near = join_path(folder_of(file), "*.png");
+    const std::string_view sprites =
+        author.dice.one_of({file, near, "**/*.png", "game:/**/wood*.png", "game:/A/*.png"});
+    return concat("sprites = ['", sprites, "']\n", author.dice.one_of({"", "padding = 2"}));
+}
+
 /// What `write_gltf` keeps in a file of its own.
 std::string write_vertices(const Author& author) {
     const float corners[] = {0, 0, 0, 1, 0, 0, 0, static_cast<float>(1 + author.dice.below(3)), 0};
@@ -114,6 +131,8 @@ std::span<const SourceKind> source_kinds() {
         {"ibed", 2, {"t", "u", "P"}, write_script, script_settings, script_fragments},
         {"inc", 4, {"x", "x", "y"}, write_include, {R"(processor = "bed")"}},
         {"png", 2, {"wood", "wood_normal"}, write_image, texture_settings, {"role/normal"}},
+        {"texture", 1, {"mix"}, write_texture_document, texture_settings, {"role/color"}},
+        {"atlas", 2, {"icons"}, write_atlas_document, texture_settings, {"role/normal/texture"}},
         {"bin", 1, {"hull"}, write_vertices},
         {"gltf", 2, {"boat", "ferry"}, write_gltf, texture_settings, {"mesh/Hull"}},
         {"glb", 1, {"crate"}, write_glb, texture_settings},

@@ -26,7 +26,12 @@ LAYERS = SHIPPED | {
     "tools/processors/*": ["tools/cook/interface", "tools/documents"],
     "tools/processors/texture": ["tools/cook/interface", "tools/documents"],
     "tools/processors/model": ["tools/processors/texture"],  # for embedded images
-    "tools/processors/builtin": ["tools/processors/*", "tools/processors/model"],
+    "tools/processors/texture_documents": ["tools/processors/texture"],
+    "tools/processors/builtin": [
+        "tools/processors/*",
+        "tools/processors/model",
+        "tools/processors/texture_documents",
+    ],
     "tools/worker": ["tools/cook", "tools/processors/builtin"],
     "tools/cli": ["tools/cook", "tools/processors/builtin"],
 }

@@ -7,6 +7,7 @@
 #include "processors/builtin/builtin.h"
 
 #include <galley/core/text.h>
+#include <galley/formats/atlas.h>
 #include <galley/jobs/job_system.h>
 
 namespace galley {
@@ -25,6 +26,17 @@ Result<void> check_is_no_source(const Project& project, const CatalogView& catal
                          concat(file, " is the source ", uri, "; name another file")};
     }
     return {};
+}
+
+/// The asset that `name` means, or its texture if that is an atlas.
+Result<CatalogEntry> entry_to_export(const CookedContent& content, std::string_view name) {
+    GALLEY_LET(const std::size_t index, content.find(name));
+    CatalogEntry entry = content.catalog().entry(index);
+    if (entry.type != AtlasView::type()) return entry;
+    GALLEY_LET(const Buffer payload, content.payload_of(entry));
+    GALLEY_LET(const AtlasView atlas, AtlasView::open(payload));
+    GALLEY_LET(const std::size_t texture, content.find(atlas.texture()));
+    return content.catalog().entry(texture);
 }
 
 class ExportCommand final : public Command {
@@ -49,8 +61,7 @@ public:
         const Project& project = *invocation.project;
         GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
-        GALLEY_LET(const std::size_t index, content.find(name));
-        const CatalogEntry entry = content.catalog().entry(index);
+        GALLEY_LET(const CatalogEntry entry, entry_to_export(content, name));
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
         JobSystem jobs;
         ExternalTools tools(project.limits.action_seconds);

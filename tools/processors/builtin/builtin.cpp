@@ -4,17 +4,22 @@
 #include "processors/model/model_summary.h"
 #include "processors/raw/raw_processor.h"
 #include "processors/texture/texture_processor.h"
+#include "processors/texture_documents/atlas_processor.h"
+#include "processors/texture_documents/atlas_summary.h"
+#include "processors/texture_documents/texture_document_processor.h"
 
 #include <galley/core/text.h>
 
 namespace galley {
 
 std::vector<Handler> builtin_handlers() {
-    return {texture_handler(), model_handler(), raw_handler()};
+    return {texture_handler(), texture_document_handler(), atlas_handler(), model_handler(),
+            raw_handler()};
 }
 
 Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
     if (type == "T2D") return describe_texture(payload);
+    if (type == "ATL") return describe_atlas(payload);
     if (type == "MDL") return describe_model(payload);
     if (type == "MSH") return describe_mesh(payload);
     if (type == "MIN") return describe_material(payload);

@@ -40,15 +40,7 @@ Result<void> check_layout(std::span<const Image> images, bool cube) {
 SourceFacts facts_of(std::span<const Image> images, JobSystem& jobs) {
     SourceFacts facts = {images[0].width(), images[0].height(),
                          static_cast<std::uint32_t>(images.size())};
-    for (const Image& image : images) {
-        facts.depth = std::max(facts.depth, image.depth());
-        const ImageSurvey found = survey(image, jobs);
-        facts.contents.colorful |= found.colorful;
-        facts.contents.translucent |= found.translucent;
-        facts.contents.has_holes |= found.has_holes;
-        facts.contents.visible |= found.visible;
-        widen_range(facts.range, image, jobs);
-    }
+    for (const Image& image : images) add_contents(facts, image, jobs);
     return facts;
 }
 
@@ -97,6 +89,16 @@ bool settle_normals(std::span<Image> images, bool flip, JobSystem& jobs) {
 }
 
 } // namespace
+
+void add_contents(SourceFacts& facts, const Image& image, JobSystem& jobs) {
+    facts.depth = std::max(facts.depth, image.depth());
+    const ImageSurvey found = survey(image, jobs);
+    facts.contents.colorful |= found.colorful;
+    facts.contents.translucent |= found.translucent;
+    facts.contents.has_holes |= found.has_holes;
+    facts.contents.visible |= found.visible;
+    widen_range(facts.range, image, jobs);
+}
 
 Result<TextureMips> make_mips(std::vector<Image> images, const TextureSettings& settings,
                               JobSystem& jobs) {

@@ -18,6 +18,9 @@ struct TextureMips {
     std::vector<Diagnostic> warnings;
 };
 
+/// Widens the depth, the contents and the range of `facts` by those of `image`.
+void add_contents(SourceFacts& facts, const Image& image, JobSystem& jobs);
+
 /// `images` are as for `cook_images`.
 [[nodiscard]] Result<TextureMips> make_mips(std::vector<Image> images,
                                             const TextureSettings& settings, JobSystem& jobs);

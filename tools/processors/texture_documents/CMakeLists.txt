@@ -1,0 +1,2 @@
+galley_layer(texture_documents USES cook_interface texture documents)
+galley_code_hash(texture_documents)
