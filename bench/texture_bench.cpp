@@ -94,7 +94,7 @@ Result<void> run(const std::string& image) {
         return Error{ErrorCode::invalid, "unset GALLEY_CACHE_DIR, so that each cook is cold"};
     return_large_blocks_promptly(); // as `galley` does, so that both pay for fresh pages
     GALLEY_LET(const std::string project, create_temporary_folder());
-    const Result<void> outcome = measure(image, project);
+    Result<void> outcome = measure(image, project);
     GALLEY_TRY(remove_tree(project));
     return outcome;
 }

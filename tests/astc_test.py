@@ -56,7 +56,8 @@ class Astc(TextureTest):
             self.picture("plain.png", mip=mip).save(picture)
             subprocess.run([program, "-cl", picture, blocks, size, "-fast", "-silent"], check=True)
             theirs = blocks.read_bytes()[16:]
-            self.assertTrue(self.export(f"{size}.png", "ktx2", mip=mip).endswith(theirs), (size, mip))
+            ours = self.export(f"{size}.png", "ktx2", mip=mip)
+            self.assertTrue(ours.endswith(theirs), (size, mip))
 
     def test_a_rebuilt_astcenc_cooks_its_assets_and_an_idle_cook_never_starts_it(self) -> None:
         self.install_real()
@@ -77,11 +78,11 @@ class Astc(TextureTest):
 
     def test_a_changed_model_does_not_encode_its_images_again(self) -> None:
         self.install_real()
-        points = base64.b64encode(bytes(36)).decode()
+        points = "data:application/octet-stream;base64," + base64.b64encode(bytes(36)).decode()
         image = base64.b64encode(saved(painting(16, 16))).decode()
         model = {
             "asset": {"version": "2.0"},
-            "buffers": [{"byteLength": 36, "uri": f"data:application/octet-stream;base64,{points}"}],
+            "buffers": [{"byteLength": 36, "uri": points}],
             "bufferViews": [{"buffer": 0, "byteLength": 36}],
             "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
             "images": [{"name": "Wood", "uri": f"data:image/png;base64,{image}"}],
@@ -90,7 +91,8 @@ class Astc(TextureTest):
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
         }
         for name, runs in (("first", ["astcenc"]), ("second", [])):
-            self.project.write({"crate.gltf": json.dumps(model | {"nodes": [{"mesh": 0, "name": name}]})})
+            model["nodes"] = [{"mesh": 0, "name": name}]
+            self.project.write({"crate.gltf": json.dumps(model)})
             self.assertEqual(self.cook().counts(), {"cooked": 1})
             self.assertEqual(self.project.runs(), runs)
 
@@ -127,7 +129,7 @@ class Astc(TextureTest):
         self.add("wall.png", painting(16, 16))
         self.cook()
         file, picture = self.export("wall.png", "ktx2"), self.picture("wall.png").tobytes()
-        refusal = self.project.text("export", "wall.png", "-o", "a.dds", "--target", "mobile", status=2)
+        refusal = self.project.text("export", "wall.png", "-oa.dds", "--target=mobile", status=2)
         self.assertIn("cannot hold ASTC", refusal.err)
         self.target = "desktop"
         self.add("kept.ktx2", file)

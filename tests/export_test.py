@@ -98,7 +98,9 @@ PROBES = bytes(n % 251 for n in range(12 * (64 + 16)))  # BC7: two cubes of 8x8,
 def by_slice(mips: list[bytes], count: int) -> bytes:
     """The mips of a KTX2 file, in the order of a DDS file."""
     return b"".join(
-        mip[n * len(mip) // count : (n + 1) * len(mip) // count] for n in range(count) for mip in mips
+        mip[n * len(mip) // count : (n + 1) * len(mip) // count]
+        for n in range(count)
+        for mip in mips
     )
 
 

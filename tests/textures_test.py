@@ -24,7 +24,8 @@ def deep_png(width: int, pixel: tuple[int, int, int], gamma: int = 0) -> bytes:
     """A square of one colour in 16 bits, which Pillow cannot write."""
 
     def chunk(kind: bytes, body: bytes) -> bytes:
-        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+        checksum = struct.pack(">I", zlib.crc32(kind + body))
+        return struct.pack(">I", len(body)) + kind + body + checksum
 
     rows = (b"\0" + struct.pack(">3H", *pixel) * width) * width
     file = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBB3x", width, width, 16, 2))
@@ -71,7 +72,8 @@ class Formats(TextureTest):
         for form in BC_FORMATS:
             for side, mips in ((1, 1), (9, 4)):
                 facts = self.inspect(f"{form}_{side}.png")
-                self.assertEqual((facts["width"], facts["height"], facts["mips"]), (side, side, mips))
+                found = [facts[key] for key in ("width", "height", "mips")]
+                self.assertEqual(found, [side, side, mips])
             self.assertEqual(self.picture(f"{form}_9.png", mip=3).getchannel(0).tobytes(), b"\xff")
 
     def test_a_bc1_cutout_goes_by_its_own_cutoff(self) -> None:
@@ -127,7 +129,8 @@ class Pixels(TextureTest):
         self.assertEqual(self.cook()["diagnostics"], [])
         for name, green in (("a_normal", 213), ("b_normal", 42), ("c_normal", 213), ("color", 213)):
             self.assertEqual(self.picture(f"{name}.png").getpixel((5, 5))[:2], (170, green))
-            self.assert_near(self.picture(f"{name}.png", mip=4).getpixel((0, 0))[:2], (170, green), 1)
+            smallest = self.picture(f"{name}.png", mip=4).getpixel((0, 0))
+            self.assert_near(smallest[:2], (170, green), 1)
 
     def test_wrapped_mips_are_those_of_the_tiled_image(self) -> None:
         tile = painting(24, 16)
@@ -165,7 +168,7 @@ class Pixels(TextureTest):
 
     def test_floats_have_no_dark_fringe_and_keep_their_coverage(self) -> None:
         chance = random.Random(1)
-        leaves = float_image(64, 64, lambda x, y: (1, 1, 1, 1) if chance.random() < 0.2 else (0,) * 4)
+        leaves = float_image(64, 64, lambda x, y: (float(chance.random() < 0.2),) * 4)
         self.add("leaves.dds", leaves, alpha="cutout")
         self.cook()
         for mip in range(4):
@@ -248,7 +251,8 @@ class Stored(TextureTest):
             found = [facts[key] for key in ("format", "width", "mips", "layers", "faces")]
             self.assertEqual(found, [*wanted, 2, 6], name)
         theirs = Image.open(io.BytesIO(dds(98, (16, 16), self.slices[11][0])))
-        self.assertEqual(self.picture("plain.dds").crop((80, 16, 96, 32)).tobytes(), theirs.tobytes())
+        last = self.picture("plain.dds").crop((80, 16, 96, 32))
+        self.assertEqual(last.tobytes(), theirs.tobytes())
 
 
 class SameBytes(TextureTest):

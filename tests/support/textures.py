@@ -1,6 +1,7 @@
 """A scratch project for the real program, with short ways to cook and export textures."""
 
 import io
+import json
 import shutil
 from typing import Any
 
@@ -19,8 +20,7 @@ class TextureTest(ProjectTest):
 
     def add(self, name: str, source: Image.Image | bytes, **settings: object) -> None:
         """Writes a source, and a sidecar with keys of the section `texture`."""
-        values = {key: str(v).lower() if type(v) is bool else repr(v) for key, v in settings.items()}
-        sidecar = "".join(f"texture.{key} = {value}\n" for key, value in values.items())
+        sidecar = "".join(f"texture.{key} = {json.dumps(v)}\n" for key, v in settings.items())
         content = source if isinstance(source, bytes) else saved(source)
         self.project.write({name: content, f"{name}.metadata": sidecar})
 
