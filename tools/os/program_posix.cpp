@@ -30,7 +30,7 @@ std::optional<std::string> find_program(std::string_view name) {
         const std::string_view folder = rest.substr(0, rest.find(':'));
         rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
         if (!folder.starts_with('/')) continue;
-        const std::string path = join_path(folder, name);
+        std::string path = join_path(folder, name);
         const Result<FileStatus> status = file_status(path);
         if (status && status->kind == FileKind::file && ::access(path.c_str(), X_OK) == 0)
             return path;
