@@ -1,9 +1,11 @@
 #include "cli/command.h"
 #include "cli/cook_watch.h"
+#include "cli/output_file.h"
 #include "cli/printing.h"
 #include "cook/queries/trace.h"
 #include "os/disk.h"
 
+#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
@@ -35,6 +37,15 @@ DataNode to_json(const ActionReport& action) {
                              {"causes", std::move(causes)}});
 }
 
+/// Whoever takes `--trace` for a flag names a source after it.
+Result<void> check_trace_file(const Project& project, const std::string& path) {
+    if (!uri_of_output(project, path)) return {};
+    const Result<Buffer> old = read_file(path);
+    if (old && (old->empty() || is_trace(*old))) return {};
+    return Error{ErrorCode::invalid, concat("--trace would replace ", path,
+                                            ", which is no timeline; name another file")};
+}
+
 class CookCommand final : public Command {
 public:
     void declare(Syntax& syntax) override {
@@ -57,21 +68,24 @@ public:
     Result<ExitStatus> run(Invocation& invocation) override {
         const std::int64_t start = steady_clock();
         GALLEY_LET(CookOptions options, options_for(invocation));
+        if (trace_) GALLEY_TRY(check_trace_file(*invocation.project, *trace_));
         JobSystem jobs({.workers = invocation.workers});
         Cook cook(*invocation.project, std::move(options), jobs);
         CookWatch watch(cook, {detail_for(invocation), dry_run_});
         GALLEY_LET(CookReport report, cook.run());
         watch.finish(report);
+        const std::int64_t time = steady_clock() - start;
         if (trace_) {
             const Result<void> written = replace_file(*trace_, bytes_of(write_trace(report)));
             if (!written) report.diagnostics.push_back(to_diagnostic(written.error(), ""));
+            note_if_source(invocation, *trace_, jobs);
         }
 
         print_diagnostics(report.diagnostics);
         if (invocation.json) {
-            print_json(document(report, steady_clock() - start));
+            print_json(document(report, time));
         } else {
-            print_summary(report, steady_clock() - start);
+            print_summary(report, time);
         }
         const bool is_clean =
             strict_ ? report.diagnostics.empty() : report.count(Severity::error) == 0;

@@ -47,7 +47,8 @@ std::string progress_line(const Progress& progress, std::int64_t elapsed, std::s
                               : concat(", ", seconds / 60, " min left");
     }
     line += "  ";
-    const std::size_t room = columns - std::min<std::size_t>(columns, 1);
+    // A line that wraps cannot be erased, and the terminal adds "^C" to it on an interrupt.
+    const std::size_t room = columns - std::min<std::size_t>(columns, 3);
     if (line.size() >= room) return line.substr(0, room);
     return concat(line, last_columns(printable(progress.current), room - line.size()));
 }

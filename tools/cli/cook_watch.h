@@ -47,7 +47,7 @@ private:
     std::thread thread_;
 };
 
-/// The progress bar's line, at most `columns` - 1 wide. `elapsed` is in nanoseconds.
+/// The progress bar's line, narrower than `columns`. `elapsed` is in nanoseconds.
 [[nodiscard]] std::string progress_line(const Progress& progress, std::int64_t elapsed,
                                         std::size_t columns);
 

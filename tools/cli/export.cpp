@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/output_file.h"
 #include "cli/printing.h"
 #include "cook/queries/cooked_content.h"
 #include "os/disk.h"
@@ -6,6 +7,7 @@
 #include "processors/builtin/builtin.h"
 
 #include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
 
 namespace galley {
 namespace {
@@ -32,7 +34,7 @@ public:
                        "  galley export assets:/Game/Textures/planks -o planks.dds\n"
                        "  galley export Textures/planks.png --mip 2 -o small.png");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.option("-o,--output", "FILE", file_, "A texture's ends in .png, .ktx2 or .dds");
+        syntax.option("-o,--output", "FILE", file_, "Where to; .png, .ktx2 or .dds for a texture");
         syntax.option("--mip", "N", mip_, "Only this mip; 0 is the largest");
         syntax.takes_target();
     }
@@ -45,8 +47,8 @@ public:
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
-        GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload,
-                                                      ascii_lower(extension_of(*file_)), mip_));
+        const std::string extension = ascii_lower(extension_of(*file_));
+        GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload, extension, mip_));
         GALLEY_TRY(check_is_no_source(project, content.catalog(), *file_));
         GALLEY_TRY(replace_file(*file_, bytes));
 
@@ -56,6 +58,10 @@ public:
         } else {
             print_notice(concat("wrote ", *file_, " (", size_text(bytes.size()), ')'));
         }
+        if (entry.type == raw_type() && extension != ascii_lower(extension_of(entry.source)))
+            print_notice(concat("note: ", entry.source, " is raw, so nothing was converted"));
+        JobSystem jobs;
+        note_if_source(invocation, *file_, jobs);
         return ExitStatus::done;
     }
 

@@ -38,6 +38,16 @@ void add_recipe(const Plan& plan, const CatalogEntry& entry, DataNode& facts) {
     facts.set("settings", recipe.settings);
 }
 
+/// Settings by the keys that a rule would use: `texture.mips`.
+DataNode with_dotted_keys(const DataNode& settings) {
+    DataNode flat = DataNode::object();
+    for (const DataNode::Member& section : settings.members()) {
+        for (const DataNode::Member& setting : section.value.members())
+            flat.set(concat(section.key, '.', setting.key), setting.value);
+    }
+    return flat;
+}
+
 class InspectCommand final : public Command {
 public:
     void declare(Syntax& syntax) override {
@@ -63,7 +73,13 @@ public:
         for (const DataNode::Member& detail : details.members())
             facts.set(detail.key, detail.value);
         add_recipe(plan, entry, facts);
-        (invocation.json ? print_json : print_facts)(facts);
+        if (invocation.json) {
+            print_json(facts);
+        } else {
+            if (DataNode* settings = facts.find("settings"))
+                *settings = with_dotted_keys(*settings);
+            print_facts(facts);
+        }
         return ExitStatus::done;
     }
 

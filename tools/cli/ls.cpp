@@ -53,6 +53,8 @@ Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
         rows.push_back({std::string(entry.type.code.text()), size_text(entry.size),
                         std::string(entry.address)});
     }
+    if (rows.empty())
+        print_notice("no cooked asset matches; 'galley ls --ignored' lists skipped files");
     if (!invocation.json) {
         print_table(rows);
         return {};

@@ -13,6 +13,11 @@ namespace {
 
 /// The two arguments as URIs, with the endings that say what a folder stands for.
 Result<MoveRequest> resolved(Invocation& invocation, MoveRequest request) {
+    for (const std::string& name : {request.from, request.to}) {
+        if (!name.starts_with(AssetUri::scheme)) continue;
+        return Error{ErrorCode::invalid,
+                     concat(name, " is an address; name a source by its path or its URI")};
+    }
     // One of the two does not exist, so the other decides where both start.
     const auto is_there = [&](std::string_view folder) {
         return file_status(join_path(folder, request.from)) ||
@@ -34,6 +39,13 @@ void apply_undisturbed(Move& move) {
     const Result<void> done = apply_move(move);
     if (!done) move.diagnostics.push_back(to_diagnostic(done.error(), ""));
     if (watch.interrupted()) watch.end_process();
+}
+
+std::string_view why_not(const Move& move) {
+    if (move.collides) return "nothing was changed";
+    return move.already_moved
+               ? "nothing was changed; --force mends the other references and leaves these broken"
+               : "nothing was changed; --force moves it anyway and leaves these references broken";
 }
 
 void print_move(const Move& move, const std::string& root, bool dry_run) {
@@ -98,7 +110,7 @@ public:
                        "  git mv a.png b.png && galley mv a.png b.png     only mends references");
         syntax.argument("FROM", request_.from, "A path or URI; it may have been moved already");
         syntax.argument("TO", request_.to, "Its new name, or a folder to put it into");
-        syntax.flag("--dry-run", dry_run_, "Say what would change, and change nothing");
+        syntax.flag("-n,--dry-run", dry_run_, "Say what would change, and change nothing");
         syntax.flag("--force", request_.force, "Move even if a reference cannot be rewritten");
     }
 
@@ -113,7 +125,7 @@ public:
         if (invocation.json) {
             print_json(move_json(move, project.root, !dry_run_ && !move.has_errors()));
         } else if (!allowed) {
-            print_notice("nothing was changed; --force accepts broken references, not collisions");
+            print_notice(why_not(move));
         } else if (!move.has_errors()) {
             print_move(move, project.root, dry_run_);
         }

@@ -89,12 +89,40 @@ private:
     CLI::App* app_ = nullptr;
 };
 
+/// What is wrong with a call of `command` that has words left over.
+std::optional<std::string> explain_extra_word(const CLI::App& program, const CLI::App& command) {
+    const std::vector<std::string> words = program.remaining(true);
+    if (words.empty()) return std::nullopt;
+    if (!words[0].starts_with('-')) return concat('\'', words[0], "' is one argument too many");
+
+    const std::string word = words[0].substr(0, words[0].find('='));
+    if (command.get_option_no_throw(word) != nullptr)
+        return concat(word, " must come after '", command.get_name(), '\'');
+    std::vector<std::string_view> names;
+    for (const CLI::Option* option : command.get_options())
+        names.insert(names.end(), option->get_lnames().begin(), option->get_lnames().end());
+    const auto near = nearest(word.substr(word.starts_with("--") ? 2 : 1), names);
+    return concat("there is no option '", word, '\'',
+                  near ? concat(" (did you mean '--", *near, "'?)") : "");
+}
+
+/// The words as CLI11 takes them, the last first. `help COMMAND` stands for `COMMAND --help`.
+std::vector<std::string> words_to_parse(std::span<char*> arguments) {
+    std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+    if (!words.empty() && words.back() == "help") {
+        words.pop_back();
+        words.insert(words.begin(), "--help");
+    }
+    return words;
+}
+
 Error no_such_command(const CLI::App& program) {
     std::vector<std::string_view> names;
     for (const CLI::App* command : program.get_subcommands({}))
         names.push_back(command->get_name());
     const std::vector<std::string> words = program.remaining();
-    if (words.empty()) return {ErrorCode::invalid, "name a command; 'galley --help' lists them"};
+    if (words.empty() || words[0].starts_with('-'))
+        return {ErrorCode::invalid, "name a command; 'galley --help' lists them"};
     const std::optional<std::string_view> near = nearest(words[0], names);
     return {ErrorCode::invalid,
             concat("there is no command '", words[0], "'; ",
@@ -122,15 +150,16 @@ Result<Command*> parse_arguments(int argc, char** argv,
         apps.push_back(syntax.last_command());
     }
     try {
-        program.parse(argc, argv);
+        program.parse(words_to_parse({argv + 1, argv + argc}));
     } catch (const CLI::Success& request) {
         program.exit(request);
         return nullptr;
     } catch (const CLI::ParseError& error) {
         const std::vector<CLI::App*> chosen = program.get_subcommands();
         if (chosen.empty()) return no_such_command(program);
+        const std::string fault = explain_extra_word(program, *chosen[0]).value_or(error.what());
         return Error{ErrorCode::invalid,
-                     concat(error.what(), "; see 'galley ", chosen[0]->get_name(), " --help'")};
+                     concat(fault, "; see 'galley ", chosen[0]->get_name(), " --help'")};
     }
     const auto chosen = std::ranges::find(apps, program.get_subcommands()[0]) - apps.begin();
     return commands[static_cast<std::size_t>(chosen)].get();

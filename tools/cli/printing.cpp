@@ -21,6 +21,7 @@ std::size_t width_of(std::string_view text) {
 
 std::string plain_text(const DataNode& value) {
     if (const auto text = value.as_string()) return std::string(*text);
+    if (value.is_null()) return "unset";
     if (!value.is_array() && !value.is_object()) return write_json(value);
     std::string text;
     for (const DataNode& item : value.items())

@@ -163,6 +163,12 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
     const auto entry = std::ranges::lower_bound(entries, address, {}, &Entry::address);
     if (entry != entries.end() && entry->address == address) return &*entry;
 
+    if (maker.fragment.starts_with(role_prefix)) {
+        return Error{ErrorCode::wrong_type,
+                     concat("it needs ", action.name(), " in the role '",
+                            maker.fragment.substr(role_prefix.size()), "', which the processor '",
+                            action.recipe->handler->name, "' cannot give it")};
+    }
     std::vector<std::string_view> fragments;
     for (const Entry& other : entries) {
         if (other.address.size() > action.address.size())

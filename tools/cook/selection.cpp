@@ -3,6 +3,7 @@
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
+#include <galley/data/nearest.h>
 
 #include <algorithm>
 
@@ -26,7 +27,33 @@ std::vector<const Source*> sources_named(const Plan& plan, std::string_view word
     return sources;
 }
 
+Error no_asset_at(const Plan& plan, std::string_view word) {
+    const bool is_address = word.starts_with(AssetUri::scheme);
+    std::vector<std::string_view> known;
+    for (const Source& source : plan.sources()) {
+        if (source.is_asset()) known.push_back(is_address ? source.address : source.file->uri);
+    }
+    return {ErrorCode::not_found, concat("there is no asset at ", word, suggest_name(word, known))};
+}
+
+/// `wood` of `game:/props/wood.png`, and of the same with `\`.
+std::string_view stem_of(std::string_view name) {
+    name.remove_prefix(name.find_last_of("/\\") + 1);
+    return name.substr(0, name.rfind('.'));
+}
+
 } // namespace
+
+std::string suggest_name(std::string_view name, std::span<const std::string_view> known) {
+    // Any two names of one folder are near as wholes, so their own parts must be near too.
+    std::vector<std::string_view> alike;
+    std::ranges::copy_if(known, std::back_inserter(alike), [&](std::string_view other) {
+        const std::string_view stem = stem_of(other);
+        return nearest(stem_of(name), {&stem, 1}).has_value();
+    });
+    if (alike.empty()) return {};
+    return concat("; did you mean ", nearest(name, alike).value_or(alike[0]), '?');
+}
 
 Result<std::vector<const Source*>> select_assets(const Plan& plan,
                                                  std::span<const std::string> words) {
@@ -45,7 +72,7 @@ Result<std::vector<const Source*>> select_assets(const Plan& plan,
             return Error{ErrorCode::not_found,
                          concat(word, " is not an asset: ", describe_skip(sources[0]->skip))};
         }
-        return Error{ErrorCode::not_found, concat("there is no asset at ", word)};
+        return no_asset_at(plan, uri);
     }
     std::ranges::sort(assets);
     assets.erase(std::ranges::unique(assets).begin(), assets.end());

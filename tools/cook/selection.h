@@ -9,4 +9,9 @@ namespace galley {
 [[nodiscard]] Result<std::vector<const Source*>> select_assets(const Plan& plan,
                                                                std::span<const std::string> words);
 
+/// "; did you mean …?" with the one of `known` that `name` may be a slip for, or else empty. All
+/// are URIs or addresses.
+[[nodiscard]] std::string suggest_name(std::string_view name,
+                                       std::span<const std::string_view> known);
+
 } // namespace galley

@@ -42,11 +42,8 @@ std::string found_at(std::string_view text) {
     if (text[0] == '\n') return "the end of the line";
     const auto lead = static_cast<std::uint8_t>(text[0]);
     if (lead < 0x20 || lead == 0x7F) return concat("the control character ", unsigned{lead});
-    if (text.starts_with("\u00A0")) return "a no-break space";
-    if (text.starts_with("\uFEFF")) return "a byte order mark";
-    if (text.starts_with("\u201C") || text.starts_with("\u201D")) {
-        return "a curly quote; JSON has only straight quotes";
-    }
+    if (const std::string_view stray = name_of_stray(text); !stray.empty())
+        return std::string(stray);
     const std::string_view tail =
         leading(text.substr(1), [](char c) { return (c & 0xC0) == 0x80; });
     return concat('\'', text[0], tail, '\'');
@@ -227,6 +224,7 @@ private:
         }
         if (word == "true" || word == "false") return word == "true";
         if (word == "null") return DataNode();
+        if (word == "NaN" || word.ends_with("Infinity")) return expected("a finite number");
         if (word.find_first_of("0123456789+-.") == 0) {
             return expected("a number such as 12, -0.5 or 1e6");
         }

@@ -188,7 +188,8 @@ TEST(Json, ErrorsSayWhereAndWhat) {
     EXPECT_TRUE(mentions(refusal(R"("C:\art")"), "1:4: invalid escape"));
     EXPECT_TRUE(mentions(refusal(R"("\ud83d")"), "1:2: \\ud83d is half of a surrogate pair"));
     EXPECT_TRUE(mentions(refusal("{'a': 1}"), "single quote"));
-    EXPECT_TRUE(mentions(refusal("[NaN]"), "found 'NaN'"));
+    EXPECT_TRUE(mentions(refusal("[NaN]"), "expected a finite number, found 'NaN'"));
+    EXPECT_TRUE(mentions(refusal("```json\n{}\n```"), "found a Markdown code fence"));
     EXPECT_TRUE(mentions(refusal("{\n<<<<<<< HEAD\n}"), "2:1: merge conflict marker"));
     EXPECT_TRUE(mentions(refusal("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"));
 }

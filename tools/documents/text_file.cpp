@@ -118,6 +118,21 @@ Result<void> check_no_conflict_marker(std::string_view text) {
     return {};
 }
 
+std::string_view name_of_stray(std::string_view text) {
+    constexpr std::pair<std::string_view, std::string_view> strays[] = {
+        {"\u00A0", "a no-break space"},
+        {"\u200B", "a space of no width"},
+        {"\u3000", "an ideographic space"},
+        {"\uFEFF", "a byte order mark"},
+        {"\u201C", "a curly quote; use straight quotes"},
+        {"\u201D", "a curly quote; use straight quotes"},
+        {"```", "a Markdown code fence; remove those lines"}};
+    for (const auto& [start, name] : strays) {
+        if (text.starts_with(start)) return name;
+    }
+    return {};
+}
+
 Position position_after(std::string_view text, Position start) {
     for (const char byte : text) {
         if (byte == '\n') {

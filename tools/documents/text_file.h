@@ -31,6 +31,10 @@ enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32 };
 /// string may hold such a line, so ask only once the text has failed to parse.
 [[nodiscard]] Result<void> check_no_conflict_marker(std::string_view text);
 
+/// The name of what the UTF-8 `text` starts with, if that is a stray which comes with pasting from
+/// a web page or a chat, and which a message could not simply show. Otherwise empty.
+[[nodiscard]] std::string_view name_of_stray(std::string_view text);
+
 /// The place that follows the UTF-8 `text`, which begins at `start`.
 [[nodiscard]] Position position_after(std::string_view text, Position start = {1, 1});
 

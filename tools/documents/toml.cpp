@@ -154,13 +154,25 @@ Result<void> convert(const toml::node& node, DataNode& to, std::size_t depth, Ne
     return {};
 }
 
+/// What follows `place` in `text`.
+std::string_view text_from(std::string_view text, Position place) {
+    for (Position at = {1, 1}; !text.empty(); text.remove_prefix(1)) {
+        if (at == place && (text[0] & 0xC0) != 0x80) break;
+        at = position_after(text.substr(0, 1), at);
+    }
+    return text;
+}
+
 /// "Error while parsing key: expected..." becomes "invalid key: expected...".
-Error error_of(const toml::parse_error& error) {
+Error error_of(const toml::parse_error& error, std::string_view text) {
     constexpr std::string_view preamble = "Error while parsing ";
     std::string message(error.description());
     if (message.starts_with(preamble)) message.replace(0, preamble.size(), "invalid ");
     message.replace(0, 1, ascii_lower(message.substr(0, 1)));
-    return {ErrorCode::invalid, std::move(message), position_of(error.source())};
+    const Position place = position_of(error.source());
+    if (const std::string_view stray = name_of_stray(text_from(text, place)); !stray.empty())
+        message += concat(": that is ", stray);
+    return {ErrorCode::invalid, std::move(message), place};
 }
 
 } // namespace
@@ -173,7 +185,7 @@ Result<DataNode> read_toml(Bytes bytes, const DocumentOptions& options) {
     const toml::parse_result parsed = toml::parse(text);
     if (!parsed) {
         GALLEY_TRY(check_no_conflict_marker(text));
-        return error_of(parsed.error());
+        return error_of(parsed.error(), text);
     }
     DataNode document;
     GALLEY_TRY(convert(parsed.table(), document, 0, limit));

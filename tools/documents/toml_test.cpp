@@ -68,6 +68,9 @@ TEST(Toml, ErrorsSayWhereAndWhat) {
     EXPECT_EQ(read("a = 1\na = 2").error().position.line, 2);
     EXPECT_EQ(read("a = 1\ncafé = 2").error().position, (Position{2, 4}));
     EXPECT_TRUE(fails_with(read("[=]"), "invalid key"));
+    EXPECT_TRUE(fails_with(read("# é\n'é' =\u00A01"), "that is a no-break space"));
+    EXPECT_TRUE(fails_with(read("role = \u201Csprite\u201D"), "that is a curly quote"));
+    EXPECT_TRUE(fails_with(read("```toml\na = 1\n```"), "that is a Markdown code fence"));
     EXPECT_TRUE(fails_with(read("version https://git-lfs.github.com/spec/v1\n"), "Git LFS"));
 
     const Result<DataNode> merged = read("a = 1\n<<<<<<< HEAD\nb = 2\n=======\n>>>>>>> theirs\n");

@@ -77,6 +77,7 @@ void note_collisions(const Plan& before, const Plan& after, const Relocation& re
         });
         if (other == rivals.end()) continue;
         const bool first_moves = back(rivals[0]->file->uri) != rivals[0]->file->uri;
+        move.collides = !move.already_moved;
         move.diagnostics.push_back(
             {.severity = move.already_moved ? Severity::warning : Severity::error,
              .file = (first_moves ? rivals[0] : *other)->file->shown(),

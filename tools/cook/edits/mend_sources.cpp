@@ -94,8 +94,10 @@ private:
              .message = concat(written.place, written.place.empty() ? "" : ": ", "the path ",
                                written.path, " cannot be rewritten in this file",
                                still_found ? ", and will be found only with a warning" : ""),
-             .help = concat("export it again with the path ", path_between(new_uri_, wanted),
-                            ", or move a folder that holds both files")});
+             .help =
+                 concat("export it again with the path ", path_between(new_uri_, wanted),
+                        sides_.already_moved ? concat(", or put ", sides_.relocation.from, " back")
+                                             : ", or move a folder that holds both files")});
     }
 
     const Sides& sides_;

@@ -47,6 +47,7 @@ struct Move {
     /// Errors forbid the move: a collision, or a reference that cannot be rewritten. Files are
     /// named as they lie now.
     std::vector<Diagnostic> diagnostics;
+    bool collides = false; ///< whether one of the errors is a collision, which no force overcomes
 
     /// Absolute paths that must be files after the renames. A symbolic link can spoil that.
     std::vector<std::string> expected_files;

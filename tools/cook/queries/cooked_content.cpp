@@ -1,12 +1,12 @@
 #include "cook/queries/cooked_content.h"
 
 #include "cook/cooked_tree.h"
+#include "cook/selection.h"
 #include "documents/unicode.h"
 #include "os/path.h"
 
 #include <galley/core/file.h>
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 
 namespace galley {
 namespace {
@@ -45,9 +45,14 @@ Result<std::size_t> CookedContent::find(std::string_view name) const {
         const std::size_t fragment = std::min(entry.address.find('#'), entry.address.size());
         if (wanted.substr(entry.source.size()) == entry.address.substr(fragment)) return i;
     }
-    const std::optional<std::string_view> near = nearest(wanted, names);
-    return Error{ErrorCode::not_found, concat("the catalog has no ", name,
-                                              near ? concat("; did you mean ", *near, '?') : "")};
+    const Result<FileStatus> source = file_status(project_->path_of(wanted).value_or(""));
+    if (source && source->kind == FileKind::folder)
+        return Error{ErrorCode::not_found,
+                     concat(name, " is a folder; 'galley ls' lists its assets")};
+    return Error{ErrorCode::not_found,
+                 concat("the catalog has no ", name,
+                        source ? "; name it to 'galley cook', which cooks it or says why not"
+                               : suggest_name(wanted, names))};
 }
 
 std::string CookedContent::file_of(const CatalogEntry& entry) const {

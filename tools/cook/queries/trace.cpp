@@ -9,6 +9,7 @@
 namespace galley {
 namespace {
 
+constexpr std::string_view opening = R"({"displayTimeUnit":"ms","traceEvents":[)";
 constexpr unsigned phase_track = 1;
 constexpr unsigned first_lane_track = 2;
 
@@ -35,8 +36,8 @@ DataNode title(std::string_view of, unsigned track, std::string name) {
 } // namespace
 
 std::string write_trace(const CookReport& report) {
-    std::string text = concat("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n",
-                              write_json(title("process_name", phase_track, "galley cook")));
+    std::string text =
+        concat(opening, '\n', write_json(title("process_name", phase_track, "galley cook")));
     const auto add = [&](const DataNode& event) { text += concat(",\n", write_json(event)); };
     add(title("thread_name", phase_track, "phases"));
     for (const PhaseReport& phase : report.phases)
@@ -54,6 +55,10 @@ std::string write_trace(const CookReport& report) {
         add(event);
     }
     return text + "\n]}\n";
+}
+
+bool is_trace(Bytes file) {
+    return text_of(file).starts_with(opening);
 }
 
 } // namespace galley

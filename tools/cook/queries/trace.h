@@ -8,4 +8,7 @@ namespace galley {
 /// phases, and one for each lane.
 [[nodiscard]] std::string write_trace(const CookReport& report);
 
+/// Whether `file` starts as what `write_trace` gives does.
+[[nodiscard]] bool is_trace(Bytes file);
+
 } // namespace galley

@@ -1,7 +1,6 @@
 #include "processors/model/gltf_file.h"
 
 #include "documents/text_file.h"
-#include "processors/model/gltf_container.h"
 
 #include <galley/core/text.h>
 
@@ -13,12 +12,12 @@ constexpr std::uint64_t largest_expansion = 256;
 
 } // namespace
 
-GltfFile::GltfFile(Context& context, JsonDocument& document, std::optional<Bytes> binary,
+GltfFile::GltfFile(Context& context, JsonDocument& document, const GltfContainer& container,
                    std::vector<Buffer>& storage)
     : root(document.root()), accessors(root, "accessors"), images(root, "images"),
       materials(root, "materials"), meshes(root, "meshes"), nodes(root, "nodes"),
       samplers(root, "samplers"), scenes(root, "scenes"), textures(root, "textures"),
-      context_(&context), document_(&document), binary_(binary), storage_(&storage),
+      context_(&context), document_(&document), container_(container), storage_(&storage),
       buffers_(root, "buffers"), views_(root, "bufferViews"), loaded_(buffers_.size()),
       bytes_read_(context.source().size()) {}
 
@@ -56,17 +55,17 @@ std::optional<Bytes> GltfFile::buffer(std::uint32_t index) {
 std::optional<Bytes> GltfFile::buffer_source(std::uint32_t index) {
     const JsonValue uri = buffers_[index]["uri"];
     if (!uri) {
-        if (index == 0 && binary_) return binary_;
+        if (index == 0 && container_.binary) return container_.binary;
         return buffers_[index].fail("it has no uri, and is not the binary chunk of a GLB file");
     }
     if (is_data_uri(uri.text())) return embedded_bytes(uri);
 
-    const auto path = locate(uri, concat("buffers[", index, "].uri"));
-    if (!path) return std::nullopt;
-    const Result<Bytes> bytes = context_->read(*path);
+    const auto file = locate(buffers_, index);
+    if (!file) return std::nullopt;
+    const Result<Bytes> bytes = context_->read(file->path);
     if (!bytes) return uri.fail(bytes.error().message, bytes.error().code);
     if (const Result<void> fetched = check_not_lfs_pointer(*bytes); !fetched) {
-        return uri.fail(concat(*path, ": ", fetched.error().message));
+        return uri.fail(concat(file->path, ": ", fetched.error().message));
     }
     bytes_read_ += bytes->size();
     return *bytes;
@@ -78,21 +77,25 @@ std::optional<Bytes> GltfFile::embedded_bytes(JsonValue uri) {
     return storage_->emplace_back(*std::move(bytes));
 }
 
-std::optional<std::string> GltfFile::locate(JsonValue uri, std::string_view place) {
+std::optional<Reference> GltfFile::locate(const GltfList& list, std::uint32_t index) {
+    const JsonValue uri = list[index]["uri"];
     const std::string_view spelled = uri.text();
     Result<std::string> path = path_of_uri(spelled);
     if (!path) return uri.fail(path.error().message, path.error().code);
 
     std::optional<Found> found = context_->find(*path);
     if (!found && *path != spelled) found = context_->find(spelled); // a name that holds "%20"
-    if (!found) return *std::move(path);
-    if (!found->exact) {
-        context_->report(
-            {.severity = Severity::warning,
-             .message = concat(place, ": there is no ", *path, "; using ", found->path),
-             .help = "spell the path as it is on disk, relative to the model"});
-    }
-    return std::move(found->path);
+    if (found && found->exact) return Reference{std::move(found->path)};
+
+    const Position position =
+        container_.is_glb ? Position() : document_->position_of(list.name(), index, "uri");
+    if (!found) return Reference{.path = *std::move(path), .position = position};
+    context_->report({.severity = Severity::warning,
+                      .position = position,
+                      .message = concat(list.name(), '[', index, "].uri: there is no ", *path,
+                                        "; using ", found->path),
+                      .help = "spell the path as it is on disk, relative to the model"});
+    return Reference{.path = std::move(found->path), .position = position};
 }
 
 bool GltfFile::afford(std::uint64_t bytes, JsonValue where) {

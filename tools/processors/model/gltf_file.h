@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cook/interface/context.h"
+#include "processors/model/gltf_container.h"
 #include "processors/model/gltf_json.h"
 
 #include <map>
@@ -12,6 +13,7 @@ class GltfList {
 public:
     GltfList(JsonValue root, std::string_view name) : name_(name), items_(root[name].items()) {}
 
+    [[nodiscard]] std::string_view name() const { return name_; }
     [[nodiscard]] std::size_t size() const { return items_.size(); }
     [[nodiscard]] JsonValue operator[](std::size_t index) const { return items_[index]; }
 
@@ -36,7 +38,7 @@ struct BufferView {
 class GltfFile {
 public:
     /// Decoded data URIs go to `storage`. All must outlive the file.
-    GltfFile(Context& context, JsonDocument& document, std::optional<Bytes> binary,
+    GltfFile(Context& context, JsonDocument& document, const GltfContainer& container,
              std::vector<Buffer>& storage);
 
     const JsonValue root;
@@ -51,9 +53,9 @@ public:
     /// The bytes of a `data:` URI.
     [[nodiscard]] std::optional<Bytes> embedded_bytes(JsonValue uri);
 
-    /// The path that any other URI means: a file that was found, or else what it spells. `place`
-    /// names the URI in a warning.
-    [[nodiscard]] std::optional<std::string> locate(JsonValue uri, std::string_view place);
+    /// What any other `uri` of an item of `list` means: a file that was found, or else the path
+    /// that it spells, with its position.
+    [[nodiscard]] std::optional<Reference> locate(const GltfList& list, std::uint32_t index);
 
     /// Asks before `bytes` of geometry are made for `where`. A few lines of JSON can describe
     /// terabytes, so the total is held in proportion to what was read.
@@ -76,7 +78,7 @@ private:
 
     Context* context_;
     JsonDocument* document_;
-    std::optional<Bytes> binary_;
+    GltfContainer container_;
     std::vector<Buffer>* storage_;
     GltfList buffers_, views_;
     std::vector<std::optional<Bytes>> loaded_;

@@ -102,7 +102,7 @@ Result<ImportedModel> import_gltf(Context& context) {
     check_required_extensions(document->root());
 
     ImportedModel model;
-    GltfFile file(context, *document, container.binary, model.storage);
+    GltfFile file(context, *document, container, model.storage);
     warn_of_lists(file);
     for (const auto stage : {import_materials, import_meshes, import_nodes}) {
         if (file.ok()) stage(file, model);

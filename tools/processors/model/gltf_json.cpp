@@ -74,10 +74,10 @@ struct JsonDocument::Tree {
     }
 
     /// simdjson keeps no positions, so this reads the source again, with a reader that does.
-    [[nodiscard]] Position position_of(dom::element target) const {
-        const Result<DataNode> root = read_json(source, options);
-        const DataNode* node = root ? &*root : nullptr;
-        for (const PathStep& step : way_to(target)) {
+    [[nodiscard]] Position position_at(std::span<const PathStep> way) {
+        if (!with_positions) with_positions = read_json(source, options);
+        const DataNode* node = *with_positions ? &**with_positions : nullptr;
+        for (const PathStep& step : way) {
             if (node != nullptr)
                 node = step.key ? node->find(*step.key) : &node->items()[step.index];
         }
@@ -87,6 +87,7 @@ struct JsonDocument::Tree {
     Bytes source;
     DocumentOptions options;
     dom::document document;
+    std::optional<Result<DataNode>> with_positions;
 };
 
 JsonDocument::JsonDocument() : tree_(std::make_unique<Tree>()) {}
@@ -110,6 +111,11 @@ Result<std::unique_ptr<JsonDocument>> JsonDocument::parse(Bytes text, std::uint3
 
 JsonValue JsonDocument::root() {
     return {*this, std::bit_cast<JsonValue::Element>(tree_->document.root())};
+}
+
+Position JsonDocument::position_of(std::string_view list, std::size_t index, std::string_view key) {
+    const PathStep way[] = {{.key = list}, {.index = index}, {.key = key}};
+    return tree_->position_at(way);
 }
 
 JsonValue JsonValue::operator[](std::string_view key) const {
@@ -198,9 +204,10 @@ std::string JsonValue::path() const {
 
 std::nullopt_t JsonValue::fail(std::string_view message, ErrorCode code) const {
     if (document_->status_) {
+        JsonDocument::Tree& tree = *document_->tree_;
         const std::string place = path();
         document_->status_ = Error{code, concat(place, place.empty() ? "" : ": ", message),
-                                   document_->tree_->position_of(unpacked(element_))};
+                                   tree.position_at(tree.way_to(unpacked(element_)))};
     }
     return std::nullopt;
 }

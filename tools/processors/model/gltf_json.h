@@ -84,6 +84,11 @@ public:
 
     [[nodiscard]] JsonValue root();
 
+    /// Where the text has `key` of an item of the top-level array `list`. The first call reads the
+    /// text again, so ask only for a message.
+    [[nodiscard]] Position position_of(std::string_view list, std::size_t index,
+                                       std::string_view key);
+
     /// The first fault that any of its values has met, with its line and column.
     [[nodiscard]] const Result<void>& status() const { return status_; }
 

@@ -83,8 +83,9 @@ ImportedImage MaterialReader::read_image(std::uint32_t index) {
         source.fail("it has neither a uri nor a bufferView");
     } else if (is_data_uri(uri.text())) {
         image.bytes = file_->embedded_bytes(uri).value_or(Bytes());
-    } else {
-        image.path = file_->locate(uri, concat(image.place, ".uri")).value_or("");
+    } else if (std::optional<Reference> found = file_->locate(file_->images, index)) {
+        image.path = std::move(found->path);
+        image.position = found->position;
     }
     return image;
 }

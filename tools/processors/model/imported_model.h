@@ -51,6 +51,7 @@ struct ImportedImage {
     std::string place; ///< where the source has it, for messages
     std::string path;  ///< for `Context::refer`; empty if the image is embedded
     Bytes bytes;
+    Position position; ///< of the path, if that is at fault and the source is text
 };
 
 struct ImportedSlot {

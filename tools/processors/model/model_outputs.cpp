@@ -191,11 +191,12 @@ Result<std::string> Outputs::refer_to_own(const std::string& fragment, TypeCode 
 Result<std::string> Outputs::refer_to_texture(const ImportedSlot& slot) {
     const ImportedImage& image = model_->images[slot.image];
     const ImageUse use = use_of(slot);
-    const Reference target = {image.path, image.path.empty() ? textures_[use]
-                                                             : concat("role/", name_of(use.role))};
+    std::string fragment = image.path.empty() ? textures_[use] : concat("role/", name_of(use.role));
+    const Reference target = {image.path, std::move(fragment), image.position};
     const auto address = context_->refer(target, texture_type().code, EdgeKind::client_only);
     if (address) return address->text();
-    return Error{address.error().code, concat(image.place, ": ", address.error().message)};
+    return Error{address.error().code, concat(image.place, ": ", address.error().message),
+                 image.position};
 }
 
 Result<void> Outputs::emit_materials() {

@@ -62,8 +62,8 @@ Result<Buffer> export_texture(Bytes payload, std::string_view extension,
     if (extension == "dds") {
         return mip ? export_texture(single_mip(texture, *mip), extension, {}) : write_dds(texture);
     }
-    return Error{ErrorCode::unsupported,
-                 concat("a texture exports as .png, .ktx2 or .dds, not as .", extension)};
+    return Error{ErrorCode::unsupported, concat("a texture exports as .png, .ktx2 or .dds",
+                                                extension.empty() ? "" : ", not as .", extension)};
 }
 
 Result<DataNode> describe_texture(Bytes payload) {
