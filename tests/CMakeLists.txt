@@ -1,9 +1,5 @@
 # Tests that drive the built program.
 
-add_test(NAME cli.export
-         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/export_test.py
-                 --galley $<TARGET_FILE:galley>)
-
 add_subdirectory(testbed)
 add_subdirectory(incremental)
 
@@ -17,4 +13,5 @@ function(galley_cli_test)
 endfunction()
 
 galley_cli_test(queries)
+galley_cli_test(art_folder commands damage export models mv names)
 galley_cli_test(inputs)

@@ -1,21 +1,16 @@
 """Cooks images that Pillow drew, exports them, and checks the files without any code of Galley's:
 Pillow decodes the DDS and PNG files, and the KTX2 files are read here by their specification."""
 
-import argparse
 import io
 import math
 import random
 import struct
-import subprocess
-import sys
-import tempfile
 import unittest
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageStat
-
-GALLEY = ""
+from support.galley import Project, main
 
 
 class Format(NamedTuple):
@@ -85,26 +80,22 @@ def psnr(first: Image.Image, second: Image.Image) -> float:
 
 
 class ExportTest(unittest.TestCase):
-    project: Path
+    project: Project
 
     @classmethod
     def setUpClass(cls) -> None:
-        cls.project = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        (cls.project / "galley.toml").write_text('[mounts]\ngame = "."\n')
+        cls.project = cls.enterClassContext(Project("galley"))
         for name, source in SOURCES.items():
-            source.image.save(cls.project / name)
+            source.image.save(cls.project.root / name)
             if source.settings:
-                (cls.project / f"{name}.metadata").write_text(source.settings + "\n")
-        subprocess.run([GALLEY, "-C", cls.project, "cook"], check=True)
+                cls.project.write({f"{name}.metadata": source.settings})
+        cls.project.cook()
 
     def export(self, name: str, extension: str, mip: int | None = None) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, f"out.{extension}")
-            address = f"assets:/Game/{Path(name).stem}"
-            command = [GALLEY, "-C", self.project, "export", address, "-o", file]
-            command += [] if mip is None else ["--mip", str(mip)]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            return file.read_bytes()
+        file = self.project.outside / f"out.{extension}"
+        options = [] if mip is None else ["--mip", mip]
+        self.project.run("export", f"assets:/Game/{Path(name).stem}", "-o", file, *options)
+        return file.read_bytes()
 
     def picture(self, name: str, extension: str, mip: int | None = None) -> Image.Image:
         return Image.open(io.BytesIO(self.export(name, extension, mip)))
@@ -172,7 +163,7 @@ class ExportTest(unittest.TestCase):
 
     def test_compressed_textures_look_like_their_sources(self) -> None:
         for name in ("wall.png", "photo.jpg"):
-            with self.subTest(name=name), Image.open(self.project / name) as source:
+            with self.subTest(name=name), Image.open(self.project.root / name) as source:
                 cooked = self.picture(name, "dds")
                 self.assertEqual(cooked.getchannel("A").getextrema(), (255, 255))
                 self.assertGreater(psnr(cooked.convert("RGB"), source), 30)
@@ -199,8 +190,4 @@ class ExportTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--galley", required=True, help="the program to test")
-    arguments, rest = parser.parse_known_args()
-    GALLEY = str(Path(arguments.galley).resolve())
-    unittest.main(argv=[sys.argv[0], *rest])
+    main()
