@@ -3,11 +3,12 @@
 import json
 import shutil
 import subprocess
+from base64 import b64encode
 from pathlib import Path
 
 from PIL import Image
 from support.galley import main
-from support.samples import HARBOR, HarborTest
+from support.samples import HARBOR, HarborTest, picture
 
 
 class Harbor(HarborTest):
@@ -68,6 +69,29 @@ class Harbor(HarborTest):
         shutil.copy(HARBOR / "Textures/planks.png", self.project.root / "Props/jete\u0301e.png")
         self.respell("../Textures/planks.png", "jet\u00e9e.png")
         self.assertEqual(self.project.cook()["diagnostics"], [])
+
+    def test_parts_of_one_name_or_none_keep_their_addresses_in_any_order(self) -> None:
+        gltf = json.loads((HARBOR / "Props/Pier.gltf").read_text())
+        images = [
+            {"name": name, "uri": f"data:image/png;base64,{b64encode(picture(seed)).decode()}"}
+            for seed, name in enumerate(("Wood", "wood"))
+        ]
+        parts = [part for mesh in gltf["meshes"] for part in mesh["primitives"]]
+        meshes = [{"name": "Post", "primitives": [part]} for part in parts[:2]]
+        meshes += [{"primitives": [part]} for part in parts[:2]]
+
+        def cook(order: int) -> dict[str, str]:
+            gltf["images"], gltf["meshes"] = images[::order], meshes[::order]
+            gltf["textures"] = [{"source": n} for n in range(2)[::order]]
+            gltf["nodes"] = [{"name": f"n{i}", "mesh": n} for i, n in enumerate(range(4)[::order])]
+            gltf["scenes"] = [{"nodes": [0, 1, 2, 3]}]
+            self.project.write({"Props/Pier.gltf": json.dumps(gltf)})
+            self.project.cook("--strict")
+            return {name: hash for name, hash in self.pier().items() if "#" in name}
+
+        fragments = cook(1)
+        self.assertEqual(len({name.lower() for name in fragments}), 2 + 4 + len(gltf["materials"]))
+        self.assertEqual(cook(-1), fragments)
 
     def test_a_missing_image_is_an_error_at_a_model_that_stays(self) -> None:
         self.respell("../Textures/planks.png", "gone.png")
