@@ -44,6 +44,7 @@ public:
     [[nodiscard]] virtual bool needs_project() const { return true; }
 
     /// An error is printed. One of the code `io` ends in `failure`, any other in `wrong_call`.
+    /// After the `pending` of `lock_project`, the project is loaded and this is called again.
     [[nodiscard]] virtual Result<ExitStatus> run(Invocation& invocation) = 0;
 };
 

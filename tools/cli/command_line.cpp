@@ -24,16 +24,8 @@ Result<void> check_target(const Invocation& invocation) {
     return unknown_word("target", invocation.target, targets, {});
 }
 
-ExitStatus run(Invocation& invocation, int argc, char** argv) {
-    const std::unique_ptr<Command> commands[] = {
-        init_command(),   cook_command(), ls_command(), inspect_command(),
-        export_command(), why_command(),  mv_command(),
-    };
-    const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
-    if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
-    if (*command == nullptr) return ExitStatus::done;
-
-    if ((*command)->needs_project()) {
+ExitStatus load_and_run(Command& command, Invocation& invocation) {
+    if (command.needs_project()) {
         const Result<std::string> root = find_project_root(invocation.folder);
         if (!root) return fail(invocation, root.error(), ExitStatus::wrong_call);
         Result<Project> project = load_project(*root, *invocation.toolset);
@@ -44,10 +36,22 @@ ExitStatus run(Invocation& invocation, int argc, char** argv) {
             return fail(invocation, known.error(), ExitStatus::wrong_call);
     }
 
-    const Result<ExitStatus> status = (*command)->run(invocation);
+    const Result<ExitStatus> status = command.run(invocation);
     if (status) return *status;
+    // It has waited for another process, and the project file has changed meanwhile.
+    if (status.error().code == ErrorCode::pending) return load_and_run(command, invocation);
     const bool is_io = status.error().code == ErrorCode::io;
     return fail(invocation, status.error(), is_io ? ExitStatus::failure : ExitStatus::wrong_call);
+}
+
+ExitStatus run(Invocation& invocation, int argc, char** argv) {
+    const std::unique_ptr<Command> commands[] = {
+        init_command(),   cook_command(), ls_command(), inspect_command(),
+        export_command(), why_command(),  mv_command(),
+    };
+    const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
+    if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
+    return *command == nullptr ? ExitStatus::done : load_and_run(**command, invocation);
 }
 
 } // namespace

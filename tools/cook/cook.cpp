@@ -119,6 +119,8 @@ Result<CookReport> Cook::run() {
             lock_project(*project_, concat("a cook for ", options_.target), options_.on_wait);
         if (locked) {
             lock = *std::move(locked);
+        } else if (locked.error().code == ErrorCode::pending) {
+            return locked.error();
         } else {
             reporter_.abort(locked.error());
         }

@@ -52,7 +52,7 @@ public:
     ~Cook();
 
     /// What is wrong with the content or the disk is in the report. An error means that the options
-    /// are wrong. Not for one of the job system's own workers to call.
+    /// are wrong, or is `lock_project`'s `pending`. Not for a worker of the job system to call.
     [[nodiscard]] Result<CookReport> run();
 
     [[nodiscard]] const Reporter& reporter() const { return reporter_; }

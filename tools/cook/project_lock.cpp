@@ -18,6 +18,8 @@ Result<FileLock> lock_project(const Project& project, std::string_view purpose,
         const Result<Buffer> holder = read_file(path);
         if (on_wait) on_wait(holder && !holder->empty() ? text_of(*holder) : "another process");
         GALLEY_TRY(lock.lock());
+        if (project.is_outdated())
+            return Error{ErrorCode::pending, concat(project_file_name, " has changed")};
     }
     lock.describe_holder(concat(purpose, " (process ", process_id(), ')'));
     return lock;

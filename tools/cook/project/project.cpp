@@ -58,6 +58,12 @@ std::optional<std::string> Project::path_of(std::string_view uri) const {
     return std::nullopt;
 }
 
+bool Project::is_outdated() const {
+    if (!file_hash) return false;
+    const Result<Buffer> text = read_file(join_path(root, project_file_name));
+    return !text || sha256(*text) != *file_hash;
+}
+
 Result<std::string> find_project_root(const std::string& start) {
     GALLEY_LET(const std::string first, real_path(start));
     for (std::string_view folder = first;; folder = folder_of(folder)) {
@@ -71,6 +77,7 @@ Result<std::string> find_project_root(const std::string& start) {
 Result<Project> load_project(const std::string& root, const Toolset& toolset) {
     GALLEY_LET(const Buffer text, read_file(join_path(root, project_file_name)));
     GALLEY_LET(Project project, parse_project(text, root, toolset));
+    project.file_hash = sha256(text);
     if (const std::string shared = environment_variable("GALLEY_CACHE_DIR"); !shared.empty()) {
         GALLEY_LET(const std::string here, real_path("."));
         project.cache_folder = normal_path(join_path(here, shared));

@@ -47,6 +47,10 @@ struct Project {
     std::string cache_folder;
     std::uint64_t cache_size = std::uint64_t{20} << 30;
     std::vector<Diagnostic> warnings;
+    std::optional<Digest> file_hash; ///< of the project file, if it was loaded from one
+
+    /// Whether the project file has changed since it was loaded.
+    [[nodiscard]] bool is_outdated() const;
 
     /// The built-in targets, then those that a rule names.
     [[nodiscard]] std::vector<std::string_view> targets() const;
