@@ -22,6 +22,7 @@ Result<FileLock> lock_project(const Project& project, std::string_view purpose,
             return Error{ErrorCode::pending, concat(project_file_name, " has changed")};
     }
     lock.describe_holder(concat(purpose, " (process ", process_id(), ')'));
+    remove_unfinished_files(project.state_folder()); // of a holder that was killed
     return lock;
 }
 

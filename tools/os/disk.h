@@ -46,6 +46,13 @@ Result<void> create_folders(const std::string& path);
 /// The new file has the old one's permissions. Devices and pipes are written as they are.
 Result<void> replace_file(const std::string& path, Bytes content);
 
+/// Removes what a killed `replace_file` has left in `folder`, where none may be under way.
+void remove_unfinished_files(const std::string& folder);
+
+/// Writes over the file at `path` where it lies, so that a kill leaves no other file behind. A
+/// reader may see a mix of old and new, but is not disturbed if the two are the same.
+Result<void> overwrite_file(const std::string& path, Bytes content);
+
 /// Replaces `to` if it is a file.
 Result<void> move_file(const std::string& from, const std::string& to);
 

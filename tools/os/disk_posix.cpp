@@ -1,6 +1,7 @@
 #include "os/disk.h"
 
 #include "os/files_posix.h"
+#include "os/folder.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -19,6 +20,8 @@
 
 namespace galley {
 namespace {
+
+constexpr std::string_view temporary_prefix = ".galley-";
 
 std::int64_t nanoseconds(timespec time) {
     // Wraps for dates past the year 2262, which a stamp only needs to tell apart.
@@ -110,7 +113,7 @@ Result<void> replace_file(const std::string& path, Bytes content) {
     }
     static std::atomic<unsigned> serial = 0;
     const std::string temporary =
-        join_path(folder_of(target), concat(".galley-", ::getpid(), '-', serial++, ".tmp"));
+        join_path(folder_of(target), concat(temporary_prefix, ::getpid(), '-', serial++, ".tmp"));
     const Descriptor file(
         ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     if (file && (!exists || ::fchmod(file.get(), old.st_mode & 07777) == 0) &&
@@ -119,6 +122,26 @@ Result<void> replace_file(const std::string& path, Bytes content) {
     }
     Error error = system_error("write", path);
     ::unlink(temporary.c_str());
+    return error;
+}
+
+void remove_unfinished_files(const std::string& folder) {
+    const Result<Folder> opened = Folder::open(folder);
+    const Result<std::vector<std::string>> names = opened ? opened->names() : opened.error();
+    if (!names) return;
+    for (const std::string& name : *names) {
+        if (name.starts_with(temporary_prefix)) (void)remove_file(join_path(folder, name));
+    }
+}
+
+Result<void> overwrite_file(const std::string& path, Bytes content) {
+    constexpr int flags = O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+    const Descriptor file(::open(path.c_str(), flags, 0666));
+    if (!file) return replace_file(path, content); // another user's, or a link
+    if (write_all(file, {&content, 1}) && ::ftruncate(file.get(), off_t(content.size())) == 0)
+        return {};
+    Error error = system_error("write", path);
+    ::unlink(path.c_str());
     return error;
 }
 

@@ -149,7 +149,8 @@ void Cache::put(const Digest& key, Kind kind, Bytes value) {
     Result<void> written = write_object(key, value);
     lock.lock();
     if (!written && !failure_) failure_ = std::move(written).error();
-    if (!find(key)) (void)remove_file(object_path(key)); // evicted while it was being written
+    commit(); // waits for any process that is evicting it, and has found no file to remove
+    if (!find(key)) (void)remove_file(object_path(key));
 }
 
 std::string Cache::object_path(const Digest& key) const {
@@ -160,7 +161,7 @@ std::string Cache::object_path(const Digest& key) const {
 Result<void> Cache::write_object(const Digest& key, Bytes value) const {
     const std::string path = object_path(key);
     GALLEY_TRY(create_folders(std::string(folder_of(path))));
-    return replace_file(path, value);
+    return overwrite_file(path, value);
 }
 
 bool Cache::connect() {

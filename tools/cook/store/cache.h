@@ -8,8 +8,8 @@
 // has vanished is a miss. An index that SQLite calls damaged is thrown away with all its entries.
 //
 // Rows are written in batches, since a transaction costs more than a small action. A large value's
-// row is committed before its file is written, so a killed process leaves no value that the size
-// cap does not know of.
+// row is committed before its file is written, and that is written in place, so a killed process
+// leaves no file that the size cap does not know of.
 
 #pragma once
 
