@@ -11,8 +11,8 @@
 namespace galley {
 namespace {
 
-constexpr std::size_t fewest_files = 20;
-constexpr std::size_t most_files = 36;
+constexpr std::size_t fewest_files = 28;
+constexpr std::size_t most_files = 44;
 constexpr std::size_t longest_history = 30;
 
 constexpr std::string_view general_settings[] = {

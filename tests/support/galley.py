@@ -12,6 +12,7 @@ Register such a file with `galley_cli_test()` in tests/CMakeLists.txt.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -145,6 +146,15 @@ class Project:
         lines = log.read_text("utf-8").splitlines() if log.exists() else []
         log.unlink(missing_ok=True)
         return sorted(line.split()[0] for line in lines)
+
+    def processes(self) -> list[int]:
+        """The ids of the live processes that work in the project's folder, workers included."""
+        found = []
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError):  # it has ended, or is another user's
+                if os.readlink(f"/proc/{name}/cwd") == str(self.root):
+                    found.append(int(name))
+        return found
 
     def assets(self) -> dict[str, dict[str, Any]]:
         """The catalog by address, less `assets:/Game/`."""
