@@ -60,10 +60,14 @@ class Run:
 
 def read_tree(folder: Path) -> dict[str, bytes | None]:
     """Everything below `folder`: the content of each file, and None for each folder."""
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
-        for path in folder.rglob("*")
-    }
+    tree: dict[str, bytes | None] = {}
+    start = len(str(folder)) + 1
+    for parent, folders, files in os.walk(folder):  # far quicker than pathlib
+        tree |= {f"{parent}/{name}"[start:]: None for name in folders}
+        for path in (f"{parent}/{name}" for name in files):
+            with open(path, "rb", buffering=0) as file:
+                tree[path[start:]] = file.read()
+    return tree
 
 
 def wait_until(condition: Callable[[], object]) -> None:
