@@ -103,7 +103,8 @@ class Includes(InputTest):
 
     def test_twins_get_the_includes_of_their_own_folders(self) -> None:
         for folder in "abc":
-            self.project.write({f"{folder}/t.bed": "include x.inc", f"{folder}/x.inc": f"text {folder}"})
+            self.project.write({f"{folder}/t.bed": "include x.inc"})
+            self.project.write({f"{folder}/x.inc": f"text {folder}"})
             self.project.cook()
         self.project.remove("cooked")
         self.assertEqual(self.recook(restored=3), [])
@@ -152,8 +153,9 @@ class SettingsAndTools(InputTest):
         self.assertEqual(self.project.payload("b"), b"no such type\n")
 
     def test_targets_share_the_cache_and_keep_their_own_trees(self) -> None:
-        self.project.write({"galley.toml": '[[rule]]\nmatch = "game:/a.bed"\ntarget.mobile.bed.flavor = 3'})
-        self.assertEqual(self.project.cook("--target", "mobile").counts(), {"cooked": 1, "restored": 2})
+        self.project.write({"a.bed.metadata": "target.mobile.bed.flavor = 3"})
+        counts = self.project.cook("--target", "mobile").counts()
+        self.assertEqual(counts, {"cooked": 1, "restored": 2})
         self.assertEqual(self.recook(up_to_date=3), [])
         mobile = self.project.root / "cooked/mobile/Game/a.cooked"
         self.assertTrue(mobile.read_bytes().endswith(b"plain 3\nfirst\n"))
@@ -161,7 +163,8 @@ class SettingsAndTools(InputTest):
 
 class OtherAssets(InputTest):
     def test_the_same_bytes_stop_a_change(self) -> None:
-        self.project.write({"a.bed": "require b.ibed", "b.ibed": "require c.bed", "c.bed": "text 1"})
+        self.project.write({"a.bed": "require b.ibed", "b.ibed": "require c.bed"})
+        self.project.write({"c.bed": "text 1"})
         self.recook(cooked=3)
         self.project.write({"c.bed": "# a remark\ntext 1"})
         self.assertEqual(self.recook(cooked=1, up_to_date=2), ["bed"])
@@ -170,7 +173,8 @@ class OtherAssets(InputTest):
         self.assertEqual(self.project.payload("a"), b"2\n")
 
     def test_a_change_in_another_fragment_or_in_a_referred_asset_cooks_nothing_else(self) -> None:
-        self.project.write({"a.bed": "require b.bed#part\nrefer b.bed", "b.bed": "emit part\ntext 1"})
+        self.project.write({"a.bed": "require b.bed#part\nrefer b.bed"})
+        self.project.write({"b.bed": "emit part\ntext 1"})
         self.recook(cooked=2)
         self.project.write({"b.bed": "emit part\ntext 2"})
         self.assertEqual(self.recook(cooked=1, up_to_date=1), ["bed"])
@@ -187,7 +191,8 @@ class OtherAssets(InputTest):
         self.assertEqual(self.recook(restored=2, up_to_date=1), [])
 
     def test_a_cycle_is_reported_as_its_chain(self) -> None:
-        self.project.write({"a.bed": "require b.bed", "b.bed": "require c.ibed", "c.ibed": "text c"})
+        self.project.write({"a.bed": "require b.bed", "b.bed": "require c.ibed"})
+        self.project.write({"c.ibed": "text c"})
         self.recook(cooked=3)
         self.project.write({"c.ibed": "require a.bed"})
         errors = dict(self.project.cook(status=1).messages("error"))
@@ -213,10 +218,12 @@ class OtherAssets(InputTest):
         self.assertEqual(set(self.project.assets()), {"wood"})
 
     def test_a_dangling_or_mistyped_reference_is_an_error_at_a_referrer_that_stays(self) -> None:
-        self.project.write({"a.bed": "\nrefer gone.bed\nrefer b.txt BED\nrefer b.txt#x", "b.txt": ""})
+        self.project.write({"a.bed": "\nrefer gone.bed\nrefer b.txt BED\nrefer b.txt#x"})
+        self.project.write({"b.txt": ""})
         for _ in range(2):
             found = self.project.cook(status=1)["diagnostics"]
-            self.assertEqual([(d["file"], d["line"]) for d in found], [("a.bed", n) for n in (2, 3, 4)])
+            places = [(each["file"], each["line"]) for each in found]
+            self.assertEqual(places, [("a.bed", n) for n in (2, 3, 4)])
             self.assertIn("a", self.project.assets())
 
     def test_a_broken_reference_suggests_the_moved_file(self) -> None:

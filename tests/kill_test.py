@@ -139,7 +139,7 @@ class Kills(ProjectTest):
             return self.project.finish(self.start_cook(preexec_fn=wire.arm), None).status
 
     def cook_against_timer(self) -> int:
-        """The time counts from when the cook has the project's lock."""
+        """The time counts from when the cook walks the mounts."""
         with Tripwire([self.project.root / "a"], OPEN) as wire:
             cook = self.start_cook()
             select.select([wire.descriptor], [], [], 60)
@@ -152,9 +152,8 @@ class Kills(ProjectTest):
         moments = self.moments()
         names = [*moments, "by the clock"]
         [name] = self.dice.choices(names, [1 / (1 + landed[name]) for name in names])
-        status = (
-            self.cook_into_tripwire(*moments[name]) if name in moments else self.cook_against_timer()
-        )
+        wire = moments.get(name)
+        status = self.cook_into_tripwire(*wire) if wire else self.cook_against_timer()
         self.assertIn(status, (0, 1, -signal.SIGKILL), name)
         wait_until(lambda: not self.project.processes())
         return name if status == -signal.SIGKILL else None

@@ -54,7 +54,9 @@ protected:
     }
 
 private:
-    [[nodiscard]] FileStamp stamp() const { return must(file_status(project_.path("a.txt"))).stamp; }
+    [[nodiscard]] FileStamp stamp() const {
+        return must(file_status(project_.path("a.txt"))).stamp;
+    }
 
     void cook_at(std::int64_t time) {
         static std::int64_t now = 0;
@@ -109,7 +111,7 @@ protected:
         EXPECT_EQ(must(Cook(project_.load(), {}, jobs).run()).cooked, scripts_);
     }
 
-    std::size_t quorum = 1;      ///< scripts wait until so many have run at once
+    std::size_t quorum = 1; ///< scripts wait until so many have run at once
     std::size_t most_at_once = 0;
     std::size_t most_shared = 0; ///< the largest sum of two or more
 

@@ -103,8 +103,9 @@ class Project:
 
     def write(self, files: dict[str, str | bytes]) -> None:
         for name, content in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
 
     def move(self, old: str, new: str) -> None:
         (self.root / new).parent.mkdir(parents=True, exist_ok=True)
@@ -121,7 +122,8 @@ class Project:
         """Starts the program; it ends with the project at the latest. `options` are Popen's."""
         defaults = {"cwd": self.root, "env": self.env, "encoding": "utf-8"}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = subprocess.Popen([self.program, *map(str, arguments)], **defaults | pipes | options)
+        command = [self.program, *map(str, arguments)]
+        process = subprocess.Popen(command, **defaults | pipes | options)
         self._started.append(process)
         return process
 
