@@ -132,7 +132,7 @@ Result<std::vector<Move::Pair>> renames_for(const SourceTree& tree, const Place&
 }
 
 std::string path_after(const Move& move, const SourceFile& file) {
-    const std::string path = normal_path(file.path());
+    std::string path = normal_path(file.path());
     for (const auto& [from, to] : move.renames) {
         if (const auto below = path_below(from, path)) return join_path(to, *below);
     }
