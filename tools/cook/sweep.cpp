@@ -12,7 +12,8 @@
 namespace galley {
 namespace {
 
-void for_each_file(Bytes stored, Receipt& receipt, FunctionRef<void(std::string path)> visit) {
+void for_each_file(Bytes stored, Receipt& receipt,
+                   FunctionRef<void(const std::string& path)> visit) {
     if (!decode_record(stored, receipt)) return;
     for (const Output& output : receipt.derivation.outputs)
         visit(cooked_path(receipt.address_of(output)));
@@ -72,7 +73,7 @@ Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions) {
         const Action* action = cook.actions.find(key);
         if (action != nullptr && !action->receipt.empty()) return;
         gone.push_back(key);
-        for_each_file(stored, receipt, [&](std::string path) { files.insert(std::move(path)); });
+        for_each_file(stored, receipt, [&](const std::string& path) { files.insert(path); });
     });
 
     if (!files.empty()) spare_live_files(actions, tree, files);
