@@ -18,7 +18,7 @@
 namespace galley {
 namespace {
 
-constexpr std::size_t usual_steps = 400;
+constexpr std::size_t usual_steps = 600;
 
 /// A cook, as seen from outside.
 struct Cooked {
@@ -127,12 +127,21 @@ void History::step() {
     target.last_cook = std::move(ours->tree);
 }
 
+/// Errors are mostly undone or mended, since they hide faults: what fails is always run again, and
+/// a broken reference has the whole catalog made anew.
 void History::change_sources() {
-    if (!complaints_.empty() && dice_.below(8) < complaints_.size())
-        journal_.push_back(workspace_.mend(dice_.pick(complaints_).file));
-    do {
+    if (complaints_.empty()) {
+        workspace_.bookmark();
         journal_.push_back(workspace_.change());
-    } while (dice_.percent(30));
+    } else if (dice_.percent(50)) {
+        journal_.push_back(workspace_.revert_to_bookmark());
+    } else if (dice_.percent(60)) {
+        for (const Diagnostic& complaint : complaints_)
+            journal_.push_back(workspace_.mend(complaint.file));
+    } else {
+        journal_.push_back(workspace_.change());
+    }
+    while (dice_.percent(25)) journal_.push_back(workspace_.change());
     desktop_.is_current = mobile_.is_current = false;
 }
 
@@ -171,7 +180,8 @@ Cooked History::cook_clean(const Project& project, const Target& target) {
     Cooked clean = must(cook(project, {.target = target.name, .aside = aside.path()}, one_worker_));
     complaints_ = clean.report.diagnostics;
     std::erase_if(complaints_, [](const Diagnostic& diagnostic) {
-        return diagnostic.severity == Severity::warning && diagnostic.help.empty();
+        return diagnostic.severity == Severity::warning && diagnostic.help.empty() &&
+               diagnostic.notes.empty(); // a processor's, which hides nothing
     });
     return clean;
 }
@@ -224,7 +234,7 @@ void History::count(const Cooked& ours) {
     const auto note = [&](const char* what, bool happened) { tally[what] += happened ? 1U : 0U; };
     const std::string said = diagnostics_of(ours.report);
     note("cooks with a cycle", bool(mentions(said, "require each other")));
-    note("cooks with a collision", bool(mentions(said, "address")));
+    note("cooks with a collision", bool(mentions(said, "both have the address")));
     note("cooks without an error", ours.report.count(Severity::error) == 0);
     note("cooks with a step", std::ranges::any_of(ours.runs, &Sighting::is_step));
     note("cooks with a role", std::ranges::any_of(ours.tree, [](const auto& file) {

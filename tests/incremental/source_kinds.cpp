@@ -10,9 +10,9 @@ namespace galley {
 namespace {
 
 constexpr std::string_view plain_lines[] = {
-    "text one",  "text two",  "# a remark",   "# another",    "name",           "settings",
-    "settings",  "type Buoy", "code",         "memoize dock", "memoize pier!",  "warning mind",
-    "emit part", "emit part", "emit a/b RAW", "pad 70000",    "optional x.inc", "optional y.inc"};
+    "text one",  "text two",  "# a remark",   "# another",    "name",          "settings",
+    "settings",  "type Buoy", "code",         "memoize dock", "memoize pier!", "warning mind",
+    "emit part", "emit part", "emit a/b RAW", "pad 70000"};
 
 std::string refer_line(const Author& author) {
     const std::string asset = author.mention_asset({"bed", "ibed", "png", "gltf", "txt"});
@@ -23,11 +23,12 @@ std::string refer_line(const Author& author) {
 std::string script_line(const Author& author) {
     Dice& dice = author.dice;
     const std::size_t roll = dice.below(100);
-    if (roll < 45) return std::string(dice.pick(plain_lines));
+    if (roll < 38) return std::string(dice.pick(plain_lines));
+    if (roll < 48) return concat("optional ", dice.one_of({"x.inc", "y.inc"}));
     if (roll < 53) return "include " + author.mention({"inc"});
     if (roll < 61) return concat("search ", dice.one_of({"x.inc", "X.inc"}), " c game:/a game:/b");
-    if (roll < 80) return "require " + author.mention_asset({"bed", "ibed"});
-    if (roll < 84) return "require " + author.mention_asset({"png", "gltf", "txt"});
+    if (roll < 76) return "require " + author.mention_asset({"bed", "ibed"});
+    if (roll < 80) return "require " + author.mention_asset({"png", "gltf", "txt"});
     return roll < 99 ? refer_line(author) : "error broken";
 }
 
@@ -106,7 +107,7 @@ std::span<const SourceKind> source_kinds() {
     static const std::vector<std::string_view> script_settings = {
         "bed.flavor = 0", "bed.flavor = 1", R"(bed.role = "bold")", R"(bed.role = "faint")"};
     static const std::vector<std::string_view> script_fragments = {
-        "part", "role/plain", "role/bold", "role/faint", "role/bold/part"};
+        "part", "role/plain", "role/plain", "role/bold", "role/faint", "role/bold/part"};
     static const std::vector<std::string_view> texture_settings = {
         "texture.mips = false", "texture.max_size = 4", R"(texture.role = "normal")"};
     static const SourceKind kinds[] = {

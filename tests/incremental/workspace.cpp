@@ -15,10 +15,14 @@ constexpr std::size_t fewest_files = 28;
 constexpr std::size_t most_files = 44;
 constexpr std::size_t longest_history = 30;
 
-constexpr std::string_view general_settings[] = {
-    "ignore = true",        "keep_extension = true",          R"(labels = ["red"])",
-    R"(labels = ["blue"])", R"(depends = ["game:/b/*.bed"])", R"(depends = ["*.png"])",
-    R"(processor = "raw")"};
+constexpr std::string_view general_settings[] = {"ignore = true",
+                                                 "keep_extension = true",
+                                                 R"(labels = ["red"])",
+                                                 R"(labels = ["blue"])",
+                                                 R"(depends = ["game:/b/*.bed"])",
+                                                 R"(depends = ["*.png"])",
+                                                 R"(labels = ["green"])",
+                                                 R"(processor = "raw")"};
 
 std::string sidecar_of(std::string_view file) {
     return concat(file, sidecar_suffix);
@@ -48,7 +52,8 @@ std::string Workspace::change() {
         {3, &Workspace::swap_files},      {6, &Workspace::delete_file},
         {10, &Workspace::revert_file},    {4, &Workspace::revert_all},
         {12, &Workspace::change_sidecar}, {6, &Workspace::change_rules},
-        {3, &Workspace::rebuild_tools}};
+        {3, &Workspace::rebuild_tools},   {2, &Workspace::make_cycle},
+        {8, &Workspace::toggle_include},  {8, &Workspace::vary_setting}};
 
     history_.push_back(files_);
     if (history_.size() > longest_history) history_.pop_front();
@@ -64,6 +69,12 @@ std::string Workspace::mend(const std::string& file) {
     if (kind == nullptr || (files_.size() > fewest_files && dice_.percent(30))) return erase(file);
     files_.erase(file);
     return save(file, kind->write({dice_, files_, file}));
+}
+
+std::string Workspace::revert_to_bookmark() {
+    if (!bookmark_) return "there is no bookmark";
+    check_out(*bookmark_);
+    return "go back to the bookmark";
 }
 
 Project Workspace::load() const {
@@ -86,6 +97,27 @@ std::string Workspace::create() {
 std::string Workspace::edit() {
     const std::string file = random_source();
     return save(file, kind_of(file)->write({dice_, files_, file}));
+}
+
+/// Random edits make few cycles, and hardly any long one.
+std::string Workspace::make_cycle() {
+    std::vector<std::string> members;
+    for (const auto& [file, content] : files_) {
+        if (file.ends_with("bed") && dice_.percent(30)) members.push_back(file);
+    }
+    std::string story = "make a cycle of";
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const std::string& next = members[(i + 1) % members.size()];
+        save(members[i], concat(files_[members[i]], "require game:/", next, '\n'));
+        story += ' ' + members[i];
+    }
+    return story;
+}
+
+std::string Workspace::toggle_include() {
+    const SourceKind& kind = *kind_of("any.inc");
+    const std::string file = random_path(dice_, kind);
+    return files_.contains(file) ? erase(file) : save(file, kind.write({dice_, files_, file}));
 }
 
 std::string Workspace::touch() {
@@ -144,13 +176,7 @@ std::string Workspace::revert_file() {
 
 std::string Workspace::revert_all() {
     const std::size_t age = 1 + dice_.below(history_.size());
-    const Files& past = history_[history_.size() - age];
-    for (const auto& [file, content] : Files(files_)) {
-        if (!past.contains(file)) erase(file);
-    }
-    for (const auto& [file, content] : past) {
-        if (!files_.contains(file) || files_[file] != content) save(file, content);
-    }
+    check_out(history_[history_.size() - age]);
     return concat("go back by ", counted(age - 1, "change"));
 }
 
@@ -169,6 +195,25 @@ std::string Workspace::change_sidecar() {
     if (dice_.percent(75)) return save(sidecar, random_setting(file));
     const std::string_view address = dice_.one_of({"Flagship", "far/away", "p", "a/q"});
     return save(sidecar, concat("address = \"assets:/Game/", address, "\"\n"));
+}
+
+/// Gives a key of a sidecar another value, which is the smallest change that there can be.
+std::string Workspace::vary_setting() {
+    const auto key_of = [](std::string_view line) { return line.substr(0, line.find('=')); };
+    std::vector<Files::value_type> choices;
+    for (const auto& [file, content] : files_) {
+        const auto sidecar = files_.find(sidecar_of(file));
+        if (sidecar == files_.end()) continue;
+        std::vector<std::string_view> lines = kind_of(file)->settings;
+        std::ranges::copy(general_settings, std::back_inserter(lines));
+        for (const std::string_view line : lines) {
+            if (key_of(line) == key_of(sidecar->second) && !sidecar->second.starts_with(line))
+                choices.emplace_back(sidecar->first, concat(line, '\n'));
+        }
+    }
+    if (choices.empty()) return change_sidecar();
+    const auto& [sidecar, content] = dice_.pick(choices);
+    return save(sidecar, content);
 }
 
 std::string Workspace::change_rules() {
@@ -224,6 +269,15 @@ std::string Workspace::erase(const std::string& file) {
 void Workspace::rename(const std::string& from, const std::string& to) {
     move(from, to);
     files_.insert_or_assign(to, std::move(files_.extract(from).mapped()));
+}
+
+void Workspace::check_out(const Files& past) {
+    for (const auto& [file, content] : Files(files_)) {
+        if (!past.contains(file)) erase(file);
+    }
+    for (const auto& [file, content] : past) {
+        if (!files_.contains(file) || files_[file] != content) save(file, content);
+    }
 }
 
 void Workspace::make_tools() {

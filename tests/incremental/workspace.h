@@ -21,6 +21,10 @@ public:
     /// Writes a file anew, or deletes it. Without this, errors would pile up until nothing cooks.
     std::string mend(const std::string& file);
 
+    /// Notes the files as they are, and goes back to those.
+    void bookmark() { bookmark_ = files_; }
+    std::string revert_to_bookmark();
+
     /// Reads the project file. The result is good until the next change.
     [[nodiscard]] Project load() const;
 
@@ -33,6 +37,8 @@ public:
 private:
     std::string create();
     std::string edit();
+    std::string make_cycle();
+    std::string toggle_include();
     std::string touch();
     std::string copy_file();
     std::string copy_folder();
@@ -42,6 +48,7 @@ private:
     std::string revert_file();
     std::string revert_all();
     std::string change_sidecar();
+    std::string vary_setting();
     std::string change_rules();
     std::string rebuild_tools();
 
@@ -49,11 +56,13 @@ private:
     std::string save(const std::string& file, std::string content);
     std::string erase(const std::string& file);
     void rename(const std::string& from, const std::string& to);
+    void check_out(const Files& past);
     void make_tools();
 
     Dice& dice_;
     Files files_;
     std::deque<Files> history_; ///< what `files_` was before each of the last changes
+    std::optional<Files> bookmark_;
     testbed::Build build_;
     std::map<std::string_view, std::size_t> library_versions_; ///< by processor
     Toolset toolset_;
