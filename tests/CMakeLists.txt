@@ -14,5 +14,6 @@ endfunction()
 
 galley_cli_test(queries)
 galley_cli_test(art_folder commands damage export models mv names)
+galley_cli_test(partial)
 galley_cli_test(inputs)
 galley_cli_test(kill running)

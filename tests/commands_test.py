@@ -48,7 +48,11 @@ class Calls(HarborTest):
             ("export UI/anchor.png", "-o"),
             ("export UI/anchor.png -o ../a", r"\.png, \.ktx2 or \.dds$"),
             ("export UI/anchor.png -o ../a.png --mip 1", "there is no mip 1"),
-            ("export UI/anchor.png -o Textures/planks.png", "is the source"),
+            ("export UI/anchor.png -o Textures/planks.png", "is a file of the project"),
+            ("export UI/anchor.png -o new.png", "is a file of the project"),
+            ("export Data/timetable.json -o Props/Pier.bin", "is a file of the project"),
+            ("export Data/timetable.json -o galley.toml", "is a file of the project"),
+            ("mv Props/gone.bin UI/anchor.png", "is another kind of file"),
             ("mv assets:/Game/UI/anchor hook.png", "is an address"),
             ("mv UI/anchor.png new.png", "would be overwritten"),
         ]:

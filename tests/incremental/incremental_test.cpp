@@ -119,6 +119,7 @@ void History::step() {
     } else {
         const bool is_sound = ours->report.count(Severity::error) == 0;
         expect_same_assets(ours->tree, clean.tree, options.selection[0], is_sound);
+        expect_no_source_lost(target.last_cook, ours->tree, clean.tree);
         ++tally["partial cooks"];
     }
     count(*ours);

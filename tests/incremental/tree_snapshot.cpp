@@ -64,7 +64,9 @@ void expect_same_assets(const TreeSnapshot& tree, const TreeSnapshot& clean, std
     std::vector<std::string_view> pending;
     for (std::size_t i = 0; i < theirs.size(); ++i) {
         const CatalogEntry entry = theirs.entry(i);
-        if (entry.source == uri && entry.address.find("#role/") == entry.address.npos)
+        // Which roles exist depends on the assets that were left alone.
+        const bool is_role = entry.address.find("#role/") != entry.address.npos;
+        if (entry.source == uri && (!is_role || ours.find(entry.address)))
             pending.push_back(entry.address);
     }
     for (std::set<std::string_view> seen; !pending.empty();) {
@@ -79,6 +81,21 @@ void expect_same_assets(const TreeSnapshot& tree, const TreeSnapshot& clean, std
         if (!follow_edges) continue;
         for (const CatalogEdge& edge : theirs.edges(*right)) pending.push_back(edge.address);
     }
+}
+
+void expect_no_source_lost(const TreeSnapshot& last_cook, const TreeSnapshot& tree,
+                           const TreeSnapshot& clean) {
+    if (last_cook.empty()) return;
+    const auto sources_in = [](const TreeSnapshot& snapshot) {
+        const CatalogView catalog = catalog_of(snapshot);
+        std::set<std::string_view> sources;
+        for (std::size_t i = 0; i < catalog.size(); ++i) sources.insert(catalog.entry(i).source);
+        return sources;
+    };
+    const std::set<std::string_view> kept = sources_in(tree);
+    const std::set<std::string_view> sound = sources_in(clean);
+    for (const std::string_view source : sources_in(last_cook))
+        EXPECT_TRUE(kept.contains(source) || !sound.contains(source)) << source << " was lost";
 }
 
 void expect_no_needless_write(const TreeSnapshot& last_cook, const TreeSnapshot& before,

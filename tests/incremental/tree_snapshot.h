@@ -30,6 +30,10 @@ void expect_true_catalog(const TreeSnapshot& tree);
 void expect_same_assets(const TreeSnapshot& tree, const TreeSnapshot& clean, std::string_view uri,
                         bool follow_edges);
 
+/// Each source that was cooked in `last_cook` still is in `tree`, unless it is not in `clean`.
+void expect_no_source_lost(const TreeSnapshot& last_cook, const TreeSnapshot& tree,
+                           const TreeSnapshot& clean);
+
 /// No asset's file was written again with the bytes and the source that it had `before`, since a
 /// running game would load it for nothing. One that has been touched since `last_cook` may be.
 void expect_no_needless_write(const TreeSnapshot& last_cook, const TreeSnapshot& before,

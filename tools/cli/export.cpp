@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
+#include "cook/project/source_tree.h"
 #include "cook/queries/cooked_content.h"
 #include "os/disk.h"
 #include "os/path.h"
@@ -9,22 +10,30 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
+#include <algorithm>
+
 namespace galley {
 namespace {
 
-/// An export has lost detail, so it may never take the place of the art that something came from.
-Result<void> check_is_no_source(const Project& project, const CatalogView& catalog,
-                                const std::string& file) {
+/// An export has lost detail, so it does not take the place of anything that may be art.
+Result<void> check_is_no_source(const Invocation& invocation, const std::string& file) {
     const Result<FileStatus> existing = file_status(file);
-    if (!existing) return {};
-    for (std::size_t i = 0; i < catalog.size(); ++i) {
-        const std::string_view uri = catalog.entry(i).source;
-        const std::optional<std::string> path = project.path_of(uri);
-        if (const auto source = file_status(path.value_or("")); source && source->is(*existing))
-            return Error{ErrorCode::invalid,
-                         concat(file, " is the source ", uri, "; name another file")};
+    if (!existing || existing->kind != FileKind::file) return {};
+    const Project& project = *invocation.project;
+    const auto is_source = [&](const SourceFile* source) {
+        const Result<FileStatus> status =
+            source->stamp == existing->stamp ? file_status(source->path()) : FileStatus();
+        return status && status->is(*existing); // by whatever link it was named
+    };
+    JobSystem jobs;
+    GALLEY_LET(const std::string path, real_path(file));
+    if (!path_below(project.root, path) && !project.uri_of(path) &&
+        std::ranges::none_of(SourceTree(project, jobs).files(), is_source)) {
+        return {};
     }
-    return {};
+    return Error{
+        ErrorCode::invalid,
+        concat(file, " is a file of the project; name another, or replace it with --force")};
 }
 
 class ExportCommand final : public Command {
@@ -36,6 +45,7 @@ public:
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
         syntax.option("-o,--output", "FILE", file_, "Where to; .png, .ktx2 or .dds for a texture");
         syntax.option("--mip", "N", mip_, "Only this mip; 0 is the largest");
+        syntax.flag("--force", force_, "Replace FILE even if it is part of the project");
         syntax.takes_target();
     }
 
@@ -49,7 +59,7 @@ public:
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
         const std::string extension = ascii_lower(extension_of(*file_));
         GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload, extension, mip_));
-        GALLEY_TRY(check_is_no_source(project, content.catalog(), *file_));
+        if (!force_) GALLEY_TRY(check_is_no_source(invocation, *file_));
         GALLEY_TRY(replace_file(*file_, bytes));
 
         if (invocation.json) {
@@ -69,6 +79,7 @@ private:
     std::string name_;
     std::optional<std::string> file_;
     std::optional<std::uint32_t> mip_;
+    bool force_ = false;
 };
 
 } // namespace

@@ -2,9 +2,10 @@
 
 #include "cook/freshness.h"
 #include "cook/link.h"
+#include "cook/partial_cook.h"
+#include "cook/project/near_misses.h"
 #include "cook/project_lock.h"
 #include "cook/scheduler.h"
-#include "cook/selection.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -31,23 +32,6 @@ private:
     std::int64_t last_ = 0;
     std::vector<PhaseReport>& phases_;
 };
-
-Result<std::vector<Action*>> wanted_actions(CookState& cook) {
-    if (cook.options.selection.empty()) return cook.actions.all();
-    GALLEY_LET(const auto assets, select_assets(cook.plan, cook.options.selection));
-    std::vector<Action*> actions;
-    actions.reserve(assets.size());
-    for (const Source* asset : assets) actions.push_back(&cook.actions.of(*asset));
-    return actions;
-}
-
-void leave_the_rest_alone(CookState& cook) {
-    std::vector<Action*> rest;
-    std::ranges::remove_copy_if(cook.actions.own(), std::back_inserter(rest), &Action::is_done);
-    Scheduler scheduler(cook, leave_alone);
-    scheduler.check_all(rest);
-    scheduler.finish();
-}
 
 void count_outcomes(CookState& cook, CookReport& report) {
     std::vector<std::optional<Outcome>> by_file(cook.plan.sources().size());
@@ -135,9 +119,13 @@ Result<void> Cook::cook(CookReport& report) {
     state_ = std::make_unique<CookState>(*project_, options_, *jobs_, reporter_);
     CookState& cook = *state_;
     Phases phases(cook.start, report.phases);
-    GALLEY_LET(const std::vector<Action*> wanted, wanted_actions(cook));
+    const bool is_partial = !options_.selection.empty();
+    GALLEY_LET(const std::vector<Action*> wanted,
+               is_partial ? selected_actions(cook) : cook.actions.all());
     for (const Diagnostic& diagnostic : project_->warnings) reporter_.report(diagnostic);
     for (const Diagnostic& diagnostic : cook.plan.diagnostics()) reporter_.report(diagnostic);
+    for (Diagnostic& warning : near_misses(project_->rules, cook.plan.tree()))
+        reporter_.report(std::move(warning));
     phases.end("plan");
 
     set_under_way(!options_.dry_run);
@@ -145,12 +133,12 @@ Result<void> Cook::cook(CookReport& report) {
     scheduler.check_all(wanted);
     phases.end("check");
     scheduler.finish();
+    if (is_partial && !reporter_.aborted()) leave_the_rest_alone(cook);
     save_progress();
     set_under_way(false);
     phases.end("perform");
 
     if (!options_.dry_run && !reporter_.aborted()) {
-        if (!options_.selection.empty()) leave_the_rest_alone(cook);
         const Result<std::size_t> removed = link(cook);
         report.removed = removed ? *removed : 0;
         if (!removed) reporter_.abort(removed.error());

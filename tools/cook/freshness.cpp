@@ -23,22 +23,6 @@ Causes changes_in_recipe_and_source(CookState& cook, const Action& action, const
     return causes;
 }
 
-std::optional<Cause> change_in_outputs(const Action& action, const Receipt& last,
-                                       CookedTree& tree) {
-    if (last.address != action.address)
-        return Cause{concat("its address changed from ", last.address, " to ", action.address)};
-    for (std::size_t i = 0; i < last.stamps.size(); ++i) {
-        const Output& output = last.derivation.outputs[i];
-        const std::optional<FileStamp> stamp = output.fragment.empty()
-                                                   ? tree.stamp_of_asset(last.address)
-                                                   : tree.stamp_of_asset(last.address_of(output));
-        if (stamp == last.stamps[i]) continue;
-        return Cause{concat("the cooked file ", cooked_path(last.address_of(output)),
-                            stamp ? " was touched since it was written" : " is missing")};
-    }
-    return std::nullopt;
-}
-
 /// Empty if the action is up to date. The only error is `pending`.
 Result<Causes> changes_since(CookState& cook, Action& action, const Receipt& last,
                              CookedTree& tree) {
@@ -51,7 +35,9 @@ Result<Causes> changes_since(CookState& cook, Action& action, const Receipt& las
         if (answer != input.answer) return Causes{inquiry.cause_of(input, answer)};
     }
     if (last.outcome == Outcome::failed) return Causes{{"it failed the last time"}};
-    if (auto cause = change_in_outputs(action, last, tree)) return Causes{*std::move(cause)};
+    if (last.address != action.address)
+        return Causes{{concat("its address changed from ", last.address, " to ", action.address)}};
+    if (auto cause = change_in_files(last, tree)) return Causes{*std::move(cause)};
     return Causes();
 }
 
@@ -80,6 +66,19 @@ void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
 
 } // namespace
 
+std::optional<Cause> change_in_files(const Receipt& last, CookedTree& tree) {
+    for (std::size_t i = 0; i < last.stamps.size(); ++i) {
+        const Output& output = last.derivation.outputs[i];
+        const std::optional<FileStamp> stamp = output.fragment.empty()
+                                                   ? tree.stamp_of_asset(last.address)
+                                                   : tree.stamp_of_asset(last.address_of(output));
+        if (stamp == last.stamps[i]) continue;
+        return Cause{concat("the cooked file ", cooked_path(last.address_of(output)),
+                            stamp ? " was touched since it was written" : " is missing")};
+    }
+    return std::nullopt;
+}
+
 void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
     if (action.source->problem != nullptr) return fail_for_problem(cook, action, scratch);
 
@@ -96,19 +95,6 @@ void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
     action.memory = memory_for(action, scratch.bytes);
     action.stage = Stage::stale;
     cook.reporter.expect(work_of(action));
-}
-
-void leave_alone(CookState& cook, Action& action, Scratch& scratch) {
-    action.left_alone = true;
-    const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
-    Receipt& last = scratch.receipt;
-    if (action.source->problem == nullptr && decode_record(stored, last) &&
-        !change_in_outputs(action, last, scratch.tree)) {
-        const bool failed = last.outcome == Outcome::failed;
-        conclude(cook, action, failed ? last.outcome : Outcome::up_to_date, last, stored, scratch);
-    } else {
-        conclude(cook, action, Outcome::up_to_date, {}, {}, scratch);
-    }
 }
 
 } // namespace galley

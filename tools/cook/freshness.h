@@ -8,9 +8,8 @@ namespace galley {
 /// and its memory known, or still unchecked because it awaits another.
 void check_freshness(CookState& cook, Action& action, Scratch& scratch);
 
-/// Ends an action that is outside the selection. It keeps the outputs that it has, current or not,
-/// if they are intact and its address is still theirs.
-void leave_alone(CookState& cook, Action& action, Scratch& scratch);
+/// Nothing if each file that `last` describes is still as it was written.
+[[nodiscard]] std::optional<Cause> change_in_files(const Receipt& last, CookedTree& tree);
 
 /// What progress is measured in. Memory stands in for time, since both follow the pixels and the
 /// vertices, and a file costs something however small it is.

@@ -122,8 +122,9 @@ std::span<const Entry> Linker::entries_of(const Action& action) const {
 void Linker::check(const Entry& entry, const Link& link) {
     Action& action = *entry.action;
     const Input& reference = link.reference;
+    const Action* to_blame = &action;
     const auto fail = [&](const Error& error, std::string_view uri = {}) {
-        report(action,
+        report(*to_blame,
                {.file = action.source->file->shown(),
                 .position = link.edge.position,
                 .message = error.message},
@@ -133,6 +134,9 @@ void Linker::check(const Entry& entry, const Link& link) {
     if (!uri) return fail(uri.error());
     const Source* asset = cook_.plan.asset_at(*uri);
     if (asset == nullptr) return fail(no_asset_at(*uri), *uri);
+
+    if (action.left_alone)
+        to_blame = &cook_.actions.of(*asset); // a partial cook may have broken it
 
     // An action in another role that refers to itself means its own outputs.
     const bool is_own = reference.subject.empty() && action.is_in_other_role();

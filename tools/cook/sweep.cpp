@@ -1,10 +1,8 @@
 #include "cook/sweep.h"
 
+#include "cook/foreign_catalog.h"
 #include "documents/unicode.h"
 #include "os/path.h"
-
-#include <galley/core/file.h>
-#include <galley/formats/catalog.h>
 
 #include <algorithm>
 #include <set>
@@ -17,20 +15,6 @@ void for_each_file(Bytes stored, Receipt& receipt,
     if (!decode_record(stored, receipt)) return;
     for (const Output& output : receipt.derivation.outputs)
         visit(cooked_path(receipt.address_of(output)));
-}
-
-/// A catalog that the ledger does not know may list files that it does not know either: the state
-/// folder was deleted or damaged, or the tree was copied from elsewhere.
-void add_files_of_foreign_catalog(const CookState& cook, CookedTree& tree,
-                                  std::set<std::string>& files) {
-    const std::optional<Seal>& seal = cook.ledger.seal();
-    const std::optional<FileStamp> stamp = tree.stamp(catalog_file_name);
-    if (!stamp || (seal && seal->catalog == *stamp)) return;
-    const Result<Buffer> bytes = read_file(join_path(cook.cooked_folder, catalog_file_name));
-    const Result<CatalogView> catalog = bytes ? CatalogView::open(*bytes) : bytes.error();
-    if (!catalog) return;
-    for (std::size_t i = 0; i < catalog->size(); ++i)
-        files.insert(cooked_path(catalog->entry(i).stored_as));
 }
 
 /// Takes those out of `files` that an action has, by whatever spelling the file system accepts.
@@ -65,7 +49,8 @@ Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions) {
         GALLEY_TRY(tree.remove_unfinished(file));
         if (file != catalog_file_name) files.emplace(file);
     }
-    add_files_of_foreign_catalog(cook, tree, files);
+    for_each_foreign_entry(
+        cook, [&](const CatalogEntry& entry) { files.insert(cooked_path(entry.stored_as)); });
 
     std::vector<std::string_view> gone;
     Receipt receipt;

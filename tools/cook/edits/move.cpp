@@ -117,6 +117,19 @@ Result<void> check_ends(const Project& project, const SourceTree& tree, const Pl
     return {};
 }
 
+/// A file that is said to have moved may have been edited or converted too, but hardly into another
+/// kind of file.
+Result<void> check_is_same_kind(const Toolset& toolset, const Place& from, const Place& to) {
+    const std::string before = ascii_lower(extension_of(from.uri));
+    const std::string after = ascii_lower(extension_of(to.uri));
+    const Handler* handler = toolset.handler_for(before);
+    if (to.is_folder() || before == after ||
+        (handler != nullptr && handler == toolset.handler_for(after)))
+        return {};
+    return refusal(from.uri, " does not exist, and ", to.uri,
+                   " is another kind of file; if that is where it went, add --force");
+}
+
 Result<std::vector<Move::Pair>> renames_for(const SourceTree& tree, const Place& from,
                                             const Place& to) {
     std::vector<Move::Pair> renames;
@@ -181,6 +194,7 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
     GALLEY_LET(const Place from, place_named(project, tree, request.from));
     GALLEY_LET(const Place to, destination(project, tree, from, request.to));
     GALLEY_TRY(check_ends(project, tree, from, to));
+    if (!from.status && !request.force) GALLEY_TRY(check_is_same_kind(*project.toolset, from, to));
     Move move = {.uris = {from.uri, to.uri}, .already_moved = !from.status};
     GALLEY_LET(move.renames, renames_for(tree, from, to));
 

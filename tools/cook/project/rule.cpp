@@ -144,6 +144,7 @@ Result<Rule> read_rule(const DataNode& table, const Toolset& toolset, std::strin
                      match->key_position};
     }
     Rule rule;
+    if (const DataNode* match = table.find("match")) rule.match_position = match->position();
     GALLEY_LET(rule.settings,
                read_settings(table, toolset, file, std::span(others).first(allow_match ? 2 : 1)));
 

@@ -35,6 +35,7 @@ struct Rule {
     };
 
     std::vector<Glob> match;
+    Position match_position;
     Settings settings;
     std::vector<ForTarget> targets;
 

@@ -1,2 +1,2 @@
-galley_layer(raw USES cook_interface)
+galley_layer(raw USES cook_interface documents)
 galley_code_hash(raw)
