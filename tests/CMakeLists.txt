@@ -1,9 +1,5 @@
 # Tests that drive the built program.
 
-add_test(NAME cli.export
-         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/export_test.py
-                 --galley $<TARGET_FILE:galley>)
-
 add_subdirectory(testbed)
 add_subdirectory(incremental)
 
@@ -16,8 +12,6 @@ function(galley_cli_test)
     endforeach()
 endfunction()
 
+galley_cli_test(art_folder commands damage export inputs kill mv names partial running)
+galley_cli_test(astc images models texture_documents textures)
 galley_cli_test(queries)
-galley_cli_test(inputs)
-galley_cli_test(textures astc)
-galley_cli_test(images)
-galley_cli_test(texture_documents)

@@ -12,6 +12,7 @@ Register such a file with `galley_cli_test()` in tests/CMakeLists.txt.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -59,10 +60,14 @@ class Run:
 
 def read_tree(folder: Path) -> dict[str, bytes | None]:
     """Everything below `folder`: the content of each file, and None for each folder."""
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
-        for path in folder.rglob("*")
-    }
+    tree: dict[str, bytes | None] = {}
+    start = len(str(folder)) + 1
+    for parent, folders, files in os.walk(folder):  # far quicker than pathlib
+        tree |= {f"{parent}/{name}"[start:]: None for name in folders}
+        for path in (f"{parent}/{name}" for name in files):
+            with open(path, "rb", buffering=0) as file:
+                tree[path[start:]] = file.read()
+    return tree
 
 
 def wait_until(condition: Callable[[], object]) -> None:
@@ -98,8 +103,9 @@ class Project:
 
     def write(self, files: dict[str, str | bytes]) -> None:
         for name, content in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
 
     def move(self, old: str, new: str) -> None:
         (self.root / new).parent.mkdir(parents=True, exist_ok=True)
@@ -116,7 +122,8 @@ class Project:
         """Starts the program; it ends with the project at the latest. `options` are Popen's."""
         defaults = {"cwd": self.root, "env": self.env, "encoding": "utf-8"}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = subprocess.Popen([self.program, *map(str, arguments)], **defaults | pipes | options)
+        command = [self.program, *map(str, arguments)]
+        process = subprocess.Popen(command, **defaults | pipes | options)
         self._started.append(process)
         return process
 
@@ -145,6 +152,15 @@ class Project:
         lines = log.read_text("utf-8").splitlines() if log.exists() else []
         log.unlink(missing_ok=True)
         return sorted(line.split()[0] for line in lines)
+
+    def processes(self) -> list[int]:
+        """The ids of the live processes that work in the project's folder, workers included."""
+        found = []
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError):  # it has ended, or is another user's
+                if os.readlink(f"/proc/{name}/cwd") == str(self.root):
+                    found.append(int(name))
+        return found
 
     def assets(self) -> dict[str, dict[str, Any]]:
         """The catalog by address, less `assets:/Game/`."""

@@ -1,6 +1,8 @@
 #include "cli/command.h"
+#include "cli/output_file.h"
 #include "cli/printing.h"
 #include "cook/external_tools.h"
+#include "cook/project/source_tree.h"
 #include "cook/queries/cooked_content.h"
 #include "os/disk.h"
 #include "os/path.h"
@@ -10,22 +12,30 @@
 #include <galley/formats/atlas.h>
 #include <galley/jobs/job_system.h>
 
+#include <algorithm>
+
 namespace galley {
 namespace {
 
-/// An export has lost detail, so it may never take the place of the art that something came from.
-Result<void> check_is_no_source(const Project& project, const CatalogView& catalog,
-                                const std::string& file) {
+/// An export has lost detail, so it does not take the place of anything that may be art.
+Result<void> check_is_no_source(const Invocation& invocation, const std::string& file,
+                                JobSystem& jobs) {
     const Result<FileStatus> existing = file_status(file);
-    if (!existing) return {};
-    for (std::size_t i = 0; i < catalog.size(); ++i) {
-        const std::string_view uri = catalog.entry(i).source;
-        const std::optional<std::string> path = project.path_of(uri);
-        if (const auto source = file_status(path.value_or("")); source && source->is(*existing))
-            return Error{ErrorCode::invalid,
-                         concat(file, " is the source ", uri, "; name another file")};
+    if (!existing || existing->kind != FileKind::file) return {};
+    const Project& project = *invocation.project;
+    const auto is_source = [&](const SourceFile* source) {
+        const Result<FileStatus> status =
+            source->stamp == existing->stamp ? file_status(source->path()) : FileStatus();
+        return status && status->is(*existing); // by whatever link it was named
+    };
+    GALLEY_LET(const std::string path, real_path(file));
+    if (!path_below(project.root, path) && !project.uri_of(path) &&
+        std::ranges::none_of(SourceTree(project, jobs).files(), is_source)) {
+        return {};
     }
-    return {};
+    return Error{
+        ErrorCode::invalid,
+        concat(file, " is a file of the project; name another, or replace it with --force")};
 }
 
 /// The asset that `name` means, or its texture if that is an atlas.
@@ -53,6 +63,7 @@ public:
         syntax.option("--layer", "N", part_.layer, "Only this layer of an array, from 0");
         syntax.option("--face", "N", part_.face,
                       "Only this face of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z");
+        syntax.flag("--force", force_, "Replace FILE even if it is part of the project");
         syntax.takes_target();
     }
 
@@ -65,10 +76,10 @@ public:
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
         JobSystem jobs;
         ExternalTools tools(project.limits.action_seconds);
+        const std::string extension = ascii_lower(extension_of(*file_));
         GALLEY_LET(const Buffer bytes,
-                   export_payload(entry.type.code, payload, ascii_lower(extension_of(*file_)),
-                                  part_, jobs, tools));
-        GALLEY_TRY(check_is_no_source(project, content.catalog(), *file_));
+                   export_payload(entry.type.code, payload, extension, part_, jobs, tools));
+        if (!force_) GALLEY_TRY(check_is_no_source(invocation, *file_, jobs));
         GALLEY_TRY(replace_file(*file_, bytes));
 
         if (invocation.json) {
@@ -77,6 +88,9 @@ public:
         } else {
             print_notice(concat("wrote ", *file_, " (", size_text(bytes.size()), ')'));
         }
+        if (entry.type == raw_type() && extension != ascii_lower(extension_of(entry.source)))
+            print_notice(concat("note: ", entry.source, " is raw, so nothing was converted"));
+        note_if_source(invocation, *file_, jobs);
         return ExitStatus::done;
     }
 
@@ -84,6 +98,7 @@ private:
     std::string name_;
     std::optional<std::string> file_;
     TexturePart part_;
+    bool force_ = false;
 };
 
 } // namespace

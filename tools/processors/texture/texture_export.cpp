@@ -101,7 +101,8 @@ Result<Buffer> export_texture(Bytes payload, std::string_view extension, const T
     const bool is_picture = extension == "png" || extension == "exr";
     if (!is_picture && extension != "ktx2" && extension != "dds") {
         return Error{ErrorCode::unsupported,
-                     concat("a texture exports as .png, .exr, .ktx2 or .dds, not as .", extension)};
+                     concat("a texture exports as .png, .exr, .ktx2 or .dds",
+                            extension.empty() ? "" : ", not as .", extension)};
     }
     GALLEY_LET(const TextureView whole, TextureView::open(payload));
     GALLEY_LET(Buffer chosen, extract(whole, part));
