@@ -12,7 +12,7 @@ function(galley_cli_test)
     endforeach()
 endfunction()
 
-galley_cli_test(queries)
 galley_cli_test(art_folder commands damage export models mv names)
+galley_cli_test(cache queries verify)
 galley_cli_test(inputs)
 galley_cli_test(kill running)

@@ -1,5 +1,6 @@
 #include "cook/store/cache.h"
 
+#include "cook/store/checkouts.h"
 #include "cook/store/database.h"
 #include "os/folder.h"
 #include "os/open_file.h"
@@ -56,14 +57,6 @@ Result<FileLock> wait_for_lock(const std::string& path) {
     GALLEY_LET(FileLock lock, FileLock::open(path));
     GALLEY_TRY(lock.lock());
     return lock;
-}
-
-std::vector<std::string> paths_in(const std::string& path) {
-    const Result<Folder> folder = Folder::open(path);
-    Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
-    if (!names) return {};
-    for (std::string& name : *names) name = join_path(path, name);
-    return *std::move(names);
 }
 
 } // namespace
@@ -182,6 +175,8 @@ void Cache::open_index() {
         failure_ = turn->error();
         return;
     }
+    if (!options_.read_only && !options_.checkout.empty())
+        note_checkout(options_.folder, options_.checkout);
     database_ = std::make_unique<Database>(index);
     database_->script(session_setup);
     if (database_->integer("PRAGMA user_version") == 0 && !options_.read_only) {
@@ -319,21 +314,21 @@ CacheSize Cache::size() {
     return size;
 }
 
-std::vector<Digest> Cache::keys() {
+std::vector<Digest> Cache::keys(std::int64_t used_before) {
     std::vector<Digest> keys;
     if (!connect()) return keys;
-    database_->query("SELECT key FROM entries", {},
+    database_->query("SELECT key FROM entries WHERE used < ?", {used_before},
                      [&](const Database::Row& row) { keys.push_back(key_in(row)); });
     check();
     return keys;
 }
 
-CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep) {
+CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep, std::int64_t recent) {
     if (options_.read_only) return {};
     const CacheSize before = size();
     {
         const std::scoped_lock lock(mutex_);
-        for (const Digest& key : keys()) {
+        for (const Digest& key : keys(recent)) {
             if (!keep(key)) removed_.push_back(key);
         }
         commit();
@@ -371,9 +366,13 @@ std::vector<Digest> Cache::remove_damaged() {
     std::vector<Digest> damaged;
     for (const Digest& key : keys()) {
         std::optional<Entry> entry = find(key);
-        if (entry && !verified(key, *std::move(entry))) damaged.push_back(key);
+        if (!entry) continue;
+        const auto is_there = [&] { return entry->value || file_status(object_path(key)); };
+        const bool was_there = is_there(); // its writer may be about to rename it into place
+        if (verified(key, *entry)) continue;
+        removed_.push_back(key);
+        if (was_there && is_there()) damaged.push_back(key);
     }
-    removed_ = damaged;
     commit();
     return damaged;
 }

@@ -140,9 +140,11 @@ TEST_F(CacheTest, FindsAndRemovesDamagedEntries) {
     const Blob sound(1, large);
     const Blob in_file(2, large);
     const Blob in_row(3, small);
-    fill({sound, in_file, in_row});
+    const Blob vanished(4, large);
+    fill({sound, in_file, in_row, vanished});
     open().put_record(key, Buffer(small));
-    folder.remove(in_file.file());
+    folder.write(in_file.file(), sound.bytes);
+    folder.remove(vanished.file());
     Database(folder.path("cache/index.sqlite"))
         .run("UPDATE entries SET value = substr(value, 2) WHERE value IS NOT NULL");
 
