@@ -48,10 +48,17 @@ std::vector<Diagnostic> diagnostics_for(const Verification& verification, const 
     diagnostics.reserve(differences.size());
     for (const Difference& difference : differences)
         diagnostics.push_back(diagnostic_for(difference, tree));
-    for (const Digest& key : verification.damaged_entries) {
+    for (const Digest& key : verification.cache_faults.damaged) {
         diagnostics.push_back({.file = cache,
                                .message = concat("the cache's entry ", key.hex(),
                                                  " was damaged, and has been removed")});
+    }
+    if (const std::size_t count = verification.cache_faults.unfinished; count > 0) {
+        diagnostics.push_back({.severity = Severity::warning,
+                               .file = cache,
+                               .message = concat("the cache has dropped ", counted(count, "file"),
+                                                 " that it found missing or cut short"),
+                               .notes = {"a cook that is killed or under way can cause that"}});
     }
     if (verification.damaged_index) {
         diagnostics.push_back(
@@ -78,7 +85,7 @@ DataNode to_json(const Verification& verification, const std::string& tree) {
                               {"offset", difference.offset ? *difference.offset : DataNode()}}));
     }
     DataNode& damaged = result.set("damaged_entries", DataNode::array());
-    for (const Digest& key : verification.damaged_entries) damaged.push_back(key.hex());
+    for (const Digest& key : verification.cache_faults.damaged) damaged.push_back(key.hex());
     return result;
 }
 
@@ -88,7 +95,7 @@ void print_summary(const Verification& verification) {
                       tree.differences.size(), " different"));
     print_line(concat("cache: ", verification.cache_entries,
                       verification.cache_entries == 1 ? " entry" : " entries", " checked, ",
-                      verification.damaged_entries.size(), " damaged"));
+                      verification.cache_faults.damaged.size(), " damaged"));
     if (verification.failed > 0) {
         print_line(concat(counted(verification.failed, "asset"),
                           " failed in the clean cook; 'galley cook' shows the errors"));

@@ -2,7 +2,6 @@
 
 #include "cook/project_lock.h"
 #include "cook/queries/cooked_content.h"
-#include "cook/store/cache.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -73,7 +72,7 @@ Result<void> verify_cache(const Project& project, Verification& verification) {
     if (!file_status(project.cache_folder)) return {};
     Cache cache({project.cache_folder}); // without a cap: checking is no reason to evict
     verification.cache_entries = cache.size().entries;
-    verification.damaged_entries = cache.remove_damaged();
+    verification.cache_faults = cache.remove_faulty();
     verification.damaged_index = cache.was_rebuilt();
     if (std::optional<Error> failure = cache.failure()) return *std::move(failure);
     return {};

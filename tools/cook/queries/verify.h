@@ -2,6 +2,7 @@
 
 #include "cook/cook.h"
 #include "cook/queries/differences.h"
+#include "cook/store/cache.h"
 
 namespace galley {
 
@@ -9,12 +10,12 @@ struct Verification {
     Comparison tree;
     std::size_t failed = 0; ///< source assets that fail in a clean cook
 
-    std::uint64_t cache_entries = 0;     ///< that were checked
-    std::vector<Digest> damaged_entries; ///< their keys; they have been removed
-    bool damaged_index = false;          ///< if so, the cache has been started afresh
+    std::uint64_t cache_entries = 0; ///< that were checked
+    CacheFaults cache_faults;        ///< those entries have been removed
+    bool damaged_index = false;      ///< if so, the cache has been started afresh
 
     [[nodiscard]] bool passed() const {
-        return tree.differences.empty() && damaged_entries.empty() && !damaged_index;
+        return tree.differences.empty() && cache_faults.damaged.empty() && !damaged_index;
     }
 };
 

@@ -208,9 +208,10 @@ std::optional<Cache::Entry> Cache::find(const Digest& key) {
     if (const auto added = added_.find(key); added != added_.end()) return added->second;
     if (!connect()) return std::nullopt;
     std::optional<Entry> entry;
-    database_->query("SELECT kind, value FROM entries WHERE key = ?", {Bytes(key.bytes)},
+    database_->query("SELECT kind, value, size FROM entries WHERE key = ?", {Bytes(key.bytes)},
                      [&](const Database::Row& row) {
-                         entry = {row.integer(0) == 0 ? Kind::blob : Kind::record};
+                         entry = {row.integer(0) == 0 ? Kind::blob : Kind::record,
+                                  static_cast<std::uint64_t>(row.integer(2))};
                          if (!row.is_null(1)) entry->value = to_buffer(row.bytes(1));
                      });
     check();
@@ -360,21 +361,29 @@ void Cache::remove_strays() {
     }
 }
 
-std::vector<Digest> Cache::remove_damaged() {
+CacheFaults Cache::remove_faulty() {
     flush();
     const std::scoped_lock lock(mutex_);
-    std::vector<Digest> damaged;
+    CacheFaults faults;
     for (const Digest& key : keys()) {
-        std::optional<Entry> entry = find(key);
+        const std::optional<Entry> entry = find(key);
         if (!entry) continue;
-        const auto is_there = [&] { return entry->value || file_status(object_path(key)); };
-        const bool was_there = is_there(); // its writer may be about to rename it into place
+        const auto is_whole = [&] {
+            if (entry->value) return true;
+            const Result<FileStatus> file = file_status(object_path(key));
+            return file && file->stamp.size + row_overhead >= entry->size;
+        };
+        const bool was_whole = is_whole(); // another process may finish or evict it while we read
         if (verified(key, *entry)) continue;
         removed_.push_back(key);
-        if (was_there && is_there()) damaged.push_back(key);
+        if (was_whole && is_whole()) {
+            faults.damaged.push_back(key);
+        } else {
+            ++faults.unfinished;
+        }
     }
     commit();
-    return damaged;
+    return faults;
 }
 
 } // namespace galley

@@ -39,6 +39,15 @@ struct CacheSize {
     std::uint64_t bytes = 0;
 };
 
+/// The entries that did not hold what they should.
+struct CacheFaults {
+    std::vector<Digest> damaged;
+
+    /// Those whose file was missing or too short. That is no sign of damage: a kill leaves them,
+    /// and another process that writes or evicts one looks the same.
+    std::size_t unfinished = 0;
+};
+
 /// For any number of threads and processes. It opens its files on first use. A failure to read or
 /// write makes it act empty from then on; `failure` says why.
 class Cache {
@@ -67,9 +76,8 @@ public:
     /// clock; then what is over the cap, and stray files.
     CacheSize collect(FunctionRef<bool(const Digest& key)> keep, std::int64_t recent = INT64_MAX);
 
-    /// Reads every entry, and gives the keys of the damaged ones, which it removes. One whose file
-    /// has vanished goes without a word: a kill or another process's eviction looks the same.
-    [[nodiscard]] std::vector<Digest> remove_damaged();
+    /// Reads every entry, and removes those that fail their check.
+    [[nodiscard]] CacheFaults remove_faulty();
 
 private:
     enum class Kind : std::uint8_t { blob, record };
