@@ -36,6 +36,7 @@ public:
     Result<Buffer> run_tool(const ToolCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
+    Result<void> need_memory(std::uint64_t bytes) override;
     JobSystem& jobs() override { return cook_.jobs; }
     SourceLimits limits() override { return cook_.project.limits.sources; }
 
@@ -198,6 +199,17 @@ Result<Buffer> ActionContext::run_tool(const ToolCall& call) {
         if (!fatal_) fatal_ = output.error();
     }
     return output;
+}
+
+Result<void> ActionContext::need_memory(std::uint64_t bytes) {
+    constexpr std::uint64_t not_worth_a_second_run = std::uint64_t{1} << 20;
+    if (!fatal_ && bytes > action_.memory + not_worth_a_second_run) {
+        action_.memory = bytes;
+        action_.awaited = nullptr;
+        fatal_ = Error{ErrorCode::pending, {}};
+    }
+    if (fatal_) return *fatal_;
+    return {};
 }
 
 std::optional<std::string> ActionContext::fault_in_output(std::string_view fragment,

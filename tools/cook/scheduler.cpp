@@ -119,7 +119,7 @@ void Scheduler::settle(Action& action, Stage before) {
         parked_.erase(first, last);
     } else if (action.stage != before) {
         enqueue(action, Arrival::stale);
-    } else if (action.awaited->is_done()) {
+    } else if (action.awaited == nullptr || action.awaited->is_done()) {
         enqueue(action, Arrival::resumed);
     } else {
         want(*action.awaited);

@@ -121,6 +121,11 @@ public:
     /// given to `read`.
     virtual void report(Diagnostic diagnostic) = 0;
 
+    /// For a processor that learns only now that it needs more memory than its handler estimated.
+    /// The error is `pending`: it runs again once that much is granted. In a worker process, which
+    /// has a limit of its own, nothing happens.
+    [[nodiscard]] virtual Result<void> need_memory(std::uint64_t /*bytes*/) { return {}; }
+
     /// For spreading one large asset over the cores. The output may not depend on how many there
     /// are.
     [[nodiscard]] virtual JobSystem& jobs() = 0;
