@@ -262,6 +262,8 @@ std::size_t number_from(const char* variable, std::size_t otherwise) {
 TEST(RandomHistory, EachCookEqualsACleanOneAndWastesNothing) {
     const std::size_t seed = number_from("GALLEY_MODEL_SEED", 1);
     const std::size_t steps = number_from("GALLEY_MODEL_STEPS", usual_steps);
+    // A disk would take most of the time. TMPDIR, if it is set, still decides.
+    if (file_status("/dev/shm")) ::setenv("TMPDIR", "/dev/shm", 0);
     History history(seed);
     for (std::size_t step = 1; step <= steps; ++step) {
         EXPECT_NO_THROW(history.step());
