@@ -109,6 +109,13 @@ class Damage(CookedProject):
                 self.project.remove("cooked")
                 self.assertEqual(self.assert_recovers().counts(), {"restored": 5})
 
+    def test_a_new_index_spares_what_others_put_into_the_cache_folder(self) -> None:
+        mine = ".galley/cache/objects/crate/mine.png"
+        self.project.write({mine: "art", ".galley/cache/index.sqlite": "junk" * 999})
+        self.project.remove("cooked")
+        self.assertIn("was damaged", self.assert_recovers().messages("warning")[0][1])
+        self.assertEqual((self.project.root / mine).read_text(), "art")
+
     def test_a_damaged_ledger_costs_no_run_and_hides_no_change(self) -> None:
         for how in self.damaged(self.state / "desktop.ledger"):
             with self.subTest(how):

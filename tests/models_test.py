@@ -1,5 +1,7 @@
 """Cooks copies of examples/harbor, as it is and as people would spoil it, and runs its game."""
 
+import io
+import itertools
 import json
 import shutil
 import subprocess
@@ -93,6 +95,23 @@ class Harbor(HarborTest):
         fragments = cook(1)
         self.assertEqual(len({name.lower() for name in fragments}), 2 + 4 + len(gltf["materials"]))
         self.assertEqual(cook(-1), fragments)
+
+    def test_small_files_with_large_images_wait_for_their_memory(self) -> None:
+        model = json.loads((HARBOR / "Props/Pier.gltf").read_text())
+        for n in range(4):
+            file = io.BytesIO()
+            Image.new("RGB", (1024, 1024), (n, 0, 0)).save(file, "PNG")
+            uri = "data:image/png;base64," + b64encode(file.getvalue()).decode()
+            model["images"] = [{"uri": uri} for _ in model["images"]]
+            self.project.write({f"Props/flat{n}.gltf": json.dumps(model)})
+        self.project.write({"galley.toml": '[limits]\nmemory = "16 MiB"'})
+        trace = self.project.outside / "trace.json"
+        self.project.cook("game:/Props/flat*", "-j4", "--trace", trace)
+        events = json.loads(trace.read_text())["traceEvents"]
+        spans = sorted((e["ts"], e["ts"] + e["dur"]) for e in events if "flat" in e["name"])
+        self.assertEqual(len(spans), 4)
+        for (_, end), (start, _) in itertools.pairwise(spans):
+            self.assertLessEqual(end, start)
 
     def test_a_missing_image_is_an_error_at_a_model_that_stays(self) -> None:
         self.respell("../Textures/planks.png", "gone.png")

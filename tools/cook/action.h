@@ -34,7 +34,8 @@ struct Action {
 
     std::vector<Cause> causes;
     std::uint64_t memory = 0;           ///< what it must be granted to be restored or cooked
-    Action* awaited = nullptr;          ///< what its last `require` was pending on
+    std::uint64_t work = 0;             ///< its share of the progress
+    Action* awaited = nullptr;          ///< what it was last pending on; null for memory
     std::unique_ptr<std::string> cycle; ///< if `awaited` leads back to it: the chain
 
     [[nodiscard]] bool is_done() const { return stage.load() == Stage::done; }

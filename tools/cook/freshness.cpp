@@ -42,6 +42,12 @@ Result<Causes> changes_since(CookState& cook, Action& action, const Receipt& las
     return Causes();
 }
 
+/// What progress is measured in. Memory stands in for time, since both follow the pixels and the
+/// vertices, and a file costs something however small it is.
+std::uint64_t work_of(const Action& action) {
+    return action.memory + (std::uint64_t{16} << 10);
+}
+
 void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
     cook.reporter.report(*action.source->problem);
     cook.reporter.expect(0);
@@ -82,8 +88,9 @@ void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
         action.causes = {{"it is new"}};
     }
     action.memory = memory_for(cook, action, scratch.bytes);
+    action.work = work_of(action);
     action.stage = Stage::stale;
-    cook.reporter.expect(work_of(action));
+    cook.reporter.expect(action.work);
 }
 
 } // namespace galley

@@ -6,7 +6,6 @@
 
 #include "cook/action_context.h"
 #include "cook/conclusion.h"
-#include "cook/freshness.h"
 
 #include <algorithm>
 
@@ -82,7 +81,7 @@ Result<void> Performance::run() {
     cook_.reporter.end({action_.name(), receipt_.address, receipt_.outcome,
                         std::move(receipt_.causes),
                         Interval{start - cook_.start, receipt_.duration}, scratch_.lane},
-                       work_of(action_));
+                       action_.work);
     conclude(cook_, action_, receipt_.outcome, receipt_, stored, scratch_);
     return {};
 }

@@ -59,6 +59,20 @@ Result<FileLock> wait_for_lock(const std::string& path) {
     return lock;
 }
 
+/// Those that a cache has written, by their names. Its folder may hold a user's files too.
+std::vector<std::string> object_files_in(const std::string& cache_folder) {
+    std::vector<std::string> files;
+    for (const std::string& folder : paths_in(concat(cache_folder, "/objects"))) {
+        for (std::string& path : paths_in(folder)) {
+            const std::string_view name = name_of_file(path);
+            if (name.starts_with(".galley-") ||
+                Digest::from_hex(concat(name_of_file(folder), name)))
+                files.push_back(std::move(path));
+        }
+    }
+    return files;
+}
+
 } // namespace
 
 Cache::Cache(CacheOptions options) : options_(std::move(options)) {}
@@ -198,10 +212,11 @@ void Cache::check() {
     if (failure_ || lacks_index_) return;
 
     rebuilt_ = true;
-    for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "objects"}) {
-        Result<void> removed = remove_tree(join_path(options_.folder, name));
+    for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm"}) {
+        Result<void> removed = remove_file(join_path(options_.folder, name));
         if (!removed) failure_ = std::move(removed).error();
     }
+    for (const std::string& path : object_files_in(options_.folder)) (void)remove_file(path);
 }
 
 std::optional<Cache::Entry> Cache::find(const Digest& key) {
@@ -348,16 +363,10 @@ void Cache::remove_strays() {
     std::set<std::string> known;
     for (const Digest& key : keys()) known.insert(object_path(key));
     if (failure_) return;
-    for (const std::string& folder : paths_in(concat(options_.folder, "/objects"))) {
-        for (const std::string& path : paths_in(folder)) {
-            const std::string_view name = name_of_file(path);
-            const bool is_ours = name.starts_with(".galley-") ||
-                                 Digest::from_hex(concat(name_of_file(folder), name));
-            if (!is_ours || known.contains(path)) continue;
-            const Result<FileStatus> status = file_status(path);
-            if (status && wall_clock() - status->stamp.modified > stray_age)
-                (void)remove_file(path);
-        }
+    for (const std::string& path : object_files_in(options_.folder)) {
+        if (known.contains(path)) continue;
+        const Result<FileStatus> status = file_status(path);
+        if (status && wall_clock() - status->stamp.modified > stray_age) (void)remove_file(path);
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "processors/model/fragment_names.h"
 #include "processors/model/mesh_builder.h"
+#include "processors/texture/texture_memory.h"
 
 #include <galley/core/text.h>
 #include <galley/formats/model.h>
@@ -164,6 +165,13 @@ void Outputs::name_textures() {
 Result<void> Outputs::emit_textures() {
     name_textures();
     const std::vector<std::pair<ImageUse, std::string>> uses(textures_.begin(), textures_.end());
+    std::uint64_t memory = context_->source().size();
+    for (const auto& [use, fragment] : uses) {
+        const Bytes file = model_->images[use.image].bytes;
+        memory += estimate_texture_memory(file, file.size(), settings_for(use));
+    }
+    GALLEY_TRY(context_->need_memory(memory));
+
     auto cooked = in_parallel<StepOutput>(context_->jobs(), uses.size(), [&](std::size_t i) {
         const ImageUse& use = uses[i].first;
         return cook_embedded_image(*context_, model_->images[use.image].bytes, settings_for(use));
