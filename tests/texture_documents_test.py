@@ -13,9 +13,9 @@ EXACT = 'texture.format = "rgba8"\n'
 FACES = [f"{sign}_{axis}" for axis in "xyz" for sign in ("positive", "negative")]
 
 
-def file_of(image: Image.Image) -> bytes:
+def file_of(image: Image.Image, kind: str = "PNG") -> bytes:
     file = io.BytesIO()
-    image.save(file, "PNG")
+    image.save(file, kind)
     return file.getvalue()
 
 
@@ -49,7 +49,7 @@ class DocumentTest(ProjectTest):
 
     def write(self, files: dict[str, str | bytes | Image.Image]) -> None:
         """Images are only ingredients here, so they are not cooked by themselves."""
-        rule = '[[rule]]\nmatch = "game:/**/*.{png,PNG,dds}"\nignore = true\n'
+        rule = '[[rule]]\nmatch = "game:/**/*.{png,PNG,tif,dds}"\nignore = true\n'
         self.project.write({"galley.toml": rule})
         for name, content in files.items():
             is_image = isinstance(content, Image.Image)
@@ -314,12 +314,11 @@ class Atlases(DocumentTest):
             self.assertEqual(self.project.cook("-j", threads).counts(), {"cooked": 1})
             self.assertEqual(self.project.tree(), tree)
 
-    def test_a_worker_gives_the_same_bytes(self) -> None:
-        self.scatter(5)
-        tree = self.project.tree()
-        self.project.remove(".galley")
-        self.assertEqual(self.project.cook("--isolate").counts(), {"cooked": 1})
-        self.assertEqual(self.project.tree(), tree)
+    def test_an_image_that_needs_a_worker_gets_one(self) -> None:
+        images = {"a": noise("RGBA", 5, 3, 1), "b": noise("RGBA", 4, 4, 2)}
+        self.cook({"s/a.png": images["a"], "s/b.tif": file_of(images["b"], "TIFF"),
+                   "a.atlas": "sprites = 's/*'"})
+        self.assert_holds(images)
 
     def test_each_mistake_has_its_place(self) -> None:
         self.write({f"s/{i}.png": noise("RGB", 30, 30, i) for i in range(5)}
