@@ -182,6 +182,10 @@ Result<void> inflate_scanlines(std::span<const Bytes> pieces, std::uint8_t* out,
     return {};
 }
 
+Error unknown_filter(std::uint32_t y, std::uint8_t filter) {
+    return errors.damaged("row ", y, " has the unknown filter ", filter);
+}
+
 Result<void> read_scanlines(const Png& png, const std::uint8_t* scanline, Image& image) {
     const std::size_t step = std::max(png.pixels.bits_per_pixel() / 8, 1U);
     const std::size_t pixel_size = image.row_size() / image.width();
@@ -193,11 +197,24 @@ Result<void> read_scanlines(const Png& png, const std::uint8_t* scanline, Image&
         for (std::uint32_t index = 0; index < pass.rows(png); ++index, scanline += 1 + size) {
             const std::uint32_t y = pass.y + index * pass.dy;
             if (!unfilter_png_row(*scanline, scanline + 1, above.data(), size, step, row.data())) {
-                return errors.damaged("row ", y, " has the unknown filter ", *scanline);
+                return unknown_filter(y, *scanline);
             }
             expand_png_row(png.pixels, row.data(), columns, image.depth(), pass.dx,
                            image.row(y) + pass.x * pixel_size);
             row.swap(above);
+        }
+    }
+    return {};
+}
+
+/// Scanlines of RGBA8 are the pixels already, so each is unfiltered straight into its row.
+Result<void> read_rgba_scanlines(const std::uint8_t* scanline, Image& image) {
+    const std::size_t size = image.row_size();
+    const Buffer zeros(size + png_row_slack);
+    for (std::uint32_t y = 0; y < image.height(); ++y, scanline += 1 + size) {
+        const std::uint8_t* above = y == 0 ? zeros.data() : image.row(y - 1);
+        if (!unfilter_png_row(*scanline, scanline + 1, above, size, 4, image.row(y))) {
+            return unknown_filter(y, *scanline);
         }
     }
     return {};
@@ -227,10 +244,12 @@ Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
 
     static_assert(surplus_allowed >= png_row_slack);
     if (inflates_in_place(png)) {
-        Image image(png.width, png.height, Depth::u8, png.height + surplus_allowed);
-        std::uint8_t* scanlines = image.row(png.height) + png.height - size;
+        const std::size_t lead = png.height + png_row_slack; // which the pixels never catch up
+        Image image(png.width, png.height, Depth::u8, lead + surplus_allowed);
+        std::uint8_t* scanlines = image.row(png.height) + lead - size;
         GALLEY_TRY(inflate_scanlines(png.data, scanlines, size));
-        GALLEY_TRY(read_scanlines(png, scanlines, image));
+        GALLEY_TRY(png.pixels.color == PngColor::rgba ? read_rgba_scanlines(scanlines, image)
+                                                      : read_scanlines(png, scanlines, image));
         return DecodedImage{std::move(image)};
     }
     const auto scanlines = std::make_unique_for_overwrite<std::uint8_t[]>(size + surplus_allowed);

@@ -126,7 +126,7 @@ bool unfilter_png_row(std::uint8_t filter, const std::uint8_t* filtered, const s
                       std::size_t size, std::size_t step, std::uint8_t* out) {
     const auto by = [&](auto predict) { unfilter(filtered, above, size, step, out, predict); };
     switch (filter) {
-    case 0: std::memcpy(out, filtered, size); break;
+    case 0: std::memmove(out, filtered, size); break;
     case 1: by([](Pixel left, Pixel, Pixel) { return left; }); break;
     case 2: unfilter_up(filtered, above, size, out); break;
     case 3:

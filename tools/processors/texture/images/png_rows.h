@@ -32,7 +32,8 @@ struct PngPixels {
 inline constexpr std::size_t png_row_slack = 16;
 
 /// Undoes `filter` on `size` bytes, of which `step` make a pixel. `above` is the last result, or
-/// zeros. False if there is no such filter.
+/// zeros. `out` may overlap `filtered` if it starts `png_row_slack` bytes before it, or more. False
+/// if there is no such filter.
 [[nodiscard]] bool unfilter_png_row(std::uint8_t filter, const std::uint8_t* filtered,
                                     const std::uint8_t* above, std::size_t size, std::size_t step,
                                     std::uint8_t* out);

@@ -9,7 +9,7 @@ namespace galley {
 
 /// Each is an `ImageReader::decode`.
 [[nodiscard]] Result<DecodedImage> decode_exr(Bytes file, const DecodeOptions& options);
-[[nodiscard]] Result<DecodedImage> decode_tiff(Bytes file, const DecodeOptions& options);
+[[nodiscard]] Result<DecodedImage> decode_tiff(Bytes bytes, const DecodeOptions& options);
 
 /// What a worker gives to `provide_decoders`.
 inline constexpr IsolatedDecoders isolated_decoders = {decode_exr, decode_tiff};
