@@ -29,7 +29,7 @@ void keep_complaint(exr_const_context_t /*context*/, exr_result_t /*code*/, cons
 
 class MemoryStream final : public Imf::IStream {
 public:
-    explicit MemoryStream(Bytes file) : Imf::IStream(""), file_(file) {}
+    explicit MemoryStream(Bytes file) : Imf::IStream("the file"), file_(file) {}
 
     /// Gives fewer bytes at the end, since the library reads headers by the page.
     std::int64_t read(void* out, std::uint64_t size, std::uint64_t offset) override {
@@ -172,7 +172,8 @@ Result<StoredImage> read_picture(Bytes file) {
     GALLEY_LET(const ImageHeader checked, exr_reader.read_header(file));
     MemoryStream stream(file);
     Imf::InputFile input(
-        "", Imf::ContextInitializer().setInputStream(&stream).setErrorHandler(keep_complaint), 0);
+        "the file",
+        Imf::ContextInitializer().setInputStream(&stream).setErrorHandler(keep_complaint), 0);
     const Imath::V2i size = input.header().dataWindow().size() + Imath::V2i(1);
     if (std::cmp_not_equal(size.x, checked.width) || std::cmp_not_equal(size.y, checked.height)) {
         return errors.damaged("it states two sizes");
