@@ -1,7 +1,10 @@
-"""The commands that question a cook: why, graph and verify."""
+"""The commands that tell of the last cooks: why and graph."""
 
+import shutil
+import subprocess
 import time
 from datetime import datetime
+from xml.etree import ElementTree
 
 from support.galley import ProjectTest, main
 
@@ -73,7 +76,8 @@ class Why(ProjectTest):
         after = time.time()
         (link,) = self.project.run("why", "top.bed")["chain"]
         self.assertEqual(link["seconds"], action["seconds"])
-        self.assertTrue(int(before) <= datetime.fromisoformat(link["finished"]).timestamp() <= after)
+        finished = datetime.fromisoformat(link["finished"]).timestamp()
+        self.assertTrue(int(before) <= finished <= after)
 
     def test_a_later_cook_of_the_required_asset_is_not_the_cause(self) -> None:
         self.edit({"one.inc": "text 3"})
@@ -167,6 +171,133 @@ class Why(ProjectTest):
         self.project.remove(".galley")
         self.assertIn("is lost", self.refusal("low.bed"))
         self.assertFalse((self.project.root / ".galley").exists())
+
+
+class Graph(ProjectTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.project.write(
+            {
+                "top.bed": "refer mid.bed BED soft\nrefer low.bed#role/plain",
+                "mid.bed": "require low.bed#role/bold/part\noptional absent.inc",
+                "low.bed": "include parts/x.inc\nemit part\nrefer #part",
+                "parts/x.inc": "text x",
+                "list.txt": "raw",
+                "list.txt.metadata": 'depends = ["top.bed"]',
+                "alone.bed": "text alone",
+            }
+        )
+        self.project.cook()
+
+    def edges(self, *names: str) -> set[str]:
+        found = self.project.run("graph", *names)["edges"]
+        lines = ("{from} {kind} {to} {fragment}".format(**edge) for edge in found)
+        return {line.replace(GAME, "").strip() for line in lines}
+
+    def around(self, *names: str) -> list[list[str]]:
+        answer = self.project.run("graph", *names)
+        sides = (answer["dependencies"], answer["dependants"])
+        return [[name.removeprefix(GAME) for name in side] for side in sides]
+
+    def states(self) -> dict[str, str]:
+        nodes = self.project.run("graph")["nodes"]
+        return {n["name"].removeprefix(GAME): n["state"] for n in nodes if n["state"] != "ok"}
+
+    def test_the_whole_graph_has_every_kind_of_need(self) -> None:
+        expected = {
+            "list.txt hard top",
+            "top soft mid",
+            "top hard low",
+            "mid requires low#role/bold part",
+            "mid reads game:/absent.inc",
+            "low reads game:/parts/x.inc",
+            "low#role/bold reads game:/parts/x.inc",
+        }
+        self.assertEqual(self.edges(), expected)
+        self.assertEqual(self.states(), {"game:/absent.inc": "missing"})
+        alone = dict(name=GAME + "alone", kind="asset", source="game:/alone.bed", state="ok")
+        self.assertIn(alone, self.project.run("graph")["nodes"])
+        self.assertEqual(len(self.project.text("graph").out.splitlines()), 1 + len(expected))
+
+    def test_both_sides_of_an_asset_come_nearest_first(self) -> None:
+        below = ["low#role/bold", "game:/absent.inc", "game:/parts/x.inc"]
+        self.assertEqual(self.around(GAME + "mid"), [below, ["top", "list.txt"]])
+        self.assertIn("mid, from game:/mid.bed\n", self.project.text("graph", GAME + "mid").out)
+        self.assertNotIn("top hard low", self.edges("mid.bed"))
+        self.assertEqual(self.around("alone.bed"), [[], []])
+        self.assertEqual(self.around("alone.bed", "top.bed")[1], ["list.txt"])
+
+    def test_a_source_means_all_its_roles_and_a_fragment_only_its_own(self) -> None:
+        self.assertCountEqual(self.around("low.bed")[1], ["top", "mid", "list.txt"])
+        self.assertEqual(self.around("low.bed#part")[1], ["top", "list.txt"])
+        self.assertEqual(self.around("low.bed#role/bold")[1], ["mid", "top", "list.txt"])
+
+    def test_who_reads_a_file_that_is_no_asset_or_is_not_there(self) -> None:
+        self.assertEqual(self.around("parts/x.inc")[1][:2], ["low", "low#role/bold"])
+        text = self.project.text("graph", "absent.inc").out.replace(GAME, "")
+        expected = [
+            "game:/absent.inc (missing)",
+            "dependencies: none",
+            "dependants:",
+            "mid reads game:/absent.inc (missing)",
+            "top refers (soft) to mid",
+            "list.txt refers to top",
+        ]
+        self.assertEqual([" ".join(line.split()) for line in text.splitlines()], expected)
+
+    def test_failures_cycles_and_dangling_references_show(self) -> None:
+        self.project.write(
+            {
+                "parts/x.inc": "require mid.bed",
+                "alone.bed": "refer gone.bed\nrefer bad.bed",
+                "far.bed": "require ../outside.bed",
+                "bad.bed": "text bad",
+                "bad.bed.metadata": "no_such_key = 1",
+            }
+        )
+        self.project.cook(status=1)
+        failed = dict.fromkeys(["low", "low#role/bold", "mid", "bad", "far"], "failed")
+        missing = dict.fromkeys(["gone", "../outside.bed"], "missing")
+        self.assertEqual(self.states(), failed | missing)
+        self.assertIn("mid", self.around("mid.bed")[0])
+        self.assertEqual(self.around(GAME + "gone"), [[], ["alone"]])
+
+    def test_what_it_cannot_answer(self) -> None:
+        self.project.write({"new.bed": "text new"})
+        for arguments, message in (
+            (["new.bed"], "no cook has used game:/new.bed"),
+            (["parts"], "is a folder"),
+            (["mdi.bed"], "did you mean game:/mid.bed?"),
+            (["low.bed#prat"], "did you mean 'part'?"),
+            (["--dot", "--json"], "cannot be used together"),
+            (["--target", "mobile"], "nothing has been cooked"),
+        ):
+            self.assertIn(message, self.project.text("graph", *arguments, status=2).err)
+
+    def test_graphviz_draws_every_name_as_it_is(self) -> None:
+        if not shutil.which("dot"):
+            self.skipTest("Graphviz's dot is not installed")
+        names = ['say "hi"', "end\\", "\\N\\l", "two\nlines", "&lt; & <b>", '"];x->y;', "bøye"]
+        for name in names:
+            self.project.write({f"{name}.bed": 'require odd.bed#"\\N&lt;\\'})
+        self.project.write({"odd.bed": 'text odd\nemit "\\N&lt;\\'})
+        self.project.cook()
+
+        dot = self.project.text("graph", "odd.bed", "--dot").out
+        svg = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True)
+        groups = ElementTree.fromstring(svg.stdout).findall(".//{*}g")
+
+        def labels(kind: str) -> list[str | None]:
+            return [group.findtext("{*}text") for group in groups if group.get("class") == kind]
+
+        shown = [GAME + name.replace("\n", "\\x0a") for name in [*names, "odd"]]
+        self.assertCountEqual(labels("node"), shown)
+        self.assertEqual(labels("edge"), ['requires #"\\N&lt;\\'] * len(names))
+        self.assertCountEqual(self.around("odd.bed")[1], names)
+
+        whole = self.project.text("graph", "--dot").out.encode()
+        plain = subprocess.run(["dot", "-Tplain"], input=whole, capture_output=True, check=True)
+        self.assertEqual(plain.stdout.count(b"\nedge "), len(self.edges()))
 
 
 if __name__ == "__main__":

@@ -54,6 +54,9 @@ public:
 [[nodiscard]] std::unique_ptr<Command> inspect_command();
 [[nodiscard]] std::unique_ptr<Command> export_command();
 [[nodiscard]] std::unique_ptr<Command> why_command();
+[[nodiscard]] std::unique_ptr<Command> graph_command();
+[[nodiscard]] std::unique_ptr<Command> verify_command();
 [[nodiscard]] std::unique_ptr<Command> mv_command();
+[[nodiscard]] std::unique_ptr<Command> gc_command();
 
 } // namespace galley

@@ -90,7 +90,7 @@ void CookWatch::watch() {
     if (!interrupts_.interrupted()) return;
     cook_.save_progress();
     (void)flush_output();
-    print_notice("interrupted; the next cook goes on from here");
+    print_notice(concat("interrupted; ", options_.after_interrupt));
     interrupts_.end_process();
 }
 

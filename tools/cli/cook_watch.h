@@ -14,6 +14,7 @@ enum class Detail : std::uint8_t { none, outcome, causes };
 struct WatchOptions {
     Detail detail = Detail::none;
     bool dry_run = false;
+    const char* after_interrupt = "the next cook goes on from here";
 };
 
 /// Stays with a cook while it runs: shows its progress, saves it every second, and on Ctrl-C saves

@@ -21,7 +21,7 @@ Plan plan_while_loading(const Project& project, const std::string& target, Ledge
 
 CacheOptions cache_options(const Project& project, const CookOptions& options) {
     if (options.aside) return {.folder = join_path(*options.aside, "cache"), .read_only = true};
-    return {project.cache_folder, project.cache_size, options.dry_run};
+    return {project.cache_folder, project.cache_size, options.dry_run, project.state_folder()};
 }
 
 WorkerOptions worker_options(const Limits& limits, const CookOptions& options) {

@@ -34,4 +34,7 @@ private:
     std::string path_;
 };
 
+/// The paths of what the folder at `path` holds, sorted. None if it cannot be listed.
+[[nodiscard]] std::vector<std::string> paths_in(const std::string& path);
+
 } // namespace galley

@@ -1,1 +1,1 @@
-galley_layer(cook_queries USES cook)
+galley_layer(cook_queries USES cook TESTS_USE galley_raw)

@@ -17,15 +17,17 @@ Error needs_cook(std::string_view fault) {
 
 } // namespace
 
+Error never_cooked(std::string_view target) {
+    return {ErrorCode::not_found,
+            concat("nothing has been cooked for ", target, " yet; run 'galley cook",
+                   target == default_target ? "" : concat(" --target ", target), '\'')};
+}
+
 Result<CookedContent> CookedContent::open(const Project& project, std::string_view target) {
     std::string folder = project.cooked_folder(target);
     const std::string path = join_path(folder, catalog_file_name);
     Result<Buffer> bytes = read_file(path);
-    if (!bytes && bytes.error().code == ErrorCode::not_found) {
-        return Error{ErrorCode::not_found,
-                     concat("nothing has been cooked for ", target, " yet; run 'galley cook",
-                            target == default_target ? "" : concat(" --target ", target), '\'')};
-    }
+    if (!bytes && bytes.error().code == ErrorCode::not_found) return never_cooked(target);
     if (!bytes) return bytes.error();
     const Result<CatalogView> catalog = CatalogView::open(*bytes);
     if (!catalog) return needs_cook(concat(path, ": ", catalog.error().message));

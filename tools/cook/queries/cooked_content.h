@@ -6,6 +6,9 @@
 
 namespace galley {
 
+/// The error for a target that has no cooked tree.
+[[nodiscard]] Error never_cooked(std::string_view target);
+
 /// One target's cooked tree, for commands that read it.
 class CookedContent {
 public:

@@ -1,5 +1,7 @@
 #include "cook/queries/history.h"
 
+#include "cook/action.h"
+#include "cook/selection.h"
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
@@ -10,6 +12,32 @@ namespace {
 
 std::string_view without_fragment(std::string_view address) {
     return address.substr(0, address.find('#'));
+}
+
+/// Refuses a role that the source was not cooked in, and a fragment that the run did not give.
+Result<void> check_fragment(const Plan& plan, const Named& named, const Made& made) {
+    const LastRun& run = *made.run;
+    if (made.fragment != named.fragment && run.key == named.source) {
+        const Source* asset = plan.asset_at(named.source);
+        const bool has_role = asset != nullptr && asset->recipe != nullptr;
+        const std::string own = concat(role_prefix, has_role ? asset->recipe->role : "", '/');
+        if (!concat(named.fragment, '/').starts_with(own)) {
+            return Error{ErrorCode::not_found,
+                         concat(named.source, " has not been cooked as '", named.fragment,
+                                "'; that is done only while something asks for it")};
+        }
+    }
+    if (made.fragment.empty() || run.receipt.outcome == Outcome::failed ||
+        run.output(made.fragment) != nullptr) {
+        return {};
+    }
+    std::vector<std::string_view> fragments;
+    fragments.reserve(run.receipt.derivation.outputs.size());
+    for (const Output& output : run.receipt.derivation.outputs)
+        fragments.push_back(output.fragment);
+    const std::optional<std::string_view> near = nearest(made.fragment, fragments);
+    return Error{ErrorCode::not_found, concat(run.name(), " has no fragment '", made.fragment, '\'',
+                                              near ? concat("; did you mean '", *near, "'?") : "")};
 }
 
 } // namespace
@@ -61,12 +89,22 @@ Result<Named> History::find(std::string_view name) const {
     if (std::optional<Named> named = is_address ? at_address(wanted) : at_uri(wanted))
         return *std::move(named);
 
+    const Result<FileStatus> status = file_status(plan_->project().path_of(wanted).value_or(""));
+    if (status && status->kind == FileKind::folder)
+        return Error{ErrorCode::not_found,
+                     concat(name, " is a folder; 'galley ls' lists its assets")};
+
     std::vector<std::string_view> names;
     names.reserve(sources_.size());
     for (const auto& [address, uri] : sources_) names.push_back(is_address ? address : uri);
-    const std::optional<std::string_view> near = nearest(without_fragment(wanted), names);
     return Error{ErrorCode::not_found, concat("there is no asset at ", name,
-                                              near ? concat("; did you mean ", *near, '?') : "")};
+                                              suggest_name(without_fragment(wanted), names))};
+}
+
+Result<Made> History::maker_of(const Named& named) const {
+    const Made made = receipts_.maker_of(named.source, named.fragment);
+    if (made.run != nullptr) GALLEY_TRY(check_fragment(*plan_, named, made));
+    return made;
 }
 
 const Diagnostic* History::problem_of(std::string_view uri) const {

@@ -32,6 +32,10 @@ public:
     /// The error suggests a near one.
     [[nodiscard]] Result<Named> find(std::string_view name) const;
 
+    /// `Receipts::maker_of` for what a person has named, which must outlive the answer. An error if
+    /// the source was cooked, but not in that role or with that fragment.
+    [[nodiscard]] Result<Made> maker_of(const Named& named) const;
+
     /// Why the asset at `uri` fails before its processor can run, which leaves no receipt; or null.
     [[nodiscard]] const Diagnostic* problem_of(std::string_view uri) const;
 

@@ -21,6 +21,11 @@ struct LastRun {
 
     /// Null if it gave no such fragment.
     [[nodiscard]] const Output* output(std::string_view fragment) const;
+
+    /// The place of one of its outputs, and so of that output's stamp.
+    [[nodiscard]] std::size_t index_of(const Output& own) const {
+        return static_cast<std::size_t>(&own - receipt.derivation.outputs.data());
+    }
 };
 
 /// The run that answers for what a reference names, and the fragment as that run calls it.

@@ -4,7 +4,6 @@
 #include "cook/inquiry.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 
 #include <algorithm>
 #include <set>
@@ -97,32 +96,6 @@ Error why_no_receipt(const Plan& plan, const std::string& uri) {
                                          "; 'galley graph' shows who reads it")};
 }
 
-/// Refuses a role that the source was not cooked in, and a fragment that the run did not give.
-Result<void> check_fragment(const Plan& plan, const Named& named, const Made& made) {
-    const LastRun& run = *made.run;
-    if (made.fragment != named.fragment && run.key == named.source) {
-        const Source* asset = plan.asset_at(named.source);
-        const bool has_role = asset != nullptr && asset->recipe != nullptr;
-        const std::string own = concat(role_prefix, has_role ? asset->recipe->role : "", '/');
-        if (!concat(named.fragment, '/').starts_with(own)) {
-            return Error{ErrorCode::not_found,
-                         concat(named.source, " has not been cooked as '", named.fragment,
-                                "'; that is done only while something asks for it")};
-        }
-    }
-    if (made.fragment.empty() || run.receipt.outcome == Outcome::failed ||
-        run.output(made.fragment) != nullptr) {
-        return {};
-    }
-    std::vector<std::string_view> fragments;
-    fragments.reserve(run.receipt.derivation.outputs.size());
-    for (const Output& output : run.receipt.derivation.outputs)
-        fragments.push_back(output.fragment);
-    const std::optional<std::string_view> near = nearest(made.fragment, fragments);
-    return Error{ErrorCode::not_found, concat(run.name(), " has no fragment '", made.fragment, '\'',
-                                              near ? concat("; did you mean '", *near, "'?") : "")};
-}
-
 /// A whole asset or role is meant by a reference to any part of it, unless that is its own.
 std::vector<Referral> referrals_to(const History& history, const Named& named, const Made& made) {
     const auto means_it = [&](const CatalogEntry& referrer, const Named& target) {
@@ -150,10 +123,9 @@ std::vector<Referral> referrals_to(const History& history, const Named& named, c
 Result<Explanation> explain(const History& history, std::string_view name) {
     GALLEY_LET(const Named named, history.find(name));
     const Plan& plan = history.plan();
-    const Made made = history.receipts().maker_of(named.source, named.fragment);
+    GALLEY_LET(const Made made, history.maker_of(named));
     Explanation explanation;
     if (made.run != nullptr) {
-        GALLEY_TRY(check_fragment(plan, named, made));
         follow_causes(history, *made.run, explanation);
     } else if (history.problem_of(named.source) != nullptr) {
         explanation.chain.push_back(occasion_of(*plan.asset_at(named.source)));

@@ -1,5 +1,6 @@
 #include "cook/store/cache.h"
 
+#include "cook/store/checkouts.h"
 #include "cook/store/database.h"
 #include "os/folder.h"
 #include "os/open_file.h"
@@ -56,14 +57,6 @@ Result<FileLock> wait_for_lock(const std::string& path) {
     GALLEY_LET(FileLock lock, FileLock::open(path));
     GALLEY_TRY(lock.lock());
     return lock;
-}
-
-std::vector<std::string> paths_in(const std::string& path) {
-    const Result<Folder> folder = Folder::open(path);
-    Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
-    if (!names) return {};
-    for (std::string& name : *names) name = join_path(path, name);
-    return *std::move(names);
 }
 
 } // namespace
@@ -182,6 +175,8 @@ void Cache::open_index() {
         failure_ = turn->error();
         return;
     }
+    if (!options_.read_only && !options_.checkout.empty())
+        note_checkout(options_.folder, options_.checkout);
     database_ = std::make_unique<Database>(index);
     database_->script(session_setup);
     if (database_->integer("PRAGMA user_version") == 0 && !options_.read_only) {
@@ -213,9 +208,10 @@ std::optional<Cache::Entry> Cache::find(const Digest& key) {
     if (const auto added = added_.find(key); added != added_.end()) return added->second;
     if (!connect()) return std::nullopt;
     std::optional<Entry> entry;
-    database_->query("SELECT kind, value FROM entries WHERE key = ?", {Bytes(key.bytes)},
+    database_->query("SELECT kind, value, size FROM entries WHERE key = ?", {Bytes(key.bytes)},
                      [&](const Database::Row& row) {
-                         entry = {row.integer(0) == 0 ? Kind::blob : Kind::record};
+                         entry = {row.integer(0) == 0 ? Kind::blob : Kind::record,
+                                  static_cast<std::uint64_t>(row.integer(2))};
                          if (!row.is_null(1)) entry->value = to_buffer(row.bytes(1));
                      });
     check();
@@ -319,21 +315,21 @@ CacheSize Cache::size() {
     return size;
 }
 
-std::vector<Digest> Cache::keys() {
+std::vector<Digest> Cache::keys(std::int64_t used_before) {
     std::vector<Digest> keys;
     if (!connect()) return keys;
-    database_->query("SELECT key FROM entries", {},
+    database_->query("SELECT key FROM entries WHERE used < ?", {used_before},
                      [&](const Database::Row& row) { keys.push_back(key_in(row)); });
     check();
     return keys;
 }
 
-CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep) {
+CacheSize Cache::collect(FunctionRef<bool(const Digest&)> keep, std::int64_t recent) {
     if (options_.read_only) return {};
     const CacheSize before = size();
     {
         const std::scoped_lock lock(mutex_);
-        for (const Digest& key : keys()) {
+        for (const Digest& key : keys(recent)) {
             if (!keep(key)) removed_.push_back(key);
         }
         commit();
@@ -365,17 +361,29 @@ void Cache::remove_strays() {
     }
 }
 
-std::vector<Digest> Cache::remove_damaged() {
+CacheFaults Cache::remove_faulty() {
     flush();
     const std::scoped_lock lock(mutex_);
-    std::vector<Digest> damaged;
+    CacheFaults faults;
     for (const Digest& key : keys()) {
-        std::optional<Entry> entry = find(key);
-        if (entry && !verified(key, *std::move(entry))) damaged.push_back(key);
+        const std::optional<Entry> entry = find(key);
+        if (!entry) continue;
+        const auto is_whole = [&] {
+            if (entry->value) return true;
+            const Result<FileStatus> file = file_status(object_path(key));
+            return file && file->stamp.size + row_overhead >= entry->size;
+        };
+        const bool was_whole = is_whole(); // another process may finish or evict it while we read
+        if (verified(key, *entry)) continue;
+        removed_.push_back(key);
+        if (was_whole && is_whole()) {
+            faults.damaged.push_back(key);
+        } else {
+            ++faults.unfinished;
+        }
     }
-    removed_ = damaged;
     commit();
-    return damaged;
+    return faults;
 }
 
 } // namespace galley

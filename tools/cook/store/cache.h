@@ -2,6 +2,7 @@
 //
 //   index.sqlite     one row an entry, with its size and last use; a small value lies in its row
 //   objects/ab/cd…   each larger value, named by its key
+//   checkouts/…      who uses it; see checkouts.h
 //
 // A *blob* is a payload, and its key is its SHA-256. A *record* has a key that someone computed,
 // and carries a checksum. Both are verified whenever they are read, and an entry that is damaged or
@@ -29,12 +30,22 @@ struct CacheOptions {
     std::string folder;
     std::uint64_t max_size = UINT64_MAX; ///< past it, the least recently used entries go
     bool read_only = false;              ///< takes nothing in, and notes no use
+    std::string checkout = {};           ///< the user's state folder, for `note_checkout`
 };
 
 /// How much a cache holds, or how much was taken out of it.
 struct CacheSize {
     std::uint64_t entries = 0;
     std::uint64_t bytes = 0;
+};
+
+/// The entries that did not hold what they should.
+struct CacheFaults {
+    std::vector<Digest> damaged;
+
+    /// Those whose file was missing or too short. That is no sign of damage: a kill leaves them,
+    /// and another process that writes or evicts one looks the same.
+    std::size_t unfinished = 0;
 };
 
 /// For any number of threads and processes. It opens its files on first use. A failure to read or
@@ -61,11 +72,12 @@ public:
 
     [[nodiscard]] CacheSize size();
 
-    /// Removes the entries that `keep` turns down, what is over the cap, and stray files.
-    CacheSize collect(FunctionRef<bool(const Digest& key)> keep);
+    /// Removes the entries that `keep` turns down, unless they were used since `recent` by the wall
+    /// clock; then what is over the cap, and stray files.
+    CacheSize collect(FunctionRef<bool(const Digest& key)> keep, std::int64_t recent = INT64_MAX);
 
-    /// Reads every entry, and gives the keys of the damaged ones, which it removes.
-    [[nodiscard]] std::vector<Digest> remove_damaged();
+    /// Reads every entry, and removes those that fail their check.
+    [[nodiscard]] CacheFaults remove_faulty();
 
 private:
     enum class Kind : std::uint8_t { blob, record };
@@ -85,7 +97,7 @@ private:
 
     // These need the mutex.
     [[nodiscard]] std::optional<Entry> find(const Digest& key);
-    [[nodiscard]] std::vector<Digest> keys();
+    [[nodiscard]] std::vector<Digest> keys(std::int64_t used_before = INT64_MAX);
     bool connect();
     void open_index();
     void check();

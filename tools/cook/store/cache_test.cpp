@@ -140,16 +140,22 @@ TEST_F(CacheTest, FindsAndRemovesDamagedEntries) {
     const Blob sound(1, large);
     const Blob in_file(2, large);
     const Blob in_row(3, small);
-    fill({sound, in_file, in_row});
+    const Blob vanished(4, large);
+    const Blob cut_short(5, large);
+    fill({sound, in_file, in_row, vanished, cut_short});
+    folder.write(cut_short.file(), Bytes(cut_short.bytes).first(large - 1));
     open().put_record(key, Buffer(small));
-    folder.remove(in_file.file());
+    folder.write(in_file.file(), sound.bytes);
+    folder.remove(vanished.file());
     Database(folder.path("cache/index.sqlite"))
         .run("UPDATE entries SET value = substr(value, 2) WHERE value IS NOT NULL");
 
     Cache cache = open();
     EXPECT_FALSE(in_row.is_in(cache) || cache.record(key));
     const std::vector<Digest> expected = {in_file.hash, in_row.hash, key};
-    EXPECT_TRUE(std::ranges::is_permutation(cache.remove_damaged(), expected));
+    const CacheFaults faults = cache.remove_faulty();
+    EXPECT_TRUE(std::ranges::is_permutation(faults.damaged, expected));
+    EXPECT_EQ(faults.unfinished, 2U);
     EXPECT_EQ(cache.size().entries, 1U);
     EXPECT_TRUE(sound.is_in(cache));
 }
@@ -320,6 +326,11 @@ bool use_at_random(Cache& cache, unsigned seed, int rounds) {
     return !cache.failure() && !cache.was_rebuilt() && !testing::Test::HasFailure();
 }
 
+bool is_sound(Cache& cache) {
+    const CacheFaults faults = cache.remove_faulty();
+    return faults.damaged.empty() && faults.unfinished == 0;
+}
+
 TEST_F(CacheTest, ThreadsShareOne) {
     Cache cache = open(10 * large);
     {
@@ -330,7 +341,7 @@ TEST_F(CacheTest, ThreadsShareOne) {
         }
     }
     EXPECT_LE(cache.size().bytes, 10 * large);
-    EXPECT_TRUE(cache.remove_damaged().empty());
+    EXPECT_TRUE(is_sound(cache));
 }
 
 TEST_F(CacheTest, ProcessesShareOneFromItsCreationOn) {
@@ -346,7 +357,7 @@ TEST_F(CacheTest, ProcessesShareOneFromItsCreationOn) {
         for (const pid_t id : processes) EXPECT_EQ(status_of(id), 0);
 
         Cache cache = open();
-        EXPECT_TRUE(cache.remove_damaged().empty());
+        EXPECT_TRUE(is_sound(cache));
         EXPECT_LE(cache.size().bytes, cap);
         EXPECT_LE(folder.tree("cache/objects").size(), cache.size().bytes / large);
     }

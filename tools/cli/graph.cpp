@@ -1,0 +1,124 @@
+#include "cli/command.h"
+#include "cli/printing.h"
+#include "cook/queries/graphviz.h"
+
+#include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+namespace galley {
+namespace {
+
+DataNode to_json(const Graph& graph) {
+    DataNode result = DataNode::object();
+    DataNode& nodes = result.set("nodes", DataNode::array());
+    for (const auto& [name, node] : graph.nodes) {
+        nodes.push_back(DataNode::object({{"name", name},
+                                          {"kind", is_file_node(name) ? "file" : "asset"},
+                                          {"source", node.source},
+                                          {"state", name_of(node.state)}}));
+    }
+    DataNode& edges = result.set("edges", DataNode::array());
+    for (const auto& [from, to, need, fragment] : graph.edges) {
+        edges.push_back(DataNode::object(
+            {{"from", from}, {"to", to}, {"kind", name_of(need)}, {"fragment", fragment}}));
+    }
+    return result;
+}
+
+/// The node at one end of each edge, once.
+DataNode names_at(std::span<const GraphEdge> edges, std::string GraphEdge::* end) {
+    DataNode names = DataNode::array();
+    std::set<std::string_view> seen;
+    for (const GraphEdge& edge : edges) {
+        if (seen.insert(edge.*end).second) names.push_back(edge.*end);
+    }
+    return names;
+}
+
+/// A node's name, with its state if that is news.
+std::string marked(const Graph& graph, const std::string& name, std::string_view fragment = {}) {
+    const NodeState state = graph.nodes.at(name).state;
+    return concat(fragment_address(name, fragment),
+                  state == NodeState::ok ? "" : concat(" (", name_of(state), ')'));
+}
+
+void print_edges(std::string_view title, const Graph& graph, std::span<const GraphEdge> edges) {
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [from, to, need, fragment] : edges) {
+        const std::string verb = need < Need::hard    ? std::string(name_of(need))
+                                 : need == Need::hard ? "refers to"
+                                                      : concat("refers (", name_of(need), ") to");
+        rows.push_back({concat("  ", marked(graph, from)), verb, marked(graph, to, fragment)});
+    }
+    print_line(concat(title, edges.empty() ? ": none" : ":"));
+    print_table(rows);
+}
+
+class GraphCommand final : public Command {
+public:
+    void declare(Syntax& syntax) override {
+        syntax.command("graph", "Show what assets need, and what needs them",
+                       "  galley graph assets:/Game/Boats/Ferry\n"
+                       "  galley graph Props/Pier.bin               who reads this file\n"
+                       "  galley graph --dot | dot -Tsvg -o graph.svg");
+        syntax.arguments("ADDRESSES", names_, "Addresses, or paths or URIs; all by default");
+        syntax.takes_target();
+        syntax.flag("--dot", dot_, "Print the graph for Graphviz");
+    }
+
+    Result<ExitStatus> run(Invocation& invocation) override {
+        if (dot_ && invocation.json)
+            return Error{ErrorCode::invalid, "--dot and --json cannot be used together"};
+        for (std::string& name : names_) {
+            GALLEY_LET(name, invocation.uri_for(name));
+        }
+        JobSystem jobs;
+        GALLEY_LET(const History history,
+                   History::open(*invocation.project, invocation.target, jobs));
+        GALLEY_LET(const Surroundings found, names_.empty() ? Surroundings{whole_graph(history)}
+                                                            : surroundings_of(history, names_));
+        if (dot_) {
+            for (const std::string& line : write_graphviz(found.graph)) print_line(line);
+        } else if (invocation.json) {
+            print_json(document(found));
+        } else {
+            print(found);
+        }
+        return ExitStatus::done;
+    }
+
+private:
+    [[nodiscard]] DataNode document(const Surroundings& found) const {
+        DataNode result = to_json(found.graph);
+        if (names_.empty()) return result;
+        result.set("dependencies", names_at(found.dependencies, &GraphEdge::to));
+        result.set("dependants", names_at(found.dependants, &GraphEdge::from));
+        return result;
+    }
+
+    void print(const Surroundings& found) const {
+        const Graph& graph = found.graph;
+        if (names_.empty()) {
+            const std::vector<GraphEdge> all(graph.edges.begin(), graph.edges.end());
+            return print_edges("dependencies", graph, all);
+        }
+        for (const std::string& name : found.subjects) {
+            const std::string& source = graph.nodes.at(name).source;
+            print_line(concat(marked(graph, name),
+                              source.empty() || source == name ? "" : concat(", from ", source)));
+        }
+        print_edges("dependencies", graph, found.dependencies);
+        print_edges("dependants", graph, found.dependants);
+    }
+
+    std::vector<std::string> names_;
+    bool dot_ = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> graph_command() {
+    return std::make_unique<GraphCommand>();
+}
+
+} // namespace galley

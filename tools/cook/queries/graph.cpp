@@ -1,0 +1,171 @@
+#include "cook/queries/graph.h"
+
+#include "documents/unicode.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+Need need_for(EdgeKind kind) {
+    if (kind == EdgeKind::hard) return Need::hard;
+    return kind == EdgeKind::soft ? Need::soft : Need::client_only;
+}
+
+class GraphBuilder {
+public:
+    explicit GraphBuilder(const History& history) : history_(history) {}
+
+    Graph build() && {
+        for (const LastRun& run : history_.receipts().all()) add_run(run);
+        for (const Source& source : history_.plan().sources()) {
+            if (source.is_asset() && source.problem != nullptr) add_uncooked(source.file->uri);
+        }
+        for (std::size_t i = 0; i < history_.catalog().size(); ++i) add_references(i);
+        return std::move(graph_);
+    }
+
+private:
+    void add_run(const LastRun& run) {
+        const std::string& from = run.receipt.address;
+        const bool failed = run.receipt.outcome == Outcome::failed;
+        graph_.nodes[from] = {std::string(run.source()),
+                              failed ? NodeState::failed : NodeState::ok};
+        for (const Input& input : run.receipt.derivation.inputs) {
+            if (input.question == Question::read) {
+                graph_.edges.insert({from, add_file(run.uri_of(input.subject))});
+            } else if (input.question == Question::require) {
+                graph_.edges.insert(
+                    edge_to({run.uri_of(input.subject), input.detail}, from, Need::output));
+            }
+        }
+    }
+
+    /// From the catalog and not the receipts, since only it has those that `depends` adds.
+    void add_references(std::size_t index) {
+        const CatalogEntry entry = history_.catalog().entry(index);
+        const std::optional<Named> own = history_.at_address(entry.stored_as);
+        const LastRun* run =
+            own ? history_.receipts().maker_of(own->source, own->fragment).run : nullptr;
+        if (run == nullptr) return; // a cook that is under way has removed it
+        const std::string& from = run->receipt.address;
+        for (const CatalogEdge& reference : history_.catalog().edges(index)) {
+            GraphEdge edge = {from, std::string(reference.address), need_for(reference.kind)};
+            if (const std::optional<Named> target = history_.at_address(reference.address)) {
+                edge = edge_to(*target, from, edge.need);
+            } else {
+                graph_.nodes.try_emplace(edge.to, GraphNode{.state = NodeState::missing});
+            }
+            if (edge.to != from) graph_.edges.insert(std::move(edge));
+        }
+    }
+
+    GraphEdge edge_to(const Named& target, const std::string& from, Need need) {
+        const Made made = history_.receipts().maker_of(target.source, target.fragment);
+        if (made.run == nullptr) return {from, add_uncooked(target.source), need, target.fragment};
+        return {from, made.run->receipt.address, need, std::string(made.fragment)};
+    }
+
+    // These give the node's name.
+    std::string add_file(const std::string& uri) {
+        const bool exists = history_.plan().tree().find(uri) != nullptr;
+        graph_.nodes.try_emplace(uri, GraphNode{uri, exists ? NodeState::ok : NodeState::missing});
+        return uri;
+    }
+
+    std::string add_uncooked(const std::string& uri) {
+        if (!ContentUri::parse(uri)) return add_file(uri); // a path that leads out of its mount
+        std::string address = history_.plan().address_of(uri);
+        const bool failed = history_.problem_of(uri) != nullptr;
+        graph_.nodes.try_emplace(address,
+                                 GraphNode{uri, failed ? NodeState::failed : NodeState::missing});
+        return address;
+    }
+
+    const History& history_;
+    Graph graph_;
+};
+
+/// The names of the nodes that a person means by `name`.
+Result<std::set<std::string>> nodes_named(const History& history, const Graph& graph,
+                                          const std::string& name) {
+    Result<Named> named = history.find(name);
+    std::set<std::string> found;
+    if (!named) { // what is missing is in the graph if something looked for it
+        for (const auto& [node, facts] : graph.nodes) {
+            if (node == name || facts.source == name) found.insert(node);
+        }
+        if (found.empty()) return named.error();
+        return found;
+    }
+    GALLEY_LET(const Made made, history.maker_of(*named));
+    if (!named->fragment.empty() && made.run != nullptr) return std::set{made.run->receipt.address};
+    for (const auto& [node, facts] : graph.nodes) {
+        if (facts.source == named->source) found.insert(node);
+    }
+    if (found.empty()) return Error{ErrorCode::not_found, concat("no cook has used ", name)};
+    return found;
+}
+
+using EdgeEnd = std::string GraphEdge::*;
+
+/// The edges that lead away from `starts`, going from their end `near` to their end `far`.
+std::vector<GraphEdge> walk(const Graph& graph, const std::set<std::string>& starts, EdgeEnd near,
+                            EdgeEnd far) {
+    std::multimap<std::string_view, const GraphEdge*> leaving;
+    for (const GraphEdge& edge : graph.edges) leaving.emplace(edge.*near, &edge);
+
+    std::vector<GraphEdge> walked;
+    std::vector<std::string_view> queue(starts.begin(), starts.end());
+    std::set<std::string_view> seen(starts.begin(), starts.end());
+    for (std::size_t i = 0; i < queue.size(); ++i) {
+        const auto [first, last] = leaving.equal_range(queue[i]);
+        for (const auto& [node, edge] : std::ranges::subrange(first, last)) {
+            walked.push_back(*edge);
+            if (seen.insert(edge->*far).second) queue.emplace_back(edge->*far);
+        }
+    }
+    return walked;
+}
+
+} // namespace
+
+Graph whole_graph(const History& history) {
+    return GraphBuilder(history).build();
+}
+
+Result<Surroundings> surroundings_of(const History& history, std::span<const std::string> names) {
+    const Graph whole = whole_graph(history);
+    std::set<std::string> starts;
+    for (const std::string& name : names) {
+        GALLEY_LET(std::set<std::string> nodes, nodes_named(history, whole, to_nfc(name)));
+        starts.merge(nodes);
+    }
+    Surroundings around = {.subjects = starts,
+                           .dependencies = walk(whole, starts, &GraphEdge::from, &GraphEdge::to),
+                           .dependants = walk(whole, starts, &GraphEdge::to, &GraphEdge::from)};
+    Graph& part = around.graph;
+    part.edges.insert(around.dependencies.begin(), around.dependencies.end());
+    part.edges.insert(around.dependants.begin(), around.dependants.end());
+    for (const GraphEdge& edge : part.edges) starts.insert({edge.from, edge.to});
+    for (const std::string& name : starts) part.nodes.insert(*whole.nodes.find(name));
+    return around;
+}
+
+bool is_file_node(std::string_view name) {
+    return !name.starts_with(AssetUri::scheme);
+}
+
+std::string_view name_of(NodeState state) {
+    constexpr std::string_view names[] = {"ok", "failed", "missing"};
+    return names[static_cast<std::size_t>(state)];
+}
+
+std::string_view name_of(Need need) {
+    constexpr std::string_view names[] = {"reads", "requires", "hard", "soft", "client_only"};
+    return names[static_cast<std::size_t>(need)];
+}
+
+} // namespace galley
