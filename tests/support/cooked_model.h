@@ -103,6 +103,14 @@ private:
         throw std::logic_error("a model needs no cooked asset");
     }
 
+    Result<Listing> list(std::string_view /*folder*/, std::string_view /*pattern*/) override {
+        throw std::logic_error("a model lists no folder");
+    }
+
+    Result<Buffer> run_tool(const ToolCall& /*call*/) override {
+        throw std::logic_error("these models need no other program");
+    }
+
     Result<AssetUri> refer(const Reference& asset, TypeCode /*type*/, EdgeKind kind) override {
         std::string path = asset.path.substr(0, asset.path.rfind('.'));
         if (path.starts_with("./")) path.erase(0, 2);
