@@ -13,7 +13,7 @@ import termios
 from support.galley import PATIENCE, PAYLOAD_OFFSET, ProjectTest, main
 from support.samples import HarborTest, picture, stamps
 
-ASSETS = 8  # the sample game's sources
+ASSETS = 10  # the sample game's sources
 
 
 class Calls(HarborTest):
@@ -46,7 +46,7 @@ class Calls(HarborTest):
             ("inspect new.png", "galley cook"),
             ("inspect Boats", "is a folder"),
             ("export UI/anchor.png", "-o"),
-            ("export UI/anchor.png -o ../a", r"\.png, \.ktx2 or \.dds$"),
+            ("export UI/anchor.png -o ../a", r"\.png, \.exr, \.ktx2 or \.dds$"),
             ("export UI/anchor.png -o ../a.png --mip 1", "there is no mip 1"),
             ("export UI/anchor.png -o Textures/planks.png", "is a file of the project"),
             ("export UI/anchor.png -o new.png", "is a file of the project"),
@@ -94,7 +94,7 @@ class Calls(HarborTest):
     def test_the_project_is_found_from_below_and_by_its_folder(self) -> None:
         props, outside = self.project.root / "Props", self.project.outside
         self.assertEqual(self.project.cook("../UI/anchor.png", cwd=props).counts(), {"cooked": 1})
-        for call in ["-C", "project", "cook", "UI"], ["cook", "-C", props, "../UI"]:
+        for call in ["-C", "project", "cook", "UI/*.png"], ["cook", "-C", props, "../UI/*.png"]:
             self.assertEqual(self.project.run(*call, cwd=outside).counts(), {"up_to_date": 1})
         self.project.run("-C", "project", "export", "UI/anchor.png", "-o", "out.png", cwd=outside)
         self.assertTrue((outside / "out.png").exists())
@@ -130,16 +130,16 @@ class Reading(HarborTest):
         self.assertEqual([line[line.index("assets:/") :] for line in lines], addresses)
 
     def test_ls_takes_folders_and_wildcards(self) -> None:
-        for name in "UI", "UI/", "game:/UI", "assets:/Game/UI/*", "**/a*.png":
-            listed = self.project.run("ls", name)["assets"]
-            self.assertEqual([asset["source"] for asset in listed], ["UI/anchor.png"], name)
+        for name in "UI", "UI/", "game:/UI", "assets:/Game/UI/*", "**/{a*.png,*.atlas}":
+            sources = {asset["source"] for asset in self.project.run("ls", name)["assets"]}
+            self.assertEqual(sources, {"UI/anchor.png", "UI/icons.atlas"}, name)
         nothing = self.project.run("ls", "U")
         self.assertEqual(nothing["assets"], [])
         self.assertIn("no cooked asset matches", nothing.err)
 
     def test_inspect_shows_a_texture_and_a_model(self) -> None:
         facts = self.project.run("inspect", "assets:/Game/Textures/planks_normal").json
-        expected = {"type": "T2D", "width": 256, "height": 256, "format": "bc7", "mips": 9}
+        expected = {"type": "T2D", "width": 256, "height": 256, "format": "bc5", "mips": 9}
         self.assertEqual(facts, facts | expected | {"role": "normal", "srgb": False})
         self.assertIn("'normal'", facts["role_reason"])
         self.assertRegex(
@@ -163,7 +163,7 @@ class Reading(HarborTest):
         )
         source = self.project.root / "Data/timetable.json"
         self.assertEqual((self.project.outside / "a.json").read_bytes(), source.read_bytes())
-        self.assertEqual(self.project.run("export", "UI/anchor.png", "-o", "a.dds").err, "")
+        self.assertEqual(self.project.run("export", "UI/anchor.png", "-o", "../a.dds").err, "")
         self.assertIn(
             "assets:/Game/a", self.project.run("export", "UI/anchor.png", "-o", "a.png").err
         )
@@ -236,14 +236,14 @@ class Cooking(HarborTest):
             {"Props/Pier.gltf", "Textures/planks.png", "Textures/planks_normal.png"},
         )
         counts = self.project.cook("assets:/Game/UI/anchor", "game:/Textures/*").counts()
-        self.assertEqual(counts, {"cooked": 2, "up_to_date": 2})
+        self.assertEqual(counts, {"cooked": 3, "up_to_date": 2})
         self.assertEqual(
-            self.project.cook(status=1).counts(), {"cooked": 3, "up_to_date": 5, "failed": 1}
+            self.project.cook(status=1).counts(), {"cooked": 4, "up_to_date": 6, "failed": 1}
         )
         self.assert_equals_clean_cook()
 
     def test_a_project_may_name_a_target_of_its_own(self) -> None:
-        rule = '[[rule]]\nmatch = "game:/**"\ntarget.handheld.texture.max_size = 16'
+        rule = '[[rule]]\nmatch = "game:/**/*.png"\ntarget.handheld.texture.max_size = 16'
         self.project.write({"galley.toml": rule})
         for target, width in ("handheld", 16), ("desktop", 256):
             self.project.cook("--target", target)

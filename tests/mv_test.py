@@ -35,7 +35,7 @@ class Moving(HarborTest):
         rules = (HARBOR / "galley.toml").read_text()
         self.assertEqual(self.read("galley.toml"), rules.replace(":/Textures", ":/Art/Maps"))
         self.assertEqual(
-            self.project.cook("--strict").counts(), {"cooked": 1, "restored": 3, "up_to_date": 2}
+            self.project.cook("--strict").counts(), {"cooked": 1, "restored": 4, "up_to_date": 3}
         )
         self.assert_equals_clean_cook()
 

@@ -10,7 +10,7 @@ namespace galley {
 namespace {
 
 /// Undoes `as_detail`.
-std::vector<std::string> paths_in(std::string_view detail) {
+std::vector<std::string> from_detail(std::string_view detail) {
     std::vector<std::string> paths;
     for (std::size_t end = detail.find('\0'); end != detail.npos; end = detail.find('\0')) {
         paths.emplace_back(detail.substr(0, end));
@@ -21,8 +21,8 @@ std::vector<std::string> paths_in(std::string_view detail) {
 
 /// "now matches a.png", or the like, for two answers to a `list`.
 std::string change_in_listing(std::string_view before, std::string_view now) {
-    const std::vector<std::string> old_names = paths_in(before.substr(before.find('\0') + 1));
-    const std::vector<std::string> names = paths_in(now.substr(now.find('\0') + 1));
+    const std::vector<std::string> old_names = from_detail(before.substr(before.find('\0') + 1));
+    const std::vector<std::string> names = from_detail(now.substr(now.find('\0') + 1));
     const auto [old_name, name] = std::ranges::mismatch(old_names, names);
     if (name != names.end() && (old_name == old_names.end() || *name < *old_name))
         return concat("now matches ", *name);
@@ -48,7 +48,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
         const Result<Digest> hash = found ? cook_->hashes.hash(**found) : found.error();
         return hash ? as_answer(*hash) : as_answer(hash.error());
     }
-    case Question::find: return as_answer(find(input.subject, paths_in(input.detail)));
+    case Question::find: return as_answer(find(input.subject, from_detail(input.detail)));
     case Question::list: return as_answer(list(input.subject, input.detail));
     case Question::type: return as_answer(cook_->project.toolset->types.find(input.subject));
     case Question::require: {
