@@ -52,6 +52,10 @@ bool is_finished_action(const Sighting& run) {
     return run.end == Sighting::End::succeeded && !run.is_step;
 }
 
+bool is_in_a_role(const ActionReport& action) {
+    return action.name.find('#') != action.name.npos;
+}
+
 class History {
 public:
     explicit History(std::uint64_t seed) : dice_(seed) {}
@@ -70,7 +74,8 @@ private:
     [[nodiscard]] Result<Cooked> cook(const Project& project, CookOptions options, JobSystem& jobs);
     [[nodiscard]] Cooked cook_clean(const Project& project, const Target& target);
     [[nodiscard]] std::set<std::string> foretell(const Project& project, const Target& target);
-    void judge_runs(const Project& project, const Cooked& ours, const Cooked& clean, bool serial);
+    void judge_runs(const Project& project, const Cooked& ours, const Cooked& clean, bool serial,
+                    bool is_partial);
     void judge_whole(const Target& target, const Cooked& ours, const Cooked& clean);
     void count(const Cooked& ours);
 
@@ -106,12 +111,12 @@ void History::step() {
     }
     const Cooked clean = cook_clean(project, target);
 
-    judge_runs(project, *ours, clean, serial);
+    judge_runs(project, *ours, clean, serial, !options.selection.empty());
     expect_true_catalog(ours->tree);
     if (has_ledger) expect_no_needless_write(target.last_cook, before, ours->tree);
     for (const ActionReport& action : ours->report.actions) {
         // Nobody can know which roles an asset will ask for before it has cooked.
-        if (!foretold || action.name.find('#') != action.name.npos) continue;
+        if (!foretold || is_in_a_role(action)) continue;
         EXPECT_TRUE(foretold->contains(action.name)) << "the dry run left out " << action.name;
     }
     if (options.selection.empty()) {
@@ -199,12 +204,15 @@ std::set<std::string> History::foretell(const Project& project, const Target& ta
 }
 
 void History::judge_runs(const Project& project, const Cooked& ours, const Cooked& clean,
-                         bool serial) {
+                         bool serial, bool is_partial) {
     const bool evicts = project.cache_size < Project().cache_size;
     if (!evicts) oracle_.expect_no_waste(ours.runs, serial);
     oracle_.remember(ours.runs);
     if (evicts) oracle_.forget();
-    Oracle::expect_all_wanted(ours.runs, clean.runs);
+    // What a partial cook leaves alone may still use a role that its source no longer names.
+    const bool may_serve_the_past =
+        is_partial && std::ranges::any_of(ours.report.actions, is_in_a_role);
+    if (!may_serve_the_past) Oracle::expect_all_wanted(ours.runs, clean.runs);
     EXPECT_TRUE(ours.report.cooked == 0 || std::ranges::any_of(ours.runs, is_finished_action))
         << "it claims to have cooked something";
 }
