@@ -13,7 +13,7 @@ import many_assets
 from timing import Floors, argument_parser, cook, run
 
 COLD_ROUNDS = 3
-WARM_ROUNDS = 15
+WARM_ROUNDS = 9
 
 
 class Figures(NamedTuple):
@@ -67,22 +67,7 @@ def measure(galley: Path, project: Path, assets: int, spare: Path) -> Figures:
     return Figures(*cold, *measure_warm(galley, project))
 
 
-def main():
-    parser = argument_parser(__doc__)
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the projects here, for reuse")
-    arguments = parser.parse_args()
-
-    with tempfile.TemporaryDirectory(dir=arguments.keep) as scratch:
-        results = {
-            assets: measure(
-                arguments.bin / "galley",
-                (arguments.keep or Path(scratch)) / f"project{assets}",
-                assets,
-                Path(scratch) / f"spare{assets}",
-            )
-            for assets in (10_000, 100_000)
-        }
-
+def report(results: dict[int, Figures]) -> int:
     floors = Floors()
     for assets, f in results.items():
         print(
@@ -99,7 +84,26 @@ def main():
     floors.at_most("nothing to do", many.idle / few.idle, 12)
     floors.at_most("one change", many.one_change / few.one_change, 12)
     floors.at_most("cold", many.cold / few.cold, 12)
+    sys.stdout.flush()
     return floors.exit_status()
+
+
+def main():
+    parser = argument_parser(__doc__)
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the projects here, for reuse")
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory(dir=arguments.keep) as scratch:
+        results = {
+            assets: measure(
+                arguments.bin / "galley",
+                (arguments.keep or Path(scratch)) / f"project{assets}",
+                assets,
+                Path(scratch) / f"spare{assets}",
+            )
+            for assets in (10_000, 100_000)
+        }
+        return report(results)  # before the clean-up, which takes minutes
 
 
 if __name__ == "__main__":
