@@ -17,6 +17,7 @@ dependencies:
   - cmake=4.4.3=hff7ac6b_0
   - compiler-rt22=22.1.5=hb700be7_1
   - compiler-rt22_linux-64=22.1.5=hffcefe0_1
+  - entt=3.16.0=hb700be7_0
   - gcc_impl_linux-64=14.4.0=h4b2a866_7
   - gcc_linux-64=14.4.0=hc469d41_2
   - gmock=1.17.0=ha770c72_1
@@ -82,6 +83,7 @@ dependencies:
   - pip=26.2.1=pyh145f28c_0
   - pkg-config=0.29.2=h1114479_1013
   - pthread-stubs=0.4=h7cc23a3_1004
+  - pugixml=1.15=h3f63f65_0
   - python=3.14.8=hcd007b5_102_cp314
   - python_abi=3.14=9_cp314
   - readline=8.3=hd6e31c0_1
@@ -96,6 +98,7 @@ dependencies:
   - xorg-libxau=1.0.12=h7cc23a3_2
   - xorg-libxdmcp=1.1.5=h7cc23a3_2
   - xxhash=0.8.3=hec8ed23_1
+  - yaml-cpp=0.8.0=h54a6638_1
   - zlib=1.3.2=h25fd6f3_3
   - zlib-ng=2.3.3=hce19668_1
   - zstd=1.5.7=hb78ec9c_7

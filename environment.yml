@@ -22,11 +22,14 @@ dependencies:
   - openexr=3.4
   - libhwy=1.4
   - simdjson=4.6
+  # the world
+  - entt=3.16
   # storage, settings, command line
   - xxhash=0.8.3
   - libsqlite=3.54.1=h0737f62_100 # the build without ICU, which takes milliseconds to load
   - cli11=2.7
   - tomlplusplus=3.3
+  - yaml-cpp=0.8
   - libutf8proc=2.11
   # tests, and the independent implementations that they compare with
   - gtest=1.17
@@ -36,3 +39,4 @@ dependencies:
   - pillow=12
   # benchmark peers
   - tbb-devel
+  - pugixml=1.15
