@@ -87,6 +87,12 @@ public:
         return type;
     }
 
+    std::vector<std::string> type_names() override {
+        std::vector<std::string> names = real_.type_names();
+        for (const std::string& name : names) note("type name", name);
+        return names;
+    }
+
     Result<Bytes> require(const Reference& asset) override {
         return noted(concat("require ", asset.path, '#', asset.fragment), real_.require(asset));
     }

@@ -78,6 +78,7 @@ private:
     std::string_view source_name() override { throw std::logic_error("the name may not matter"); }
     const DataNode& section(std::string_view /*name*/) override { return settings_; }
     const TypeInfo* type(std::string_view /*name*/) override { return nullptr; }
+    std::vector<std::string> type_names() override { return {}; }
     JobSystem& jobs() override { return jobs_; }
     SourceLimits limits() override { return {}; }
 

@@ -78,7 +78,7 @@ const Toolset& make_toolset(const Build& build) {
     twin.extensions = {"ibed"};
     twin.isolated = true;
 
-    Toolset& toolset = tools().toolset = {handlers};
+    Toolset& toolset = tools().toolset = {handlers, builtin_types()};
     for (std::size_t i = 0; i < handlers.size(); ++i)
         toolset.handlers[i].process = observed_processors.at(i);
     if (build.buoy_fields == 1) (void)toolset.types.add(type_of<LightBuoy>());

@@ -2,5 +2,6 @@
 #include "processors/builtin/builtin.h"
 
 int main(int argc, char** argv) {
-    return galley::run_command_line({galley::builtin_handlers()}, argc, argv);
+    return galley::run_command_line({galley::builtin_handlers(), galley::builtin_types()}, argc,
+                                    argv);
 }

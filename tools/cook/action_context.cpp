@@ -28,6 +28,7 @@ public:
                               std::span<const std::string> search_folders) override;
     Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
+    std::vector<std::string> type_names() override;
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
@@ -166,6 +167,13 @@ const TypeInfo* ActionContext::type(std::string_view name) {
     const TypeInfo* type = cook_.project.toolset->types.find(name);
     record({Question::type, std::string(name), {}, as_answer(type)});
     return type;
+}
+
+std::vector<std::string> ActionContext::type_names() {
+    Input input = {Question::type_names};
+    input.answer = *inquiry_.answer(input);
+    record(std::move(input));
+    return inquiry_.type_names();
 }
 
 Result<Bytes> ActionContext::require(const Reference& asset) {

@@ -57,6 +57,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
         return output ? as_answer(output->hash) : as_answer(output.error());
     }
     case Question::tool: return tool(input.subject);
+    case Question::type_names: return as_answer(sha256(bytes_of(as_detail(type_names()))));
     case Question::refer: break;
     }
     const Result<AssetUri> target = address(input.subject, input.detail);
@@ -88,6 +89,7 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
     case Question::tool:
         return {concat("the program ", input.subject, ", which it runs, ",
                        change_between(input.answer, answer))};
+    case Question::type_names: return {"a type was registered or removed"};
     case Question::require: break;
     }
     const Result<Maker> other = maker(input.subject, input.detail);
@@ -132,6 +134,13 @@ std::string Inquiry::tool(const std::string& program) const {
     return hash ? as_answer(*hash) : as_answer(hash.error());
 }
 
+std::vector<std::string> Inquiry::type_names() const {
+    std::vector<std::string> names;
+    for (const TypeInfo* type : cook_->project.toolset->types.types())
+        names.emplace_back(type->name);
+    return names;
+}
+
 Result<Maker> Inquiry::maker(std::string_view path, std::string_view fragment) const {
     GALLEY_LET(const std::string target, uri(path));
     const Source* asset = cook_->plan.asset_at(target);
@@ -172,9 +181,9 @@ Result<AssetUri> Inquiry::address(std::string_view path, std::string_view fragme
     return AssetUri::parse(fragment_address(cook_->plan.address_of(target), fragment));
 }
 
-std::string as_detail(std::span<const std::string> search_folders) {
+std::string as_detail(std::span<const std::string> texts) {
     std::string detail;
-    for (const std::string& folder : search_folders) detail += concat(folder, '\0');
+    for (const std::string& text : texts) detail += concat(text, '\0');
     return detail;
 }
 

@@ -42,6 +42,9 @@ public:
     /// The answer to the question `tool`.
     [[nodiscard]] std::string tool(const std::string& program) const;
 
+    /// The names of the registered types, sorted.
+    [[nodiscard]] std::vector<std::string> type_names() const;
+
     /// The URI that `path` means to the action.
     [[nodiscard]] Result<std::string> uri(std::string_view path) const;
 
@@ -53,7 +56,7 @@ private:
 };
 
 // How questions and answers are written down.
-[[nodiscard]] std::string as_detail(std::span<const std::string> search_folders);
+[[nodiscard]] std::string as_detail(std::span<const std::string> texts);
 [[nodiscard]] std::string as_answer(const Digest& hash);
 [[nodiscard]] std::string as_answer(const Error& error);
 [[nodiscard]] std::string as_answer(const std::optional<Found>& found);

@@ -40,7 +40,9 @@ std::uint64_t memory_by_inputs(CookState& cook, Action& action, Buffer& scratch)
     const Handler& handler = *action.recipe->handler;
     const Result<Buffer> source = read_file(action.source->file->path());
     const auto paths =
-        source ? handler.list_paths(*source, cook.project.limits.sources) : source.error();
+        source ? handler.list_paths({*source, cook.project.limits.sources,
+                                     cook.project.toolset->types, action.recipe->settings})
+               : source.error();
     if (!paths) return 2 * action.source->file->stamp.size;
 
     const std::vector<const SourceFile*> files = files_named(Inquiry(cook, action), *paths);

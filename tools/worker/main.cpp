@@ -4,5 +4,5 @@
 
 int main(int argc, char** argv) {
     galley::provide_decoders(galley::isolated_decoders);
-    return galley::run_worker({galley::builtin_handlers()}, argc, argv);
+    return galley::run_worker({galley::builtin_handlers(), galley::builtin_types()}, argc, argv);
 }

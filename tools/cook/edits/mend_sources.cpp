@@ -46,12 +46,14 @@ const Handler* lister_for(const Source& source, const Project& project) {
 
 class SourceMender {
 public:
-    SourceMender(const Sides& sides, const SourceFile& file, const Handler& handler)
-        : sides_(sides), file_(file), handler_(handler), new_uri_(sides.relocation(file.uri)) {}
+    SourceMender(const Sides& sides, const Source& source, const Handler& handler)
+        : sides_(sides), file_(*source.file), handler_(handler),
+          settings_(sides.before.settings_for(source, handler)),
+          new_uri_(sides.relocation(file_.uri)) {}
 
     Result<Mending> run() && {
         GALLEY_LET(mending_.before, read_file(file_.path()));
-        GALLEY_LET(const auto paths, handler_.list_paths(mending_.before, limits()));
+        GALLEY_LET(const auto paths, paths_in(mending_.before));
         for (std::size_t i = 0; i < paths.size(); ++i) mend(paths[i], i);
         if (!mending_.edits.empty() && !rewrite()) {
             mending_.edits.clear();
@@ -62,7 +64,11 @@ public:
     }
 
 private:
-    [[nodiscard]] SourceLimits limits() const { return sides_.before.project().limits.sources; }
+    [[nodiscard]] Result<std::vector<WrittenPath>> paths_in(Bytes source) const {
+        const Project& project = sides_.before.project();
+        return handler_.list_paths(
+            {source, project.limits.sources, project.toolset->types, settings_});
+    }
 
     void mend(const WrittenPath& written, std::size_t index) {
         const Target old = target_of(sides_.before.tree(), file_.uri, written);
@@ -111,7 +117,7 @@ private:
         Result<Buffer> edited = edit_text(mending_.before, mending_.edits);
         if (!edited) return false;
         mending_.after = *std::move(edited);
-        const auto paths = handler_.list_paths(mending_.after, limits());
+        const auto paths = paths_in(mending_.after);
         return paths && std::ranges::all_of(rewritten_, [&](const auto& entry) {
                    const auto& [index, uri] = entry;
                    return index < paths->size() &&
@@ -136,6 +142,7 @@ private:
     const Sides& sides_;
     const SourceFile& file_;
     const Handler& handler_;
+    const DataNode& settings_;
     std::string new_uri_;
     Mending mending_;
     std::vector<std::pair<std::size_t, std::string>> rewritten_; ///< which path, and to what URI
@@ -146,7 +153,7 @@ private:
 Mending mend_source(const Sides& sides, const Source& source) {
     const Handler* handler = lister_for(source, sides.before.project());
     if (handler == nullptr) return {};
-    Result<Mending> mending = SourceMender(sides, *source.file, *handler).run();
+    Result<Mending> mending = SourceMender(sides, source, *handler).run();
     if (mending) return *std::move(mending);
     return {.diagnostics = {unchecked(*source.file, mending.error())}};
 }

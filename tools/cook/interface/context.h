@@ -2,9 +2,10 @@
 // recorded, and the records are the cache's key, so an input cannot be forgotten: a processor that
 // opens a file, reads the clock or asks the environment by itself breaks the one rule.
 //
-// Paths are taken as the source spells them: relative to its folder with `/`, or as a URI such as
-// `game:/art/wood.png`. They are recorded that way, so that a copy of the source in another folder
-// gets that folder's files. No path reaches outside the project's mounts.
+// Paths are taken as the source spells them: relative to its folder with `/`, as a URI such as
+// `game:/art/wood.png`, or as `:/art/wood.png` from the root of the source's own mount. They are
+// recorded that way, so that a copy of the source in another folder gets that folder's files. No
+// path reaches outside the project's mounts.
 
 #pragma once
 
@@ -21,7 +22,8 @@ namespace galley {
 
 class JobSystem;
 
-/// Another asset, named by its source.
+/// Another asset, named by the path of its source, or by an address without fragment, such as
+/// `assets:/Game/Boats/Ferry`, which means whichever source has it.
 struct Reference {
     std::string path;          ///< empty for the source that is being cooked
     std::string fragment = {}; ///< `mesh/Hull`; `role/normal`; empty for the default one
@@ -44,6 +46,8 @@ struct Listing {
 struct SourceLimits {
     std::uint32_t image_side = 32768;      ///< `limits.image_side`
     std::uint32_t document_nesting = 1024; ///< `limits.document_nesting`
+    std::uint32_t prefab_nesting = 64;     ///< `limits.prefab_nesting`
+    std::uint32_t entities = 10'000'000;   ///< `limits.entities`
 };
 
 /// What a memoized step gives. Diagnostics are cached with it; the caller reports them.
@@ -99,6 +103,10 @@ public:
     /// A registered type, or null.
     [[nodiscard]] virtual const TypeInfo* type(std::string_view name) = 0;
 
+    /// The names of all registered types, sorted. Who asks is cooked again when any comes or goes,
+    /// so ask only to make a suggestion.
+    [[nodiscard]] virtual std::vector<std::string> type_names() = 0;
+
     /// Another asset's cooked payload. Return any error as it is: after `pending`, the processor is
     /// run again from the start once the asset is done.
     [[nodiscard]] virtual Result<Bytes> require(const Reference& asset) = 0;
@@ -130,6 +138,7 @@ public:
     /// are.
     [[nodiscard]] virtual JobSystem& jobs() = 0;
 
+    /// Who asks is cooked again when any of them changes.
     [[nodiscard]] virtual SourceLimits limits() = 0;
 };
 

@@ -15,14 +15,22 @@ struct SettingsSection {
     DataNode (*defaults_for)(std::string_view target) = nullptr;
 };
 
-/// A place where a source names another file.
+/// A place where a source names another file. It does not cover a `#fragment` that follows.
 struct WrittenPath {
-    std::string path;          ///< as the processor gives it to `Context::find`
+    std::string path;          ///< as given to `Context::find`, or a `Reference`'s address
     Position position = {};    ///< where `spelling` starts, counted as in `decode_text`'s result
     std::string spelling = {}; ///< the text that says `path`; empty if it cannot be rewritten
     std::string place = {};    ///< for a person, where a position says nothing: `images[2].uri`
     std::string fallback = {}; ///< what the processor tries if `path` finds nothing
     std::string pattern = {};  ///< if there is one, `path` is the folder given to `Context::list`
+};
+
+/// What `Handler::list_paths` may go by.
+struct SourceToList {
+    Bytes bytes;
+    SourceLimits limits;
+    const TypeRegistry& types;
+    const DataNode& settings; ///< the handler's sections by name, complete
 };
 
 /// The first 64 KiB of a file, and the size of all of it.
@@ -43,6 +51,12 @@ struct Handler {
     std::string libraries = {}; ///< the versions of libraries and tools that shape its bytes
 
     std::vector<std::string_view> extensions = {}; ///< in lower case, without the dot
+
+    /// Optional: extensions of which it takes only the files that it `claims`, ahead of any handler
+    /// that takes them all. `head` is a file's first 64 KiB, and may be anything.
+    std::vector<std::string_view> shared_extensions = {};
+    bool (*claims)(Bytes head) = nullptr;
+
     std::vector<SettingsSection> settings = {};
     std::vector<AssetType> types = {}; ///< all that it may emit
 
@@ -69,7 +83,7 @@ struct Handler {
     std::string_view (*guess_role)(std::string_view file_name) = nullptr;
 
     /// Optional: every path in a source, so that `galley mv` can keep them true.
-    Result<std::vector<WrittenPath>> (*list_paths)(Bytes source, SourceLimits limits) = nullptr;
+    Result<std::vector<WrittenPath>> (*list_paths)(const SourceToList& source) = nullptr;
 
     /// Optional: the text that says `path` in place of `old_spelling`. Without it, `path` itself.
     std::string (*spell_path)(std::string_view path, std::string_view old_spelling) = nullptr;

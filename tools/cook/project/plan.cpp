@@ -298,6 +298,12 @@ std::string Plan::address_of(std::string_view uri) const {
     return address_for(uri, settings, handler);
 }
 
+const DataNode& Plan::settings_for(const Source& source, const Handler& handler) const {
+    if (source.recipe != nullptr && source.recipe->handler == &handler)
+        return source.recipe->settings;
+    return (*recipes_.recipe(handler, source.settings->sections, {}))->settings;
+}
+
 Result<const Recipe*> Plan::recipe_in_role(const Source& source, std::string_view role) const {
     if (role.empty() || role == "auto") {
         return Error{ErrorCode::invalid,

@@ -50,6 +50,9 @@ public:
     /// The address of the asset at `uri`, or the one that it would have if the file were there.
     [[nodiscard]] std::string address_of(std::string_view uri) const;
 
+    /// The settings that `handler` would cook `source` with, even if it is skipped.
+    [[nodiscard]] const DataNode& settings_for(const Source& source, const Handler& handler) const;
+
     /// The recipe for `source` in another role; an error if there is no such role.
     [[nodiscard]] Result<const Recipe*> recipe_in_role(const Source& source,
                                                        std::string_view role) const;

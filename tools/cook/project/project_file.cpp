@@ -176,8 +176,8 @@ Result<Group> read_group(const Member& member, const Project& project) {
 }
 
 Result<void> read_limits(const DataNode& table, Limits& limits) {
-    GALLEY_TRY(expect_keys(table, {"image_side", "document_nesting", "source_size", "memory",
-                                   "action_memory", "action_seconds"}));
+    GALLEY_TRY(expect_keys(table, {"image_side", "document_nesting", "prefab_nesting", "entities",
+                                   "source_size", "memory", "action_memory", "action_seconds"}));
     for (const Member& member : table.members()) {
         const auto& [key, value, key_position] = member;
         const Result<std::uint64_t> size = size_of(member);
@@ -189,6 +189,10 @@ Result<void> read_limits(const DataNode& table, Limits& limits) {
             GALLEY_LET(limits.sources.image_side, from_node<std::uint32_t>(value, key));
         } else if (key == "document_nesting") {
             GALLEY_LET(limits.sources.document_nesting, from_node<std::uint32_t>(value, key));
+        } else if (key == "prefab_nesting") {
+            GALLEY_LET(limits.sources.prefab_nesting, from_node<std::uint32_t>(value, key));
+        } else if (key == "entities") {
+            GALLEY_LET(limits.sources.entities, from_node<std::uint32_t>(value, key));
         } else if (key == "action_seconds") {
             GALLEY_LET(limits.action_seconds, from_node<double>(value, key));
         } else if (key == "source_size") {

@@ -19,7 +19,9 @@ DataNode describe_recipe(const Recipe& recipe, const SourceLimits& limits) {
                                        {"the processor's libraries", handler.libraries},
                                        {"the cook engine's version", engine_version},
                                        {"limits.image_side", limits.image_side},
-                                       {"limits.document_nesting", limits.document_nesting}});
+                                       {"limits.document_nesting", limits.document_nesting},
+                                       {"limits.prefab_nesting", limits.prefab_nesting},
+                                       {"limits.entities", limits.entities}});
     for (const AssetType& type : handler.types) {
         facts.set(concat("the format of ", type.code.text()),
                   concat(type.version, '/', type.signature.hex().substr(0, 24)));

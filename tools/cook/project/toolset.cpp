@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace galley {
+namespace {
+
+bool shares(const Handler& handler, std::string_view extension) {
+    return std::ranges::count(handler.shared_extensions, extension) != 0;
+}
+
+} // namespace
 
 const Handler* Toolset::handler_named(std::string_view name) const {
     const auto handler = std::ranges::find(handlers, name, &Handler::name);
@@ -23,6 +30,18 @@ const TypeInfo* Toolset::section_type(std::string_view name) const {
         for (const SettingsSection& section : handler.settings) {
             if (section.name == name) return section.type;
         }
+    }
+    return nullptr;
+}
+
+bool Toolset::is_shared(std::string_view extension) const {
+    return std::ranges::any_of(handlers,
+                               [&](const Handler& handler) { return shares(handler, extension); });
+}
+
+const Handler* Toolset::claimant_of(std::string_view extension, Bytes head) const {
+    for (const Handler& handler : handlers) {
+        if (shares(handler, extension) && handler.claims(head)) return &handler;
     }
     return nullptr;
 }

@@ -13,6 +13,13 @@ struct Toolset {
     [[nodiscard]] const Handler* handler_named(std::string_view name) const;
     [[nodiscard]] const Handler* handler_for(std::string_view extension) const;
     [[nodiscard]] const TypeInfo* section_type(std::string_view name) const;
+
+    /// Whether a file with `extension` must be looked into to know its handler.
+    [[nodiscard]] bool is_shared(std::string_view extension) const;
+
+    /// The first handler that shares `extension` and claims a file that starts with `head`, or
+    /// null.
+    [[nodiscard]] const Handler* claimant_of(std::string_view extension, Bytes head) const;
 };
 
 } // namespace galley

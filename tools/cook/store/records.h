@@ -12,7 +12,17 @@
 namespace galley {
 
 /// The calls of a processor's context whose answers can change.
-enum class Question : std::uint8_t { name, read, find, type, require, refer, list, tool };
+enum class Question : std::uint8_t {
+    name,
+    read,
+    find,
+    type,
+    require,
+    refer,
+    list,
+    tool,
+    type_names,
+};
 
 /// One such call, as the source spelled it, and what it was told.
 struct Input {

@@ -71,6 +71,10 @@ public:
         note("type ", name);
         return name == "Buoy" ? buoy : nullptr;
     }
+    std::vector<std::string> type_names() override {
+        note("type names");
+        return {"Boat", "Buoy"};
+    }
     Result<Bytes> require(const Reference& asset) override {
         note("require ", asset.path, '#', asset.fragment, ':', asset.position.column);
         if (asset.path == "later") return Error{ErrorCode::pending, "not yet", asset.position};

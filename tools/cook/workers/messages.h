@@ -42,6 +42,7 @@ enum class MessageKind : std::uint8_t {
     find,        ///< name, folders -> optional Found
     list,        ///< folder, pattern -> optional Error, Found, names
     type,        ///< name, optional signature of the worker's type -> whether the cook has one
+    type_names,  ///< -> names
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address
     run_tool,    ///< program, arguments, the names of input and output + -> optional Error +

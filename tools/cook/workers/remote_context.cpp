@@ -86,6 +86,12 @@ const TypeInfo* RemoteContext::type(std::string_view name) {
     return is_registered ? ours : nullptr;
 }
 
+std::vector<std::string> RemoteContext::type_names() {
+    std::vector<std::string> names;
+    cook_->ask(MessageKind::type_names, {}, names);
+    return names;
+}
+
 Result<AssetUri> RemoteContext::refer(const Reference& asset, TypeCode type, EdgeKind kind) {
     std::optional<Error> error;
     std::string address;

@@ -69,6 +69,7 @@ public:
                               std::span<const std::string> search_folders) override;
     Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
+    std::vector<std::string> type_names() override;
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override;

@@ -17,6 +17,10 @@ std::vector<Handler> builtin_handlers() {
             raw_handler()};
 }
 
+TypeRegistry builtin_types() {
+    return {};
+}
+
 Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
     if (type == "T2D") return describe_texture(payload);
     if (type == "ATL") return describe_atlas(payload);

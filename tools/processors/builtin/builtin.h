@@ -9,6 +9,9 @@ namespace galley {
 
 [[nodiscard]] std::vector<Handler> builtin_handlers();
 
+/// The types that sources may name.
+[[nodiscard]] TypeRegistry builtin_types();
+
 /// What `inspect` shows of a payload: an object, empty for a type that is only bytes.
 [[nodiscard]] Result<DataNode> describe_payload(TypeCode type, Bytes payload);
 

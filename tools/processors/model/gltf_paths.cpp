@@ -50,9 +50,9 @@ std::string percent_encoded(std::string_view name, bool ascii_only) {
 
 } // namespace
 
-Result<std::vector<WrittenPath>> list_gltf_paths(Bytes source, SourceLimits limits) {
-    GALLEY_LET(const GltfContainer container, open_gltf_container(source));
-    GALLEY_LET(const DataNode root, read_json(container.json, {limits.document_nesting}));
+Result<std::vector<WrittenPath>> list_gltf_paths(const SourceToList& source) {
+    GALLEY_LET(const GltfContainer container, open_gltf_container(source.bytes));
+    GALLEY_LET(const DataNode root, read_json(container.json, {source.limits.document_nesting}));
     GALLEY_LET(const std::string text, decode_text(container.json));
     TextCursor cursor(text);
     std::vector<WrittenPath> paths;

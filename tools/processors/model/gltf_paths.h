@@ -7,7 +7,7 @@
 namespace galley {
 
 /// The paths in `buffers[].uri` and `images[].uri`. Those of a GLB file cannot be rewritten.
-[[nodiscard]] Result<std::vector<WrittenPath>> list_gltf_paths(Bytes source, SourceLimits limits);
+[[nodiscard]] Result<std::vector<WrittenPath>> list_gltf_paths(const SourceToList& source);
 
 /// `path` as a URI in a JSON string. The names that it shares with `old_spelling` stay as they were
 /// written there.

@@ -6,10 +6,10 @@ namespace galley {
 namespace {
 
 TEST(GltfPaths, AreListedAsTheProcessorWouldLookThemUp) {
-    const auto paths = must(list_gltf_paths(bytes_of(R"({"extras": {"uri": "not.png"},
+    const Bytes gltf = bytes_of(R"({"extras": {"uri": "not.png"},
 "images": [{"uri": "data:,x"}, {"bufferView": 0}, {"uri": "a\/b%20c.png"}, {"uri": 3}],
-"buffers": [{"uri": "d.bin"}]})"),
-                                            {}));
+"buffers": [{"uri": "d.bin"}]})");
+    const auto paths = must(list_gltf_paths({gltf, {}, {}, {}}));
     ASSERT_EQ(paths.size(), 2U);
     EXPECT_EQ(paths[0].path, "a/b c.png");
     EXPECT_EQ(paths[0].fallback, "a/b%20c.png");

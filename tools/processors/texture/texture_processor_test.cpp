@@ -30,6 +30,7 @@ struct LoneImage : Context {
     }
     Result<Listing> list(std::string_view, std::string_view) override { return absent(); }
     const TypeInfo* type(std::string_view) override { return nullptr; }
+    std::vector<std::string> type_names() override { return {}; }
     Result<Bytes> require(const Reference&) override { return absent(); }
     Result<AssetUri> refer(const Reference&, TypeCode, EdgeKind) override { return absent(); }
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {

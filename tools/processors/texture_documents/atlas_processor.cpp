@@ -68,9 +68,9 @@ std::uint64_t estimate_memory(Bytes source, NextInput next_input) {
            sheet * pixel_size(depth) * 8 / 3;
 }
 
-Result<std::vector<WrittenPath>> list_paths(Bytes source, SourceLimits limits) {
-    GALLEY_LET(const AtlasDocument document, parse_atlas_document(source, limits));
-    return written_paths(source, document.sprites);
+Result<std::vector<WrittenPath>> list_paths(const SourceToList& source) {
+    GALLEY_LET(const AtlasDocument document, parse_atlas_document(source.bytes, source.limits));
+    return written_paths(source.bytes, document.sprites);
 }
 
 std::string_view role_by_name(std::string_view file_name) {

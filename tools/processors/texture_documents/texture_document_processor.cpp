@@ -180,9 +180,9 @@ std::uint64_t estimate_memory(Bytes source, NextInput next_input) {
            std::max(inputs.decoding + packed, estimate_images_memory(result, settings));
 }
 
-Result<std::vector<WrittenPath>> list_paths(Bytes source, SourceLimits limits) {
-    GALLEY_LET(const TextureDocument document, parse_texture_document(source, limits));
-    return written_paths(source, document.images);
+Result<std::vector<WrittenPath>> list_paths(const SourceToList& source) {
+    GALLEY_LET(const TextureDocument document, parse_texture_document(source.bytes, source.limits));
+    return written_paths(source.bytes, document.images);
 }
 
 std::string_view role_by_name(std::string_view file_name) {
