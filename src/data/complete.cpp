@@ -1,12 +1,12 @@
 // The one place where a document is checked against a type, whatever its syntax was.
-#include <galley/data/type_info.h>
+#include <galley/data/type.h>
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 
 #include "data/scalars.h"
+#include "data/slot.h"
+#include "data/versions.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace galley {
@@ -14,107 +14,8 @@ namespace {
 
 using Kind = TypeInfo::Kind;
 
-/// The way from the root to a value, as a chain on the stack: only an error pays for its text.
-struct Path {
-    const Path* parent = nullptr;
-    std::string_view key = {};
-    std::optional<std::size_t> index = {};
-
-    [[nodiscard]] std::string text() const {
-        const std::string before = parent ? parent->text() : "";
-        if (index) return concat(before, '[', *index, ']');
-        return concat(before, before.empty() ? "" : ".", key);
-    }
-};
-
-/// What is expected at one place of a document.
-struct Slot {
-    const TypeInfo& type;
-    NumberRange range;
-    const DataNode& defaults; ///< for the fields that a struct leaves out
-    const Path& path;
-};
-
-template <class Named>
-std::vector<std::string_view> names_of(const std::vector<Named>& all) {
-    std::vector<std::string_view> names;
-    names.reserve(all.size());
-    for (const Named& one : all) names.emplace_back(one.name);
-    return names;
-}
-
-/// "a, b or c", each between `quote`s.
-std::string listed(std::span<const std::string_view> words, char quote, std::string_view last) {
-    std::string text;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        if (i != 0) text += i + 1 == words.size() ? last : ", ";
-        text += concat(quote, words[i], quote);
-    }
-    return text;
-}
-
-/// `text`, cut between two characters if it would drown the message.
-std::string excerpt(std::string_view text) {
-    std::size_t end = 60;
-    if (text.size() <= end) return std::string(text);
-    while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-    return concat(text.substr(0, end), "...");
-}
-
-std::string shown(const DataNode& node) {
-    if (const auto value = node.as_boolean()) return *value ? "true" : "false";
-    if (const auto value = node.as_integer()) return concat(*value);
-    if (const auto value = node.as_unsigned()) return concat(*value);
-    if (const auto value = node.as_number()) return concat(*value);
-    if (const auto value = node.as_string()) return concat('"', excerpt(*value), '"');
-    if (node.is_array()) return concat("an array of ", counted(node.items().size(), "item"));
-    return std::string(name_of(node.kind()));
-}
-
-Error mismatch(const Slot& slot, const DataNode& node) {
-    const std::string path = slot.path.text();
-    std::string message = concat(path.empty() ? "the value" : concat('\'', path, '\''), " must be ",
-                                 allowed_values(slot.type, slot.range), ", not ", shown(node));
-    if (const auto meant = nearest(node.as_string().value_or(""), names_of(slot.type.values))) {
-        message += concat("; did you mean \"", *meant, "\"?");
-    }
-    return {ErrorCode::invalid, std::move(message), node.position()};
-}
-
-Error unknown_key(const Slot& slot, const DataNode::Member& member) {
-    const auto path_to = [&](std::string_view key) { return Path{&slot.path, key}.text(); };
-    const std::vector<std::string_view> keys = names_of(slot.type.fields);
-    std::string message = concat("unknown key '", path_to(excerpt(member.key)), '\'');
-    if (const auto meant = nearest(member.key, keys)) {
-        message += concat("; did you mean '", path_to(*meant), "'?");
-    } else if (!keys.empty()) {
-        message += concat("; expected ", listed(keys, '\'', " or "));
-    }
-    return {ErrorCode::invalid, std::move(message), member.key_position};
-}
-
-struct IntegerBounds {
-    std::int64_t min;
-    std::uint64_t max;
-};
-
-IntegerBounds bounds_of(const TypeInfo& type) {
-    const std::uint64_t ones = ~std::uint64_t{0} >> (64 - 8 * type.size);
-    if (type.kind == Kind::unsigned_integer) return {0, ones};
-    return {-static_cast<std::int64_t>(ones / 2) - 1, ones / 2};
-}
-
 bool within(NumberRange range, double value) {
     return value >= range.min && value <= range.max; // never for NaN
-}
-
-/// Whether `value` is a whole number, and small enough that no digit was lost in reading it.
-bool is_whole(double value) {
-    return std::abs(value) < 0x1p53 && std::trunc(value) == value;
-}
-
-std::string bound_text(double bound) {
-    return is_whole(bound) ? concat(static_cast<std::int64_t>(bound)) : concat(bound);
 }
 
 std::optional<DataNode> canonical_integer(const Slot& slot, const DataNode& node) {
@@ -160,52 +61,55 @@ std::optional<DataNode> canonical_scalar(const Slot& slot, const DataNode& node)
     }
 }
 
-Result<DataNode> complete_slot(const Slot& slot, const DataNode& node);
-
-Result<DataNode> complete_items(const Slot& slot, const DataNode& node) {
-    const bool fixed = slot.type.kind == Kind::array;
-    const std::span<const DataNode> items = node.items();
-    if (!node.is_array() || (fixed && items.size() != slot.type.length))
-        return mismatch(slot, node);
-
-    const TypeInfo& element = *slot.type.element;
-    std::vector<DataNode> completed(items.size());
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        const DataNode& defaults = fixed ? slot.defaults.items()[i] : element.defaults;
-        const Path path = {.parent = &slot.path, .index = i};
-        GALLEY_LET(completed[i], complete_slot({element, slot.range, defaults, path}, items[i]));
-    }
-    return DataNode::array(std::move(completed));
+/// The version of the struct of `slot` in which `node` is written.
+Result<const TypeInfo*> version_of(const Slot& slot, const DataNode& node) {
+    const DataNode* given = node.find(version_key);
+    if (const TypeInfo* version = find_version(slot.type, given ? given->as_number() : 1))
+        return version;
+    if (!given) return &slot.type; // one that was read from a record, which has no history
+    const NumberRange known = {1, static_cast<double>(slot.type.version)};
+    const Path path = {&slot.path, version_key};
+    return mismatch({type_of<std::uint32_t>(), known, *given, path}, *given);
 }
 
-Result<DataNode> complete_fields(const Slot& slot, const DataNode& node) {
-    if (!node.is_object()) return mismatch(slot, node);
+/// One walk of a document.
+class Completion {
+public:
+    explicit Completion(const ReadOptions& options) : options_(options) {}
 
-    // Going by the document's order reports the first of its mistakes.
-    DataNode completed = slot.defaults;
-    for (const DataNode::Member& member : node.members()) {
-        const DataNode::Member* preset = slot.defaults.find_member(member.key);
-        if (!preset) return unknown_key(slot, member);
-        const auto index = static_cast<std::size_t>(preset - slot.defaults.members().data());
-        const FieldInfo& field = slot.type.fields[index];
-        const Path path = {&slot.path, field.name};
-        GALLEY_LET(DataNode value,
-                   complete_slot({*field.type, field.range, preset->value, path}, member.value));
-        completed.set(field.name, std::move(value), member.key_position);
+    Result<DataNode> complete(const Slot& slot, const DataNode& node) {
+        Result<DataNode> completed = value(slot, node);
+        if (completed) completed->set_position(node.position());
+        return completed;
     }
-    return completed;
-}
 
-Result<DataNode> complete_value(const Slot& slot, const DataNode& node) {
+private:
+    Result<DataNode> value(const Slot& slot, const DataNode& node);
+    Result<DataNode> items(const Slot& slot, const DataNode& node);
+    Result<DataNode> structure(const Slot& slot, const DataNode& node);
+    Result<DataNode> fields(const Slot& slot, const DataNode& node);
+    Result<DataNode> migrated(const Slot& slot, const TypeInfo& written, const DataNode& node);
+    Result<DataNode> reference(const Slot& slot, const DataNode& node);
+
+    const ReadOptions& options_;
+
+    /// While an older version is checked: references stay as they are written, and an override
+    /// stays as sparse as it is.
+    bool migrating_ = false;
+};
+
+Result<DataNode> Completion::value(const Slot& slot, const DataNode& node) {
     switch (slot.type.kind) {
-    case Kind::structure: return complete_fields(slot, node);
+    case Kind::structure: return structure(slot, node);
     case Kind::vector:
-    case Kind::array: return complete_items(slot, node);
+    case Kind::array: return items(slot, node);
+    case Kind::asset:
+    case Kind::entity: return reference(slot, node);
     case Kind::optional: {
         if (node.is_null()) return node;
         const TypeInfo& element = *slot.type.element;
         const DataNode& defaults = slot.defaults.is_null() ? element.defaults : slot.defaults;
-        return complete_slot({element, slot.range, defaults, slot.path}, node);
+        return complete({element, slot.range, defaults, slot.path, slot.overrides}, node);
     }
     default:
         if (std::optional<DataNode> scalar = canonical_scalar(slot, node))
@@ -214,52 +118,114 @@ Result<DataNode> complete_value(const Slot& slot, const DataNode& node) {
     }
 }
 
-Result<DataNode> complete_slot(const Slot& slot, const DataNode& node) {
-    Result<DataNode> completed = complete_value(slot, node);
-    if (completed) completed->set_position(node.position());
+Result<DataNode> Completion::items(const Slot& slot, const DataNode& node) {
+    const bool fixed = slot.type.kind == Kind::array;
+    const std::span<const DataNode> given = node.items();
+    if (!node.is_array() || (fixed && given.size() != slot.type.length))
+        return mismatch(slot, node);
+
+    const TypeInfo& element = *slot.type.element;
+    std::vector<DataNode> completed(given.size());
+    for (std::size_t i = 0; i < given.size(); ++i) {
+        const DataNode& defaults = fixed ? slot.defaults.items()[i] : element.defaults;
+        const Path path = {.parent = &slot.path, .index = i};
+        GALLEY_LET(
+            completed[i],
+            complete({element, slot.range, defaults, path, fixed && slot.overrides}, given[i]));
+    }
+    return DataNode::array(std::move(completed));
+}
+
+Result<DataNode> Completion::structure(const Slot& slot, const DataNode& node) {
+    if (!node.is_object()) return mismatch(slot, node);
+    GALLEY_LET(const TypeInfo* written, version_of(slot, node));
+    if (written == &slot.type) return fields(slot, node);
+
+    const bool was_migrating = std::exchange(migrating_, true);
+    Result<DataNode> current = migrated(slot, *written, node);
+    migrating_ = was_migrating;
+    if (current) return fields(slot, *current);
+
+    Error error = std::move(current).error();
+    if (!node.find(version_key)) {
+        error.message += concat("\nwithout '", version_key, "', this is read as version 1 of ",
+                                slot.type.name, "; the latest is ", slot.type.version);
+    }
+    return error;
+}
+
+Result<DataNode> Completion::fields(const Slot& slot, const DataNode& node) {
+    DataNode completed = slot.overrides && migrating_ ? DataNode::object() : slot.defaults;
+    if (slot.type.version != 1) completed.set(std::string(version_key), slot.type.version);
+
+    // Going by the document's order reports the first of its mistakes.
+    for (const DataNode::Member& member : node.members()) {
+        if (member.key == version_key) continue;
+        const FieldInfo* field = slot.type.field(member.key);
+        if (!field) {
+            if (!options_.keep_unknown) return unknown_key(slot, member);
+            completed.set(member.key, member.value, member.key_position);
+            continue;
+        }
+        const Path path = {&slot.path, member.key};
+        if (field->name != member.key && node.find(field->name)) {
+            return Error{ErrorCode::invalid,
+                         concat('\'', path.text(), "' is the former name of '", field->name,
+                                "', which is given too"),
+                         member.key_position};
+        }
+        const DataNode& preset = *slot.defaults.find(field->name);
+        GALLEY_LET(
+            DataNode given,
+            complete({*field->type, field->range, preset, path, slot.overrides}, member.value));
+        completed.set(field->name, std::move(given), member.key_position);
+    }
     return completed;
 }
 
-std::string allowed_integers(const TypeInfo& type, NumberRange range) {
-    const IntegerBounds bounds = bounds_of(type);
-    const bool raised = range.min > static_cast<double>(bounds.min);
-    const bool lowered = range.max < static_cast<double>(bounds.max);
-    return concat("an integer from ", raised ? bound_text(range.min) : concat(bounds.min), " to ",
-                  lowered ? bound_text(range.max) : concat(bounds.max));
+/// `node`, which is of the version `written`, as a document of the version of `slot`.
+Result<DataNode> Completion::migrated(const Slot& slot, const TypeInfo& written,
+                                      const DataNode& node) {
+    const TypeInfo& previous = *slot.type.previous;
+    const Slot before = {previous, {}, previous.defaults, slot.path, slot.overrides};
+    DataNode older = node;
+    if (&previous != &written) {
+        GALLEY_LET(older, migrated(before, written, node));
+    }
+    GALLEY_LET(DataNode current, fields(before, older));
+    migrate_fields(slot.type, current);
+    current.set_position(node.position());
+    return current;
 }
 
-std::string allowed_floats(const TypeInfo& type, NumberRange range) {
-    const auto text = [&](double bound) {
-        return bound_text(type.size == sizeof(float) ? widen(static_cast<float>(bound)) : bound);
-    };
-    if (std::isinf(range.min) && std::isinf(range.max)) return "a number";
-    if (std::isinf(range.max)) return concat("a number of at least ", text(range.min));
-    if (std::isinf(range.min)) return concat("a number of at most ", text(range.max));
-    return concat("a number from ", text(range.min), " to ", text(range.max));
+Result<DataNode> Completion::reference(const Slot& slot, const DataNode& node) {
+    if (node.is_null() || node.as_string() == "") return slot.type.defaults;
+    const bool is_asset = slot.type.kind == Kind::asset;
+    if (!node.as_string()) {
+        // In a document that names its entities, a number would point at a stranger.
+        const bool is_id = node.as_unsigned().value_or(Entity().id) < Entity().id;
+        if (is_asset || options_.resolve || !is_id) return mismatch(slot, node);
+        return node;
+    }
+    if (!options_.resolve) return is_asset ? Result<DataNode>(node) : mismatch(slot, node);
+    if (migrating_) return node;
+    Result<DataNode> resolved = (*options_.resolve)(slot.type, node);
+    if (resolved || resolved.error().position != Position()) return resolved;
+    return Error{resolved.error().code, resolved.error().message, node.position()};
 }
 
 } // namespace
 
-Result<DataNode> complete(const TypeInfo& type, const DataNode& partial, std::string_view path) {
-    return complete_slot({type, {}, type.defaults, Path{.key = path}}, partial);
+Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
+                          const ReadOptions& options) {
+    const DataNode& defaults = options.base ? *options.base : type.defaults;
+    const Path path = {.key = options.path};
+    return Completion(options).complete({type, {}, defaults, path, options.base != nullptr},
+                                        partial);
 }
 
-std::string allowed_values(const TypeInfo& type, NumberRange range) {
-    switch (type.kind) {
-    case Kind::boolean: return "true or false";
-    case Kind::signed_integer:
-    case Kind::unsigned_integer: return allowed_integers(type, range);
-    case Kind::floating: return allowed_floats(type, range);
-    case Kind::string: return "a string";
-    case Kind::enumeration: return listed(names_of(type.values), '"', " or ");
-    case Kind::vector: return concat("an array (each ", allowed_values(*type.element, range), ')');
-    case Kind::array:
-        return concat("an array of ", counted(type.length, "item"), " (each ",
-                      allowed_values(*type.element, range), ')');
-    case Kind::optional: return allowed_values(*type.element, range);
-    case Kind::structure: break;
-    }
-    return "an object";
+Result<DataNode> complete(const TypeInfo& type, const DataNode& partial, std::string_view path) {
+    return complete(type, partial, ReadOptions{.path = path});
 }
 
 } // namespace galley

@@ -110,6 +110,11 @@ std::span<const DataNode> DataNode::items() const {
     return {};
 }
 
+std::span<DataNode> DataNode::items() {
+    if (auto* items = std::get_if<std::vector<DataNode>>(&value_)) return *items;
+    return {};
+}
+
 std::span<const DataNode::Member> DataNode::members() const {
     if (const auto* object = std::get_if<Object>(&value_)) return object->members;
     return {};
@@ -165,6 +170,18 @@ DataNode& DataNode::set(std::string key, DataNode value, Position key_position) 
     object.members.push_back({std::move(key), std::move(value), key_position});
     object.index_last_member();
     return object.members.back().value;
+}
+
+std::optional<DataNode> DataNode::remove(std::string_view key) {
+    const Member* member = find_member(key);
+    if (!member) return std::nullopt;
+    auto& object = std::get<Object>(value_);
+    const auto place = object.members.begin() + (member - object.members.data());
+    DataNode value = std::move(place->value);
+    object.members.erase(place);
+    object.slots.clear();
+    object.index_last_member(); // and, with no table, all before it
+    return value;
 }
 
 DataNode& DataNode::push_back(DataNode item) {

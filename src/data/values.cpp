@@ -7,6 +7,7 @@ namespace galley {
 namespace {
 
 using Kind = TypeInfo::Kind;
+using EntityNamer = std::optional<FunctionRef<DataNode(Entity)>>;
 
 /// The integer of `type` at `from`, extended to 64 bits.
 std::uint64_t load_integer(const TypeInfo& type, const std::uint8_t* from) {
@@ -16,21 +17,19 @@ std::uint64_t load_integer(const TypeInfo& type, const std::uint8_t* from) {
     return bits;
 }
 
-DataNode load_items(const TypeInfo& type, const void* container) {
-    const auto* first = static_cast<const std::uint8_t*>(type.items.first(container));
-    std::vector<DataNode> items(type.items.count(container));
+DataNode load_items(const TypeInfo& type, const void* container, EntityNamer name_entity) {
+    const auto* first = static_cast<const std::uint8_t*>(type.items.first(type, container));
+    std::vector<DataNode> items(type.items.count(type, container));
     for (std::size_t i = 0; i < items.size(); ++i) {
-        items[i] = to_node(*type.element, first + i * type.element->size);
+        items[i] = to_node(*type.element, first + i * type.element->size, name_entity);
     }
     return DataNode::array(std::move(items));
 }
 
-void store_value(const TypeInfo& type, const DataNode& node, void* value);
-
 void store_items(const TypeInfo& type, std::span<const DataNode> items, void* container) {
-    auto* first = static_cast<std::uint8_t*>(type.items.resize(container, items.size()));
+    auto* first = static_cast<std::uint8_t*>(type.items.resize(type, container, items.size()));
     for (std::size_t i = 0; i < items.size(); ++i) {
-        store_value(*type.element, items[i], first + i * type.element->size);
+        assign(*type.element, items[i], first + i * type.element->size);
     }
 }
 
@@ -43,34 +42,40 @@ std::uint64_t integer_bits(const TypeInfo& type, const DataNode& node) {
     return static_cast<std::uint64_t>(*node.as_integer());
 }
 
-void store_value(const TypeInfo& type, const DataNode& node, void* value) {
+} // namespace
+
+void assign(const TypeInfo& type, const DataNode& canonical, void* value) {
     auto* to = static_cast<std::uint8_t*>(value);
     switch (type.kind) {
-    case Kind::boolean: return store(to, *node.as_boolean());
+    case Kind::boolean: return store(to, *canonical.as_boolean());
     case Kind::signed_integer:
     case Kind::unsigned_integer:
     case Kind::enumeration: {
-        const std::uint64_t bits = integer_bits(type, node);
+        const std::uint64_t bits = integer_bits(type, canonical);
         std::memcpy(to, &bits, type.size);
         return;
     }
     case Kind::floating:
-        if (type.size == sizeof(float)) return store(to, static_cast<float>(*node.as_number()));
-        return store(to, *node.as_number());
-    case Kind::string: *static_cast<std::string*>(value) = *node.as_string(); return;
+        if (type.size == sizeof(float))
+            return store(to, static_cast<float>(*canonical.as_number()));
+        return store(to, *canonical.as_number());
+    case Kind::entity:
+        if (canonical.is_null()) return store(to, Entity());
+        return store(to, Entity{static_cast<std::uint32_t>(*canonical.as_unsigned())});
+    case Kind::asset:
+    case Kind::string: *static_cast<std::string*>(value) = *canonical.as_string(); return;
     case Kind::vector:
-    case Kind::array: return store_items(type, node.items(), value);
-    case Kind::optional: return store_items(type, {&node, node.is_null() ? 0U : 1U}, value);
+    case Kind::array: return store_items(type, canonical.items(), value);
+    case Kind::optional:
+        return store_items(type, {&canonical, canonical.is_null() ? 0U : 1U}, value);
     case Kind::structure:
         for (const FieldInfo& field : type.fields) {
-            store_value(*field.type, *node.find(field.name), to + field.offset);
+            assign(*field.type, *canonical.find(field.name), to + field.offset);
         }
     }
 }
 
-} // namespace
-
-DataNode to_node(const TypeInfo& type, const void* value) {
+DataNode to_node(const TypeInfo& type, const void* value, EntityNamer name_entity) {
     const auto* from = static_cast<const std::uint8_t*>(value);
     switch (type.kind) {
     case Kind::boolean: return load<bool>(from);
@@ -78,6 +83,12 @@ DataNode to_node(const TypeInfo& type, const void* value) {
     case Kind::unsigned_integer: return load_integer(type, from);
     case Kind::floating:
         return type.size == sizeof(float) ? widen(load<float>(from)) : load<double>(from);
+    case Kind::entity: {
+        const auto entity = load<Entity>(from);
+        if (!entity) return {};
+        return name_entity ? (*name_entity)(entity) : entity.id;
+    }
+    case Kind::asset:
     case Kind::string: return *static_cast<const std::string*>(value);
     case Kind::enumeration: {
         const auto number = static_cast<std::int64_t>(load_integer(*type.element, from));
@@ -85,23 +96,24 @@ DataNode to_node(const TypeInfo& type, const void* value) {
         return known ? DataNode(known->name) : DataNode(number);
     }
     case Kind::vector:
-    case Kind::array: return load_items(type, value);
+    case Kind::array: return load_items(type, value, name_entity);
     case Kind::optional:
-        if (type.items.count(value) == 0) return {};
-        return to_node(*type.element, type.items.first(value));
+        if (type.items.count(type, value) == 0) return {};
+        return to_node(*type.element, type.items.first(type, value), name_entity);
     case Kind::structure: break;
     }
     DataNode object = DataNode::object();
     for (const FieldInfo& field : type.fields) {
-        object.set(field.name, to_node(*field.type, from + field.offset));
+        object.set(field.name, to_node(*field.type, from + field.offset, name_entity));
     }
+    if (type.version != 1) object.set(std::string(version_key), type.version);
     return object;
 }
 
 Result<void> from_node(const TypeInfo& type, const DataNode& node, void* value,
                        std::string_view path) {
     GALLEY_LET(const DataNode canonical, complete(type, node, path));
-    store_value(type, canonical, value);
+    assign(type, canonical, value);
     return {};
 }
 

@@ -7,13 +7,4 @@ AssetType raw_type() {
     return {"RAW", 1, signature};
 }
 
-std::string_view name_of(EdgeKind kind) {
-    switch (kind) {
-    case EdgeKind::hard: return "hard";
-    case EdgeKind::soft: return "soft";
-    case EdgeKind::client_only: return "client_only";
-    }
-    return {};
-}
-
 } // namespace galley

@@ -72,6 +72,7 @@ public:
 
     /// The items of an array; none for another kind.
     [[nodiscard]] std::span<const DataNode> items() const;
+    [[nodiscard]] std::span<DataNode> items();
 
     /// The members of an object, in the order in which they were first set; none for another kind.
     [[nodiscard]] std::span<const Member> members() const;
@@ -84,6 +85,9 @@ public:
     /// Adds a member or replaces one in its place, and returns the stored value. A node that was no
     /// object becomes an empty one first.
     DataNode& set(std::string key, DataNode value, Position key_position = {});
+
+    /// Takes the member under `key` out of an object, in linear time, and gives its value.
+    std::optional<DataNode> remove(std::string_view key);
 
     /// Appends an item and returns it. A node that was no array becomes an empty one first.
     DataNode& push_back(DataNode item);

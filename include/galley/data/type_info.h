@@ -1,10 +1,13 @@
 // What is known of a type at run time. A descriptor is plain data (sizes, offsets, defaults), so
 // the code that walks values exists once instead of once for each type, and a descriptor need not
-// come from a C++ declaration. <galley/data/type.h> makes one from a struct or an enum.
+// come from a C++ declaration. <galley/data/type.h> makes one from a struct or an enum, and
+// <galley/data/type_store.h> from data.
 #pragma once
 
+#include <galley/core/function_ref.h>
 #include <galley/core/hash.h>
 #include <galley/data/data_node.h>
+#include <galley/data/references.h>
 
 #include <limits>
 
@@ -26,6 +29,7 @@ struct FieldInfo {
     std::size_t offset = 0; ///< in bytes from the start of the struct
     NumberRange range = {};
     DataNode default_value = {};
+    std::vector<std::string> former_names = {}; ///< are read, and never written
 };
 
 /// A value of an enum and the word for it. Of several words for one value, the first is written.
@@ -34,6 +38,14 @@ struct EnumValue {
     std::int64_t value = 0;
     std::string doc = {};
 };
+
+/// Turns the fields of a struct's previous version into its own. `fields` is an object, checked
+/// against that version. Any field may be absent, since an override gives only what it changes.
+/// Afterwards, those of the previous version that this one lacks are dropped.
+using Migration = void (*)(DataNode& fields);
+
+/// The key under which a document gives a struct's version. Without it, the version is 1.
+inline constexpr std::string_view version_key = "_version";
 
 /// The run-time descriptor of a type. The descriptors that it points to must outlive it.
 struct TypeInfo {
@@ -49,49 +61,109 @@ struct TypeInfo {
         array = 7,
         optional = 8,
         structure = 9,
+        asset = 10,  ///< an `AssetRef`, which is a `std::string` in memory
+        entity = 11, ///< an `Entity`
+    };
+
+    /// Begins and ends values in raw memory. `copy` and `move` construct.
+    struct Lifetime {
+        void (*construct)(const TypeInfo& type, void* at) = nullptr;
+        void (*copy)(const TypeInfo& type, void* at, const void* from) = nullptr;
+        void (*move)(const TypeInfo& type, void* at, void* from) = nullptr;
+        void (*destroy)(const TypeInfo& type, void* at) = nullptr;
     };
 
     /// Reaches the items of a vector, an array or an optional, which lie side by side.
     struct ItemAccess {
-        std::size_t (*count)(const void* container) = nullptr;
-        const void* (*first)(const void* container) = nullptr;
-        void* (*resize)(void* container, std::size_t count) = nullptr; ///< returns the first item
+        std::size_t (*count)(const TypeInfo& type, const void* container) = nullptr;
+        const void* (*first)(const TypeInfo& type, const void* container) = nullptr;
+
+        /// Returns the first item. Those of a vector or an optional have their defaults afterwards.
+        void* (*resize)(const TypeInfo& type, void* container, std::size_t count) = nullptr;
     };
 
     Kind kind = Kind::structure;
-    std::string name = {}; ///< as declared, or such as "u32" and "vector<string>"
-    std::size_t size = 0;  ///< of a value, in bytes
-
-    /// Changes with the shape: the names, order and types of fields, and the words and numbers of
-    /// enums. Not with the type's own name, docs, ranges, defaults, the compiler or the platform.
-    Digest signature = {};
+    std::string name = {};     ///< as declared, or such as "u32" and "vector<string>"
+    std::size_t size = 0;      ///< of a value, in bytes
+    std::size_t alignment = 1; ///< of a value
+    bool plain = false;        ///< whether `memcpy` may copy a value, and none needs destroying
+    Lifetime lifetime = {};
 
     std::vector<FieldInfo> fields = {}; ///< of a struct
     std::vector<EnumValue> values = {}; ///< of an enum
     const TypeInfo* element = nullptr;  ///< a container's item, or the integer under an enum
     std::size_t length = 0;             ///< of an array
     ItemAccess items = {};              ///< of a container
+    TypeCode asset_type = {};           ///< what an asset reference points at
+    EdgeKind edge = EdgeKind::hard;     ///< when the game needs that
+
+    std::vector<std::string> former_names = {}; ///< by which a registry also finds it
+    std::uint32_t version = 1;                  ///< of a struct
+    const TypeInfo* previous = nullptr;         ///< the version before, if it can still be read
+    Migration migrate = nullptr;                ///< from `previous`
+
+    // The rest follows from the above: see `finish_type`.
+
+    /// Changes with the shape: the names, order and types of fields, the words and numbers of
+    /// enums, and the version. Not with the type's own name, docs, ranges, defaults, the compiler
+    /// or the platform.
+    Digest signature = {};
+
+    /// Changes with all that decides how a document is read, but for the code of a migration: the
+    /// signature, names, ranges, defaults and previous versions.
+    Digest definition = {};
 
     /// What `complete` starts from. For a struct, an object with every field.
     DataNode defaults = {};
+
+    std::size_t least_record_size = 0; ///< in bytes; never 0
+    bool packed = false;               ///< whether its record is the bytes that it has in memory
+
+    /// The field that is or was called `key`, or null.
+    [[nodiscard]] const FieldInfo* field(std::string_view key) const;
 };
 
-/// `type` with what follows from the rest filled in: its signature, its defaults and, unless it is
-/// a struct or an enum, its name.
+/// `type` with what follows from the rest filled in, its name included unless it is a struct or an
+/// enum.
 [[nodiscard]] TypeInfo finish_type(TypeInfo type);
 
-/// Checks `partial` against `type` and gives its canonical form: every field, in the order of
-/// declaration, each number in its field's kind and precision. Documents that mean the same value
-/// give equal nodes. An error has the position of the key or value at fault; its message names that
-/// value starting from `path`, as in `texture.mips`.
+/// How a document's value is read.
+struct ReadOptions {
+    /// Is given a reference's type and its string, and returns the canonical node: the address of
+    /// an asset, the id of an entity.
+    using Resolver = FunctionRef<Result<DataNode>(const TypeInfo& type, const DataNode& text)>;
+
+    /// Messages name a value starting from this, as in `texture.mips`.
+    std::string_view path = {};
+
+    /// A canonical node that gives what the document leaves out, in place of the defaults.
+    const DataNode* base = nullptr;
+
+    /// Whether a key that a struct lacks is kept, after its fields, instead of being an error.
+    bool keep_unknown = false;
+
+    /// Without it, an asset's path stays as it is and an entity must be given by its id.
+    std::optional<Resolver> resolve = {};
+};
+
+/// Checks `partial` against `type` and gives its canonical form: migrated to today's version, with
+/// every field in the order of declaration, each number in its field's kind and precision.
+/// Documents that mean the same value give equal nodes. An error has the position of the key or
+/// value at fault.
+[[nodiscard]] Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
+                                        const ReadOptions& options);
 [[nodiscard]] Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
                                         std::string_view path = {});
 
-/// The value of `type` at `value`, in canonical form.
-[[nodiscard]] DataNode to_node(const TypeInfo& type, const void* value);
+/// The value of `type` at `value`, in canonical form. `name_entity` says how to write an entity
+/// other than none; without it, that is its id.
+[[nodiscard]] DataNode to_node(const TypeInfo& type, const void* value,
+                               std::optional<FunctionRef<DataNode(Entity)>> name_entity = {});
 
-/// Sets the value of `type` at `value` to what `complete` makes of `node`. After an error it is
-/// untouched.
+/// Sets the value of `type` at `value` to `canonical`, which must come from `complete`.
+void assign(const TypeInfo& type, const DataNode& canonical, void* value);
+
+/// `complete`, then `assign`. After an error the value is untouched.
 [[nodiscard]] Result<void> from_node(const TypeInfo& type, const DataNode& node, void* value,
                                      std::string_view path = {});
 
@@ -101,11 +173,11 @@ struct TypeInfo {
 /// Types by name.
 class TypeRegistry {
 public:
-    /// `type` must outlive the registry. Adding it again does nothing; adding another type of the
-    /// same name is an error.
+    /// `type` must outlive the registry. Adding it again does nothing; adding another type that has
+    /// or had one of its names is an error.
     [[nodiscard]] Result<void> add(const TypeInfo& type);
 
-    /// The type called `name`, or null.
+    /// The type that is or was called `name`, or null.
     [[nodiscard]] const TypeInfo* find(std::string_view name) const;
 
     /// Every type, sorted by name.
