@@ -67,6 +67,12 @@ Result<const TypeInfo*> version_of(const Slot& slot, const DataNode& node) {
     if (const TypeInfo* version = find_version(slot.type, given ? given->as_number() : 1))
         return version;
     if (!given) return &slot.type; // one that was read from a record, which has no history
+    if (given->as_unsigned() > slot.type.version) {
+        return Error{ErrorCode::unsupported,
+                     concat("this is version ", *given->as_unsigned(), " of ", slot.type.name,
+                            ", and this program knows it up to version ", slot.type.version),
+                     given->position()};
+    }
     const NumberRange known = {1, static_cast<double>(slot.type.version)};
     const Path path = {&slot.path, version_key};
     return mismatch({type_of<std::uint32_t>(), known, *given, path}, *given);
@@ -75,12 +81,17 @@ Result<const TypeInfo*> version_of(const Slot& slot, const DataNode& node) {
 /// One walk of a document.
 class Completion {
 public:
-    explicit Completion(const ReadOptions& options) : options_(options) {}
+    enum class Mistakes : std::uint8_t { refused, dropped };
+
+    Completion(const ReadOptions& options, Mistakes mistakes)
+        : options_(options), forgiving_(mistakes == Mistakes::dropped) {}
 
     Result<DataNode> complete(const Slot& slot, const DataNode& node) {
         Result<DataNode> completed = value(slot, node);
         if (completed) completed->set_position(node.position());
-        return completed;
+        if (completed || completed.error().position != Position()) return completed;
+        // What a resolver refuses or a migration has made has no place of its own.
+        return Error{completed.error().code, completed.error().message, node.position()};
     }
 
 private:
@@ -92,6 +103,7 @@ private:
     Result<DataNode> reference(const Slot& slot, const DataNode& node);
 
     const ReadOptions& options_;
+    bool forgiving_;
 
     /// While an older version is checked: references stay as they are written, and an override
     /// stays as sparse as it is.
@@ -163,22 +175,27 @@ Result<DataNode> Completion::fields(const Slot& slot, const DataNode& node) {
         if (member.key == version_key) continue;
         const FieldInfo* field = slot.type.field(member.key);
         if (!field) {
+            if (forgiving_) continue;
             if (!options_.keep_unknown) return unknown_key(slot, member);
             completed.set(member.key, member.value, member.key_position);
             continue;
         }
         const Path path = {&slot.path, member.key};
         if (field->name != member.key && node.find(field->name)) {
+            if (forgiving_) continue;
             return Error{ErrorCode::invalid,
                          concat('\'', path.text(), "' is the former name of '", field->name,
                                 "', which is given too"),
                          member.key_position};
         }
         const DataNode& preset = *slot.defaults.find(field->name);
-        GALLEY_LET(
-            DataNode given,
-            complete({*field->type, field->range, preset, path, slot.overrides}, member.value));
-        completed.set(field->name, std::move(given), member.key_position);
+        Result<DataNode> given =
+            complete({*field->type, field->range, preset, path, slot.overrides}, member.value);
+        if (given) {
+            completed.set(field->name, *std::move(given), member.key_position);
+        } else if (!forgiving_ || given.error().code == ErrorCode::unsupported) {
+            return given;
+        }
     }
     return completed;
 }
@@ -208,10 +225,7 @@ Result<DataNode> Completion::reference(const Slot& slot, const DataNode& node) {
         return node;
     }
     if (!options_.resolve) return is_asset ? Result<DataNode>(node) : mismatch(slot, node);
-    if (migrating_) return node;
-    Result<DataNode> resolved = (*options_.resolve)(slot.type, node);
-    if (resolved || resolved.error().position != Position()) return resolved;
-    return Error{resolved.error().code, resolved.error().message, node.position()};
+    return migrating_ ? node : (*options_.resolve)(slot.type, node);
 }
 
 } // namespace
@@ -220,12 +234,17 @@ Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
                           const ReadOptions& options) {
     const DataNode& defaults = options.base ? *options.base : type.defaults;
     const Path path = {.key = options.path};
-    return Completion(options).complete({type, {}, defaults, path, options.base != nullptr},
+    return Completion(options, Completion::Mistakes::refused).complete({type, {}, defaults, path, options.base != nullptr},
                                         partial);
 }
 
 Result<DataNode> complete(const TypeInfo& type, const DataNode& partial, std::string_view path) {
     return complete(type, partial, ReadOptions{.path = path});
+}
+
+Result<DataNode> salvage(const TypeInfo& type, const DataNode& stored) {
+    return Completion({}, Completion::Mistakes::dropped)
+        .complete({type, {}, type.defaults, {}}, stored);
 }
 
 } // namespace galley

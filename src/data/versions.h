@@ -10,4 +10,8 @@ namespace galley {
 /// Turns `fields`, of the version before `type`, into a document of the version of `type`.
 void migrate_fields(const TypeInfo& type, DataNode& fields);
 
+/// As `complete`, for a value that was stored when `type` had another shape: what has no field is
+/// dropped, and a field that cannot take its value keeps its default.
+[[nodiscard]] Result<DataNode> salvage(const TypeInfo& type, const DataNode& stored);
+
 } // namespace galley
