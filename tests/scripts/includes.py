@@ -17,6 +17,7 @@ SHIPPED = {
     "src/data": ["src/core"],
     "src/formats": ["src/data"],
     "src/runtime": ["src/formats", "src/jobs"],
+    "src/scene": ["src/runtime"],
 }
 LAYERS = SHIPPED | {
     "tools/os": [*SHIPPED],
@@ -43,6 +44,7 @@ LIBRARIES = {
     "intrin.h": ("src/", "tools/"),
     "immintrin.h": ("src/", "tools/"),
     "hwy/": ("tools/",),
+    "entt/": ("src/scene/component_pool.cpp",),
     "toml++/": ("tools/documents/",),
     "utf8proc.h": ("tools/documents/",),
     "sqlite3.h": ("tools/cook/",),

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <galley/formats/atlas.h>
+#include <galley/formats/data.h>
 #include <galley/formats/material.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
+#include <galley/formats/scene.h>
 #include <galley/formats/texture.h>
 
 namespace galley {
@@ -20,6 +22,12 @@ using Mesh = MeshView;
 using Model = ModelView;
 /// `MIN`.
 using Material = MaterialView;
+/// `LVL`.
+using Level = LevelView;
+/// `PFB`.
+using Prefab = PrefabView;
+/// `DAT`.
+using Data = DataView;
 
 /// `RAW`: a file as it lay among the sources.
 struct Raw {
