@@ -11,7 +11,8 @@ namespace galley {
 /// a fraction or an exponent, or too large for 64 bits, is a float.
 [[nodiscard]] Result<DataNode> read_json(Bytes bytes, const DocumentOptions& options = {});
 
-/// `compact` has no white space; `indented` has a line for each value. Neither ends in a newline.
+/// `compact` has no white space. `indented` has a line for each value, but only one for a short
+/// array of scalars. Neither ends in a newline; with one, `indented` is what `galley fmt` gives.
 enum class JsonStyle : std::uint8_t { compact, indented };
 
 /// `node` as strict JSON, whatever it holds. A float reads back as the same float. What JSON cannot

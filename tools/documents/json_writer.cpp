@@ -1,5 +1,6 @@
 #include "documents/json.h"
 
+#include "documents/json_layout.h"
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
@@ -11,8 +12,6 @@ namespace {
 
 class JsonWriter {
 public:
-    explicit JsonWriter(JsonStyle style) : indented_(style == JsonStyle::indented) {}
-
     void write(const DataNode& node) {
         using Kind = DataNode::Kind;
         switch (node.kind()) {
@@ -31,26 +30,18 @@ public:
 private:
     void write(const DataNode::Member& member) {
         write_string(member.key);
-        out_ += indented_ ? ": " : ":";
+        out_ += ':';
         write(member.value);
     }
 
     template <class Entry>
     void write_entries(char opener, std::span<const Entry> entries, char closer) {
         out_ += opener;
-        ++depth_;
         for (const Entry& entry : entries) {
             if (&entry != entries.data()) out_ += ',';
-            start_line();
             write(entry);
         }
-        --depth_;
-        if (!entries.empty()) start_line();
         out_ += closer;
-    }
-
-    void start_line() {
-        if (indented_) out_.append(1, '\n').append(2 * depth_, ' ');
     }
 
     void write_integer(const DataNode& node) {
@@ -92,16 +83,14 @@ private:
     }
 
     std::string out_;
-    std::size_t depth_ = 0;
-    bool indented_;
 };
 
 } // namespace
 
 std::string write_json(const DataNode& node, JsonStyle style) {
-    JsonWriter writer(style);
+    JsonWriter writer;
     writer.write(node);
-    return writer.finish();
+    return style == JsonStyle::indented ? lay_out_json(writer.finish()) : writer.finish();
 }
 
 } // namespace galley
