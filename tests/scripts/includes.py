@@ -47,6 +47,7 @@ LIBRARIES = {
     "entt/": ("src/scene/component_pool.cpp",),
     "toml++/": ("tools/documents/",),
     "utf8proc.h": ("tools/documents/",),
+    "yaml-cpp/": ("tools/documents/",),
     "sqlite3.h": ("tools/cook/",),
     "CLI/": ("tools/cli/",),
     "Imf": ("tools/processors/texture/images/isolated/",),

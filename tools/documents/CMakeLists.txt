@@ -1,2 +1,2 @@
 galley_layer(documents USES data PRIVATE tomlplusplus::tomlplusplus utf8proc::utf8proc
-             TESTS_USE simdjson::simdjson)
+             yaml-cpp::yaml-cpp TESTS_USE simdjson::simdjson)

@@ -186,12 +186,8 @@ private:
         if (!rest_.starts_with('"')) return expected("a key in double quotes");
         const Position place = here();
         GALLEY_LET(std::string key, read_string());
-        if (const DataNode::Member* first = object.find_member(key)) {
-            return Error{ErrorCode::invalid,
-                         concat("duplicate key '", key, "'; the first is at line ",
-                                first->key_position.line, ", column ", first->key_position.column),
-                         place};
-        }
+        if (const DataNode::Member* first = object.find_member(key))
+            return duplicate_key(key, first->key_position, place);
         GALLEY_TRY(skip_blanks());
         if (!take(':')) return expected("':' after the key");
         GALLEY_TRY(skip_blanks());

@@ -79,14 +79,34 @@ private:
 
 } // namespace
 
-std::string_view TextCursor::string_at(Position place) {
+std::size_t TextCursor::offset_at(Position place) {
     if (comes_before(place, position_)) *this = TextCursor(text_);
     while (offset_ < text_.size() && comes_before(position_, place)) {
         const std::string_view character = text_.substr(offset_, character_size(text_[offset_]));
         position_ = position_after(character, position_);
         offset_ += character.size();
     }
-    const std::string_view rest = text_.substr(offset_);
+    return offset_;
+}
+
+Position TextCursor::position_at(std::size_t offset) {
+    offset = std::min(offset, text_.size());
+    if (offset >= offset_) {
+        position_ = position_after(text_.substr(offset_, offset - offset_), position_);
+    } else if (const Position back = position_after(text_.substr(offset, offset_ - offset));
+               back.line == 1) {
+        position_.column -= back.column - 1;
+    } else {
+        const std::size_t start = text_.substr(0, offset).rfind('\n') + 1;
+        position_ = position_after(text_.substr(start, offset - start),
+                                   {position_.line + 1 - back.line, 1});
+    }
+    offset_ = offset;
+    return position_;
+}
+
+std::string_view TextCursor::string_at(Position place) {
+    const std::string_view rest = text_.substr(offset_at(place));
     if (!rest.starts_with('"') && !rest.starts_with('\'')) return {};
     return rest.substr(0, toml_string_size(rest)); // a JSON string ends as TOML's basic one does
 }

@@ -6,11 +6,15 @@
 
 namespace galley {
 
-/// Finds the positions that a reader has reported in a text from `decode_text`. Asking in the order
+/// Turns positions in a text from `decode_text` into offsets, and back. Asking roughly in the order
 /// of the text takes linear time in all.
 class TextCursor {
 public:
     explicit TextCursor(std::string_view text) : text_(text) {}
+
+    /// Both stop at the end of the text.
+    [[nodiscard]] std::size_t offset_at(Position place);
+    [[nodiscard]] Position position_at(std::size_t offset);
 
     /// The JSON or TOML string that starts at `place`, with its quotes; empty if none does.
     [[nodiscard]] std::string_view string_at(Position place);

@@ -144,6 +144,13 @@ Position position_after(std::string_view text, Position start) {
     return start;
 }
 
+Error duplicate_key(std::string_view key, Position first, Position place) {
+    return {ErrorCode::invalid,
+            concat("duplicate key '", key, "'; the first is at line ", first.line, ", column ",
+                   first.column),
+            place};
+}
+
 Error NestingLimit::exceeded_at(Position place) const {
     return {ErrorCode::limit,
             concat("the document nests deeper than ", counted(levels(), "level"),

@@ -38,6 +38,9 @@ enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32 };
 /// The place that follows the UTF-8 `text`, which begins at `start`.
 [[nodiscard]] Position position_after(std::string_view text, Position start = {1, 1});
 
+/// The refusal of the `key` at `place`, which its object already has at `first`.
+[[nodiscard]] Error duplicate_key(std::string_view key, Position first, Position place);
+
 /// How deep one reader may go: as far as the setting says, and no further than its stack allows.
 struct NestingLimit {
     std::uint32_t setting = 0;
