@@ -1,0 +1,2 @@
+galley_layer(data_documents USES cook_interface documents)
+galley_code_hash(data_documents)
