@@ -1,0 +1,153 @@
+#include "data/xml_characters.h"
+
+#include "core/utf8.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace galley::xml {
+namespace {
+
+struct Character {
+    char32_t code;
+    std::size_t size; ///< 0 if it is not UTF-8
+};
+
+Character first_character(std::string_view text) {
+    const std::size_t size = utf8_length(text);
+    char32_t code = static_cast<std::uint8_t>(text[0]) & (0xFFU >> size);
+    for (std::size_t i = 1; i < size; ++i) {
+        code = code << 6U | (static_cast<std::uint8_t>(text[i]) & 0x3FU);
+    }
+    return {code, size};
+}
+
+bool is_ascii(char c) {
+    return static_cast<std::uint8_t>(c) < 0x80;
+}
+
+struct Range {
+    char32_t first;
+    char32_t last;
+};
+
+// Productions 4 and 4a, beyond ASCII.
+constexpr Range name_starts[] = {{0xC0, 0xD6},     {0xD8, 0xF6},     {0xF8, 0x2FF},
+                                 {0x370, 0x37D},   {0x37F, 0x1FFF},  {0x200C, 0x200D},
+                                 {0x2070, 0x218F}, {0x2C00, 0x2FEF}, {0x3001, 0xD7FF},
+                                 {0xF900, 0xFDCF}, {0xFDF0, 0xFFFD}, {0x10000, 0xEFFFF}};
+constexpr Range name_followers[] = {{0xB7, 0xB7}, {0x300, 0x36F}, {0x203F, 0x2040}};
+
+bool is_among(std::span<const Range> ranges, char32_t code) {
+    return std::ranges::any_of(ranges, [&](Range r) { return code >= r.first && code <= r.last; });
+}
+
+/// How many bytes at the start of `text` are in `set`, or are beyond ASCII and accepted.
+template <class Accepts>
+std::size_t run(Class set, std::string_view text, Accepts accepts) {
+    std::string_view rest = text;
+    while (true) {
+        rest.remove_prefix(ascii_run(set, rest));
+        if (rest.empty() || is_ascii(rest[0])) break;
+        const auto [code, size] = first_character(rest);
+        if (size == 0 || !accepts(code)) break;
+        rest.remove_prefix(size);
+    }
+    return text.size() - rest.size();
+}
+
+std::string hex(char32_t number, std::size_t least_digits) {
+    std::string digits;
+    for (; number != 0 || digits.size() < least_digits; number >>= 4U) {
+        digits.insert(digits.begin(), "0123456789ABCDEF"[number & 15U]);
+    }
+    return digits;
+}
+
+} // namespace
+
+std::size_t character_run(Class set, std::string_view text) {
+    return run(set, text, [](char32_t code) { return is_allowed(code); });
+}
+
+std::size_t token_size(std::string_view text) {
+    return run(Class::name, text, [](char32_t code) {
+        return is_among(name_starts, code) || is_among(name_followers, code);
+    });
+}
+
+std::size_t name_size(std::string_view text) {
+    if (text.empty()) return 0;
+    const bool starts = is_ascii(text[0]) ? is_in(Class::name_start, text[0])
+                                          : is_among(name_starts, first_character(text).code);
+    return starts ? token_size(text) : 0;
+}
+
+std::string fault_of_character(std::string_view text) {
+    if (text.empty()) return {};
+    const auto [code, size] = first_character(text);
+    if (size == 0) return concat("byte 0x", hex(code, 2), " is not valid UTF-8");
+    return is_allowed(code) ? "" : concat("XML cannot hold the character U+", hex(code, 4));
+}
+
+std::string describe_character(std::string_view text) {
+    if (text.empty()) return "the end of the file";
+    const auto [code, size] = first_character(text);
+    switch (code) {
+    case ' ': return "a space";
+    case '\t': return "a tab";
+    case '\n':
+    case '\r': return "the end of the line";
+    case '\'': return "\"'\"";
+    case 0xA0: return "a no-break space";
+    case 0xFEFF: return "a byte order mark";
+    case 0x2018:
+    case 0x2019:
+    case 0x201C:
+    case 0x201D: return "a curly quote; use straight quotes";
+    default: break;
+    }
+    return code > ' ' && code < 0x7F ? concat('\'', text[0], '\'') : "U+" + hex(code, 4);
+}
+
+void append_character(std::string& text, char32_t character) {
+    if (character < 0x80) return text.push_back(static_cast<char>(character));
+    unsigned rest = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    text.push_back(static_cast<char>(0xFF80U >> rest | character >> 6 * rest));
+    while (rest-- > 0) text.push_back(static_cast<char>(0x80U | (character >> 6 * rest & 0x3FU)));
+}
+
+Position advance(Position place, std::string_view text, std::size_t from, std::size_t to) {
+    for (std::size_t i = from; i < to; ++i) {
+        if (text[i] != '\n' && text[i] != '\r') {
+            place.column += (static_cast<std::uint8_t>(text[i]) & 0xC0U) != 0x80 ? 1 : 0;
+        } else if (text[i] == '\r' || i == 0 || text[i - 1] != '\r') {
+            place = {place.line + 1, 1};
+        }
+    }
+    return place;
+}
+
+std::optional<std::size_t> first_repeat(std::size_t count,
+                                        FunctionRef<std::string_view(std::size_t)> name_at) {
+    if (std::array<std::string_view, 24> few; count <= few.size()) {
+        for (std::size_t i = 0; i < count; ++i) {
+            few[i] = name_at(i);
+            if (std::count(few.data(), &few[i], few[i]) != 0) return i;
+        }
+        return std::nullopt;
+    }
+    std::vector<std::pair<std::string_view, std::size_t>> sorted(count);
+    for (std::size_t i = 0; i < count; ++i) sorted[i] = {name_at(i), i};
+    std::ranges::sort(sorted);
+    std::size_t first = count;
+    for (std::size_t i = 1; i < count; ++i) {
+        if (sorted[i].first == sorted[i - 1].first) first = std::min(first, sorted[i].second);
+    }
+    return first < count ? std::optional(first) : std::nullopt;
+}
+
+} // namespace galley::xml
