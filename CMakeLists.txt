@@ -17,6 +17,12 @@ foreach(layer core jobs data formats runtime)
     add_subdirectory(src/${layer})
 endforeach()
 
+if(EnTT_FOUND)
+    add_subdirectory(src/scene)
+else()
+    message(STATUS "EnTT was not found, so there is no galley::scene")
+endif()
+
 if(GALLEY_TOOLS)
     foreach(layer os documents cook/interface cook/store cook/project cook/workers cook cook/queries
                   cook/edits processors worker cli)

@@ -2,9 +2,11 @@
 
 find_package(Threads REQUIRED)
 find_path(GALLEY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # used header-only
+find_package(EnTT 3.16 CONFIG QUIET) # for galley::scene, which a game may do without
 
 if(GALLEY_TOOLS)
     find_package(CLI11 CONFIG REQUIRED)
+    find_package(EnTT 3.16 CONFIG REQUIRED)
     find_package(hwy CONFIG REQUIRED)
     find_package(libdeflate CONFIG REQUIRED)
     find_package(libjpeg-turbo CONFIG REQUIRED)

@@ -17,9 +17,15 @@ Result<std::shared_ptr<const void>> open_raw(Bytes payload) {
 }
 
 constexpr Loader loaders[] = {
-    {Texture::type, open_view<Texture>},   {Atlas::type, open_view<Atlas>},
-    {Mesh::type, open_view<Mesh>},         {Model::type, open_view<Model>},
-    {Material::type, open_view<Material>}, {Raw::type, open_raw},
+    {Texture::type, open_view<Texture>},
+    {Atlas::type, open_view<Atlas>},
+    {Mesh::type, open_view<Mesh>},
+    {Model::type, open_view<Model>},
+    {Material::type, open_view<Material>},
+    {Level::type, open_view<Level>},
+    {Prefab::type, open_view<Prefab>},
+    {Data::type, open_view<Data>},
+    {Raw::type, open_raw},
 };
 
 } // namespace

@@ -1,0 +1,1 @@
+galley_layer(scene USES runtime PRIVATE EnTT::EnTT)

@@ -1,0 +1,117 @@
+// A world's components: one at a time, and joined.
+#include <galley/scene/world.h>
+
+#include "scene/world_state.h"
+
+#include <algorithm>
+
+namespace galley {
+namespace {
+
+/// Finds the entities that several pools have in common. It follows the rows of the smallest, and
+/// looks an entity up in the others only where their rows stop agreeing with those: pools that were
+/// filled together, as a level's are, are then walked like parallel arrays.
+struct Join {
+    std::span<const ComponentPool* const> pools;
+    FunctionRef<void(const ComponentRun&)> visit;
+
+    /// Visits the longest run at the start of `entities`, and gives how many it has dealt with.
+    std::size_t visit_run(std::span<const Entity> entities) const {
+        std::array<std::size_t, max_joined_types> rows; // NOLINT: set for each pool
+        for (std::size_t i = 0; i < pools.size(); ++i) {
+            rows[i] = pools[i]->row_of(entities[0]);
+            if (rows[i] == ComponentPool::no_row) return 1;
+        }
+        ComponentRun run = {entities};
+        for (std::size_t i = 0; i < pools.size(); ++i) {
+            run.first[i] = pools[i]->value(rows[i]);
+            const std::span<const Entity> theirs = pools[i]->owners().subspan(rows[i]);
+            if (theirs.data() == entities.data()) continue;
+            run.entities = {entities.begin(), std::ranges::mismatch(run.entities, theirs).in1};
+        }
+        visit(run);
+        return run.entities.size();
+    }
+
+    void visit_all(std::span<const Entity> entities) const {
+        // One pool may agree for long where another does not, so comparing is bounded.
+        for (std::size_t reach = entities.size(); !entities.empty();) {
+            const std::size_t done = visit_run(entities.first(std::min(reach, entities.size())));
+            entities = entities.subspan(done);
+            reach = 2 * done + 8;
+        }
+    }
+};
+
+} // namespace
+
+void* World::add(Entity entity, const TypeInfo& type) {
+    return contains(entity) ? state_->pools.assure(type).add(entity) : nullptr;
+}
+
+void* World::find(Entity entity, const TypeInfo& type) {
+    return const_cast<void*>(std::as_const(*this).find(entity, type));
+}
+
+const void* World::find(Entity entity, const TypeInfo& type) const {
+    const ComponentPool* pool = state_->pools.find(type);
+    return pool ? pool->find(entity) : nullptr;
+}
+
+bool World::remove(Entity entity, const TypeInfo& type) {
+    ComponentPool* pool = state_->pools.find(type);
+    return pool && pool->remove(entity);
+}
+
+std::vector<const TypeInfo*> World::components(Entity entity) const {
+    std::vector<const TypeInfo*> types;
+    for (const auto& [name, pool] : state_->pools.by_name()) {
+        if (pool.find(entity)) types.push_back(&pool.type());
+    }
+    return types;
+}
+
+std::vector<const TypeInfo*> World::component_types() const {
+    std::vector<const TypeInfo*> types;
+    for (const auto& [name, pool] : state_->pools.by_name()) {
+        if (pool.size() > 0) types.push_back(&pool.type());
+    }
+    return types;
+}
+
+std::size_t World::count(const TypeInfo& type) const {
+    const ComponentPool* pool = state_->pools.find(type);
+    return pool ? pool->size() - (pool->find(root()) ? 1 : 0) : 0;
+}
+
+void World::each_run(std::span<const TypeInfo* const> types,
+                     FunctionRef<void(const ComponentRun&)> visit) const {
+    if (types.empty() || types.size() > max_joined_types) std::abort();
+    std::array<const ComponentPool*, max_joined_types> pools = {};
+    for (std::size_t i = 0; i < types.size(); ++i) {
+        pools[i] = state_->pools.find(*types[i]);
+        if (!pools[i]) return;
+    }
+    const Join join = {std::span(pools).first(types.size()), visit};
+    const ComponentPool& smallest = *std::ranges::min(join.pools, {}, &ComponentPool::size);
+    const std::span<const Entity> owners = smallest.owners();
+    const std::size_t setting = std::min(smallest.row_of(root()), owners.size());
+    join.visit_all(owners.first(setting));
+    if (setting < owners.size()) join.visit_all(owners.subspan(setting + 1));
+}
+
+void World::each(const TypeInfo& type, FunctionRef<void(Entity, void*)> visit) {
+    std::as_const(*this).each(
+        type, [&](Entity entity, const void* value) { visit(entity, const_cast<void*>(value)); });
+}
+
+void World::each(const TypeInfo& type, FunctionRef<void(Entity, const void*)> visit) const {
+    const TypeInfo* const types[] = {&type};
+    each_run(types, [&](const ComponentRun& run) {
+        for (std::size_t i = 0; i < run.entities.size(); ++i) {
+            visit(run.entities[i], static_cast<const std::uint8_t*>(run.first[0]) + i * type.size);
+        }
+    });
+}
+
+} // namespace galley
