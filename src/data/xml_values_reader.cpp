@@ -11,6 +11,7 @@ namespace galley {
 namespace {
 
 using namespace xml_values;
+using Names = std::span<const std::string_view>;
 
 /// `name`, or if `object` has that, the name with a number that it has not.
 std::string free_key(const DataNode& object, std::string_view name) {
@@ -22,11 +23,11 @@ class ValueReader {
 public:
     explicit ValueReader(XmlLocator& locator) : locator_(locator) {}
 
-    Result<DataNode> read(XmlNode element, const TypeInfo* type) {
+    Result<DataNode> read(XmlNode element, const TypeInfo* type, Names left_out = {}) {
         if (type) type = &without_optional(*type);
         const Position place = locator_.position(element);
         Result<DataNode> node = !type || type->kind == TypeInfo::Kind::structure
-                                    ? members(element, type)
+                                    ? members(element, type, left_out)
                                     : value(element, *type);
         if (node && node->position() == Position()) node->set_position(place);
         return node;
@@ -44,7 +45,7 @@ private:
 
     const TypeInfo* written_version(XmlNode element, const TypeInfo* type);
     DataNode attributes(XmlNode element, const TypeInfo* type);
-    Result<DataNode> members(XmlNode element, const TypeInfo* type);
+    Result<DataNode> members(XmlNode element, const TypeInfo* type, Names left_out);
     Result<DataNode> value(XmlNode element, const TypeInfo& type);
     Result<DataNode> items(XmlNode element, const TypeInfo& item_type);
 
@@ -82,10 +83,11 @@ DataNode ValueReader::attributes(XmlNode element, const TypeInfo* type) {
     return object;
 }
 
-Result<DataNode> ValueReader::members(XmlNode element, const TypeInfo* type) {
+Result<DataNode> ValueReader::members(XmlNode element, const TypeInfo* type, Names left_out) {
     type = written_version(element, type);
     DataNode object = attributes(element, type);
     for (const XmlNode child : element.children()) {
+        if (std::ranges::count(left_out, child.name()) != 0) continue;
         const Position place = locator_.position(child);
         if (!child.is_element()) {
             if (type) {
@@ -145,8 +147,9 @@ Result<DataNode> resolve_alone(const TypeInfo& type, const DataNode& text) {
 
 } // namespace
 
-Result<DataNode> read_xml_value(XmlNode element, const TypeInfo* type, XmlLocator& locator) {
-    return ValueReader(locator).read(element, type);
+Result<DataNode> read_xml_value(XmlNode element, const TypeInfo* type, XmlLocator& locator,
+                                Names left_out) {
+    return ValueReader(locator).read(element, type, left_out);
 }
 
 Result<void> load_xml(const TypeInfo& type, Bytes xml, void* value, bool skip_unknown) {

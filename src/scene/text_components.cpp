@@ -1,0 +1,90 @@
+#include "scene/text_components.h"
+
+#include <galley/core/text.h>
+#include <galley/scene/authoring.h>
+
+#include "scene/text_naming.h"
+#include "scene/text_trees.h"
+
+#include <algorithm>
+
+namespace galley::text {
+namespace {
+
+Error mistake(const DataNode& node, std::string message) {
+    return {ErrorCode::invalid, std::move(message), node.position()};
+}
+
+Error unknown_component(const DataNode& name, SceneSources& sources) {
+    const std::vector<std::string> all = sources.type_names();
+    const std::vector<std::string_view> names(all.begin(), all.end());
+    std::string message = concat("unknown component '", *name.as_string(), '\'');
+    const std::string hint = suggestion(*name.as_string(), names);
+    message += hint.empty() ? "; the registered types are" : hint;
+    constexpr std::size_t most_listed = 12;
+    for (std::size_t i = 0; hint.empty() && i < std::min(names.size(), most_listed + 1); ++i)
+        message += concat(i == 0 ? " " : ", ", i < most_listed ? names[i] : "...");
+    return mistake(name, std::move(message));
+}
+
+} // namespace
+
+Result<Components> Components::read(std::span<DataNode> nodes, const World& world, Entity amended,
+                                    SceneSources& sources, ReadOptions options) {
+    Components components;
+    components.may_have_unknown_fields_ = options.keep_unknown;
+    for (DataNode& node : nodes) {
+        const DataNode* name = node.find(type_key_of(node));
+        if (!name || !name->as_string())
+            return mistake(name ? *name : node, "a component needs the name of its 'type'");
+        const TypeInfo* type = sources.type(*name->as_string());
+        if (!type || type->kind != TypeInfo::Kind::structure) {
+            if (!options.keep_unknown) return unknown_component(*name, sources);
+            components.unknown_.push_back(std::move(node));
+            continue;
+        }
+        if (std::ranges::count(components.known_, type, &Known::type) != 0)
+            return mistake(*name, concat("this is a second ", type->name, "; an object has one"));
+
+        node.remove(type_key_of(node));
+        const void* existing = world.find(amended, *type);
+        const DataNode base = existing ? to_node(*type, existing) : DataNode();
+        options.path = type->name;
+        options.base = existing ? &base : nullptr;
+        GALLEY_LET(DataNode canonical, complete(*type, node, options));
+        components.known_.push_back({type, std::move(canonical)});
+    }
+    return components;
+}
+
+void Components::add_to(World& world, Entity entity) && {
+    for (const auto& [type, canonical] : known_) {
+        assign(*type, canonical, world.add(entity, *type));
+        if (!may_have_unknown_fields_) continue;
+        if (DataNode unknown = unknown_part(*type, canonical); !unknown.is_null())
+            world.add<Authoring>(entity).unknown_fields.set(type->name, std::move(unknown));
+    }
+    for (DataNode& node : unknown_)
+        world.add<Authoring>(entity).unknown_components.push_back(std::move(node));
+}
+
+Result<void> remove_components(World& world, Entity entity, std::span<const DataNode> names,
+                               SceneSources& sources) {
+    for (const DataNode& node : names) {
+        const TypeInfo* registered = sources.type(*node.as_string());
+        const std::string_view name = registered ? registered->name : *node.as_string();
+        const std::vector<const TypeInfo*> types = world.components(entity);
+        const auto type = std::ranges::find(types, name, &TypeInfo::name);
+        if (type != types.end()) {
+            world.remove(entity, **type);
+            continue;
+        }
+        std::vector<std::string_view> present(types.size());
+        for (std::size_t i = 0; i < types.size(); ++i) present[i] = types[i]->name;
+        return mistake(node, concat("the prefab's object has no ", name, " to remove",
+                                    suggestion(name, present)));
+    }
+    return {};
+}
+
+} // namespace galley::text

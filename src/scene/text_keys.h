@@ -1,0 +1,49 @@
+// The keys of a document and of its parts, declared as types so that `complete` checks them.
+#pragma once
+
+#include <galley/data/type.h>
+
+namespace galley::text {
+
+/// Stands for the items of a list that is read on its own.
+struct Nested {};
+
+struct DocumentKeys {
+    double version = 1;
+    std::string name = {};
+    std::vector<AssetRef<void>> preload = {};
+    std::vector<Nested> settings = {}, objects = {};
+};
+
+/// All that a part of any kind may say.
+struct PartKeys {
+    std::optional<std::string> name = {};
+    std::optional<bool> active = {};
+    std::optional<std::vector<std::string>> tags = {};
+    std::string id = {};
+    bool editor_only = false;
+    std::optional<std::string> prefab = {};
+    std::optional<std::string> target = {};
+    bool deleted = false;
+    std::vector<std::string> remove = {};
+    std::vector<Nested> components = {}, overrides = {}, children = {};
+};
+
+struct ObjectKeys : PartKeys {};
+struct FolderKeys : PartKeys {};
+struct OverrideKeys : PartKeys {};
+
+void describe(StructType<Nested>& type);
+void describe(StructType<DocumentKeys>& type);
+void describe(StructType<ObjectKeys>& type);
+void describe(StructType<FolderKeys>& type);
+void describe(StructType<OverrideKeys>& type);
+
+/// The items under `key` of `part`; none if that is no array.
+[[nodiscard]] std::span<DataNode> list_of(DataNode& part, std::string_view key);
+[[nodiscard]] std::span<const DataNode> list_of(const DataNode& part, std::string_view key);
+
+/// `part` without its lists of components and of further parts.
+[[nodiscard]] DataNode own_keys(const DataNode& part);
+
+} // namespace galley::text

@@ -1,0 +1,73 @@
+#include "scene/text_naming.h"
+
+#include <galley/core/text.h>
+#include <galley/data/nearest.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace galley::text {
+namespace {
+
+bool can_be_key(std::string_view text) {
+    return !text.empty() && text.find('/') == text.npos;
+}
+
+struct Namesakes {
+    std::size_t count = 0;
+    std::size_t seen = 0;
+};
+
+} // namespace
+
+std::vector<std::string> keys_for(std::span<const Label> labels) {
+    std::vector<std::string> keys(labels.size());
+    std::unordered_set<std::string_view> taken(labels.size());
+    const auto take = [&](std::size_t index, std::string key) {
+        if (!taken.contains(key)) taken.insert(keys[index] = std::move(key));
+    };
+
+    std::unordered_map<std::string_view, Namesakes> names(labels.size());
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        ++names[labels[i].name].count;
+        if (can_be_key(labels[i].id)) take(i, std::string(labels[i].id));
+    }
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const std::string_view name = labels[i].name;
+        if (keys[i].empty() && can_be_key(name) && names[name].count == 1)
+            take(i, std::string(name));
+    }
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        const std::size_t number = ++names[labels[i].name].seen;
+        if (!keys[i].empty()) continue;
+        std::string key = concat(labels[i].name, '~', number);
+        std::ranges::replace(key, '/', '_');
+        while (taken.contains(key)) key += concat('~', i);
+        take(i, std::move(key));
+    }
+    return keys;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
+    const std::optional<std::string_view> meant = nearest(word, candidates);
+    return meant ? concat("; did you mean '", *meant, "'?") : std::string();
+}
+
+Error no_such_object(std::string_view wanted, std::span<const std::string_view> keys,
+                     std::string_view scope, Position place) {
+    const std::string numbered = concat(wanted, '~');
+    const bool is_ambiguous =
+        std::ranges::any_of(keys, [&](std::string_view key) { return key.starts_with(numbered); });
+    if (is_ambiguous) {
+        return {ErrorCode::invalid,
+                concat("several objects of ", scope, " are called '", wanted,
+                       "'; give the one that is meant an 'id', and name that"),
+                place};
+    }
+    std::string hint = suggestion(wanted, keys);
+    if (hint.empty()) hint = "; name an object by its id, or if it has none by its name";
+    return {ErrorCode::invalid, concat(scope, " has no object '", wanted, '\'', hint), place};
+}
+
+} // namespace galley::text
