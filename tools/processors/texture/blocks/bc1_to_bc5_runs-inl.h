@@ -1,5 +1,5 @@
 // How the encoders of BC1 to BC5 walk an image: a run of neighbouring blocks at a time, straight
-// from its rows into the lanes of BC7's kernels, under whose rules every target gives equal bytes.
+// from its rows into lanes. Under the rules of lanes-inl.h, every target gives equal bytes.
 #if defined(GALLEY_BC1_TO_BC5_RUNS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef GALLEY_BC1_TO_BC5_RUNS_INL_H
 #undef GALLEY_BC1_TO_BC5_RUNS_INL_H
@@ -7,17 +7,18 @@
 #define GALLEY_BC1_TO_BC5_RUNS_INL_H
 #endif
 
-#include "processors/texture/blocks/bc7_lanes-inl.h"
 #include "processors/texture/blocks/blocks.h"
+#include "processors/texture/blocks/lanes-inl.h"
 
 #include <hwy/cache_control.h>
 
 #include <algorithm>
+#include <cassert>
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::bc1_to_bc5::HWY_NAMESPACE {
 
-using namespace bc7::HWY_NAMESPACE;
+using namespace block_lanes::HWY_NAMESPACE;
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// A plane of pixels holds this many bits of fraction. With more, sums of products would overflow.
@@ -129,8 +130,10 @@ HWY_INLINE void prefetch_below(const Run& run) {
 
 /// `encode` turns a `Run` into an array of the `Part`s of its blocks.
 template <class Encode>
-HWY_INLINE void encode_runs(const PixelRows& image, std::uint8_t* output, Encode encode) {
+HWY_INLINE void encode_runs(const PixelRows& image, std::span<std::uint8_t> blocks, Encode encode) {
     constexpr std::size_t block_bytes = sizeof(encode(Run())) / lanes;
+    assert(blocks.size() >= block_bytes * ((image.width + 3) / 4) * ((image.height + 3) / 4));
+    std::uint8_t* output = blocks.data();
     EdgeRun edge;
     std::array<std::uint8_t, block_bytes * lanes> edge_blocks;
     for (std::size_t top = 0; top < image.height; top += 4) {

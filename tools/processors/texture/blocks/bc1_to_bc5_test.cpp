@@ -1,13 +1,12 @@
 #include "processors/texture/blocks/bc1.h"
 #include "processors/texture/blocks/bc4.h"
-#include "processors/texture/blocks/bc7.h"
+#include "processors/texture/blocks/blocks_test.h"
 #include "support/scratch_folder.h"
 
 #include <galley/core/hash.h>
 #include <galley/core/text.h>
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,24 +17,7 @@
 namespace galley {
 namespace {
 
-constexpr std::array qualities = {EncodeQuality::fast, EncodeQuality::normal, EncodeQuality::best};
-
 using Pixel = std::array<int, 4>;
-
-struct Picture {
-    std::uint32_t width;
-    std::uint32_t height;
-    Buffer rgba = Buffer(std::size_t{4} * width * height);
-
-    [[nodiscard]] PixelRows view() const { return {rgba, width, height, std::size_t{4} * width}; }
-
-    /// Channel `c` of pixel `i` of a block.
-    std::uint8_t& at(std::size_t block, std::size_t i, std::size_t c) {
-        const std::size_t x = block % (width / 4) * 4 + i % 4;
-        const std::size_t y = block / (width / 4) * 4 + i / 4;
-        return rgba[4 * (y * width + x) + c];
-    }
-};
 
 struct Format {
     std::string_view name;
@@ -210,21 +192,14 @@ TEST(Bc1To5Encoders, GiveTheSameBytesOnEveryInstructionSet) {
         "f510d72a182ab0f698e9b7d461337b7df033de84f2f1fcb0cd6f321be1992dfc",
     };
     const Picture picture = varied_picture(204, 128); // ends within a vector of any size
-    std::set<std::string_view> seen;
-    for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-        hwy::SetSupportedTargetsForTest(targets);
-        // All encoders are built for the same sets.
-        if (!seen.insert(bc7_instruction_set()).second) continue;
+    on_every_instruction_set([&] {
         for (std::size_t f = 0; f < formats.size(); ++f) {
             std::string blocks;
             for (const EncodeQuality quality : qualities)
                 blocks += text_of(formats[f].encode(picture.view(), quality));
-            EXPECT_EQ(sha256(bytes_of(blocks)).hex(), golden[f])
-                << formats[f].name << " on " << bc7_instruction_set();
+            EXPECT_EQ(sha256(bytes_of(blocks)).hex(), golden[f]) << formats[f].name;
         }
-    }
-    hwy::SetSupportedTargetsForTest(0);
-    EXPECT_GE(seen.size(), (hwy::SupportedTargets() & HWY_AVX2) != 0 ? 3u : 1u);
+    });
 }
 
 TEST(Bc1To5Encoders, EncodeABlockAloneAsTheyDoAmongOthers) {

@@ -15,7 +15,6 @@
 #include "processors/texture/blocks/bc6h.h"
 
 #include "processors/texture/blocks/bc6h_stages.h"
-#include "processors/texture/blocks/bc7_job_queue.h"
 
 #include <cassert>
 #include <memory>
@@ -80,7 +79,7 @@ void copy_block(const HalfRows& image, std::size_t left, std::size_t top, Half* 
     }
 }
 
-static_assert(Tile::capacity <= bc7::Tile::capacity, "a JobQueue must hold a whole tile");
+using JobQueue = block_lanes::JobQueue<Tile::capacity>;
 
 /// Takes the partition from the low bits of a guess.
 Job job_for(std::size_t block, Guess guess = 0) {
@@ -149,8 +148,8 @@ private:
     }
 
     Tile tile_;
-    bc7::JobQueue rated_; ///< the blocks that have a shortlist
-    bc7::JobQueue next_;
+    JobQueue rated_; ///< the blocks that have a shortlist
+    JobQueue next_;
     Plan plan_;
     std::span<std::uint8_t> output_;
     std::size_t count_ = 0;

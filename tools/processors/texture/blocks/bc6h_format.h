@@ -17,8 +17,6 @@
 
 namespace galley::bc6h {
 
-using bc7::block_pixels;
-
 inline constexpr unsigned partition_bits = 5;
 inline constexpr unsigned partition_count = 1 << partition_bits;
 

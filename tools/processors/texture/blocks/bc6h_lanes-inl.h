@@ -1,4 +1,4 @@
-// What the BC6H kernels add to the vocabulary of BC7's (bc7_lanes-inl.h), whose rules for equal
+// What the BC6H kernels add to the common vocabulary (lanes-inl.h), whose rules for equal
 // bytes on every target they keep. Squares of halves are too wide for its integers, so here pixels
 // are floats too. A channel's value is its half's bits, read as an integer.
 #if defined(GALLEY_BC6H_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
@@ -9,14 +9,14 @@
 #endif
 
 #include "processors/texture/blocks/bc6h_stages.h"
-#include "processors/texture/blocks/bc7_lanes-inl.h"
+#include "processors/texture/blocks/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::bc6h::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using namespace bc7::HWY_NAMESPACE;
-using bc7::HWY_NAMESPACE::pick;
+using namespace block_lanes::HWY_NAMESPACE;
+using block_lanes::HWY_NAMESPACE::pick;
 
 /// The nearest integer to a `value` below 2^22. Adding 1.5 * 2^23 leaves no room for a fraction.
 HWY_INLINE Float nearest(Float value) {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "processors/texture/blocks/bc6h_format.h"
-#include "processors/texture/blocks/bc7_stages.h"
 #include "processors/texture/blocks/half.h"
+#include "processors/texture/blocks/job_queue.h"
 
 #include <cstddef>
 
@@ -13,15 +13,15 @@ namespace galley::bc6h {
 /// error, as a float, so that guesses sort as integers. The rest of a job is the number of a block
 /// in its tile.
 using Guess = std::int32_t;
-using bc7::Job;
+using block_lanes::Job;
 inline constexpr std::int32_t partition_mask = partition_count - 1;
 
 constexpr std::size_t block_of(Job job) {
     return static_cast<std::size_t>(job) >> partition_bits;
 }
 
-using bc7::Jobs;
-using bc7::never;
+using block_lanes::Jobs;
+using block_lanes::never;
 
 /// A block's fields before they are packed. Every endpoint is within the mode's reach of the first,
 /// and pixel 0 has an index in the lower half; the second subset's anchor may not.

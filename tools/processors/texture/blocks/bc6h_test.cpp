@@ -1,14 +1,13 @@
 #include "processors/texture/blocks/bc6h.h"
 
 #include "processors/texture/blocks/bc6h_format.h"
-#include "processors/texture/blocks/bc7.h"
+#include "processors/texture/blocks/blocks_test.h"
 #include "support/scratch_folder.h"
 
 #include <galley/core/hash.h>
 #include <galley/core/text.h>
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -17,8 +16,6 @@
 
 namespace galley {
 namespace {
-
-constexpr std::array qualities = {EncodeQuality::fast, EncodeQuality::normal, EncodeQuality::best};
 
 using Halves = std::vector<Half>;
 
@@ -171,17 +168,11 @@ TEST(Bc6hEncoder, GivesTheSameBytesOnEveryInstructionSet) {
         "0d029ec3711d01274100d045b0dccb9c5d28b6e2737eaf4af5a099f914ae1d3f",
     };
     const Halves picture = varied_blocks(4096);
-    std::set<std::string_view> seen; // all block kernels are compiled for the same sets
-    for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-        hwy::SetSupportedTargetsForTest(targets);
-        if (!seen.insert(bc7_instruction_set()).second) continue;
+    on_every_instruction_set([&] {
         for (std::size_t i = 0; i < qualities.size(); ++i) {
-            EXPECT_EQ(sha256(encode(picture, qualities[i])).hex(), golden[i])
-                << bc7_instruction_set();
+            EXPECT_EQ(sha256(encode(picture, qualities[i])).hex(), golden[i]);
         }
-    }
-    hwy::SetSupportedTargetsForTest(0);
-    EXPECT_GE(seen.size(), (hwy::SupportedTargets() & HWY_AVX2) != 0 ? 3u : 1u);
+    });
 }
 
 TEST(Bc6hEncoder, EncodesABlockAloneAsItDoesAmongOthers) {

@@ -16,7 +16,6 @@
 // but its own pixels: its tile and its lane decide only when.
 #include "processors/texture/blocks/bc7.h"
 
-#include "processors/texture/blocks/bc7_job_queue.h"
 #include "processors/texture/blocks/bc7_stages.h"
 
 #include <algorithm>
@@ -27,6 +26,8 @@
 namespace galley {
 namespace bc7 {
 namespace {
+
+using JobQueue = block_lanes::JobQueue<Tile::capacity>;
 
 /// A stage is skipped for a block where what it expects, times its margin, is no better than what
 /// the block has. So a lower margin means more work.

@@ -13,13 +13,13 @@
 // anchor, stores no top index bit: the encoder orders the endpoints so that it is zero.
 #pragma once
 
+#include "processors/texture/blocks/blocks.h"
+
 #include <array>
 #include <cstdint>
 #include <string_view>
 
 namespace galley::bc7 {
-
-inline constexpr unsigned block_pixels = 16;
 
 enum class PBits : std::uint8_t { none, per_subset, per_endpoint };
 

@@ -6,7 +6,7 @@
 #define GALLEY_BC7_SPREAD_INL_H
 #endif
 
-#include "processors/texture/blocks/bc7_lanes-inl.h"
+#include "processors/texture/blocks/bc7_planes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace galley::bc7::HWY_NAMESPACE {

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "processors/texture/blocks/bc7_format.h"
+#include "processors/texture/blocks/job_queue.h"
 
 #include <bit>
 #include <cstddef>
-#include <span>
 
 namespace galley::bc7 {
+
+using block_lanes::Job;
+using block_lanes::Jobs;
+using block_lanes::never;
 
 /// A way to encode a block that has a kernel of its own: a mode, with mode 4 counted once for each
 /// value of its selection bit. The first eight equal their mode's number.
@@ -33,19 +37,9 @@ inline constexpr unsigned choice_bits = 10;
 inline constexpr std::int32_t variant_mask = (1 << variant_bits) - 1;
 inline constexpr std::int32_t choice_mask = (1 << choice_bits) - 1;
 using Guess = std::int32_t;
-using Job = std::int32_t;
-
-/// An error beyond any that a block can have.
-inline constexpr float never = 1e30f;
 
 /// Fills a shortlist that has run out of choices.
 inline constexpr Guess no_guess = std::bit_cast<Guess>(never) & ~choice_mask;
-
-/// The widest vector holds this many blocks.
-inline constexpr std::size_t max_lanes = 16;
-
-/// Jobs for one kernel. The memory behind them repeats the last up to a multiple of `max_lanes`.
-using Jobs = std::span<const Job>;
 
 /// The blocks that are encoded together: enough to fill the lanes of every layout's kernel, and
 /// few enough to stay in the second-level cache.

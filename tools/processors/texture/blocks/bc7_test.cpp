@@ -1,13 +1,13 @@
 #include "processors/texture/blocks/bc7.h"
 
 #include "processors/texture/blocks/bc7_format.h"
+#include "processors/texture/blocks/blocks_test.h"
 #include "support/scratch_folder.h"
 
 #include <galley/core/hash.h>
 #include <galley/core/text.h>
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,17 +17,6 @@
 
 namespace galley {
 namespace {
-
-constexpr std::array qualities = {EncodeQuality::fast, EncodeQuality::normal, EncodeQuality::best};
-
-struct Picture {
-    std::uint32_t width;
-    std::uint32_t height;
-    Buffer rgba = Buffer(std::size_t{4} * width * height);
-
-    [[nodiscard]] PixelRows view() const { return {rgba, width, height, std::size_t{4} * width}; }
-    std::uint8_t* at(std::size_t x, std::size_t y) { return &rgba[4 * (y * width + x)]; }
-};
 
 Buffer encode(const PixelRows& image, EncodeQuality quality) {
     Buffer blocks(bc7_size(image.width, image.height));
@@ -157,20 +146,11 @@ TEST(Bc7Encoder, GivesTheSameBytesOnEveryInstructionSet) {
         "e1194f139ade89261be0f31750c250e0c8be8fb5be38b5496f64f8a385c8bc59",
     };
     const Picture picture = varied_picture(192, 192);
-    std::set<std::string_view> seen;
-    // Takes the best target away, again and again, down to the one that every CPU has.
-    for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-        hwy::SetSupportedTargetsForTest(targets);
-        if (!seen.insert(bc7_instruction_set()).second) continue;
+    on_every_instruction_set([&] {
         for (const EncodeQuality quality : qualities) {
-            EXPECT_EQ(sha256(encode(picture.view(), quality)).hex(), golden[std::size_t(quality)])
-                << bc7_instruction_set();
+            EXPECT_EQ(sha256(encode(picture.view(), quality)).hex(), golden[std::size_t(quality)]);
         }
-    }
-    hwy::SetSupportedTargetsForTest(0);
-    if ((hwy::SupportedTargets() & HWY_AVX2) != 0) {
-        EXPECT_TRUE(seen.contains("AVX2") && seen.contains("SSE4"));
-    }
+    });
 }
 
 TEST(Bc7Encoder, EncodesABlockAloneAsItDoesAmongOthers) {

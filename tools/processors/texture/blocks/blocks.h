@@ -9,6 +9,9 @@
 
 namespace galley {
 
+/// A block is 4x4.
+inline constexpr unsigned block_pixels = 16;
+
 /// How long an encoder searches. Each step costs a few times the one before.
 enum class EncodeQuality : std::uint8_t { fast, normal, best };
 
