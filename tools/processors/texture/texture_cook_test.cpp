@@ -2,6 +2,7 @@
 #include <galley/formats/texture.h>
 #include <galley/jobs/job_system.h>
 
+#include "processors/texture/blocks/blocks_test.h"
 #include "processors/texture/images/png_file.h"
 #include "processors/texture/images/srgb.h"
 #include "processors/texture/resize.h"
@@ -127,6 +128,25 @@ TEST_F(Texture, ResizingAgreesWithAPlainConvolution) {
             ASSERT_NEAR(result.row(0)[4 * at + 1], sum / total, 0.501) << width << 'x' << height;
         }
     }
+}
+
+TEST_F(Texture, EveryInstructionSetResizesAlike) {
+    using enum Filtering::Space;
+    const std::pair<Depth, Filtering> kinds[] = {
+        {Depth::u8, {linear}},     {Depth::u8, {linear, true}},  {Depth::u8, {srgb, false, true}},
+        {Depth::u8, {srgb, true}}, {Depth::u8, {normals}},       {Depth::u16, {linear}},
+        {Depth::f32, {linear}},    {Depth::f32, {linear, true}}, {Depth::f32, {normals}}};
+    const Buffer file = speckled(526, 22);
+    on_every_instruction_set([&] {
+        Sha256 all;
+        for (const auto& [depth, filtering] : kinds) {
+            const Image source = with_depth(must(decode_image(file, {})).image, depth);
+            for (const auto& [width, height] : {std::pair(263U, 11U), {176, 9}, {526, 8}, {1, 1}})
+                all.update(resize(source, width, height, filtering, jobs).bytes());
+        }
+        EXPECT_EQ(all.finish().hex(),
+                  "6f41ed3c097730cdd2fa3f5ded08de3fea67c94c33b238a1d00eeb62e74ef64a");
+    });
 }
 
 TEST_F(Texture, ColourIsAveragedAsLightAndDataAsNumbers) {
