@@ -132,6 +132,11 @@ class Pixels(TextureTest):
             smallest = self.picture(f"{name}.png", mip=4).getpixel((0, 0))
             self.assert_near(smallest[:2], (170, green), 1)
 
+    def test_normals_of_two_channels_get_their_third(self) -> None:
+        self.add("flat_normal.dds", dds(49, (1, 1), bytes((204, 128))))
+        self.cook()
+        self.assertEqual(self.picture("flat_normal.dds").getpixel((0, 0)), (204, 128, 229, 255))
+
     def test_wrapped_mips_are_those_of_the_tiled_image(self) -> None:
         tile = painting(24, 16)
         tiled = Image.new("RGB", (72, 48))

@@ -139,8 +139,7 @@ DecodeOptions decode_options(const TextureSettings& settings, std::uint32_t side
         pixel_format(settings.format).value_or(plain_format(settings.role, {.depth = Depth::u16}));
     return {.side_limit = side_limit,
             .deepest = depth_of(deepest) == Depth::u8 ? Depth::u8 : Depth::u16,
-            .keep_premultiplied = !is_light(settings.role),
-            .normals = settings.role == Role::normal};
+            .keep_premultiplied = !is_light(settings.role)};
 }
 
 TexturePlan plan_texture(const TextureSettings& settings, const SourceFacts& source) {

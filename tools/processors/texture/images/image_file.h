@@ -46,9 +46,6 @@ struct DecodeOptions {
     /// Whether colour that the file stores multiplied by alpha stays so, as it must where the
     /// channels are unrelated data. Otherwise it is divided by alpha.
     bool keep_premultiplied = false;
-
-    /// Whether the pixels are unit vectors, so that a file of two channels gets its third.
-    bool normals = false;
 };
 
 /// A picture, and what the file's author should hear about it.

@@ -187,10 +187,6 @@ Depth TexelFormat::depth() const {
     }
 }
 
-bool TexelFormat::has_two_colors() const {
-    return coding == bc5 || coding == bc5_signed || (fields.masks[1] != 0 && fields.masks[2] == 0);
-}
-
 std::optional<PixelFormat> TexelFormat::cooked() const {
     const auto* known = std::ranges::find(known_formats, *this, &KnownFormat::texels);
     return known == std::end(known_formats) ? std::nullopt : known->cooked;

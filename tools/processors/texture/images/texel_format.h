@@ -49,9 +49,6 @@ struct TexelFormat {
     /// What `decode_texels` gives.
     [[nodiscard]] Depth depth() const;
 
-    /// Whether it holds red and green, and no blue.
-    [[nodiscard]] bool has_two_colors() const;
-
     /// The format of Galley's that has the same bytes.
     [[nodiscard]] std::optional<PixelFormat> cooked() const;
 

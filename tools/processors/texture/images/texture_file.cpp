@@ -5,8 +5,6 @@
 
 #include <zstd.h>
 
-#include <cmath>
-
 namespace galley {
 namespace {
 
@@ -53,18 +51,6 @@ void apply_swizzle(std::span<Channel> channels, std::array<char, 4> swizzle) {
         Channel* pixel = &channels[at];
         const Channel choices[] = {pixel[0], pixel[1], pixel[2], pixel[3], 0, full<Channel>};
         for (const std::size_t pick : picks) *pixel++ = choices[pick];
-    }
-}
-
-/// A square root is rounded alike on every CPU.
-template <class Channel>
-void rebuild_z(std::span<Channel> channels) {
-    constexpr double half = full<Channel> / 2.0;
-    for (std::size_t at = 0; at < channels.size(); at += 4) {
-        const double x = channels[at] / half - 1;
-        const double y = channels[at + 1] / half - 1;
-        const double z = std::sqrt(std::max(1 - x * x - y * y, 0.0));
-        channels[at + 2] = static_cast<Channel>(std::lround((z + 1) * half));
     }
 }
 
@@ -169,14 +155,11 @@ Result<DecodedImage> TextureFile::decode(std::uint32_t index, const DecodeOption
         return layout_.errors.unsupported("holds ASTC, which can only pass through as it is; cook "
                                           "the image that it was made from");
     }
-    visit_depth(image->depth(), [&]<class Channel>(Channel) {
-        const std::span<Channel> channels = image->channels<Channel>();
-        if (layout_.swizzle != no_swizzle) {
-            apply_swizzle(channels, layout_.swizzle);
-        } else if constexpr (std::is_integral_v<Channel>) {
-            if (options.normals && layout_.texels.has_two_colors()) rebuild_z(channels);
-        }
-    });
+    if (layout_.swizzle != no_swizzle) {
+        visit_depth(image->depth(), [&]<class Channel>(Channel) {
+            apply_swizzle(image->channels<Channel>(), layout_.swizzle);
+        });
+    }
     const StoredAlpha alpha = !shape().premultiplied ? StoredAlpha::straight
                               : shape().srgb         ? StoredAlpha::premultiplied_light
                                                      : StoredAlpha::premultiplied;

@@ -109,10 +109,8 @@ TEST(Dds, EveryBlockFormatSurvivesAnyBytes) {
     }
 }
 
-TEST(Dds, NormalsOfTwoChannelsGetTheirThird) {
+TEST(Dds, AFileOfTwoChannelsHasNoBlue) {
     const Buffer file = Dds().dx10(49, {204, 128});
-    EXPECT_EQ(to_buffer(must(decode_image(file, {.normals = true})).image.bytes()),
-              (Buffer{204, 128, 229, 255}));
     expect_picture(file, 1, {204, 128, 0, 255});
 }
 
