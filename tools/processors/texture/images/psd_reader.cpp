@@ -78,6 +78,22 @@ Bytes find_resource(Bytes resources, std::uint16_t id) {
     return {};
 }
 
+/// A spot colour is an ink of its own, and so no alpha. The result is whether `psd` has any.
+bool leave_out_spot_colors(Psd& psd, Bytes resources) {
+    // A version, and then an entry for each channel after the colours, which ends in its kind.
+    constexpr std::uint16_t display_info = 1077;
+    constexpr std::size_t first_kind = 16;
+    constexpr std::size_t entry_size = 13;
+    constexpr std::uint8_t spot = 2;
+    const Bytes info = find_resource(resources, display_info);
+    for (std::size_t at = first_kind; at < info.size(); at += entry_size) {
+        if (info[at] != spot) continue;
+        if (at == first_kind) psd.samples.per_pixel = color_count(psd.samples.model);
+        return true;
+    }
+    return false;
+}
+
 Result<Palette> read_palette(const Psd& psd, Bytes colors, Bytes resources) {
     constexpr std::uint16_t transparent_index = 1047;
     if (psd.bits == 1) return grey_palette(1, 255, 0);
@@ -217,13 +233,16 @@ Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     if (indexed) {
         GALLEY_LET(psd.samples.palette, read_palette(psd, colors, resources));
     }
+    std::vector<Diagnostic> warnings;
+    if (leave_out_spot_colors(psd, resources))
+        warnings.push_back(image_warning("the spot colours are left out; merge their channels"));
     const bool packed = compression == 1;
     const bool matted = !indexed && psd.samples.has_alpha() && merges_transparency(psd, layers);
     GALLEY_LET(const std::vector<Bytes> rows, find_rows(psd, packed, in));
     GALLEY_LET(Image image, visit_depth(psd.samples.depth, [&]<class Channel>(Channel) {
                    return read_pixels<Channel>(psd, rows, packed, matted);
                }));
-    return finish_image({std::move(image)}, options);
+    return finish_image({.image = std::move(image), .warnings = std::move(warnings)}, options);
 }
 
 } // namespace

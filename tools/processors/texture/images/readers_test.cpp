@@ -171,6 +171,17 @@ TEST(Psd, OnlyTheTransparencyOfLayersWasLaidOverWhite) {
     expect_picture(Psd{.channels = 4, .layers = deep}.with(planes), 1, {255, 85, 0, 51});
 }
 
+TEST(Psd, ASpotColourIsNoAlpha) {
+    const auto with_kinds = [](std::uint8_t first, std::uint8_t second) {
+        const Buffer info = joined(big(U32{1}), Buffer(12), first, Buffer(12), second);
+        return Psd{.channels = 5, .resources = resource(1077, info)}.with({1, 2, 3, 4, 5});
+    };
+    expect_picture(with_kinds(2, 2), 1, {1, 2, 3, 255});
+    expect_picture(with_kinds(1, 2), 1, {1, 2, 3, 4});
+    EXPECT_TRUE(mentions(must(read_picture(with_kinds(1, 2))).warnings.at(0).message, "spot"));
+    EXPECT_TRUE(must(read_picture(with_kinds(1, 0))).warnings.empty());
+}
+
 TEST(Psd, LargeDocumentsHaveWiderLengths) {
     const Buffer runs = {254, 9, 128, 1, 1, 2};
     expect_picture(joined(Psd{.mode = 1, .channels = 1, .width = 5}.header(2), Buffer(8),
