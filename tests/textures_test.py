@@ -9,7 +9,8 @@ import zlib
 from PIL import Image
 from support.galley import main
 from support.pictures import dds, float_image, painting, psnr, saved
-from support.textures import TextureTest
+from support.samples import stamps
+from support.textures import TextureTest, model_with
 
 ORANGE = (250, 140, 30, 255)
 FLAT = Image.new("RGB", (16, 16), (128, 128, 255))
@@ -94,6 +95,37 @@ class Formats(TextureTest):
         self.assertTrue(self.inspect("hero.png")["lossless"])
         self.add("wall.png", source.rotate(90), format="bc1")
         self.assertIn("changed since", self.inspect("wall.png")["psnr_unknown"])
+
+    def test_inspect_gives_the_psnr_whatever_the_source_is(self) -> None:
+        source = painting(64, 64)
+        self.add("wall.png", source)
+        self.add("scan.tif", saved(source, "tiff"))
+        self.add("packed.texture", b"layers = ['scan.tif']")
+        self.add("sheet.atlas", b"sprites = 'wall.png'\nextrude = 0", role="color", mips=False)
+        self.add("crate.gltf", model_with(saved(source)).encode())
+        self.cook()
+        before = stamps(self.project.root)
+        for name in ("scan", "packed", "sheet#texture", "crate#texture/Wood"):
+            address = f"assets:/Game/{name}"
+            theirs = Image.open(io.BytesIO(self.export(address, "dds"))).convert("RGB")
+            self.assertAlmostEqual(self.inspect(address)["psnr"], psnr(theirs, source), delta=0.01)
+        self.assertEqual(stamps(self.project.root), before)
+        self.add("scan.tif", saved(source.rotate(90), "tiff"))
+        self.assertIn("changed since", self.inspect("packed.texture")["psnr_unknown"])
+
+    def test_without_encoding_a_texture_has_what_its_blocks_would_stand_for(self) -> None:
+        source = painting(16, 16, True)
+        kept = {"bc1": "RGB", "bc3": "RGBA", "bc4": "R", "bc5": "RG", "astc6x6": "RGBA"}
+        for form in kept:
+            self.add(f"{form}.png", source, role="data", format=form, encode=False)
+        self.add("bc6h.dds", float_image(4, 4, lambda x, y: (x, y, 9, 0.5)), format="bc6h", encode=False)
+        self.cook()
+        for form, channels in kept.items():
+            picture = self.picture(f"{form}.png").convert("RGBA")
+            for name in channels:
+                self.assertEqual(picture.getchannel(name), source.getchannel(name), (form, name))
+            self.assertEqual(picture.getextrema()[3] == (255, 255), "A" not in channels)
+        self.assertEqual(self.floats("bc6h.dds")[2][3], (3, 2, 9, 1))
 
 
 class Pixels(TextureTest):

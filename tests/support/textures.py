@@ -1,5 +1,6 @@
 """A scratch project for the real program, with short ways to cook and export textures."""
 
+import base64
 import io
 import json
 import shutil
@@ -9,6 +10,26 @@ from PIL import Image
 
 from support.galley import ProjectTest
 from support.pictures import Pixel, read_exr, saved
+
+
+def model_with(image: bytes, node: str = "Crate") -> str:
+    """A glTF file that embeds `image` as its base colour, named Wood."""
+
+    def uri(content: bytes) -> str:
+        return "data:application/octet-stream;base64," + base64.b64encode(content).decode()
+
+    model = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"byteLength": 36, "uri": uri(bytes(36))}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "images": [{"name": "Wood", "uri": uri(image)}],
+        "textures": [{"source": 0}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "nodes": [{"mesh": 0, "name": node}],
+    }
+    return json.dumps(model)
 
 
 class TextureTest(ProjectTest):

@@ -3,12 +3,11 @@
 #include "cli/printing.h"
 #include "cook/action.h"
 #include "cook/external_tools.h"
-#include "cook/store/ledger.h"
-#include "cook/store/records.h"
+#include "cook/rehearsal.h"
 #include "processors/builtin/builtin.h"
 #include "processors/texture/texture_fidelity.h"
+#include "processors/texture/texture_settings.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
@@ -26,44 +25,34 @@ std::string what_decided_role(const Source& source, const CatalogEntry& entry) {
                         : concat("the word '", word, "' in the file's name");
 }
 
-/// The source of `action`, if it and the settings are still what the last cook found.
-Result<Buffer> source_as_cooked(const Invocation& invocation, const Action& action) {
-    Ledger ledger(invocation.project->ledger_file(invocation.target));
-    ledger.load();
-    GALLEY_LET(Buffer file, read_file(action.source->file->path()));
-    Receipt receipt;
-    if (!decode_record(ledger.find(Ledger::Table::actions, action.key), receipt) ||
-        receipt.recipe != action.recipe->key || receipt.source != sha256(file)) {
-        return Error{ErrorCode::invalid,
-                     "the source or its settings have changed since the last cook"};
-    }
-    return file;
+/// The fragment of the output that holds the entry's payload.
+std::string_view fragment_of(const CatalogEntry& entry) {
+    const std::size_t hash = entry.stored_as.find('#');
+    return hash == entry.stored_as.npos ? "" : entry.stored_as.substr(hash + 1);
 }
 
-Result<double> psnr_of(const Invocation& invocation, const Action& action, Bytes payload,
-                       JobSystem& jobs) {
-    if (action.recipe->handler->name != "texture")
-        return Error{ErrorCode::unsupported, "the source is no image file"};
-    GALLEY_LET(const Buffer file, source_as_cooked(invocation, action));
-    GALLEY_LET(const auto settings,
-               from_node<TextureSettings>(*action.recipe->settings.find("texture")));
-    const Limits& limits = invocation.project->limits;
-    ExternalTools tools(limits.action_seconds);
-    Result<double> psnr =
-        measure_psnr(payload, file, settings, limits.sources.image_side, jobs, tools);
-    if (!psnr && psnr.error().code == ErrorCode::pending)
-        return Error{ErrorCode::unsupported, "only a cook reads images of this kind"};
-    return psnr;
+Result<double> psnr_of(const Invocation& invocation, const CatalogEntry& entry,
+                       const TextureView& texture, JobSystem& jobs) {
+    if (!is_compressed(texture.format())) return INFINITY;
+    GALLEY_LET(
+        const Buffer payload,
+        rehearse(*invocation.project,
+                 {.target = invocation.target, .worker_program = invocation.worker_program()},
+                 {entry.source, fragment_of(entry), "texture", "encode", false}, jobs));
+    GALLEY_LET(const TextureView reference, TextureView::open(payload));
+    ExternalTools tools(invocation.project->limits.action_seconds);
+    return measure_psnr(texture, reference, jobs, tools);
 }
 
 /// `psnr`, or `lossless`, or why neither is known. Floats make colour HDR, which no recipe can say.
-void add_texture_facts(const Invocation& invocation, const Action& action, Bytes payload,
-                       JobSystem& jobs, DataNode& facts) {
-    if (action.recipe->role == "color" && is_float(TextureView::open(payload)->format())) {
+void add_texture_facts(const Invocation& invocation, const CatalogEntry& entry,
+                       const Recipe& recipe, Bytes payload, JobSystem& jobs, DataNode& facts) {
+    const TextureView texture = *TextureView::open(payload);
+    if (recipe.role == "color" && is_float(texture.format())) {
         facts.set("role", "hdr");
         facts.set("role_reason", "it is colour, and its pixels are floats");
     }
-    const Result<double> psnr = psnr_of(invocation, action, payload, jobs);
+    const Result<double> psnr = psnr_of(invocation, entry, texture, jobs);
     if (!psnr) {
         const std::string& message = psnr.error().message;
         facts.set("psnr_unknown", message.substr(0, message.find('\n')));
@@ -79,10 +68,8 @@ void add_recipe(const Invocation& invocation, const Plan& plan, const CatalogEnt
                 Bytes payload, JobSystem& jobs, DataNode& facts) {
     const Source* source = plan.asset_at(entry.source);
     if (source == nullptr || source->problem != nullptr) return;
-    const std::size_t hash = entry.stored_as.find('#');
     Actions actions(plan);
-    const Result<Maker> maker = actions.maker_of(
-        *source, hash == entry.stored_as.npos ? "" : entry.stored_as.substr(hash + 1));
+    const Result<Maker> maker = actions.maker_of(*source, fragment_of(entry));
     if (!maker) return;
     const Recipe& recipe = *maker->action->recipe;
     facts.set("processor", recipe.handler->name);
@@ -91,7 +78,7 @@ void add_recipe(const Invocation& invocation, const Plan& plan, const CatalogEnt
         facts.set("role_reason", what_decided_role(*source, entry));
     }
     if (entry.type.code == texture_type().code)
-        add_texture_facts(invocation, *maker->action, payload, jobs, facts);
+        add_texture_facts(invocation, entry, recipe, payload, jobs, facts);
     facts.set("settings", recipe.settings);
 }
 

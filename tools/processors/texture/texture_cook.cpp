@@ -71,22 +71,14 @@ Result<StepOutput> encoded(Result<TextureMips> mips, JobSystem& jobs, ToolRunner
 
 } // namespace
 
-Result<TextureMips> mips_of_file(Bytes file, const TextureSettings& settings,
-                                 std::uint32_t side_limit, JobSystem& jobs, ToolRunner& tools) {
-    if (TextureFile::recognizes(file)) {
-        GALLEY_LET(const TextureFile stored, TextureFile::open(file, side_limit));
-        return mips_of_stored(stored, settings, side_limit, jobs, tools);
-    }
-    GALLEY_LET(DecodedImage decoded, decode_image(file, decode_options(settings, side_limit)));
-    Slices slices;
-    slices.add(std::move(decoded));
-    return mips_of(std::move(slices), settings, jobs);
-}
-
 Result<StepOutput> cook_texture(Bytes file, const TextureSettings& settings,
                                 std::uint32_t side_limit, JobSystem& jobs, ToolRunner& tools) {
-    if (!TextureFile::recognizes(file))
-        return encoded(mips_of_file(file, settings, side_limit, jobs, tools), jobs, tools);
+    if (!TextureFile::recognizes(file)) {
+        GALLEY_LET(DecodedImage decoded, decode_image(file, decode_options(settings, side_limit)));
+        Slices slices;
+        slices.add(std::move(decoded));
+        return encoded(mips_of(std::move(slices), settings, jobs), jobs, tools);
+    }
 
     GALLEY_LET(const TextureFile stored, TextureFile::open(file, side_limit));
     if (std::optional<Buffer> payload = pass_through(stored, settings))

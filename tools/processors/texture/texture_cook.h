@@ -28,9 +28,4 @@ public:
                                              const TextureSettings& settings, JobSystem& jobs,
                                              ToolRunner& tools);
 
-/// The pixels that `cook_texture` gives to the encoder, unless the file's texels pass through.
-[[nodiscard]] Result<TextureMips> mips_of_file(Bytes file, const TextureSettings& settings,
-                                               std::uint32_t side_limit, JobSystem& jobs,
-                                               ToolRunner& tools);
-
 } // namespace galley

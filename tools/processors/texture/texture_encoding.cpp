@@ -45,18 +45,31 @@ std::vector<Half> halves_of(Bytes floats) {
     return halves;
 }
 
-void encode(const Strip& strip, const TexturePlan& plan) {
+/// Sets the last quarter of each texel to `full`.
+template <class Channel>
+void make_opaque(std::span<std::uint8_t> texels, Channel full) {
+    for (std::size_t at = 3 * sizeof full; at < texels.size(); at += 4 * sizeof full)
+        store(&texels[at], full);
+}
+
+void encode(const Strip& strip, PixelFormat format, const TexturePlan& plan) {
     const Image& image = *strip.image;
     const Bytes pixels(image.row(strip.first_row), image.row(strip.first_row + strip.row_count));
     const PixelRows rows = {pixels, image.width(), strip.row_count, image.row_size()};
     std::uint8_t* out = strip.out.data();
-    switch (plan.shape.format) {
+    switch (format) {
         using enum PixelFormat;
     case r8: keep_first<1, 4>(pixels, out); break;
     case rg8: keep_first<2, 4>(pixels, out); break;
-    case rgba8: std::memcpy(out, pixels.data(), pixels.size()); break;
+    case rgba8:
+        std::memcpy(out, pixels.data(), pixels.size());
+        if (plan.channels == 3) make_opaque(strip.out, std::uint8_t{255});
+        break;
     case r16: keep_first<2, 8>(pixels, out); break;
-    case rgba16f: std::memcpy(out, halves_of(pixels).data(), strip.out.size()); break;
+    case rgba16f:
+        std::memcpy(out, halves_of(pixels).data(), strip.out.size());
+        if (plan.channels == 3) make_opaque(strip.out, to_half(1));
+        break;
     case bc1:
         (plan.channels == 4 ? encode_bc1_cutout : encode_bc1)(rows, plan.quality, strip.out);
         break;
@@ -76,7 +89,7 @@ void encode(const Strip& strip, const TexturePlan& plan) {
 
 /// The strips of all mips make one loop, so that no core waits while the small ones are done.
 void encode_in_strips(const TextureMips& texture, TextureWriter& writer, JobSystem& jobs) {
-    const TextureShape& shape = texture.plan.shape;
+    const TextureShape shape = texture.plan.stored_shape();
     const std::uint32_t block_height = block_of(shape.format).height;
     std::vector<Strip> strips;
     std::size_t pixel_count = 0;
@@ -98,7 +111,7 @@ void encode_in_strips(const TextureMips& texture, TextureWriter& writer, JobSyst
     constexpr std::size_t fewest_pixels_to_share = 4096; // waking a worker takes longer than these
     const std::size_t grain = pixel_count < fewest_pixels_to_share ? strips.size() : 1;
     jobs.parallel_for(strips.size(), grain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t at = begin; at < end; ++at) encode(strips[at], texture.plan);
+        for (std::size_t at = begin; at < end; ++at) encode(strips[at], shape.format, texture.plan);
     });
 }
 
@@ -116,8 +129,9 @@ void decode_halves(Bytes texels, PixelFormat format, Image& image) {
 } // namespace
 
 Result<Buffer> encode_texture(const TextureMips& texture, JobSystem& jobs, ToolRunner& tools) {
-    TextureWriter writer(texture.plan.shape);
-    if (is_astc(texture.plan.shape.format)) {
+    const TextureShape shape = texture.plan.stored_shape();
+    TextureWriter writer(shape);
+    if (is_astc(shape.format)) {
         GALLEY_TRY(encode_astc(texture, writer, jobs, tools));
     } else {
         encode_in_strips(texture, writer, jobs);

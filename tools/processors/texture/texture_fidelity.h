@@ -1,17 +1,17 @@
 #pragma once
 
+#include <galley/formats/texture.h>
+
 #include "cook/interface/tool_runner.h"
-#include "processors/texture/texture_settings.h"
 
 namespace galley {
 
 class JobSystem;
 
-/// What encoding has cost the largest mip of `payload`, which was cooked from `file` with
-/// `settings`: the PSNR in decibels, over all slices and the channels in use, against the pixels
-/// that the encoder was given. Floats count as `x / (1 + |x|)`. Infinite if nothing was lost.
-[[nodiscard]] Result<double> measure_psnr(Bytes payload, Bytes file, TextureSettings settings,
-                                          std::uint32_t side_limit, JobSystem& jobs,
-                                          ToolRunner& tools);
+/// What encoding has cost the largest mip of `texture`: its PSNR in decibels against `reference`,
+/// which is the same source cooked with `texture.encode = false`, over all slices and the channels
+/// in use. Floats count as `x / (1 + |x|)`. Infinite if nothing was lost.
+[[nodiscard]] Result<double> measure_psnr(const TextureView& texture, const TextureView& reference,
+                                          JobSystem& jobs, ToolRunner& tools);
 
 } // namespace galley

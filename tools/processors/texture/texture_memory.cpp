@@ -37,7 +37,7 @@ std::uint64_t working_memory(const ImageHeader& header, std::uint64_t file_size,
 
 std::uint64_t estimate_images_memory(const ImageHeader& header, const TextureSettings& settings) {
     const TexturePlan plan = costliest_plan(header, settings);
-    const TextureShape& shape = plan.shape;
+    const TextureShape shape = plan.stored_shape();
     const std::uint64_t slices = plan.panorama ? 6 * header.pictures : header.pictures;
     std::uint64_t chain = 0;
     std::uint64_t payload = 0;

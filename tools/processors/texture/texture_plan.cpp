@@ -124,6 +124,15 @@ void plan_alpha(TexturePlan& plan, const TextureSettings& settings, const ImageS
 
 } // namespace
 
+TextureShape TexturePlan::stored_shape() const {
+    using enum PixelFormat;
+    if (encode || !is_compressed(shape.format)) return shape;
+    constexpr PixelFormat by_channels[] = {r8, rg8, rgba8, rgba8};
+    TextureShape plain = shape;
+    plain.format = is_float(shape.format) ? rgba16f : by_channels[channels - 1];
+    return plain;
+}
+
 bool is_light(TextureRole role) {
     return role == Role::automatic || role == Role::color || role == Role::sprite ||
            role == Role::hdr;
@@ -144,7 +153,8 @@ DecodeOptions decode_options(const TextureSettings& settings, std::uint32_t side
 
 TexturePlan plan_texture(const TextureSettings& settings, const SourceFacts& source) {
     TexturePlan plan = {.quality = settings.quality,
-                        .panorama = settings.cube && source.width != source.height};
+                        .panorama = settings.cube && source.width != source.height,
+                        .encode = settings.encode};
     plan.shape = shape_for(settings, source, plan.panorama);
     const PixelFormat format = plan.shape.format;
     const bool by_role = settings.format == TextureFormat::automatic;

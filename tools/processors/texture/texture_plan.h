@@ -32,6 +32,10 @@ struct TexturePlan {
     Filtering filtering = {};
     bool bleed = false;
     std::uint8_t cutoff = 0; ///< the least alpha that passes a cutout's test; 0 for no cutout
+    bool encode = true;
+
+    /// That of the payload: `shape`, but without `encode` in the plain format of its channels.
+    [[nodiscard]] TextureShape stored_shape() const;
 };
 
 /// Whether the role's pixels are light, as those of the role "auto" are.

@@ -27,7 +27,7 @@ Result<void> process(Context& context) {
 Buffer write_step_options(const TextureSettings& settings, std::uint32_t side_limit) {
     // Stops compiling when the settings gain a field, which must then be written and read here.
     const auto& [role, format, quality, mips, max_size, alpha, alpha_cutoff, compression, wrap,
-                 flip_green, cube] = settings;
+                 flip_green, cube, encode] = settings;
     Buffer bytes;
     ByteWriter out(bytes);
     out.value(side_limit);
@@ -40,7 +40,7 @@ Buffer write_step_options(const TextureSettings& settings, std::uint32_t side_li
     out.value(alpha);
     out.value(alpha_cutoff);
     out.value(compression);
-    for (const bool flag : {wrap, flip_green, cube}) out.value(flag);
+    for (const bool flag : {wrap, flip_green, cube, encode}) out.value(flag);
     return bytes;
 }
 
@@ -58,7 +58,8 @@ Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& jobs) {
                                       .compression = in.value<TextureCompression>(),
                                       .wrap = in.value<bool>(),
                                       .flip_green = in.value<bool>(),
-                                      .cube = in.value<bool>()};
+                                      .cube = in.value<bool>(),
+                                      .encode = in.value<bool>()};
     NoTools tools;
     return cook_texture(inputs[0], settings, side_limit, jobs, tools);
 }

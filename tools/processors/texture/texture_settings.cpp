@@ -74,8 +74,9 @@ void describe(StructType<TextureSettings>& type) {
         .field("wrap", &TextureSettings::wrap,
                "Whether the image tiles, so that its mips are filtered across its edges.")
         .field("flip_green", &TextureSettings::flip_green, "Whether a normal map's y is negated.")
-        .field("cube", &TextureSettings::cube,
-               "Whether a panorama, or six faces, make a cube map.");
+        .field("cube", &TextureSettings::cube, "Whether a panorama, or six faces, make a cube map.")
+        .field("encode", &TextureSettings::encode,
+               "If false, what a block encoder would be given is stored uncompressed.");
 }
 
 std::optional<PixelFormat> pixel_format(TextureFormat format) {

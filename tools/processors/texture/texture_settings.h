@@ -61,6 +61,7 @@ struct TextureSettings {
     bool wrap = false;
     bool flip_green = false;
     bool cube = false;
+    bool encode = true;
 };
 
 /// The settings whose defaults differ for `target`.
