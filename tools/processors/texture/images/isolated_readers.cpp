@@ -1,6 +1,7 @@
 #include "processors/texture/images/isolated_readers.h"
 
 #include <galley/core/byte_stream.h>
+#include <galley/core/text.h>
 
 #include "processors/texture/images/tiff_directory.h"
 
@@ -71,6 +72,19 @@ Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     return (provided.*Decoder)(file, options);
 }
 
+/// OpenEXR picks the code of its lossy DWA decoder by these, and does not promise that all round
+/// alike. It asks the CPU itself, as this does, and not the C library.
+std::string_view dwa_cpu_class() {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx")) return "SSE2";
+    return __builtin_cpu_supports("f16c") ? "AVX with F16C" : "AVX";
+#elif defined(__aarch64__)
+    return "NEON";
+#else
+    return "plain C";
+#endif
+}
+
 } // namespace
 
 const ImageReader exr_reader = {read_exr_header, decode<&IsolatedDecoders::exr>};
@@ -81,7 +95,7 @@ void provide_decoders(const IsolatedDecoders& decoders) {
 }
 
 std::string isolated_libraries() {
-    return GALLEY_ISOLATED_LIBRARIES;
+    return concat(GALLEY_ISOLATED_LIBRARIES, " on ", dwa_cpu_class());
 }
 
 } // namespace galley

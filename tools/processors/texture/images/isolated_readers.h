@@ -23,7 +23,7 @@ struct IsolatedDecoders {
 /// For the whole process; call it before any thread decodes.
 void provide_decoders(const IsolatedDecoders& decoders);
 
-/// The libraries that the decoders were built with, and their versions.
+/// The libraries that the decoders were built with, their versions, and the class of this CPU.
 [[nodiscard]] std::string isolated_libraries();
 
 } // namespace galley
