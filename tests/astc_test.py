@@ -1,14 +1,15 @@
 """ASTC, and astcenc as an input of the assets that use it."""
 
-import base64
-import json
 import os
+import re
 import shlex
 import subprocess
+from pathlib import Path
 
+from PIL import Image
 from support.galley import main
 from support.pictures import float_image, painting, psnr, saved
-from support.textures import TextureTest
+from support.textures import TextureTest, model_with
 
 
 class Astc(TextureTest):
@@ -76,23 +77,41 @@ class Astc(TextureTest):
         why = self.project.text("why", "$(touch x); 'wall'.png", "--target", "mobile")
         self.assertIn("the program astcenc, which it runs, changed", why.out)
 
+    def test_a_rebuilt_library_of_astcenc_cooks_its_assets(self) -> None:
+        loaded = subprocess.run(["ldd", self.require_astcenc()], capture_output=True, text=True)
+        if not (found := re.search(r"(libastcenc\S*) => (\S+)", loaded.stdout)):
+            self.skipTest("this astcenc has no library")
+        self.add("wall.png", painting(16, 16))
+        self.cook()
+        library = self.project.outside / "my (own) libraries" / found[1]
+        library.parent.mkdir()
+        self.project.env["LD_LIBRARY_PATH"] = str(library.parent)
+        for suffix, outcome in ((b"", "up_to_date"), (b"rebuilt", "cooked")):
+            library.write_bytes(Path(found[2]).read_bytes() + suffix)
+            self.assertEqual(self.cook().counts(), {outcome: 1})
+
+    def test_no_block_of_an_atlas_spans_two_sprites(self) -> None:
+        self.require_astcenc()
+        colors = {"a": (255, 0, 0, 255), "b": (0, 0, 255, 255), "c": (0, 255, 0, 255)}
+        for size, (name, color) in enumerate(colors.items(), 13):
+            self.add(f"{name}.png", Image.new("RGBA", (size, 10), color), role="sprite")
+        for form in ("auto", "astc4x4", "astc8x8"):
+            self.add("all.atlas", b"sprites = '*.png'", role="color", format=form)
+            self.cook()
+            texture = self.inspect("assets:/Game/all#texture")
+            self.assertEqual(texture["format"], form.replace("auto", "astc6x6"))
+            for mip in range(3):
+                sheet = self.picture("all.atlas", mip=mip)
+                for sprite in self.inspect("all.atlas")["sprites"]:
+                    x, y, width, height = (sprite[key] for key in ("x", "y", "width", "height"))
+                    box = (x - 2, y - 2, x + width + 2, y + height + 2)
+                    for _, color in sheet.crop([edge >> mip for edge in box]).getcolors():
+                        self.assert_near(color, colors[sprite["name"]], 1)
+
     def test_a_changed_model_does_not_encode_its_images_again(self) -> None:
         self.install_real()
-        points = "data:application/octet-stream;base64," + base64.b64encode(bytes(36)).decode()
-        image = base64.b64encode(saved(painting(16, 16))).decode()
-        model = {
-            "asset": {"version": "2.0"},
-            "buffers": [{"byteLength": 36, "uri": points}],
-            "bufferViews": [{"buffer": 0, "byteLength": 36}],
-            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-            "images": [{"name": "Wood", "uri": f"data:image/png;base64,{image}"}],
-            "textures": [{"source": 0}],
-            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
-        }
         for name, runs in (("first", ["astcenc"]), ("second", [])):
-            model["nodes"] = [{"mesh": 0, "name": name}]
-            self.project.write({"crate.gltf": json.dumps(model)})
+            self.project.write({"crate.gltf": model_with(saved(painting(16, 16)), name)})
             self.assertEqual(self.cook().counts(), {"cooked": 1})
             self.assertEqual(self.project.runs(), runs)
 

@@ -25,6 +25,24 @@ Digest key_of(const ToolCall& call, const Digest& program) {
     return sha256(words);
 }
 
+/// A distribution may build a program as a thin shell around a library of the same name.
+Result<Digest> hash_with_own_library(const std::string& path, std::string_view name) {
+    GALLEY_LET(const Buffer content, read_file(path));
+    Sha256 hash;
+    hash.update(content);
+    const std::string library = concat("lib", name);
+    if (text_of(content).find(concat('\0', library)) == std::string_view::npos)
+        return hash.finish();
+    // Without a loader to ask, as on some systems, the program's own file is all that is known.
+    if (const auto paths = libraries_of(path, library)) {
+        for (const std::string& loaded : *paths) {
+            GALLEY_LET(const Buffer code, read_file(loaded));
+            hash.update(code);
+        }
+    }
+    return hash.finish();
+}
+
 } // namespace
 
 Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) {
@@ -32,8 +50,8 @@ Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) {
     if (!path)
         return Error{ErrorCode::not_found, concat("there is no program '", name, "' in PATH")};
     GALLEY_LET(const FileStatus status, file_status(*path));
-    GALLEY_LET(const Buffer content, read_file(*path));
-    return Program{*path, status.stamp, sha256(content)};
+    GALLEY_LET(const Digest hash, hash_with_own_library(*path, name));
+    return Program{*path, status.stamp, hash};
 }
 
 Result<ExternalTools::Program> ExternalTools::program_named(const std::string& name) {

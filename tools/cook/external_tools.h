@@ -1,5 +1,5 @@
-// The programs that processors run. One is known by the hash of its file, so a cook learns whether
-// it has changed without starting it.
+// The programs that processors run. One is known by the hash of its file and of its own library,
+// so a cook learns whether it has changed without starting it.
 
 #pragma once
 

@@ -19,6 +19,11 @@ namespace galley {
 Result<void> run_program(const std::string& path, std::vector<std::string> arguments,
                          double seconds);
 
+/// The paths of the shared libraries that the program at `path` would load, and whose names start
+/// with `prefix`. The program itself is not run.
+[[nodiscard]] Result<std::vector<std::string>> libraries_of(const std::string& path,
+                                                            std::string_view prefix);
+
 /// Makes a new folder among the system's temporary files, for this user alone, and gives its path.
 [[nodiscard]] Result<std::string> create_temporary_folder();
 

@@ -22,6 +22,27 @@ void keep_last_output(ChildProcess& child, std::string& tail) {
     tail.erase(0, tail.size() - std::min(tail.size(), longest));
 }
 
+/// `run_program`, which also gives the last of what it printed.
+Result<std::string> run_for_output(const std::string& path, std::vector<std::string> arguments,
+                                   double seconds) {
+    GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments)));
+    const std::int64_t start = steady_clock();
+    std::string printed;
+    std::optional<ProcessEnd> end;
+    while (!(end = child->end())) {
+        if (static_cast<double>(steady_clock() - start) > seconds * 1e9)
+            return Error{ErrorCode::limit, concat(path, " did not finish in ", seconds, " s")};
+        // Its stream closes as it exits, which ends the wait.
+        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
+        keep_last_output(*child, printed);
+    }
+    keep_last_output(*child, printed);
+    if (end->signal.empty() && end->status == 0) return printed;
+    const std::string how = end->signal.empty() ? concat("exited with the status ", end->status)
+                                                : concat("was ended by ", end->signal);
+    return Error{ErrorCode::io, concat(path, ' ', how, '\n', printed)};
+}
+
 } // namespace
 
 std::optional<std::string> find_program(std::string_view name) {
@@ -40,22 +61,23 @@ std::optional<std::string> find_program(std::string_view name) {
 
 Result<void> run_program(const std::string& path, std::vector<std::string> arguments,
                          double seconds) {
-    GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments)));
-    const std::int64_t start = steady_clock();
-    std::string printed;
-    std::optional<ProcessEnd> end;
-    while (!(end = child->end())) {
-        if (static_cast<double>(steady_clock() - start) > seconds * 1e9)
-            return Error{ErrorCode::limit, concat(path, " did not finish in ", seconds, " s")};
-        // Its stream closes as it exits, which ends the wait.
-        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
-        keep_last_output(*child, printed);
+    GALLEY_TRY(run_for_output(path, std::move(arguments), seconds));
+    return {};
+}
+
+Result<std::vector<std::string>> libraries_of(const std::string& path, std::string_view prefix) {
+    // Only the system's loader knows where it looks. Its lines are "\tNAME => PATH (ADDRESS)".
+    GALLEY_LET(const std::string lines, run_for_output("/usr/bin/ldd", {path}, 60));
+    const std::string start = concat('\t', prefix);
+    std::vector<std::string> paths;
+    for (std::size_t at = lines.find(start); at != lines.npos; at = lines.find(start, at + 1)) {
+        const std::string_view line = std::string_view(lines).substr(at, lines.find('\n', at) - at);
+        const std::size_t arrow = line.find(" => ");
+        const std::size_t end = line.rfind(" (0x");
+        if (arrow < end && end != line.npos)
+            paths.emplace_back(line.substr(0, end).substr(arrow + 4));
     }
-    if (end->signal.empty() && end->status == 0) return {};
-    keep_last_output(*child, printed);
-    const std::string how = end->signal.empty() ? concat("exited with the status ", end->status)
-                                                : concat("was ended by ", end->signal);
-    return Error{ErrorCode::io, concat(path, ' ', how, '\n', printed)};
+    return paths;
 }
 
 Result<std::string> create_temporary_folder() {
