@@ -191,6 +191,20 @@ class ExportTest(unittest.TestCase):
                     self.assertEqual((theirs.size, ours.size), (size, size))
                     self.assertEqual(theirs.convert(ours.mode).tobytes(), ours.tobytes())
 
+    def test_dds_of_sixteen_bits_follows_its_specification(self) -> None:
+        floats = [v for row in read_exr(self.export("glow.png", "exr")) for pixel in row for v in pixel]
+        for name, dxgi_format, texel_size, texels in (
+            ("hill_height.png", 56, 2, RAMP.tobytes()),  # R16_UNORM
+            ("glow.png", 10, 8, struct.pack(f"<{len(floats)}e", *floats)),  # R16G16B16A16_FLOAT
+        ):
+            file, (width, height) = self.export(name, "dds", 0), SOURCES[name].size
+            size, flags, *sides_and_pitch = struct.unpack_from("<5I", file, 4)
+            self.assertEqual((file[:4], size, flags & 0x8100F), (b"DDS ", 124, 0x100F))
+            self.assertEqual(sides_and_pitch, [height, width, width * texel_size])
+            self.assertEqual(struct.unpack_from("<II4s", file, 76), (32, 4, b"DX10"))
+            self.assertEqual(struct.unpack_from("<4I", file, 128), (dxgi_format, 3, 0, 1))
+            self.assertEqual(file[148:], texels)
+
     def test_pillow_decodes_bc6h_as_we_do(self) -> None:
         ours = [pixel[:3] for row in read_exr(self.export("lamp.png", "exr")) for pixel in row]
         theirs = self.picture("lamp.png", "dds").tobytes()  # linear, cut down to 8 bits
