@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import random
 import struct
 
@@ -390,6 +391,23 @@ class Paths(DocumentTest):
         self.assertIn("ui/a.atlas:1:12: error: the pattern '../art/icons/*.png'", refusal)
         self.assertIn("add ../art/bow.png", refusal)
         self.assertTrue((self.project.root / "art/icons/bow.png").exists())
+
+
+class Memory(DocumentTest):
+    def test_settings_that_ask_for_floats_wait_for_their_memory(self) -> None:
+        self.write({"a.png": Image.new("RGB", (512, 512), "red")})
+        for n in range(2):
+            self.project.write({f"doc{n}.texture": f"channels = {{red = 'a.png', blue = {n}}}",
+                                f"doc{n + 2}.atlas": f"sprites = 'a.png'\npadding = {n}"})
+        settings = '[[rule]]\nmatch = "game:/doc*"\ntexture.format = "rgba16f"\n'
+        self.project.write({"galley.toml": settings + '[limits]\nmemory = "15 MiB"'})
+        trace = self.project.outside / "trace.json"
+        self.project.cook("game:/doc*", "-j4", "--trace", trace)
+        events = json.loads(trace.read_text())["traceEvents"]
+        spans = sorted((e["ts"], e["ts"] + e["dur"]) for e in events if "/doc" in e["name"])
+        self.assertEqual(len(spans), 4)
+        for (_, end), (start, _) in itertools.pairwise(spans):
+            self.assertLessEqual(end, start)
 
 
 if __name__ == "__main__":

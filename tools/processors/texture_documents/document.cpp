@@ -2,11 +2,13 @@
 
 #include "documents/text_edit.h"
 #include "documents/toml.h"
-#include "processors/texture/texture_settings.h"
+#include "processors/texture/texture_processor.h"
 
 #include <galley/core/text.h>
 
 namespace galley {
+
+extern const std::string_view texture_documents_code_hash;
 
 Result<DataNode> read_document(Bytes source, const TypeInfo& type, SourceLimits limits) {
     Result<DataNode> root = read_toml(source, {limits.document_nesting});
@@ -47,6 +49,22 @@ Result<std::vector<WrittenPath>> written_paths(Bytes source, std::span<const Ima
                            .pattern = pattern});
     }
     return written;
+}
+
+std::string_view role_by_name(std::string_view file_name, TextureRole fallback) {
+    const RoleGuess guess = guess_role(file_name);
+    return name_of(guess.word.empty() ? fallback : guess.role);
+}
+
+Handler document_handler(std::string_view name, std::string_view extension) {
+    const Handler texture = texture_handler();
+    return {.name = name,
+            .code_hash = texture_documents_code_hash,
+            .libraries = texture.libraries,
+            .extensions = {extension},
+            .settings = texture.settings,
+            .types = texture.types,
+            .spell_path = quote_toml_like};
 }
 
 } // namespace galley

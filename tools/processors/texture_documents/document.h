@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cook/interface/handler.h"
+#include "processors/texture/texture_settings.h"
 
 namespace galley {
 
@@ -29,5 +30,11 @@ struct ImagePath {
 /// `paths` for `Handler::list_paths`, each with its text in `source`.
 [[nodiscard]] Result<std::vector<WrittenPath>> written_paths(Bytes source,
                                                              std::span<const ImagePath> paths);
+
+/// The word for the role that `file_name` suggests, or for `fallback`.
+[[nodiscard]] std::string_view role_by_name(std::string_view file_name, TextureRole fallback);
+
+/// What the handlers of both kinds share: the texture's settings, libraries and type.
+[[nodiscard]] Handler document_handler(std::string_view name, std::string_view extension);
 
 } // namespace galley

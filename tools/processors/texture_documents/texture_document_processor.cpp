@@ -1,8 +1,7 @@
 #include "processors/texture_documents/texture_document_processor.h"
 
-#include "documents/text_edit.h"
 #include "processors/texture/texture_cook.h"
-#include "processors/texture/texture_processor.h"
+#include "processors/texture/texture_memory.h"
 #include "processors/texture_documents/channel_packing.h"
 #include "processors/texture_documents/image_inputs.h"
 #include "processors/texture_documents/sprite_pixels.h"
@@ -11,9 +10,6 @@
 #include <galley/core/text.h>
 
 namespace galley {
-
-extern const std::string_view texture_documents_code_hash;
-
 namespace {
 
 using Kind = TextureDocument::Kind;
@@ -137,6 +133,17 @@ Result<std::vector<Image>> slices_of(const TextureDocument& document, Inputs inp
     return std::move(inputs.images);
 }
 
+/// The estimate knows no settings, and some ask for floats.
+std::uint64_t memory_to_cook(std::span<const Image> slices, const TextureSettings& settings) {
+    const Image& first = slices.front();
+    return estimate_images_memory(
+        {.width = first.width(),
+         .height = first.height(),
+         .depth = std::ranges::max_element(slices, {}, &Image::depth)->depth(),
+         .pictures = static_cast<std::uint32_t>(slices.size())},
+        settings);
+}
+
 Result<void> process(Context& context) {
     GALLEY_LET(TextureDocument document,
                parse_texture_document(context.source(), context.limits()));
@@ -153,6 +160,7 @@ Result<void> process(Context& context) {
 
     GALLEY_TRY(decode_all(context, decode_options(settings, context.limits().image_side), inputs));
     GALLEY_LET(std::vector<Image> slices, slices_of(document, std::move(inputs), context.jobs()));
+    GALLEY_TRY(context.need_memory(memory_to_cook(slices, settings)));
     GALLEY_LET(StepOutput output,
                cook_images(std::move(slices), settings, context.jobs(), context));
     for (Diagnostic& diagnostic : output.diagnostics) context.report(std::move(diagnostic));
@@ -171,7 +179,7 @@ std::uint64_t estimate_memory(Bytes source, NextInput next_input) {
     }
     if (!packs) result.pictures = std::max(static_cast<std::uint32_t>(inputs.headers.size()), 1U);
 
-    // What needs most: no blocks, and 16 bits that are kept.
+    // What needs most, of the common settings: no blocks, and 16 bits that are kept.
     const TextureSettings settings = {.role = result.depth == Depth::u16 ? TextureRole::height
                                                                          : TextureRole::color,
                                       .compression = TextureCompression::none};
@@ -185,26 +193,17 @@ Result<std::vector<WrittenPath>> list_paths(const SourceToList& source) {
     return written_paths(source.bytes, document.images);
 }
 
-std::string_view role_by_name(std::string_view file_name) {
-    const RoleGuess guess = guess_role(file_name);
-    return name_of(guess.word.empty() ? TextureRole::automatic : guess.role);
-}
-
 } // namespace
 
 Handler texture_document_handler() {
-    const Handler texture = texture_handler();
-    return {.name = "texture_document",
-            .code_hash = texture_documents_code_hash,
-            .libraries = texture.libraries,
-            .extensions = {"texture"},
-            .settings = texture.settings,
-            .types = {texture_type()},
-            .process = process,
-            .estimate_from_inputs = estimate_memory,
-            .guess_role = role_by_name,
-            .list_paths = list_paths,
-            .spell_path = quote_toml_like};
+    Handler handler = document_handler("texture_document", "texture");
+    handler.process = process;
+    handler.estimate_from_inputs = estimate_memory;
+    handler.guess_role = [](std::string_view name) {
+        return role_by_name(name, TextureRole::automatic);
+    };
+    handler.list_paths = list_paths;
+    return handler;
 }
 
 } // namespace galley
