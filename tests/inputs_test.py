@@ -267,5 +267,24 @@ class Remembered(InputTest):
         self.assertEqual(self.project.runs(), [])
 
 
+class TypesAndLimits(InputTest):
+    def test_a_changed_default_cooks_who_asked_for_the_type(self) -> None:
+        self.project.write({"a.bed": "type Buoy", "b.ibed": "type Buoy", "c.bed": "types"})
+        self.recook(cooked=3)
+        self.project.env["TESTBED_BUOY_FIELDS"] = "3"
+        self.assertEqual(self.recook(cooked=2, up_to_date=1), ["bed", "isolated_bed"])
+
+    def test_a_type_that_goes_cooks_who_asked_for_the_names(self) -> None:
+        self.project.write({"a.bed": "types", "b.ibed": "types", "c.bed": "text c"})
+        self.recook(cooked=3)
+        names = self.project.payload("b").split()
+        self.assertIn(b"Buoy", names)
+        self.assertEqual(names, sorted(names))
+        self.project.env["TESTBED_BUOY_FIELDS"] = "0"
+        self.assertEqual(self.recook(cooked=2, up_to_date=1), ["bed", "isolated_bed"])
+        self.assertNotIn(b"Buoy", self.project.payload("b").split())
+        self.assertIn("a type was registered or removed", self.project.text("why", "a.bed").out)
+
+
 if __name__ == "__main__":
     main()

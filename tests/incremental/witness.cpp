@@ -83,7 +83,7 @@ public:
 
     const TypeInfo* type(std::string_view name) override {
         const TypeInfo* type = real_.type(name);
-        note(concat("type ", name), type != nullptr ? type->signature.hex() : "nothing");
+        note(concat("type ", name), type != nullptr ? type->definition.hex() : "nothing");
         return type;
     }
 

@@ -236,7 +236,7 @@ std::string Workspace::rebuild_tools() {
     switch (dice_.below(4)) {
     case 0: build_.version = static_cast<std::uint16_t>(1 + dice_.below(2)); break;
     case 1: build_.code_hash = dice_.one_of({"first", "second"}); break;
-    case 2: build_.buoy_fields = static_cast<int>(dice_.below(3)); break;
+    case 2: build_.buoy_fields = static_cast<int>(dice_.below(4)); break;
     default: library_versions_[dice_.pick(toolset_.handlers).name] ^= 1U;
     }
     make_tools();

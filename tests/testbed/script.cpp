@@ -161,9 +161,14 @@ std::optional<std::string> Script::fact(std::string_view directive, std::string_
         return concat(context_.section("bed").find("role")->as_string().value_or(""), ' ',
                       context_.settings<BedSettings>("bed").flavor);
     }
+    if (directive == "types") {
+        std::string names;
+        for (const std::string& name : context_.type_names()) names += name + ' ';
+        return names;
+    }
     if (directive != "type") return std::nullopt;
     const TypeInfo* type = context_.type(words);
-    return type != nullptr ? type->signature.hex() : "no such type";
+    return type != nullptr ? type->definition.hex() : "no such type";
 }
 
 Result<void> Script::include(std::string_view path, bool is_optional) {

@@ -26,6 +26,13 @@ void describe(StructType<TallBuoy>& type) {
         .field("height", &TallBuoy::height, "In metres.");
 }
 
+struct HeavyBuoy {
+    float mass = 50;
+};
+void describe(StructType<HeavyBuoy>& type) {
+    type.name("Buoy").field("mass", &HeavyBuoy::mass, "In kilograms.");
+}
+
 /// A processor is a plain function, so all this is global.
 struct Tools {
     Build build;
@@ -83,6 +90,7 @@ const Toolset& make_toolset(const Build& build) {
         toolset.handlers[i].process = observed_processors.at(i);
     if (build.buoy_fields == 1) (void)toolset.types.add(type_of<LightBuoy>());
     if (build.buoy_fields == 2) (void)toolset.types.add(type_of<TallBuoy>());
+    if (build.buoy_fields == 3) (void)toolset.types.add(type_of<HeavyBuoy>());
     return toolset;
 }
 

@@ -15,7 +15,8 @@
 //   memoize WORDS                  adds them in reverse, by a step that warns if they have a `!`
 //   name                           adds the source's file name
 //   settings                       adds `bed.role` and `bed.flavor`
-//   type NAME                      adds the signature of a registered type; there is only `Buoy`
+//   type NAME                      adds the definition of a registered type, such as `Buoy`
+//   types                          adds the names of all
 //   code                           adds the processor's code hash, as changed code would
 //   warning WORDS, error WORDS     reports them
 //   memory MIB                     in the source itself: the estimate of its memory
@@ -41,7 +42,7 @@ namespace galley::testbed {
 struct Build {
     std::uint16_t version = 1;
     std::string code_hash = "first";
-    int buoy_fields = 1; ///< 0, for no such type, to 2
+    int buoy_fields = 1; ///< 0, for no such type, to 2; 3 is 1 with another default
 };
 
 /// The built-in handlers, then `bed` and `isolated_bed`. A process has one build at a time, so this

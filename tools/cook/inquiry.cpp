@@ -205,7 +205,7 @@ std::string as_answer(const Result<Listing>& listing) {
 }
 
 std::string as_answer(const TypeInfo* type) {
-    return type != nullptr ? as_answer(type->signature) : std::string(no_such_thing);
+    return type != nullptr ? as_answer(type->definition) : std::string(no_such_thing);
 }
 
 std::string_view found_path(std::string_view answer) {

@@ -226,6 +226,8 @@ std::optional<Difference> Comparer::change_in_inputs(const LastRun& old,
     if (before->question == Question::name) return out_of_date("its name changed");
     if (before->question == Question::type)
         return out_of_date(concat("the type ", before->subject, " changed"));
+    if (before->question == Question::type_names)
+        return out_of_date("a type was registered or removed");
     if (before->question == Question::require) {
         const Made made = tree_.receipts.maker_of(old, *before);
         const Output* output = made.run != nullptr ? made.run->output(made.fragment) : nullptr;

@@ -49,13 +49,13 @@ Result<void> serve_list(Context& context, const Message& message, Link& worker) 
 // A type cannot be sent, since it points to code. The worker uses its own, which must be the same.
 Result<void> serve_type(Context& context, const Message& message, Link& worker) {
     std::string name;
-    std::optional<Digest> signature;
-    GALLEY_TRY(unpack(message, name, signature));
+    std::optional<Digest> definition;
+    GALLEY_TRY(unpack(message, name, definition));
     const TypeInfo* type = context.type(name);
-    if (type != nullptr && type->signature != signature) {
+    if (type != nullptr && type->definition != definition) {
         return Error{ErrorCode::unsupported,
                      concat("the worker program is of another build: its type `", name, "` ",
-                            signature ? "differs" : "is missing")};
+                            definition ? "differs" : "is missing")};
     }
     return answer(worker, pack(type != nullptr));
 }

@@ -41,7 +41,7 @@ enum class MessageKind : std::uint8_t {
     read,        ///< path -> optional Error +
     find,        ///< name, folders -> optional Found
     list,        ///< folder, pattern -> optional Error, Found, names
-    type,        ///< name, optional signature of the worker's type -> whether the cook has one
+    type,        ///< name, optional definition of the worker's type -> whether the cook has it
     type_names,  ///< -> names
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address

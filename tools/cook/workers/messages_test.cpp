@@ -37,7 +37,7 @@ std::vector<Message> sample_calls() {
             {MessageKind::read, pack("a")},
             {MessageKind::find, pack("a", folders)},
             {MessageKind::list, pack("a/", "*")},
-            {MessageKind::type, pack("Buoy", std::optional(type_of<Buoy>().signature))},
+            {MessageKind::type, pack("Buoy", std::optional(type_of<Buoy>().definition))},
             {MessageKind::require, pack(asset)},
             {MessageKind::refer, pack(asset, TypeCode("T2D"), EdgeKind::soft)},
             {MessageKind::recall, pack(Digest())},

@@ -80,9 +80,9 @@ Result<Listing> RemoteContext::list(std::string_view folder, std::string_view pa
 
 const TypeInfo* RemoteContext::type(std::string_view name) {
     const TypeInfo* ours = types_->find(name);
-    const std::optional<Digest> signature = ours ? std::optional(ours->signature) : std::nullopt;
+    const std::optional<Digest> definition = ours ? std::optional(ours->definition) : std::nullopt;
     bool is_registered = false;
-    cook_->ask(MessageKind::type, pack(name, signature), is_registered);
+    cook_->ask(MessageKind::type, pack(name, definition), is_registered);
     return is_registered ? ours : nullptr;
 }
 
