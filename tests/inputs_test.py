@@ -285,6 +285,16 @@ class TypesAndLimits(InputTest):
         self.assertNotIn(b"Buoy", self.project.payload("b").split())
         self.assertIn("a type was registered or removed", self.project.text("why", "a.bed").out)
 
+    def test_a_changed_limit_cooks_only_who_asked(self) -> None:
+        self.project.write({"a.bed": "limit", "b.ibed": "limit", "c.ibed": "text c", "d.txt": "d"})
+        self.recook(cooked=4)
+        self.project.write({"galley.toml": "limits.entities = 7"})
+        change = "limits.entities changed from 10000000 to 7"
+        self.assertIn(change, self.project.text("verify", status=1).err)
+        self.assertEqual(self.recook(cooked=2, up_to_date=2), ["bed", "isolated_bed"])
+        self.assertEqual(self.project.payload("b"), b"7\n")
+        self.assertIn(change, self.project.text("why", "a.bed").out)
+
 
 if __name__ == "__main__":
     main()

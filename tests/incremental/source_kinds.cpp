@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view plain_lines[] = {
     "text one",  "text two",  "# a remark",   "# another",    "name",          "settings",
     "settings",  "type Buoy", "code",         "memoize dock", "memoize pier!", "warning mind",
-    "emit part", "emit part", "emit a/b RAW", "pad 70000",    "types"};
+    "emit part", "emit part", "emit a/b RAW", "pad 70000",    "types",         "limit"};
 
 std::string refer_line(const Author& author) {
     const std::string asset =

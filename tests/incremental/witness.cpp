@@ -38,7 +38,6 @@ public:
     WatchedContext(Witness& witness, const Handler& handler, Context& real)
         : witness_(witness), handler_(handler), real_(real), run_{.processor = handler.name} {
         note(tools_of(handler), fingerprint(real.source()));
-        note("limits", concat(real.limits().image_side, ' ', real.limits().document_nesting));
         for (const SettingsSection& section : handler.settings)
             note(section.name, write_json(real.section(section.name)));
     }
@@ -51,7 +50,13 @@ public:
     Bytes source() override { return real_.source(); }
     const DataNode& section(std::string_view name) override { return real_.section(name); }
     JobSystem& jobs() override { return real_.jobs(); }
-    SourceLimits limits() override { return real_.limits(); }
+
+    SourceLimits limits() override {
+        const SourceLimits limits = real_.limits();
+        std::call_once(limits_noted_,
+                       [&] { note("limits", fingerprint(bytes_of(std::span(&limits, 1)))); });
+        return limits;
+    }
 
     std::string_view source_name() override {
         const std::string_view name = real_.source_name();
@@ -152,6 +157,7 @@ private:
     const Handler& handler_;
     Context& real_;
     Sighting run_;
+    std::once_flag limits_noted_; ///< the processor's jobs may ask too
     std::set<std::string> fragments_;
 };
 

@@ -220,7 +220,8 @@ std::string Workspace::change_rules() {
     std::string text;
     if (dice_.percent(15)) {
         text = dice_.one_of({"limits.image_side = 4\n", "limits.source_size = 80\n",
-                             "limits.memory = 1000\n", "cache.max_size = 5000\n"});
+                             "limits.entities = 7\n", "limits.memory = 1000\n",
+                             "cache.max_size = 5000\n"});
     }
     for (std::size_t rules = dice_.below(3); rules > 0; --rules) {
         const std::string file = random_source();

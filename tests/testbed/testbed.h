@@ -17,6 +17,7 @@
 //   settings                       adds `bed.role` and `bed.flavor`
 //   type NAME                      adds the definition of a registered type, such as `Buoy`
 //   types                          adds the names of all
+//   limit                          adds `limits.entities`
 //   code                           adds the processor's code hash, as changed code would
 //   warning WORDS, error WORDS     reports them
 //   memory MIB                     in the source itself: the estimate of its memory

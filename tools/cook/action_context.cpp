@@ -39,7 +39,7 @@ public:
     void report(Diagnostic diagnostic) override;
     Result<void> need_memory(std::uint64_t bytes) override;
     JobSystem& jobs() override { return cook_.jobs; }
-    SourceLimits limits() override { return cook_.project.limits.sources; }
+    SourceLimits limits() override;
 
 private:
     using Asked = std::tuple<Question, std::string, std::string>;
@@ -61,7 +61,7 @@ private:
     bool isolated_;
 
     Product product_;
-    std::mutex inputs_mutex_; ///< the processor's jobs may run tools
+    std::mutex inputs_mutex_; ///< the processor's jobs may run tools, and ask for limits
     std::map<Asked, std::uint32_t> input_numbers_;
     std::map<Asked, Result<Buffer>> fetched_; ///< so that asking twice gives one answer
     std::set<std::string> folded_fragments_;
@@ -174,6 +174,11 @@ std::vector<std::string> ActionContext::type_names() {
     input.answer = *inquiry_.answer(input);
     record(std::move(input));
     return inquiry_.type_names();
+}
+
+SourceLimits ActionContext::limits() {
+    record({.question = Question::limits, .answer = as_answer(cook_.project.limits.sources)});
+    return cook_.project.limits.sources;
 }
 
 Result<Bytes> ActionContext::require(const Reference& asset) {

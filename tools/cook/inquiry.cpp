@@ -58,6 +58,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
     }
     case Question::tool: return tool(input.subject);
     case Question::type_names: return as_answer(sha256(bytes_of(as_detail(type_names()))));
+    case Question::limits: return as_answer(cook_->project.limits.sources);
     case Question::refer: break;
     }
     const Result<AssetUri> target = address(input.subject, input.detail);
@@ -90,6 +91,7 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
         return {concat("the program ", input.subject, ", which it runs, ",
                        change_between(input.answer, answer))};
     case Question::type_names: return {"a type was registered or removed"};
+    case Question::limits: return {change_in_limits(input.answer, answer)};
     case Question::require: break;
     }
     const Result<Maker> other = maker(input.subject, input.detail);
@@ -206,6 +208,27 @@ std::string as_answer(const Result<Listing>& listing) {
 
 std::string as_answer(const TypeInfo* type) {
     return type != nullptr ? as_answer(type->definition) : std::string(no_such_thing);
+}
+
+std::string as_answer(const SourceLimits& limits) {
+    static_assert(std::has_unique_object_representations_v<SourceLimits>);
+    return std::string(text_of(bytes_of(std::span(&limits, 1))));
+}
+
+std::string change_in_limits(std::string_view before, std::string_view now) {
+    constexpr std::pair<std::string_view, std::uint32_t SourceLimits::*> keys[] = {
+        {"image_side", &SourceLimits::image_side},
+        {"document_nesting", &SourceLimits::document_nesting},
+        {"prefab_nesting", &SourceLimits::prefab_nesting},
+        {"entities", &SourceLimits::entities}};
+    const auto old_limits = ByteReader(bytes_of(before)).value<SourceLimits>();
+    const auto limits = ByteReader(bytes_of(now)).value<SourceLimits>();
+    for (const auto& [key, limit] : keys) {
+        if (old_limits.*limit != limits.*limit)
+            return concat("limits.", key, " changed from ", old_limits.*limit, " to ",
+                          limits.*limit);
+    }
+    return "a limit changed";
 }
 
 std::string_view found_path(std::string_view answer) {

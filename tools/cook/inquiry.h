@@ -62,6 +62,10 @@ private:
 [[nodiscard]] std::string as_answer(const std::optional<Found>& found);
 [[nodiscard]] std::string as_answer(const Result<Listing>& listing);
 [[nodiscard]] std::string as_answer(const TypeInfo* type);
+[[nodiscard]] std::string as_answer(const SourceLimits& limits);
+
+/// "limits.entities changed from 5 to 6", for two answers to the question `limits`.
+[[nodiscard]] std::string change_in_limits(std::string_view before, std::string_view now);
 
 /// The path in the answer to a `find`.
 [[nodiscard]] std::string_view found_path(std::string_view answer);

@@ -204,15 +204,13 @@ const Diagnostic* Plan::Resolver::check(const Source& source) {
 }
 
 Plan::Plan(const Project& project, std::string target, JobSystem& jobs)
-    : project_(&project), target_(std::move(target)), tree_(project, jobs),
-      recipes_(project.limits.sources, target_),
+    : project_(&project), target_(std::move(target)), tree_(project, jobs), recipes_(target_),
       diagnostics_(tree_.diagnostics().begin(), tree_.diagnostics().end()) {
     resolve_sources(jobs);
 }
 
 Plan::Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs)
-    : project_(&project), target_(std::move(target)), tree_(std::move(folders)),
-      recipes_(project.limits.sources, target_) {
+    : project_(&project), target_(std::move(target)), tree_(std::move(folders)), recipes_(target_) {
     resolve_sources(jobs);
 }
 

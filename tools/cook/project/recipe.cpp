@@ -11,17 +11,13 @@ namespace {
 constexpr int engine_version = 1;
 
 /// The keys are phrases, since `recipe_changes` puts them into sentences.
-DataNode describe_recipe(const Recipe& recipe, const SourceLimits& limits) {
+DataNode describe_recipe(const Recipe& recipe) {
     const Handler& handler = *recipe.handler;
     DataNode facts = DataNode::object({{"the processor", handler.name},
                                        {"the processor's version", handler.version},
                                        {"the processor's code", handler.code_hash.substr(0, 24)},
                                        {"the processor's libraries", handler.libraries},
-                                       {"the cook engine's version", engine_version},
-                                       {"limits.image_side", limits.image_side},
-                                       {"limits.document_nesting", limits.document_nesting},
-                                       {"limits.prefab_nesting", limits.prefab_nesting},
-                                       {"limits.entities", limits.entities}});
+                                       {"the cook engine's version", engine_version}});
     for (const AssetType& type : handler.types) {
         facts.set(concat("the format of ", type.code.text()),
                   concat(type.version, '/', type.signature.hex().substr(0, 24)));
@@ -63,7 +59,7 @@ Result<const Recipe*> RecipeBook::recipe(const Handler& handler, const DataNode&
         recipe.settings.set(std::string(section.name), std::move(whole));
     }
     recipe.role = role_set_in(recipe.settings, handler);
-    recipe.description = write_json(describe_recipe(recipe, limits_));
+    recipe.description = write_json(describe_recipe(recipe));
     recipe.key = sha256(bytes_of(recipe.description));
 
     const Digest key = recipe.key;

@@ -22,8 +22,7 @@ struct Recipe {
 /// Makes each distinct recipe once. For any number of threads.
 class RecipeBook {
 public:
-    RecipeBook(const SourceLimits& limits, std::string target)
-        : limits_(limits), target_(std::move(target)) {}
+    explicit RecipeBook(std::string target) : target_(std::move(target)) {}
 
     /// The recipe for `handler` with `sections`, which may be partial and may hold other handlers'.
     /// A `role` that is not empty replaces theirs; an error says that there is no such role. The
@@ -32,7 +31,6 @@ public:
                                                std::string_view role);
 
 private:
-    SourceLimits limits_;
     std::string target_;
     std::mutex mutex_;
     std::map<Digest, Recipe> recipes_;

@@ -90,7 +90,7 @@ void fields(auto& stream, Is<Diagnostic> auto& diagnostic) {
 }
 
 void fields(auto& stream, Is<Input> auto& input) {
-    stream.choice(input.question, Question::type_names);
+    stream.choice(input.question, Question::limits);
     stream.text(input.subject);
     stream.text(input.detail);
     stream.text(input.answer);

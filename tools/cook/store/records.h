@@ -22,6 +22,7 @@ enum class Question : std::uint8_t {
     list,
     tool,
     type_names,
+    limits,
 };
 
 /// One such call, as the source spelled it, and what it was told.

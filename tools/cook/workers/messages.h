@@ -30,7 +30,7 @@ inline constexpr int out_of_memory_status = 86;
 /// With the fields of each, `+` if it has a payload, and after `->` those of its `answer`.
 enum class MessageKind : std::uint8_t {
     // From the cook.
-    start,  ///< the handler's name, its `identity_of`, SourceLimits
+    start,  ///< the handler's name, its `identity_of`
     answer, ///< to the worker's last message
 
     // From the worker.
@@ -43,6 +43,7 @@ enum class MessageKind : std::uint8_t {
     list,        ///< folder, pattern -> optional Error, Found, names
     type,        ///< name, optional definition of the worker's type -> whether the cook has it
     type_names,  ///< -> names
+    limits,      ///< -> SourceLimits
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address
     run_tool,    ///< program, arguments, the names of input and output + -> optional Error +

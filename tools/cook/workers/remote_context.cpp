@@ -92,6 +92,12 @@ std::vector<std::string> RemoteContext::type_names() {
     return names;
 }
 
+SourceLimits RemoteContext::limits() {
+    SourceLimits limits;
+    cook_->ask(MessageKind::limits, {}, limits);
+    return limits;
+}
+
 Result<AssetUri> RemoteContext::refer(const Reference& asset, TypeCode type, EdgeKind kind) {
     std::optional<Error> error;
     std::string address;

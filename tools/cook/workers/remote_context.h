@@ -57,9 +57,8 @@ private:
 class RemoteContext final : public Context, private StepStore {
 public:
     /// All of these must outlive it.
-    RemoteContext(Cook& cook, const Handler& handler, const TypeRegistry& types, JobSystem& jobs,
-                  SourceLimits limits)
-        : cook_(&cook), handler_(&handler), types_(&types), jobs_(&jobs), limits_(limits) {}
+    RemoteContext(Cook& cook, const Handler& handler, const TypeRegistry& types, JobSystem& jobs)
+        : cook_(&cook), handler_(&handler), types_(&types), jobs_(&jobs) {}
 
     Bytes source() override;
     std::string_view source_name() override;
@@ -77,7 +76,7 @@ public:
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
     JobSystem& jobs() override { return *jobs_; }
-    SourceLimits limits() override { return limits_; }
+    SourceLimits limits() override;
 
 private:
     using Files = std::map<std::pair<std::string, std::string>, Buffer>; ///< by path and fragment
@@ -91,7 +90,6 @@ private:
     const Handler* handler_;
     const TypeRegistry* types_;
     JobSystem* jobs_;
-    SourceLimits limits_;
 
     std::optional<Buffer> source_;
     std::optional<std::string> source_name_;

@@ -20,8 +20,7 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, JobSystem& jobs,
                         std::string_view program) {
     std::string name;
     std::string identity;
-    SourceLimits limits;
-    cook.await(MessageKind::start, name, identity, limits);
+    cook.await(MessageKind::start, name, identity);
 
     const Handler* handler = toolset.handler_named(name);
     if (handler == nullptr || handler->process == nullptr) {
@@ -33,7 +32,7 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, JobSystem& jobs,
                      concat(program, " is of another build: its processor `", name, "` is (",
                             identity_of(*handler), ") and not (", identity, ')')};
     }
-    RemoteContext context(cook, *handler, toolset.types, jobs, limits);
+    RemoteContext context(cook, *handler, toolset.types, jobs);
     return handler->process(context);
 }
 
