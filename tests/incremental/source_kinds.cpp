@@ -16,7 +16,7 @@ constexpr std::string_view plain_lines[] = {
 
 std::string refer_line(const Author& author) {
     const std::string asset =
-        author.mention_asset({"bed", "ibed", "png", "texture", "atlas", "gltf", "txt"});
+        author.mention_asset({"bed", "ibed", "png", "texture", "atlas", "gltf", "txt", "cfg"});
     return concat("refer ", asset, author.dice.one_of({"", "", "", " *** soft", " BED"}));
 }
 
@@ -29,7 +29,7 @@ std::string script_line(const Author& author) {
     if (roll < 53) return "include " + author.mention({"inc"});
     if (roll < 61) return concat("search ", dice.one_of({"x.inc", "X.inc"}), " c game:/a game:/b");
     if (roll < 76) return "require " + author.mention_asset({"bed", "ibed"});
-    if (roll < 80) return "require " + author.mention_asset({"png", "gltf", "txt"});
+    if (roll < 80) return "require " + author.mention_asset({"png", "gltf", "txt", "cfg"});
     return roll < 99 ? refer_line(author) : "error broken";
 }
 
@@ -58,6 +58,12 @@ std::string edit_lines(const Author& author, std::string (*new_line)(const Autho
 
 std::string write_script(const Author& author) {
     return edit_lines(author, script_line);
+}
+
+/// A script or a raw file, by its first line.
+std::string write_shared(const Author& author) {
+    return concat(author.dice.one_of({"# script\n", "# script\n", "# values\n"}),
+                  author.dice.one_of({"text one\n", "text two\n"}));
 }
 
 std::string write_include(const Author& author) {
@@ -137,6 +143,7 @@ std::span<const SourceKind> source_kinds() {
         {"bin", 1, {"hull"}, write_vertices},
         {"gltf", 2, {"boat", "ferry"}, write_gltf, texture_settings, {"mesh/Hull"}},
         {"glb", 1, {"crate"}, write_glb, texture_settings},
+        {"cfg", 2, {"v", "w", "q"}, write_shared, script_settings},
         {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
     };
     return kinds;

@@ -250,6 +250,8 @@ Handler script_handler() {
             .version = current_build().version,
             .code_hash = current_build().code_hash,
             .extensions = {"bed"},
+            .shared_extensions = {"cfg"},
+            .claims = [](Bytes head) { return text_of(head).starts_with("# script"); },
             .settings = {{"bed", &type_of<BedSettings>()}},
             .types = {{bed_code, 3, sha256(bytes_of("lines of text"))}, raw_type()},
             .process = [](Context& context) { return Script(context).run(); },

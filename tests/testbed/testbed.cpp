@@ -83,6 +83,7 @@ const Toolset& make_toolset(const Build& build) {
     Handler& twin = handlers.emplace_back(script_handler());
     twin.name = "isolated_bed";
     twin.extensions = {"ibed"};
+    twin.shared_extensions.clear();
     twin.isolated = true;
 
     Toolset& toolset = tools().toolset = {handlers, builtin_types()};

@@ -30,6 +30,7 @@
 //   await FILE                     waits until it exists
 //
 // The roles are `plain`, `bold` and `faint`. A name with `_bold` in it suggests the second.
+// A `.cfg` file is raw, unless it starts with `# script`.
 
 #pragma once
 

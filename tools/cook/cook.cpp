@@ -126,6 +126,10 @@ Result<void> Cook::cook(CookReport& report) {
     for (const Diagnostic& diagnostic : cook.plan.diagnostics()) reporter_.report(diagnostic);
     for (Diagnostic& warning : near_misses(project_->rules, cook.plan.tree()))
         reporter_.report(std::move(warning));
+    if (!options_.dry_run && !options_.aside) {
+        if (const Result<void> saved = cook.plan.claims().save(); !saved)
+            reporter_.abort(saved.error());
+    }
     phases.end("plan");
 
     set_under_way(!options_.dry_run);

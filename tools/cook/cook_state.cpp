@@ -8,7 +8,7 @@ namespace galley {
 namespace {
 
 /// Neither needs the other, and loading cannot be spread over threads as planning can.
-Plan plan_while_loading(const Project& project, const std::string& target, Ledger& ledger,
+Plan plan_while_loading(const Project& project, const CookOptions& options, Ledger& ledger,
                         JobSystem& jobs) {
     struct Loading {
         JobSystem& jobs;
@@ -16,7 +16,7 @@ Plan plan_while_loading(const Project& project, const std::string& target, Ledge
         ~Loading() { jobs.wait(group); }
     } loading{jobs};
     jobs.submit(loading.group, [&ledger] { ledger.load(); });
-    return {project, target, jobs};
+    return {project, options.target, jobs, options.aside ? Memory::ignored : Memory::trusted};
 }
 
 CacheOptions cache_options(const Project& project, const CookOptions& options) {
@@ -38,7 +38,7 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
                                                          : project.cooked_folder(options.target)),
       ledger(options.aside ? join_path(*options.aside, "ledger")
                            : project.ledger_file(options.target)),
-      plan(plan_while_loading(project, options.target, ledger, jobs)), actions(plan),
+      plan(plan_while_loading(project, options, ledger, jobs)), actions(plan),
       hashes(plan.tree(), ledger, options.clock), cache(cache_options(project, options)),
       derivations(cache), workers(worker_options(project.limits, options)),
       tools(project.limits.action_seconds) {}

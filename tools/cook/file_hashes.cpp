@@ -1,5 +1,6 @@
 #include "cook/file_hashes.h"
 
+#include "cook/project/source_reading.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -11,13 +12,6 @@ namespace {
 
 constexpr int most_reads = 3;
 constexpr std::size_t block_size = std::size_t{256} << 10;
-
-/// Twice the longest that the kernel's coarse clock stands still; or FAT's two seconds, for a time
-/// that looks rounded.
-std::int64_t tick_of(const FileStamp& stamp) {
-    constexpr std::int64_t second = 1'000'000'000;
-    return stamp.changed % second == 0 ? 2 * second : second / 50;
-}
 
 /// Hashes the first `size` bytes of `input`, and leaves them in `bytes` unless that is null.
 Result<Digest> hash_file(InputFile& input, std::uint64_t size, Buffer* bytes) {
@@ -78,8 +72,7 @@ Result<FileHashes::Record> FileHashes::scan(const SourceFile& file, Buffer* byte
         GALLEY_LET(const Digest hash, hash_file(input, expected.size, bytes));
         GALLEY_LET(const FileStamp stamp, input.stamp());
         if (stamp == expected) {
-            const bool settled = stamp.changed + tick_of(stamp) <= start;
-            return Record{settled ? stamp : FileStamp{.size = stamp.size}, hash};
+            return Record{is_settled(stamp, start) ? stamp : FileStamp{.size = stamp.size}, hash};
         }
         expected = stamp;
     }

@@ -1,23 +1,12 @@
 #include "cook/memory_estimate.h"
 
 #include "cook/inquiry.h"
-#include "os/open_file.h"
+#include "cook/project/source_reading.h"
 
 #include <galley/core/file.h>
 
-#include <algorithm>
-
 namespace galley {
 namespace {
-
-std::optional<FileHead> head_of(const SourceFile& file, Buffer& scratch) {
-    constexpr std::uint64_t head_size = std::uint64_t{64} << 10;
-    scratch.resize(std::min(file.stamp.size, head_size));
-    Result<InputFile> input = InputFile::open(file.path());
-    const Result<std::size_t> size = input ? input->read(scratch) : input.error();
-    if (!size) return std::nullopt;
-    return FileHead{Bytes(scratch).first(*size), file.stamp.size};
-}
 
 std::vector<const SourceFile*> files_named(const Inquiry& inquiry,
                                            std::span<const WrittenPath> paths) {

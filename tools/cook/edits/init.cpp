@@ -58,7 +58,9 @@ void draft_raw_rule(const Plan& plan, Draft& draft) {
     for (const Source& source : plan.sources()) {
         const std::string_view extension = extension_of(source.file->uri);
         if (source.skip != Skip::unclaimed || extension.empty() || !is_utf8(extension)) continue;
-        if (std::ranges::count(not_data, ascii_lower(extension)) == 0) {
+        // The rule would also take the files of a shared extension from those who claim them.
+        if (const std::string lower = ascii_lower(extension);
+            std::ranges::count(not_data, lower) == 0 && !plan.project().toolset->is_shared(lower)) {
             draft.raw_extensions.emplace(extension);
         }
     }
@@ -77,9 +79,19 @@ bool can_keep_extension(const Source& source) {
            source.address != default_address(source.file->uri, true);
 }
 
+/// A file that is claimed by its content ranks with those that have its handler's own extension.
+std::string ranking_extension(const Source& source) {
+    std::string extension = ascii_lower(extension_of(source.file->uri));
+    if (source.recipe == nullptr) return extension;
+    const Handler& handler = *source.recipe->handler;
+    const bool is_claimed = std::ranges::count(handler.shared_extensions, extension) != 0;
+    return is_claimed && !handler.extensions.empty() ? std::string(handler.extensions[0])
+                                                     : extension;
+}
+
 /// The least has the best claim: one that cannot give way, or not so simply, comes first.
 auto claim_of(const Source* source) {
-    const std::string extension = ascii_lower(extension_of(source->file->uri));
+    const std::string extension = ranking_extension(*source);
     return std::tuple(!source->settings->address, can_keep_extension(*source),
                       std::ranges::find(precedence, extension), source->file->uri);
 }

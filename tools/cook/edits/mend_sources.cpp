@@ -35,12 +35,11 @@ Target target_of(const SourceTree& tree, std::string_view from, const WrittenPat
 }
 
 /// A model that is ignored, or passed through raw, still has its references.
-const Handler* lister_for(const Source& source, const Project& project) {
+const Handler* lister_for(const Source& source, const Plan& plan) {
     if (!source.is_asset() && source.skip != Skip::rule) return nullptr;
     const Handler* handler = source.settings->processor;
-    if (handler == nullptr || handler->list_paths == nullptr) {
-        handler = project.toolset->handler_for(ascii_lower(extension_of(source.file->uri)));
-    }
+    if (handler == nullptr || handler->list_paths == nullptr)
+        handler = plan.usual_handler(*source.file);
     return handler != nullptr && handler->list_paths != nullptr ? handler : nullptr;
 }
 
@@ -151,7 +150,7 @@ private:
 } // namespace
 
 Mending mend_source(const Sides& sides, const Source& source) {
-    const Handler* handler = lister_for(source, sides.before.project());
+    const Handler* handler = lister_for(source, sides.before);
     if (handler == nullptr) return {};
     Result<Mending> mending = SourceMender(sides, source, *handler).run();
     if (mending) return *std::move(mending);

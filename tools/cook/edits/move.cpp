@@ -73,6 +73,7 @@ Result<Place> destination(const Project& project, const SourceTree& tree, const 
     // What is gone may have been a folder that was renamed to `to`, unless it has a file's name.
     const std::string extension = ascii_lower(extension_of(from.uri));
     const bool was_file = project.toolset->handler_for(extension) != nullptr ||
+                          project.toolset->is_shared(extension) ||
                           skip_for_file("", extension) != Skip::none;
     return from.status || inside.status || was_file ? inside : to;
 }
@@ -122,9 +123,14 @@ Result<void> check_ends(const Project& project, const SourceTree& tree, const Pl
 Result<void> check_is_same_kind(const Toolset& toolset, const Place& from, const Place& to) {
     const std::string before = ascii_lower(extension_of(from.uri));
     const std::string after = ascii_lower(extension_of(to.uri));
-    const Handler* handler = toolset.handler_for(before);
-    if (to.is_folder() || before == after ||
-        (handler != nullptr && handler == toolset.handler_for(after)))
+    const auto takes_both = [&](const Handler& handler) {
+        const auto takes = [&](std::string_view extension) {
+            return std::ranges::count(handler.extensions, extension) != 0 ||
+                   std::ranges::count(handler.shared_extensions, extension) != 0;
+        };
+        return takes(before) && takes(after);
+    };
+    if (to.is_folder() || before == after || std::ranges::any_of(toolset.handlers, takes_both))
         return {};
     return refusal(from.uri, " does not exist, and ", to.uri,
                    " is another kind of file; if that is where it went, add --force");

@@ -111,10 +111,11 @@ Source Plan::Resolver::resolve(const SourceFile& file) {
     const Handler* handler = source.settings->processor;
     if (file.folder->skip != Skip::none) source.skip = file.folder->skip;
     if (handler != nullptr) source.skip = Skip::none;
-    if (handler == nullptr) handler = project_.toolset->handler_for(extension);
-    if (handler == nullptr && source.skip == Skip::none) source.skip = Skip::unclaimed;
     if (source.settings->ignore.value_or(false)) source.skip = Skip::rule;
     if (source.problem != nullptr) source.skip = Skip::none; // who knows what the sidecar meant
+    if (source.is_asset() && handler == nullptr) handler = plan_.usual_handler(file);
+    if (source.is_asset() && handler == nullptr && source.problem == nullptr)
+        source.skip = Skip::unclaimed;
     if (!source.is_asset()) return source;
 
     source.address = address_for(file.uri, *source.settings, handler);
@@ -203,14 +204,16 @@ const Diagnostic* Plan::Resolver::check(const Source& source) {
     return keep(plan_.problems_, std::move(problem));
 }
 
-Plan::Plan(const Project& project, std::string target, JobSystem& jobs)
-    : project_(&project), target_(std::move(target)), tree_(project, jobs), recipes_(target_),
+Plan::Plan(const Project& project, std::string target, JobSystem& jobs, Memory memory)
+    : project_(&project), target_(std::move(target)), tree_(project, jobs),
+      claims_(project, tree_, memory), recipes_(target_),
       diagnostics_(tree_.diagnostics().begin(), tree_.diagnostics().end()) {
     resolve_sources(jobs);
 }
 
 Plan::Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs)
-    : project_(&project), target_(std::move(target)), tree_(std::move(folders)), recipes_(target_) {
+    : project_(&project), target_(std::move(target)), tree_(std::move(folders)),
+      claims_(project, tree_, Memory::trusted), recipes_(target_) {
     resolve_sources(jobs);
 }
 
@@ -294,6 +297,14 @@ std::string Plan::address_of(std::string_view uri) const {
     if (handler == nullptr)
         handler = project_->toolset->handler_for(ascii_lower(extension_of(uri)));
     return address_for(uri, settings, handler);
+}
+
+const Handler* Plan::usual_handler(const SourceFile& file) const {
+    const Toolset& toolset = *project_->toolset;
+    const std::string extension = ascii_lower(extension_of(file.uri));
+    const Handler* claimant =
+        toolset.is_shared(extension) ? claims_.claimant_of(file, extension) : nullptr;
+    return claimant != nullptr ? claimant : toolset.handler_for(extension);
 }
 
 const DataNode& Plan::settings_for(const Source& source, const Handler& handler) const {

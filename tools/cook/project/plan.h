@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cook/project/claims.h"
 #include "cook/project/recipe.h"
-#include "cook/project/source_tree.h"
 
 #include <deque>
 
@@ -24,7 +24,8 @@ struct Source {
 class Plan {
 public:
     /// `project` must outlive the plan.
-    Plan(const Project& project, std::string target, JobSystem& jobs);
+    Plan(const Project& project, std::string target, JobSystem& jobs,
+         Memory memory = Memory::trusted);
 
     /// The plan that there would be if the mounts held `folders`.
     Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs);
@@ -32,6 +33,7 @@ public:
     [[nodiscard]] const Project& project() const { return *project_; }
     [[nodiscard]] const std::string& target() const { return target_; }
     [[nodiscard]] const SourceTree& tree() const { return tree_; }
+    [[nodiscard]] const Claims& claims() const { return claims_; }
 
     /// One for each of `tree().files()`.
     [[nodiscard]] std::span<const Source> sources() const { return sources_; }
@@ -50,6 +52,9 @@ public:
     /// The address of the asset at `uri`, or the one that it would have if the file were there.
     [[nodiscard]] std::string address_of(std::string_view uri) const;
 
+    /// The handler that takes `file`, a listed one, unless a rule names another; or null.
+    [[nodiscard]] const Handler* usual_handler(const SourceFile& file) const;
+
     /// The settings that `handler` would cook `source` with, even if it is skipped.
     [[nodiscard]] const DataNode& settings_for(const Source& source, const Handler& handler) const;
 
@@ -66,6 +71,7 @@ private:
     const Project* project_;
     std::string target_;
     SourceTree tree_;
+    mutable Claims claims_;
     mutable RecipeBook recipes_;
     std::vector<Source> sources_;
     std::vector<Diagnostic> diagnostics_;

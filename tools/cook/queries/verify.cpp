@@ -1,5 +1,6 @@
 #include "cook/queries/verify.h"
 
+#include "cook/project/claims.h"
 #include "cook/project_lock.h"
 #include "cook/queries/cooked_content.h"
 #include "os/path.h"
@@ -64,6 +65,7 @@ Result<Verification> verify_tree(const Project& project, const CookOptions& opti
     const RecordedTree clean(join_path(*options.aside, "cooked"),
                              join_path(*options.aside, "ledger"));
     GALLEY_LET(Comparison comparison, compare_trees(tree, clean));
+    if (!comparison.differences.empty()) GALLEY_TRY(forget_claims(project));
     GALLEY_TRY(prepare_mending(tree, clean, comparison.differences));
     return Verification{std::move(comparison), failed};
 }

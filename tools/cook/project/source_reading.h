@@ -1,0 +1,15 @@
+// What the parts of the engine that look into sources have in common.
+
+#pragma once
+
+#include "cook/project/source_tree.h"
+
+namespace galley {
+
+/// The head of `file`, in `scratch`; nothing if it cannot be read.
+[[nodiscard]] std::optional<FileHead> head_of(const SourceFile& file, Buffer& scratch);
+
+/// Whether any write after `time`, by the wall clock, is sure to change `stamp`.
+[[nodiscard]] bool is_settled(const FileStamp& stamp, std::int64_t time);
+
+} // namespace galley
