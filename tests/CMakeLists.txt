@@ -14,4 +14,4 @@ endfunction()
 
 galley_cli_test(art_folder commands damage export inputs kill mv names partial running)
 galley_cli_test(astc images models texture_documents textures)
-galley_cli_test(cache claims queries verify)
+galley_cli_test(cache claims queries references verify)

@@ -1,5 +1,6 @@
 #include "incremental/source_kinds.h"
 
+#include "cook/project/plan.h"
 #include "os/path.h"
 #include "support/gltf_sample.h"
 
@@ -171,12 +172,17 @@ std::string Author::mention(std::initializer_list<std::string_view> extensions) 
     if (candidates.empty() || dice.percent(4))
         candidates = {random_path(dice, *kind_of(concat("any.", dice.pick(extensions))))};
     const std::string& file = dice.pick(candidates);
-    return dice.percent(40) ? "game:/" + file : relative_path(folder_of(path), file);
+    if (dice.percent(40)) return concat(dice.one_of({"game:/", "game:/", ":/"}), file);
+    return relative_path(folder_of(path), file);
 }
 
 std::string Author::mention_asset(std::initializer_list<std::string_view> extensions) const {
     std::string file = mention(extensions);
     const std::vector<std::string_view>& fragments = kind_of(file)->fragments;
+    if (dice.percent(30)) {
+        // The usual address, which a setting or another file may have taken.
+        file = default_address(*resolve_uri(concat("game:/", path), file), file.ends_with(".txt"));
+    }
     if (fragments.empty() || dice.percent(55)) return file;
     return concat(file, '#', dice.pick(fragments));
 }

@@ -26,7 +26,7 @@ struct Author {
     /// exists.
     [[nodiscard]] std::string mention(std::initializer_list<std::string_view> extensions) const;
 
-    /// The same, often with a fragment or a role.
+    /// The same, often by address, and with a fragment or a role.
     [[nodiscard]] std::string
     mention_asset(std::initializer_list<std::string_view> extensions) const;
 };

@@ -239,6 +239,22 @@ std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*
     return size;
 }
 
+Result<std::vector<WrittenPath>> list_paths(const SourceToList& source) {
+    GALLEY_LET(const std::string decoded, decode_text(source.bytes));
+    std::vector<WrittenPath> paths;
+    std::string_view lines = decoded;
+    for (std::uint32_t line = 1; !lines.empty(); ++line) {
+        std::string_view words = take(lines, '\n');
+        const std::string_view directive = take(words);
+        if (directive == "refer") words = take(words);
+        if (directive != "refer" && directive != "require") continue;
+        const std::string path(take(words, '#'));
+        const auto column = static_cast<std::uint32_t>(directive.size() + 2);
+        if (!path.empty()) paths.push_back({path, {line, column}, path});
+    }
+    return paths;
+}
+
 std::string_view guess_role(std::string_view name) {
     return name.find("_bold") != name.npos ? "bold" : "plain";
 }
@@ -256,7 +272,8 @@ Handler script_handler() {
             .types = {{bed_code, 3, sha256(bytes_of("lines of text"))}, raw_type()},
             .process = [](Context& context) { return Script(context).run(); },
             .estimate_memory = estimate_memory,
-            .guess_role = guess_role};
+            .guess_role = guess_role,
+            .list_paths = list_paths};
 }
 
 } // namespace galley::testbed

@@ -29,6 +29,7 @@
 //   write FILE WORDS               replaces that file, behind the engine's back
 //   await FILE                     waits until it exists
 //
+// The PATH of `require` and `refer` may be an address, and `galley mv` mends it.
 // The roles are `plain`, `bold` and `faint`. A name with `_bold` in it suggests the second.
 // A `.cfg` file is raw, unless it starts with `# script`.
 

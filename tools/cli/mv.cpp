@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/printing.h"
 #include "cook/edits/move.h"
+#include "cook/project/source_tree.h"
 #include "os/disk.h"
 #include "os/interrupt.h"
 #include "os/path.h"
@@ -14,7 +15,7 @@ namespace {
 /// The two arguments as URIs, with the endings that say what a folder stands for.
 Result<MoveRequest> resolved(Invocation& invocation, MoveRequest request) {
     for (const std::string& name : {request.from, request.to}) {
-        if (!name.starts_with(AssetUri::scheme)) continue;
+        if (!is_address(name)) continue;
         return Error{ErrorCode::invalid,
                      concat(name, " is an address; name a source by its path or its URI")};
     }

@@ -87,8 +87,7 @@ void note_needs(CookState& cook, Action& action, const Derivation& derivation,
     for (const Input& input : derivation.inputs) {
         if (input.question != Question::refer && input.question != Question::require) continue;
         if (!follow_all && !input.detail.starts_with(role_prefix)) continue;
-        const Result<std::string> uri = Inquiry(cook, action).uri(input.subject);
-        const Source* asset = uri ? cook.plan.asset_at(*uri) : nullptr;
+        const Source* asset = Inquiry(cook, action).asset(input.subject);
         if (asset == nullptr) continue;
         if (const Result<Maker> maker = cook.actions.maker_of(*asset, input.detail))
             needed.push_back(maker->action);

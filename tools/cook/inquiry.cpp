@@ -1,6 +1,7 @@
 #include "cook/inquiry.h"
 
 #include "cook/project/lookup.h"
+#include "documents/unicode.h"
 
 #include <galley/core/text.h>
 
@@ -66,7 +67,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
 }
 
 Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
-    const Result<std::string> resolved = uri(input.subject);
+    const Result<std::string> resolved = full_name(input.subject);
     const std::string& subject = resolved ? *resolved : input.subject;
     const auto found = [&](std::string_view path) {
         const Result<std::string> whole = uri(found_path(path));
@@ -102,13 +103,28 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
         const bool unknown = required.is_done() && required.outcome == Outcome::cooked;
         change = unknown ? "may change" : "cannot be made"; // unknown only in a dry run
     }
-    return {concat("the output of ", required.name(), ", which it requires, ", change),
+    return {concat("the output of ", required.name(), ", which it requires",
+                   is_address(subject) ? " as " + subject : "", ", ", change),
             std::string(required.key)};
 }
 
 Result<std::string> Inquiry::uri(std::string_view path) const {
     const std::string& own = action_->source->file->uri;
     return path.empty() ? own : resolve_uri(own, path);
+}
+
+Result<std::string> Inquiry::full_name(std::string_view path) const {
+    if (!is_address(path)) return uri(path);
+    GALLEY_LET(const AssetUri address, AssetUri::parse(to_nfc(path)));
+    if (address.fragment().empty()) return address.text();
+    return Error{ErrorCode::invalid,
+                 concat('\'', path, "' names a fragment, where only an asset's address can stand")};
+}
+
+const Source* Inquiry::asset(std::string_view path) const {
+    const Result<std::string> name = full_name(path);
+    if (!name) return nullptr;
+    return is_address(*name) ? cook_->plan.asset_with_address(*name) : cook_->plan.asset_at(*name);
 }
 
 Result<const SourceFile*> Inquiry::file(std::string_view path) const {
@@ -144,11 +160,9 @@ std::vector<std::string> Inquiry::type_names() const {
 }
 
 Result<Maker> Inquiry::maker(std::string_view path, std::string_view fragment) const {
-    GALLEY_LET(const std::string target, uri(path));
-    const Source* asset = cook_->plan.asset_at(target);
-    if (asset == nullptr)
-        return Error{ErrorCode::not_found, concat("there is no asset at '", path, '\'')};
-    return cook_->actions.maker_of(*asset, fragment);
+    if (const Source* found = asset(path)) return cook_->actions.maker_of(*found, fragment);
+    GALLEY_TRY(full_name(path));
+    return Error{ErrorCode::not_found, concat("there is no asset at '", path, '\'')};
 }
 
 Result<Required> Inquiry::require(std::string_view path, std::string_view fragment) {
@@ -179,8 +193,9 @@ Result<Required> Inquiry::require(std::string_view path, std::string_view fragme
 
 Result<AssetUri> Inquiry::address(std::string_view path, std::string_view fragment) const {
     if (path.empty()) return AssetUri::parse(fragment_address(action_->address, fragment));
-    GALLEY_LET(const std::string target, uri(path));
-    return AssetUri::parse(fragment_address(cook_->plan.address_of(target), fragment));
+    GALLEY_LET(std::string target, full_name(path));
+    if (!is_address(target)) target = cook_->plan.address_of(target);
+    return AssetUri::parse(fragment_address(target, fragment));
 }
 
 std::string as_detail(std::span<const std::string> texts) {

@@ -45,6 +45,12 @@ public:
     /// The names of the registered types, sorted.
     [[nodiscard]] std::vector<std::string> type_names() const;
 
+    /// The asset that a reference's path or address names, or null.
+    [[nodiscard]] const Source* asset(std::string_view path) const;
+
+    /// The same as a URI or an address, whether or not anything is there.
+    [[nodiscard]] Result<std::string> full_name(std::string_view path) const;
+
     /// The URI that `path` means to the action.
     [[nodiscard]] Result<std::string> uri(std::string_view path) const;
 

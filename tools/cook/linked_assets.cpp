@@ -130,10 +130,12 @@ void Linker::check(const Entry& entry, const Link& link) {
                 .message = error.message},
                uri);
     };
-    const Result<std::string> uri = Inquiry(cook_, action).uri(reference.subject);
-    if (!uri) return fail(uri.error());
-    const Source* asset = cook_.plan.asset_at(*uri);
-    if (asset == nullptr) return fail(no_asset_at(*uri), *uri);
+    const Inquiry inquiry(cook_, action);
+    const Source* asset = inquiry.asset(reference.subject);
+    if (asset == nullptr) {
+        const Result<std::string> name = inquiry.full_name(reference.subject);
+        return name ? fail(no_asset_at(*name), *name) : fail(name.error());
+    }
 
     if (action.left_alone)
         to_blame = &cook_.actions.of(*asset); // a partial cook may have broken it
@@ -187,6 +189,7 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
 }
 
 Error Linker::no_asset_at(std::string_view uri) const {
+    if (is_address(uri)) return {ErrorCode::not_found, concat("no asset has the address ", uri)};
     const SourceFile* file = cook_.plan.tree().find(uri);
     if (file == nullptr) {
         const SourceFile* near = cook_.plan.tree().find_in_any_case(uri);

@@ -59,7 +59,8 @@ Performance::Performance(CookState& cook, Action& action, Scratch& scratch)
       receipt_{.recipe = action.recipe->key, .address = std::string(action.address)} {
     const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
     if (Receipt& last = scratch.receipt; !stored.empty() && decode_record(stored, last)) {
-        last_outputs_ = last.derivation.outputs;
+        // To those who name it by address, all that it has at a new one is new.
+        if (last.address == action.address) last_outputs_ = last.derivation.outputs;
         for (std::size_t i = 0; i < last.stamps.size(); ++i) {
             const Output& output = last.derivation.outputs[i];
             held_.emplace(cooked_path(last.address_of(output)),

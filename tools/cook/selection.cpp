@@ -11,15 +11,15 @@ namespace galley {
 namespace {
 
 std::vector<const Source*> sources_named(const Plan& plan, std::string_view word) {
-    const bool is_address = word.starts_with(AssetUri::scheme);
-    if (is_address) word = word.substr(0, word.find('#'));
+    const bool by_address = is_address(word);
+    if (by_address) word = word.substr(0, word.find('#'));
     const std::string folder = concat(word, word.ends_with('/') ? "" : "/");
     const Result<Glob> glob = Glob::parse(word);
     const bool has_wildcards = glob && glob->has_wildcards();
 
     std::vector<const Source*> sources;
     for (const Source& source : plan.sources()) {
-        const std::string& name = is_address ? source.address : source.file->uri;
+        const std::string& name = by_address ? source.address : source.file->uri;
         if (name == word) return {&source};
         if (name.starts_with(folder) || (has_wildcards && glob->matches(name)))
             sources.push_back(&source);
@@ -28,10 +28,10 @@ std::vector<const Source*> sources_named(const Plan& plan, std::string_view word
 }
 
 Error no_asset_at(const Plan& plan, std::string_view word) {
-    const bool is_address = word.starts_with(AssetUri::scheme);
+    const bool by_address = is_address(word);
     std::vector<std::string_view> known;
     for (const Source& source : plan.sources()) {
-        if (source.is_asset()) known.push_back(is_address ? source.address : source.file->uri);
+        if (source.is_asset()) known.push_back(by_address ? source.address : source.file->uri);
     }
     return {ErrorCode::not_found, concat("there is no asset at ", word, suggest_name(word, known))};
 }

@@ -89,6 +89,17 @@ void note_collisions(const Plan& before, const Plan& after, const Relocation& re
 
 } // namespace
 
+AddressChanges vacated_addresses(const Plan& before, const Plan& after,
+                                 const Relocation& relocation) {
+    AddressChanges changes;
+    for (const Source& old : before.sources()) {
+        if (!old.is_asset() || after.asset_with_address(old.address) != nullptr) continue;
+        if (const Source* moved = after.asset_at(relocation(old.file->uri)))
+            changes.emplace(old.address, moved->address);
+    }
+    return changes;
+}
+
 void note_consequences(const Plan& before, const Plan& after, const Relocation& relocation,
                        Move& move) {
     note_collisions(before, after, relocation, move);

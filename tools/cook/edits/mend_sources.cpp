@@ -1,9 +1,11 @@
 // Paths inside sources. One is rewritten if, looked up as a cook does it, it would find another
-// file after the move than before, or the same file only by leniency.
+// file after the move than before, or the same file only by leniency. An address is
+// rewritten if its asset gets another.
 
 #include "cook/edits/mending.h"
 
 #include "cook/project/lookup.h"
+#include "documents/unicode.h"
 #include "os/path.h"
 
 #include <galley/core/file.h>
@@ -14,7 +16,7 @@
 namespace galley {
 namespace {
 
-/// The file that a path finds, or the folder if it comes with a pattern.
+/// The file that a path finds, or the folder if it comes with a pattern. An address is its own.
 struct Target {
     std::string uri; ///< empty if there is none
     bool exact = false;
@@ -22,6 +24,7 @@ struct Target {
 };
 
 Target target_of(const SourceTree& tree, std::string_view from, const WrittenPath& written) {
+    if (is_address(written.path)) return {written.path, true};
     if (!written.pattern.empty()) {
         Result<Listing> listing = list_files(tree, from, written.path, written.pattern);
         if (!listing || listing->names.empty()) return {};
@@ -70,6 +73,7 @@ private:
     }
 
     void mend(const WrittenPath& written, std::size_t index) {
+        if (is_address(written.path)) return mend_address(written, index);
         const Target old = target_of(sides_.before.tree(), file_.uri, written);
         if (old.uri.empty()) return; // broken already, which is for the cook to report
         const std::string wanted = sides_.relocation(old.uri);
@@ -79,12 +83,25 @@ private:
         if (sides_.already_moved && then.exact) return; // the past is only a guess
 
         if (written.spelling.empty()) return refuse(written, wanted, then.uri == wanted);
-        const bool by_uri = old.exact && ContentUri::has_mount(written.path);
-        std::string path = wanted + written.pattern;
-        if (!by_uri) path = path_between(new_uri_, path);
+        const bool stays_rooted =
+            written.path.starts_with(own_mount) || (old.exact && is_rooted(written.path));
+        const std::string whole = wanted + written.pattern;
+        replace(written, stays_rooted ? rooted_like(written.path, new_uri_, whole)
+                                      : path_between(new_uri_, whole));
+        rewritten_.emplace_back(index, wanted);
+    }
+
+    void mend_address(const WrittenPath& written, std::size_t index) {
+        const auto change = sides_.addresses.find(to_nfc(written.path));
+        if (change == sides_.addresses.end()) return;
+        if (written.spelling.empty()) return refuse(written, change->second, false);
+        replace(written, change->second);
+        rewritten_.emplace_back(index, change->second);
+    }
+
+    void replace(const WrittenPath& written, std::string path) {
         if (handler_.spell_path != nullptr) path = handler_.spell_path(path, written.spelling);
         mending_.edits.push_back({written.position, written.spelling, std::move(path)});
-        rewritten_.emplace_back(index, wanted);
     }
 
     /// A pattern can follow its folder, but not a file that leaves it. That one is reported. False
@@ -144,7 +161,7 @@ private:
     const DataNode& settings_;
     std::string new_uri_;
     Mending mending_;
-    std::vector<std::pair<std::size_t, std::string>> rewritten_; ///< which path, and to what URI
+    std::vector<std::pair<std::size_t, std::string>> rewritten_; ///< which path, and to what target
 };
 
 } // namespace

@@ -2,9 +2,7 @@
 
 #pragma once
 
-#include "cook/edits/move.h"
-#include "cook/edits/relocation.h"
-#include "cook/project/plan.h"
+#include "cook/edits/consequences.h"
 #include "documents/text_edit.h"
 
 namespace galley {
@@ -17,6 +15,7 @@ struct Sides {
     bool already_moved = false;
     bool sidecar_stayed = false;            ///< whether a file was moved without its sidecar
     Severity of_breakage = Severity::error; ///< for a reference that cannot be rewritten
+    AddressChanges addresses = {};
 };
 
 /// What one file needs.

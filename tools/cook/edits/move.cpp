@@ -208,19 +208,20 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
     const std::string target(default_target);
     const Plan before(project, target, relocated(tree, relocation.reversed()), jobs);
     const SourceTree tree_after(relocated(tree, relocation));
-    const Sides sides = {.relocation = relocation,
-                         .before = before,
-                         .after = tree_after,
-                         .already_moved = move.already_moved,
-                         .sidecar_stayed = move.already_moved && !move.renames.empty(),
-                         .of_breakage = request.force ? Severity::warning : Severity::error};
-    mend_files(sides, move, jobs);
-
+    Sides sides = {.relocation = relocation,
+                   .before = before,
+                   .after = tree_after,
+                   .already_moved = move.already_moved,
+                   .sidecar_stayed = move.already_moved && !move.renames.empty(),
+                   .of_breakage = request.force ? Severity::warning : Severity::error};
     GALLEY_LET(Mending mending, mend_project_file(sides));
     GALLEY_LET(const Project mended, parse_project(mending.after, project.root, *project.toolset));
+    const Plan after(mended, target, relocated(tree, relocation), jobs);
+    sides.addresses = vacated_addresses(before, after, relocation);
+
+    mend_files(sides, move, jobs);
     add_mending(move, std::move(mending), join_path(project.root, project_file_name));
-    note_consequences(before, Plan(mended, target, relocated(tree, relocation), jobs), relocation,
-                      move);
+    note_consequences(before, after, relocation, move);
     return move;
 }
 

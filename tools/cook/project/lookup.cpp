@@ -24,7 +24,7 @@ public:
 
     std::optional<Found> everywhere(std::string_view name, bool exact) const {
         if (auto found = at(std::string(name), exact)) return found;
-        if (ContentUri::has_mount(name)) return std::nullopt;
+        if (is_rooted(name)) return std::nullopt;
         for (const std::string& folder : folders_) {
             if (auto found = at(join_path(folder, name), exact)) return found;
         }
@@ -38,7 +38,8 @@ private:
         if (tree_.find(*uri) != nullptr) return Found{std::move(path), exact};
         const SourceFile* file = exact ? nullptr : tree_.find_in_any_case(*uri);
         if (file == nullptr) return std::nullopt;
-        return Found{ContentUri::has_mount(path) ? file->uri : relative_spelling(from_, file->uri),
+        return Found{is_rooted(path) ? rooted_like(path, from_, file->uri)
+                                     : relative_spelling(from_, file->uri),
                      false};
     }
 
@@ -64,7 +65,7 @@ std::optional<std::string> existing_folder(const SourceTree& tree, std::string_v
     const std::string wanted = fold_case(*uri);
     for (const auto& folder : tree.folders()) {
         if (fold_case(folder->uri) != wanted) continue;
-        if (ContentUri::has_mount(path)) return folder->uri;
+        if (is_rooted(path)) return rooted_like(path, from, folder->uri);
         const std::string file = relative_spelling(from, folder->uri + '*');
         return file.substr(0, file.size() - 1);
     }
@@ -96,6 +97,7 @@ bool is_listed_for(std::string_view from, const SourceFile& file) {
 
 std::optional<Found> look_up(const SourceTree& tree, std::string_view from, std::string_view name,
                              std::span<const std::string> search_folders) {
+    if (is_address(name)) return std::nullopt;
     const Search search(tree, from, search_folders);
     if (auto found = search.everywhere(name, true)) return found;
 

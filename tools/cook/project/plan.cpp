@@ -22,6 +22,10 @@ std::string address_for(std::string_view uri, const Settings& settings, const Ha
     return default_address(uri, settings.keep_extension.value_or(by_default));
 }
 
+std::uint64_t hash_of_address(std::string_view address) {
+    return checksum(bytes_of(fold_case(address)));
+}
+
 Result<Rule> read_sidecar(const SourceFile& sidecar, const Project& project) {
     GALLEY_LET(const Buffer text, read_file(sidecar.path()));
     GALLEY_LET(const DataNode table, read_toml(text, {project.limits.sources.document_nesting}));
@@ -226,8 +230,7 @@ void Plan::resolve_sources(JobSystem& jobs) {
         Resolver resolver(*this, patterns);
         for (std::size_t i = begin; i < end; ++i) {
             const Source& source = sources_[i] = resolver.resolve(*tree_.files()[i]);
-            if (source.is_asset())
-                address_hashes[i] = checksum(bytes_of(fold_case(source.address)));
+            if (source.is_asset()) address_hashes[i] = hash_of_address(source.address);
         }
     });
     std::ranges::stable_sort(std::span(diagnostics_).subspan(from_walk), {}, &Diagnostic::file);
@@ -248,8 +251,8 @@ void Plan::resolve_sources(JobSystem& jobs) {
 }
 
 void Plan::find_collisions(std::span<const std::uint64_t> address_hashes) {
-    // An open-addressed table of the first source with each address, as its index plus one.
-    std::vector<std::uint32_t> table(std::bit_ceil(sources_.size() * 2 + 1));
+    std::vector<std::uint32_t>& table = by_address_;
+    table.resize(std::bit_ceil(sources_.size() * 2 + 1));
     const std::size_t mask = table.size() - 1;
     std::map<std::size_t, std::vector<const Source*>> by_first;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
@@ -283,6 +286,22 @@ const Source* Plan::asset_at(std::string_view uri) const {
     const SourceFile* file = tree_.find(uri);
     if (file == nullptr || file->index == SourceFile::unlisted) return nullptr;
     return sources_[file->index].is_asset() ? &sources_[file->index] : nullptr;
+}
+
+const Source* Plan::asset_with_address(std::string_view address) const {
+    const std::size_t mask = by_address_.size() - 1;
+    for (std::size_t slot = hash_of_address(address) & mask; by_address_[slot] != 0;
+         slot = (slot + 1) & mask) {
+        const Source& first = sources_[by_address_[slot] - 1];
+        if (first.address == address) return &first;
+        if (first.problem == nullptr) continue;
+        const auto rivals = std::ranges::lower_bound(
+            collisions_, &first, {}, [](const std::vector<const Source*>& set) { return set[0]; });
+        if (rivals == collisions_.end()) continue;
+        const auto rival = std::ranges::find(*rivals, address, &Source::address);
+        if (rival != rivals->end()) return *rival;
+    }
+    return nullptr;
 }
 
 std::string Plan::address_of(std::string_view uri) const {

@@ -49,6 +49,10 @@ public:
     /// The source at `uri`, if it is an asset; or null.
     [[nodiscard]] const Source* asset_at(std::string_view uri) const;
 
+    /// The asset that has exactly `address`, which is without fragment; or null. Of several, all of
+    /// which have a problem then, the first.
+    [[nodiscard]] const Source* asset_with_address(std::string_view address) const;
+
     /// The address of the asset at `uri`, or the one that it would have if the file were there.
     [[nodiscard]] std::string address_of(std::string_view uri) const;
 
@@ -76,6 +80,10 @@ private:
     std::vector<Source> sources_;
     std::vector<Diagnostic> diagnostics_;
     std::vector<std::vector<const Source*>> collisions_;
+
+    /// An open-addressed table of the first source with each address, letter case aside, as its
+    /// index plus one.
+    std::vector<std::uint32_t> by_address_;
 
     // What the sources point to.
     std::mutex mutex_;

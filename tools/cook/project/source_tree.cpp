@@ -15,6 +15,10 @@ std::string_view folder_uri_of(std::string_view uri) {
     return uri.substr(0, uri.rfind('/') + 1);
 }
 
+std::string_view mount_of(std::string_view uri) {
+    return uri.substr(0, uri.find(':'));
+}
+
 std::string_view name_on_disk(const SourceFile& file) {
     if (!file.disk_name.empty()) return file.disk_name;
     return std::string_view(file.uri).substr(file.folder->uri.size());
@@ -119,9 +123,24 @@ std::vector<const SourceFile*> SourceTree::match(const Glob& glob) const {
     return matches;
 }
 
+bool is_rooted(std::string_view path) {
+    return path.starts_with(own_mount) || ContentUri::has_mount(path);
+}
+
+bool is_address(std::string_view path) {
+    return path.starts_with(AssetUri::scheme);
+}
+
+std::string rooted_like(std::string_view like, std::string_view from, std::string_view uri) {
+    if (like.starts_with(own_mount) && mount_of(from) == mount_of(uri))
+        uri.remove_prefix(mount_of(uri).size());
+    return std::string(uri);
+}
+
 Result<std::string> resolve_uri(std::string_view from, std::string_view path) {
-    const std::string whole =
-        ContentUri::has_mount(path) ? std::string(path) : concat(folder_uri_of(from), path);
+    const std::string_view base =
+        path.starts_with(own_mount) ? mount_of(from) : folder_uri_of(from);
+    const std::string whole = concat(ContentUri::has_mount(path) ? "" : base, path);
     const std::size_t start = whole.find(":/") + 2;
     const std::string inside = normal_path(std::string_view(whole).substr(start));
     const bool has_drive = path.size() >= 2 && path[1] == ':';

@@ -94,8 +94,21 @@ private:
     mutable std::map<std::string, const SourceFile*> by_folded_uri_;
 };
 
-/// The URI that `path` means to the source at `from`: itself if it is one, or else relative to that
-/// source's folder. An error if it leads out of the mount.
+/// How a path starts that leads from the root of its source's own mount.
+inline constexpr std::string_view own_mount = ":/";
+
+/// Whether `path` means the same in every folder of a mount.
+[[nodiscard]] bool is_rooted(std::string_view path);
+
+/// Whether a reference names an address, and no path.
+[[nodiscard]] bool is_address(std::string_view path);
+
+/// `uri`, as the source at `from` says it in the manner of the rooted path `like`.
+[[nodiscard]] std::string rooted_like(std::string_view like, std::string_view from,
+                                      std::string_view uri);
+
+/// The URI that `path` means to the source at `from`: itself if it is one, or else from that
+/// source's mount or folder. An error if it leads out of the mount.
 [[nodiscard]] Result<std::string> resolve_uri(std::string_view from, std::string_view path);
 
 } // namespace galley

@@ -37,8 +37,11 @@ private:
             if (input.question == Question::read) {
                 graph_.edges.insert({from, add_file(run.uri_of(input.subject))});
             } else if (input.question == Question::require) {
+                const std::string name = run.uri_of(input.subject);
                 graph_.edges.insert(
-                    edge_to({run.uri_of(input.subject), input.detail}, from, Need::output));
+                    is_address(name)
+                        ? edge_to_address(fragment_address(name, input.detail), from, Need::output)
+                        : edge_to({name, input.detail}, from, Need::output));
             }
         }
     }
@@ -52,14 +55,18 @@ private:
         if (run == nullptr) return; // a cook that is under way has removed it
         const std::string& from = run->receipt.address;
         for (const CatalogEdge& reference : history_.catalog().edges(index)) {
-            GraphEdge edge = {from, std::string(reference.address), need_for(reference.kind)};
-            if (const std::optional<Named> target = history_.at_address(reference.address)) {
-                edge = edge_to(*target, from, edge.need);
-            } else {
-                graph_.nodes.try_emplace(edge.to, GraphNode{.state = NodeState::missing});
-            }
+            GraphEdge edge = edge_to_address(reference.address, from, need_for(reference.kind));
             if (edge.to != from) graph_.edges.insert(std::move(edge));
         }
+    }
+
+    GraphEdge edge_to_address(std::string_view address, const std::string& from, Need need) {
+        if (const std::optional<Named> target = history_.at_address(address))
+            return edge_to(*target, from, need);
+        GraphEdge edge = {from, std::string(address.substr(0, address.find('#'))), need};
+        edge.fragment = address.substr(std::min(address.size(), edge.to.size() + 1));
+        graph_.nodes.try_emplace(edge.to, GraphNode{.state = NodeState::missing});
+        return edge;
     }
 
     GraphEdge edge_to(const Named& target, const std::string& from, Need need) {
@@ -155,7 +162,7 @@ Result<Surroundings> surroundings_of(const History& history, std::span<const std
 }
 
 bool is_file_node(std::string_view name) {
-    return !name.starts_with(AssetUri::scheme);
+    return !is_address(name);
 }
 
 std::string_view name_of(NodeState state) {

@@ -56,19 +56,18 @@ Result<History> History::open(const Project& project, const std::string& target,
 }
 
 History::History(CookedContent content, std::unique_ptr<const Plan> plan, Receipts receipts)
-    : content_(std::move(content)), plan_(std::move(plan)), receipts_(std::move(receipts)) {
-    for (const LastRun& run : receipts_.all())
-        sources_.emplace(without_fragment(run.receipt.address), run.source());
-    for (const Source& source : plan_->sources()) {
-        if (source.is_asset()) sources_.emplace(source.address, source.file->uri);
-    }
-}
+    : content_(std::move(content)), plan_(std::move(plan)), receipts_(std::move(receipts)) {}
 
 std::optional<Named> History::at_address(std::string_view address) const {
-    const auto found = sources_.find(without_fragment(address));
-    if (found == sources_.end()) return std::nullopt;
-    address.remove_prefix(std::min(address.size(), found->first.size() + 1));
-    return Named{std::string(found->second), std::string(address)};
+    const std::string_view whole = without_fragment(address);
+    std::string_view source = receipts_.source_with_address(whole);
+    if (source.empty()) {
+        const Source* asset = plan_->asset_with_address(whole);
+        if (asset == nullptr) return std::nullopt;
+        source = asset->file->uri;
+    }
+    address.remove_prefix(std::min(address.size(), whole.size() + 1));
+    return Named{std::string(source), std::string(address)};
 }
 
 /// A file's name may have a `#` too, so the longest URI that is known wins.
@@ -85,8 +84,8 @@ std::optional<Named> History::at_uri(std::string_view name) const {
 
 Result<Named> History::find(std::string_view name) const {
     const std::string wanted = to_nfc(name);
-    const bool is_address = wanted.starts_with(AssetUri::scheme);
-    if (std::optional<Named> named = is_address ? at_address(wanted) : at_uri(wanted))
+    const bool by_address = is_address(wanted);
+    if (std::optional<Named> named = by_address ? at_address(wanted) : at_uri(wanted))
         return *std::move(named);
 
     const Result<FileStatus> status = file_status(plan_->project().path_of(wanted).value_or(""));
@@ -95,8 +94,12 @@ Result<Named> History::find(std::string_view name) const {
                      concat(name, " is a folder; 'galley ls' lists its assets")};
 
     std::vector<std::string_view> names;
-    names.reserve(sources_.size());
-    for (const auto& [address, uri] : sources_) names.push_back(is_address ? address : uri);
+    for (const LastRun& run : receipts_.all())
+        names.push_back(by_address ? without_fragment(run.receipt.address) : run.source());
+    for (const Source& source : plan_->sources()) {
+        if (source.is_asset() && receipts_.find(source.file->uri) == nullptr)
+            names.push_back(by_address ? source.address : source.file->uri);
+    }
     return Error{ErrorCode::not_found, concat("there is no asset at ", name,
                                               suggest_name(without_fragment(wanted), names))};
 }

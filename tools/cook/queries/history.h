@@ -47,7 +47,6 @@ private:
     CookedContent content_;
     std::unique_ptr<const Plan> plan_;
     Receipts receipts_;
-    std::map<std::string_view, std::string_view> sources_; ///< by address, without a fragment
 };
 
 } // namespace galley

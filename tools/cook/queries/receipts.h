@@ -16,7 +16,8 @@ struct LastRun {
     /// For people: `game:/wood.png`, or `game:/wood.png#role/normal`.
     [[nodiscard]] std::string name() const;
 
-    /// The URI that one of its inputs spells as `path`; `path` itself if that leads nowhere.
+    /// The URI that one of its inputs spells as `path`; `path` itself if that leads nowhere or
+    /// is an address.
     [[nodiscard]] std::string uri_of(std::string_view path) const;
 
     /// Null if it gave no such fragment.
@@ -49,11 +50,15 @@ public:
     /// A role that has no receipt of its own is taken for the source's own role.
     [[nodiscard]] Made maker_of(std::string_view uri, std::string_view fragment) const;
 
-    /// The same for a `require` or `refer` among the inputs of `asker`.
+    /// The URI of the source whose receipt has `address`, which is without fragment; or empty.
+    [[nodiscard]] std::string_view source_with_address(std::string_view address) const;
+
+    /// The same as `maker_of` for a `require` or `refer` among the inputs of `asker`.
     [[nodiscard]] Made maker_of(const LastRun& asker, const Input& input) const;
 
 private:
     std::vector<LastRun> runs_;
+    std::vector<std::size_t> by_address_; ///< places in `runs_`
 };
 
 } // namespace galley

@@ -37,11 +37,14 @@ Occasion occasion_of(const Source& asset) {
 }
 
 /// The key of the required action that made `run` fail, or else cook; or empty.
-std::string cause_behind(const Receipts& receipts, const LastRun& run) {
+std::string cause_behind(const History& history, const LastRun& run) {
     for (const Input& input : run.receipt.derivation.inputs) {
         if (input.question != Question::require || input.answer != unanswerable) continue;
-        const Made made = receipts.maker_of(run, input);
-        if (made.run == nullptr) return run.uri_of(input.subject);
+        const Made made = history.receipts().maker_of(run, input);
+        if (made.run == nullptr) {
+            const std::string name = run.uri_of(input.subject);
+            return history.at_address(name).value_or(Named{name}).source;
+        }
         if (made.run->receipt.outcome == Outcome::failed) return made.run->key;
     }
     for (const Cause& cause : run.receipt.causes) {
@@ -68,7 +71,7 @@ void follow_causes(const History& history, const LastRun& first, Explanation& ex
     for (const LastRun* run = &first;;) {
         explanation.chain.push_back(occasion_of(history.plan(), *run));
         passed.insert(run->key);
-        const std::string key = cause_behind(receipts, *run);
+        const std::string key = cause_behind(history, *run);
         if (key.empty() || passed.contains(key)) return;
 
         const LastRun* required = receipts.find(key);
