@@ -95,5 +95,80 @@ class ByAddress(ProjectTest):
         self.cook()
 
 
+class Broken(ProjectTest):
+    def setUp(self) -> None:
+        super().setUp()
+        ferry = "emit hull RAW\nemit deck\nemit keel RAW"
+        self.project.write({"boats/ferry.bed": ferry, "boats/raft.bed": "emit log RAW"})
+        self.project.write({"boats/anchor.inc": "text iron", "boats/barge.txt": "barge"})
+
+    def said(self, line: str, name: str = "top.bed") -> str:
+        """What follows the place of the one error."""
+        self.project.write({name: f"# a remark\n{line}"})
+        place, _, rest = self.project.cook(status=1).err.partition(": error: ")
+        self.assertEqual(place, f"{name}:2:1")
+        self.project.remove(name)
+        return rest.strip()
+
+    def test_a_similar_name_is_suggested(self) -> None:
+        for slip, meant in (
+            ("boats/fery.bed", "game:/boats/ferry.bed"),
+            ("baots/ferry.bed", "game:/boats/ferry.bed"),
+            ("ferry.bed", "game:/boats/ferry.bed"),
+            ("boats/ferry", "game:/boats/ferry.bed"),
+            (":/Boats/Raft.bed", "game:/boats/raft.bed"),
+            (GAME + "boats/fery", GAME + "boats/ferry"),
+            (GAME + "boats/ferry.bed", GAME + "boats/ferry"),
+            (GAME + "Boats/Ferry", GAME + "boats/ferry"),
+        ):
+            for directive, name in ("refer", "top.bed"), ("require", "top.ibed"):
+                with self.subTest(f"{directive} {slip}"):
+                    self.assertIn(f"; did you mean {meant}?", self.said(f"{directive} {slip}", name))
+        self.assertIn("did you mean game:/boats/anchor.inc?", self.said("include boats/ancor.inc"))
+
+    def test_it_is_found_among_many(self) -> None:
+        self.project.write({f"{folder}/x{n}.bed": "text x" for folder in "abz" for n in range(60)})
+        for slip in "boats/ferrz.bed", "coats/ferry.bed", "boats/aerry.bed", "a/ferry.bed":
+            self.assertIn("did you mean game:/boats/ferry.bed?", self.said(f"refer {slip}"))
+
+    def test_no_other_kind_of_file_is_suggested_nor_the_referrer(self) -> None:
+        self.assertEqual(self.said("refer boats/barge.bed"), "game:/boats/barge.bed does not exist")
+        self.assertEqual(self.said("refer tops.bed"), "game:/tops.bed does not exist")
+        self.assertEqual(self.said(f"refer {GAME}tops"), f"no asset has the address {GAME}tops")
+
+    def test_a_file_that_is_no_asset_comes_with_the_reason(self) -> None:
+        for directive in "refer", "require":
+            self.assertIn("is not an asset: a support file", self.said(f"{directive} boats/anchor.inc"))
+
+    def test_a_fragment_of_the_right_type_is_suggested(self) -> None:
+        for line, end in (
+            ("refer boats/raft.bed RAW", "has the type BED, where RAW is needed; did you mean 'log'?"),
+            ("refer boats/ferry.bed RAW", "did you mean 'hull', or 1 other fragment like it?"),
+            ("refer boats/raft.bed#log BED", "did you mean it without a fragment?"),
+            ("refer boats/raft.bed T2D", "has the type BED, where T2D is needed"),
+            ("refer boats/raft.bed#mast RAW", "has no fragment 'mast'; did you mean 'log'?"),
+            ("refer boats/ferry.bed#kele", "has no fragment 'kele'; did you mean 'keel'?"),
+            ("require boats/ferry.bed#kele", "has no fragment 'kele'; did you mean 'keel'?"),
+        ):
+            self.assertEqual(self.said(line)[-len(end) :], end)
+
+    def test_an_address_whose_file_has_moved_gives_the_command(self) -> None:
+        self.project.write({"top.bed": f"refer {GAME}boats/raft", "b.bed": f"require {GAME}boats/raft"})
+        self.project.cook()
+        self.project.move("boats/raft.bed", "float.bed")
+        for _ in range(2):
+            helps = [each["help"] for each in self.project.cook(status=1)["diagnostics"]]
+            self.assertEqual(helps, ["galley mv game:/boats/raft.bed game:/float.bed"] * 2)
+
+    def test_a_cycle_has_its_place_its_chain_and_help(self) -> None:
+        self.project.write({"a.bed": f"\n\nrequire {GAME}b", "b.ibed": "\nrequire a.bed"})
+        found = self.project.cook(status=1)["diagnostics"]
+        places = [(each["file"], each["line"], each["column"]) for each in found]
+        self.assertEqual(places, [("a.bed", 3, 1), ("b.ibed", 2, 1)])
+        self.assertIn("game:/a.bed -> game:/b.ibed -> game:/a.bed", found[0]["message"])
+        for each in found:
+            self.assertIn("remove one link", each["help"])
+
+
 if __name__ == "__main__":
     main()

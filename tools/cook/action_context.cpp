@@ -50,6 +50,7 @@ private:
     [[nodiscard]] std::optional<std::string> fault_in_output(std::string_view fragment,
                                                              TypeCode type);
     void report_error(const Error& error);
+    void add_help_for_cycle();
 
     CookState& cook_;
     Action& action_;
@@ -79,6 +80,7 @@ Result<Product> ActionContext::run() {
     }
     if (!processed) report_error(processed.error());
     if (!failed_ && fatal_) report_error(*fatal_);
+    if (action_.cycle && fatal_) add_help_for_cycle();
     if (!failed_ && (product_.payloads.empty() || !edges_.empty())) {
         report({.message = concat("the processor '", handler_.name, "' ",
                                   edges_.empty() ? "gave no output"
@@ -257,6 +259,14 @@ void ActionContext::emit(std::string_view fragment, TypeCode type, Buffer payloa
 void ActionContext::report(Diagnostic diagnostic) {
     failed_ |= diagnostic.severity == Severity::error;
     product_.derivation.diagnostics.push_back(std::move(diagnostic));
+}
+
+/// To the processor's words for the error, whatever it has put around them.
+void ActionContext::add_help_for_cycle() {
+    for (Diagnostic& diagnostic : product_.derivation.diagnostics) {
+        if (diagnostic.help.empty() && diagnostic.message.find(*action_.cycle) != std::string::npos)
+            diagnostic.help = "no asset can be built from itself; remove one link of this chain";
+    }
 }
 
 /// Lines after the message's first, such as a dead worker's last output, become notes.

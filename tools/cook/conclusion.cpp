@@ -57,25 +57,71 @@ std::uint64_t shape_of(const Action& action, const Derivation& derivation) {
     return shape.sum();
 }
 
-/// A processor often fails on the last file that it did not find.
-void explain_missing_input(CookState& cook, const Inquiry& inquiry, const Derivation& derivation,
+/// The files and outputs that a processor asked for in vain.
+std::vector<const Input*> missing_inputs(const Derivation& derivation) {
+    std::vector<const Input*> missing;
+    for (const Input& input : derivation.inputs) {
+        const bool names_one = input.question == Question::read ||
+                               input.question == Question::find ||
+                               input.question == Question::require;
+        if (names_one && input.answer == no_such_thing) missing.push_back(&input);
+    }
+    return missing;
+}
+
+/// The one of `missing` that `message` quotes most of, or null.
+const Input* quoted_input(std::span<const Input* const> missing, std::string_view message) {
+    const auto quoted = [&](std::string_view text) {
+        return message.find(text) != message.npos ? text.size() : 0;
+    };
+    const Input* best = nullptr;
+    std::size_t most = 0;
+    for (const Input* input : missing) {
+        const std::size_t size = quoted(input->subject);
+        if (size == 0 || size + quoted(input->detail) < most) continue;
+        best = input;
+        most = size + quoted(input->detail);
+    }
+    return best;
+}
+
+/// What to add to a message about `input`, which found nothing at `name`. A processor is not told
+/// this, or it would depend on every file of the project.
+std::string remark_on(CookState& cook, Action& action, const Input& input, std::string_view name) {
+    if (const Source* asset = Inquiry(cook, action).asset(input.subject);
+        asset != nullptr && input.question == Question::require) {
+        const Result<Maker> maker = cook.actions.maker_of(*asset, input.detail);
+        Receipt receipt;
+        if (!maker || !decode_record(maker->action->receipt, receipt)) return {};
+        std::vector<std::string_view> fragments;
+        for (const Output& output : receipt.derivation.outputs)
+            fragments.push_back(output.fragment);
+        return suggest_fragment(maker->fragment, fragments, maker->fragment.empty());
+    }
+    if (cook.plan.tree().find(name) == nullptr)
+        return cook.suggestions.similar_to(name, *action.source);
+    return "; " + cook.suggestions.no_asset_at(name, *action.source);
+}
+
+/// A processor that does not say which file it missed has often failed on the last.
+void explain_missing_input(CookState& cook, Action& action, std::span<const Input* const> missing,
                            Diagnostic& error) {
-    const auto& inputs = derivation.inputs;
-    const auto missing = std::find_if(inputs.rbegin(), inputs.rend(), [](const Input& input) {
-        return input.answer == no_such_thing && input.question != Question::type &&
-               input.question != Question::tool;
-    });
-    if (missing == inputs.rend()) return;
-    if (const Result<std::string> uri = inquiry.uri(missing->subject))
-        suggest_move(cook, *uri, error);
+    const Input* quoted = quoted_input(missing, error.message);
+    const Input& input = quoted != nullptr ? *quoted : *missing.back();
+    const Result<std::string> name = Inquiry(cook, action).full_name(input.subject);
+    if (!name) return;
+    if (quoted != nullptr) error.message += remark_on(cook, action, input, *name);
+    cook.suggestions.suggest_move(*name, error);
 }
 
 void show_diagnostics(CookState& cook, Action& action, const Derivation& derivation) {
+    if (derivation.diagnostics.empty()) return;
     const Inquiry inquiry(cook, action);
+    const std::vector<const Input*> missing = missing_inputs(derivation);
     for (Diagnostic diagnostic : derivation.diagnostics) {
         if (const auto file = inquiry.file(diagnostic.file)) diagnostic.file = (*file)->shown();
-        if (diagnostic.severity == Severity::error)
-            explain_missing_input(cook, inquiry, derivation, diagnostic);
+        if (diagnostic.severity == Severity::error && !missing.empty())
+            explain_missing_input(cook, action, missing, diagnostic);
         cook.reporter.report(std::move(diagnostic));
     }
 }
@@ -102,14 +148,6 @@ void note_needs(CookState& cook, Action& action, const Derivation& derivation,
     }
 }
 
-std::string shell_word(std::string_view text) {
-    constexpr std::string_view special = " \t\n\"'\\$`&|;<>()[]{}*?!#~";
-    if (text.find_first_of(special) == text.npos) return std::string(text);
-    std::string word = "'";
-    for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-    return word + '\'';
-}
-
 } // namespace
 
 void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& receipt,
@@ -133,15 +171,6 @@ Result<std::vector<const Source*>> assets_matching(const Plan& plan, const Sourc
         if (match.is_asset()) assets.push_back(&match);
     }
     return assets;
-}
-
-void suggest_move(CookState& cook, std::string_view uri, Diagnostic& diagnostic) {
-    if (cook.plan.tree().find(uri) != nullptr) return;
-    const SourceFile* successor = cook.hashes.successor_of(uri);
-    if (successor == nullptr) return;
-    diagnostic.notes.push_back(
-        concat("a file with the content that ", uri, " last had is now ", successor->uri));
-    diagnostic.help = concat("galley mv ", shell_word(uri), ' ', shell_word(successor->uri));
 }
 
 } // namespace galley

@@ -15,7 +15,4 @@ void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& r
 [[nodiscard]] Result<std::vector<const Source*>>
 assets_matching(const Plan& plan, const Source& source, const Dependency& dependency);
 
-/// If the missing file at `uri` seems to have moved, says where to, and how to mend references.
-void suggest_move(CookState& cook, std::string_view uri, Diagnostic& diagnostic);
-
 } // namespace galley

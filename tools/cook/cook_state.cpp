@@ -39,8 +39,8 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
       ledger(options.aside ? join_path(*options.aside, "ledger")
                            : project.ledger_file(options.target)),
       plan(plan_while_loading(project, options, ledger, jobs)), actions(plan),
-      hashes(plan.tree(), ledger, options.clock), cache(cache_options(project, options)),
-      derivations(cache), workers(worker_options(project.limits, options)),
-      tools(project.limits.action_seconds) {}
+      hashes(plan.tree(), ledger, options.clock), suggestions(plan, ledger, hashes),
+      cache(cache_options(project, options)), derivations(cache),
+      workers(worker_options(project.limits, options)), tools(project.limits.action_seconds) {}
 
 } // namespace galley

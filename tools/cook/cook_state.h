@@ -8,6 +8,7 @@
 #include "cook/external_tools.h"
 #include "cook/file_hashes.h"
 #include "cook/store/derivations.h"
+#include "cook/suggestions.h"
 #include "cook/workers/worker_pool.h"
 
 #include <unordered_set>
@@ -52,6 +53,7 @@ struct CookState {
     const Plan plan;
     Actions actions;
     FileHashes hashes;
+    Suggestions suggestions;
     Cache cache;
     Derivations derivations;
     WorkerPool workers;

@@ -4,7 +4,6 @@
 #include "cook/inquiry.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 #include <galley/formats/catalog.h>
 #include <galley/jobs/job_system.h>
 
@@ -65,9 +64,11 @@ private:
     [[nodiscard]] std::span<const Entry> entries_of(const Action& action) const;
     void check(const Entry& entry, const Link& link);
     void expand_depends(Entry& entry, Matches& matches);
-    [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment);
-    [[nodiscard]] Error no_asset_at(std::string_view uri) const;
-    void report(const Action& action, Diagnostic diagnostic, std::string_view missing_uri = {});
+    [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment,
+                                                 TypeCode type = any_type);
+    [[nodiscard]] std::string fragment_instead(const Action& action, std::string_view fragment,
+                                               TypeCode type) const;
+    void report(const Action& action, Diagnostic diagnostic, std::string_view missing = {});
     [[nodiscard]] Result<Buffer> write_catalog() const;
 
     CookState& cook_;
@@ -134,7 +135,9 @@ void Linker::check(const Entry& entry, const Link& link) {
     const Source* asset = inquiry.asset(reference.subject);
     if (asset == nullptr) {
         const Result<std::string> name = inquiry.full_name(reference.subject);
-        return name ? fail(no_asset_at(*name), *name) : fail(name.error());
+        if (!name) return fail(name.error());
+        return fail({ErrorCode::not_found, cook_.suggestions.no_asset_at(*name, *action.source)},
+                    *name);
     }
 
     if (action.left_alone)
@@ -142,14 +145,17 @@ void Linker::check(const Entry& entry, const Link& link) {
 
     // An action in another role that refers to itself means its own outputs.
     const bool is_own = reference.subject.empty() && action.is_in_other_role();
-    const Result<const Entry*> target =
-        target_in(*asset, is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail)
-                                 : reference.detail);
+    const Result<const Entry*> target = target_in(
+        *asset,
+        is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail) : reference.detail,
+        link.edge.type);
     if (!target) return fail(target.error());
     if (const TypeCode type = (*target)->type.code;
         link.edge.type != any_type && link.edge.type != type) {
-        fail({ErrorCode::wrong_type, concat((*target)->address, " has the type ", type.text(),
-                                            ", where ", link.edge.type.text(), " is needed")});
+        fail({ErrorCode::wrong_type,
+              concat((*target)->address, " has the type ", type.text(), ", where ",
+                     link.edge.type.text(), " is needed",
+                     fragment_instead(*(*target)->action, reference.detail, link.edge.type))});
     }
     if (!is_own && reference.detail.starts_with(role_prefix)) {
         std::string alias = fragment_address(asset->address, reference.detail);
@@ -158,7 +164,8 @@ void Linker::check(const Entry& entry, const Link& link) {
     }
 }
 
-Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fragment) {
+Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fragment,
+                                       TypeCode type) {
     GALLEY_LET(const Maker maker, cook_.actions.maker_of(asset, fragment));
     const Action& action = *maker.action;
     const std::span<const Entry> entries = entries_of(action);
@@ -175,31 +182,23 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
                             maker.fragment.substr(role_prefix.size()), "', which the processor '",
                             action.recipe->handler->name, "' cannot give it")};
     }
-    std::vector<std::string_view> fragments;
-    for (const Entry& other : entries) {
-        if (other.address.size() > action.address.size())
-            fragments.push_back(std::string_view(other.address).substr(action.address.size() + 1));
-    }
-    if (maker.fragment.empty())
-        return Error{ErrorCode::not_found, concat(action.name(), " has only named fragments")};
-    const std::optional<std::string_view> near = nearest(maker.fragment, fragments);
+    const std::string what = maker.fragment.empty()
+                                 ? " has only named fragments"
+                                 : concat(" has no fragment '", maker.fragment, '\'');
     return Error{ErrorCode::not_found,
-                 concat(action.name(), " has no fragment '", maker.fragment, '\'',
-                        near ? concat("; did you mean '", *near, "'?") : "")};
+                 concat(action.name(), what, fragment_instead(action, maker.fragment, type))};
 }
 
-Error Linker::no_asset_at(std::string_view uri) const {
-    if (is_address(uri)) return {ErrorCode::not_found, concat("no asset has the address ", uri)};
-    const SourceFile* file = cook_.plan.tree().find(uri);
-    if (file == nullptr) {
-        const SourceFile* near = cook_.plan.tree().find_in_any_case(uri);
-        return {ErrorCode::not_found,
-                concat(uri, " does not exist",
-                       near != nullptr ? concat("; did you mean ", near->uri, '?') : "")};
+/// The suggestion for a reference to `fragment` of `action` that wants `type`.
+std::string Linker::fragment_instead(const Action& action, std::string_view fragment,
+                                     TypeCode type) const {
+    std::vector<std::string_view> fragments;
+    for (const Entry& entry : entries_of(action)) {
+        if (type != any_type && type != entry.type.code) continue;
+        const std::size_t start = std::min(entry.address.size(), action.address.size() + 1);
+        fragments.push_back(std::string_view(entry.address).substr(start));
     }
-    const Skip skip = file->index == SourceFile::unlisted ? file->folder->skip
-                                                          : cook_.plan.sources()[file->index].skip;
-    return {ErrorCode::not_found, concat(uri, " is not an asset: ", describe_skip(skip))};
+    return suggest_fragment(fragment, fragments, type != any_type || fragment.empty());
 }
 
 void Linker::expand_depends(Entry& entry, Matches& matches) {
@@ -229,7 +228,7 @@ void Linker::expand_depends(Entry& entry, Matches& matches) {
         const Result<Glob> glob = Glob::parse(dependency.pattern);
         const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
         if (glob && uri && !glob->has_wildcards()) {
-            report(action, at_pattern(no_asset_at(*uri).message), *uri);
+            report(action, at_pattern(cook_.suggestions.no_asset_at(*uri, source)), *uri);
         } else {
             Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));
             warning.severity = Severity::warning;
@@ -238,10 +237,10 @@ void Linker::expand_depends(Entry& entry, Matches& matches) {
     }
 }
 
-void Linker::report(const Action& action, Diagnostic diagnostic, std::string_view missing_uri) {
+void Linker::report(const Action& action, Diagnostic diagnostic, std::string_view missing) {
     is_clean_ = false;
     if (action.left_alone) return;
-    if (!missing_uri.empty()) suggest_move(cook_, missing_uri, diagnostic);
+    if (!missing.empty()) cook_.suggestions.suggest_move(missing, diagnostic);
     cook_.reporter.report(std::move(diagnostic));
 }
 

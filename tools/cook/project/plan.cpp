@@ -288,6 +288,10 @@ const Source* Plan::asset_at(std::string_view uri) const {
     return sources_[file->index].is_asset() ? &sources_[file->index] : nullptr;
 }
 
+Skip Plan::skip_of(const SourceFile& file) const {
+    return file.index == SourceFile::unlisted ? file.folder->skip : sources_[file.index].skip;
+}
+
 const Source* Plan::asset_with_address(std::string_view address) const {
     const std::size_t mask = by_address_.size() - 1;
     for (std::size_t slot = hash_of_address(address) & mask; by_address_[slot] != 0;

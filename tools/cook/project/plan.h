@@ -49,6 +49,9 @@ public:
     /// The source at `uri`, if it is an asset; or null.
     [[nodiscard]] const Source* asset_at(std::string_view uri) const;
 
+    /// Why `file`, which need not be listed, is no asset.
+    [[nodiscard]] Skip skip_of(const SourceFile& file) const;
+
     /// The asset that has exactly `address`, which is without fragment; or null. Of several, all of
     /// which have a problem then, the first.
     [[nodiscard]] const Source* asset_with_address(std::string_view address) const;

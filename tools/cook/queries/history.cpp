@@ -2,10 +2,10 @@
 
 #include "cook/action.h"
 #include "cook/selection.h"
+#include "cook/suggestions.h"
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 
 namespace galley {
 namespace {
@@ -35,9 +35,8 @@ Result<void> check_fragment(const Plan& plan, const Named& named, const Made& ma
     fragments.reserve(run.receipt.derivation.outputs.size());
     for (const Output& output : run.receipt.derivation.outputs)
         fragments.push_back(output.fragment);
-    const std::optional<std::string_view> near = nearest(made.fragment, fragments);
     return Error{ErrorCode::not_found, concat(run.name(), " has no fragment '", made.fragment, '\'',
-                                              near ? concat("; did you mean '", *near, "'?") : "")};
+                                              suggest_fragment(made.fragment, fragments, false))};
 }
 
 } // namespace

@@ -93,10 +93,9 @@ Error why_no_receipt(const Plan& plan, const std::string& uri) {
     const SourceFile* file = plan.tree().find(uri);
     if (file == nullptr || plan.asset_at(uri) != nullptr)
         return {ErrorCode::not_found, concat(uri, " has not been cooked yet")};
-    const Skip skip =
-        file->index == SourceFile::unlisted ? file->folder->skip : plan.sources()[file->index].skip;
-    return {ErrorCode::not_found, concat(uri, " is not an asset: ", describe_skip(skip),
-                                         "; 'galley graph' shows who reads it")};
+    return {ErrorCode::not_found,
+            concat(uri, " is not an asset: ", describe_skip(plan.skip_of(*file)),
+                   "; 'galley graph' shows who reads it")};
 }
 
 /// A whole asset or role is meant by a reference to any part of it, unless that is its own.
