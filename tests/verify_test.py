@@ -156,11 +156,23 @@ class Verify(ProjectTest):
         refusal = self.project.text("verify", "--target", "mobile", status=2)
         self.assertIn("nothing has been cooked for mobile", refusal.err)
 
-    def test_an_asset_that_fails_in_both_is_no_difference(self) -> None:
+    def test_an_asset_that_fails_in_both_is_an_error_and_no_difference(self) -> None:
         self.project.write({"x.inc": "error no"})
         self.assertEqual({fault for fault, _ in self.faults()}, {"out_of_date", "inherited"})
         self.project.cook(status=1)
-        self.assertEqual(self.project.run("verify")["failed"], 2)
+        answer = self.project.run("verify", status=1)
+        self.assertEqual((answer["passed"], answer["failed"], answer["differences"]), (False, 2, []))
+        self.assertIn(("x.inc", "no"), answer.messages("error"))
+
+    def test_a_broken_reference_fails_it_and_a_warning_does_not(self) -> None:
+        self.project.write({"c.bed": "warning mind"})
+        self.project.cook()
+        self.assertEqual(self.project.text("verify").err, "")
+        self.project.write({"c.bed": "refer nowhere.bed"})
+        said = self.project.cook(status=1).err
+        answer = self.project.text("verify", status=1)
+        self.assertEqual(answer.err, said)
+        self.assertIn("content: 1 error in the clean cook, 0 assets failed", answer.out)
 
     def test_a_full_disk_is_an_error_and_no_verdict(self) -> None:
         def limit() -> None:

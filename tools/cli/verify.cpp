@@ -44,8 +44,7 @@ Diagnostic diagnostic_for(const Difference& difference, const std::string& tree)
 std::vector<Diagnostic> diagnostics_for(const Verification& verification, const std::string& tree,
                                         const std::string& cache) {
     const std::vector<Difference>& differences = verification.tree.differences;
-    std::vector<Diagnostic> diagnostics;
-    diagnostics.reserve(differences.size());
+    std::vector<Diagnostic> diagnostics = verification.errors;
     for (const Difference& difference : differences)
         diagnostics.push_back(diagnostic_for(difference, tree));
     for (const Digest& key : verification.cache_faults.damaged) {
@@ -96,9 +95,10 @@ void print_summary(const Verification& verification) {
     print_line(concat("cache: ", verification.cache_entries,
                       verification.cache_entries == 1 ? " entry" : " entries", " checked, ",
                       verification.cache_faults.damaged.size(), " damaged"));
-    if (verification.failed > 0) {
-        print_line(concat(counted(verification.failed, "asset"),
-                          " failed in the clean cook; 'galley cook' shows the errors"));
+    if (!verification.errors.empty()) {
+        print_line(concat("content: ", counted(verification.errors.size(), "error"),
+                          " in the clean cook, ", counted(verification.failed, "asset"),
+                          " failed"));
     }
 }
 

@@ -12,12 +12,11 @@
 namespace galley {
 namespace {
 
-/// Gives the number of assets that failed.
-Result<std::size_t> cook_aside(const Project& project, const CookOptions& options, JobSystem& jobs,
-                               CookRunner run) {
+Result<CookReport> cook_aside(const Project& project, const CookOptions& options, JobSystem& jobs,
+                              CookRunner run) {
     Cook cook(project, options, jobs);
-    GALLEY_LET(const CookReport report, run(cook));
-    if (!cook.reporter().aborted()) return report.failed;
+    GALLEY_LET(CookReport report, run(cook));
+    if (!cook.reporter().aborted()) return report;
     // What stops a cook is about no source, so it comes before the errors that are.
     const auto error =
         std::ranges::find(report.diagnostics, Severity::error, &Diagnostic::severity);
@@ -60,14 +59,17 @@ Result<void> prepare_mending(RecordedTree& tree, const RecordedTree& clean,
 
 Result<Verification> verify_tree(const Project& project, const CookOptions& options,
                                  JobSystem& jobs, CookRunner run) {
-    GALLEY_LET(const std::size_t failed, cook_aside(project, options, jobs, run));
+    GALLEY_LET(CookReport report, cook_aside(project, options, jobs, run));
     RecordedTree tree(project.cooked_folder(options.target), project.ledger_file(options.target));
     const RecordedTree clean(join_path(*options.aside, "cooked"),
                              join_path(*options.aside, "ledger"));
     GALLEY_LET(Comparison comparison, compare_trees(tree, clean));
     if (!comparison.differences.empty()) GALLEY_TRY(forget_claims(project));
     GALLEY_TRY(prepare_mending(tree, clean, comparison.differences));
-    return Verification{std::move(comparison), failed};
+    std::erase_if(report.diagnostics, [](const Diagnostic& diagnostic) {
+        return diagnostic.severity != Severity::error;
+    });
+    return Verification{std::move(comparison), report.failed, std::move(report.diagnostics)};
 }
 
 Result<void> verify_cache(const Project& project, Verification& verification) {

@@ -8,14 +8,16 @@ namespace galley {
 
 struct Verification {
     Comparison tree;
-    std::size_t failed = 0; ///< source assets that fail in a clean cook
+    std::size_t failed = 0;              ///< source assets that fail in a clean cook
+    std::vector<Diagnostic> errors = {}; ///< of that cook, broken references included
 
     std::uint64_t cache_entries = 0; ///< that were checked
     CacheFaults cache_faults;        ///< those entries have been removed
     bool damaged_index = false;      ///< if so, the cache has been started afresh
 
     [[nodiscard]] bool passed() const {
-        return tree.differences.empty() && cache_faults.damaged.empty() && !damaged_index;
+        return tree.differences.empty() && errors.empty() && cache_faults.damaged.empty() &&
+               !damaged_index;
     }
 };
 
