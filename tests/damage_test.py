@@ -188,9 +188,9 @@ class Permissions(CookedProject):
             self.assert_recovers()
 
     def test_a_move_into_an_unwritable_folder_changes_nothing(self) -> None:
-        before = stamps(self.project.root)
+        before = stamps(self.project.root, ".galley")
         self.assertFalse(self.refused("art", 0o555, "mv", "d.txt", "art/")["done"])
-        self.assertEqual(stamps(self.project.root), before)
+        self.assertEqual(stamps(self.project.root, ".galley"), before)
 
 
 if __name__ == "__main__":

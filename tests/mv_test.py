@@ -2,7 +2,7 @@
 
 import shlex
 
-from support.galley import main
+from support.galley import ProjectTest, main, wait_until
 from support.samples import HARBOR, HarborTest, stamps
 
 PIER = (HARBOR / "Props/Pier.gltf").read_text()
@@ -64,21 +64,21 @@ class Moving(HarborTest):
         self.assertEqual(self.project.run("inspect", "Bo's maps/oak (old).png")["width"], 64)
 
     def test_a_collision_is_refused_even_by_force(self) -> None:
-        before = stamps(self.project.root)
+        before = stamps(self.project.root, ".galley")
         said = self.project.text("mv", "UI/anchor.png", "Props/Pier.png", "--force", status=1).err
         self.assertIn("would both have the address assets:/Game/Props/Pier", said)
         self.assertNotIn("--force", said)
-        self.assertEqual(stamps(self.project.root), before)
+        self.assertEqual(stamps(self.project.root, ".galley"), before)
 
 
 class ReferencesInBinaryFiles(HarborTest):
     def test_they_are_named_and_nothing_moves(self) -> None:
-        before = stamps(self.project.root)
+        before = stamps(self.project.root, ".galley")
         refused = self.project.run("mv", "Textures/planks.png", "oak.png", status=1)
         self.assertEqual(
             [file for file, _ in refused.messages("error")], ["Boats/Ferry.glb", "Props/Crate.glb"]
         )
-        self.assertEqual(stamps(self.project.root), before)
+        self.assertEqual(stamps(self.project.root, ".galley"), before)
 
     def test_after_a_move_by_hand_force_mends_the_others(self) -> None:
         self.project.move("Textures/planks.png", "oak.png")
@@ -88,6 +88,22 @@ class ReferencesInBinaryFiles(HarborTest):
         self.project.run("mv", "Textures/planks.png", "oak.png", "--force")
         errors = self.project.cook(status=1).messages("error")
         self.assertEqual([file for file, _ in errors], ["Boats/Ferry.glb", "Props/Crate.glb"])
+
+
+class DuringACook(ProjectTest):
+    def test_it_waits_and_then_goes_by_the_new_project_file(self) -> None:
+        gate, started = self.project.outside / "gate", self.project.outside / "started"
+        self.project.write({"a.bed": f"write {started} yes\nawait {gate}", "b.txt": "b"})
+        cook = self.project.start("cook")
+        wait_until(started.exists)
+        self.project.run("mv", "b.txt", "c.txt", "--dry-run")
+        move = self.project.start("mv", "b.txt", "c.txt", "--json")
+        self.assertIn("waiting for a cook for desktop", move.stderr.readline())
+        self.assertTrue((self.project.root / "b.txt").exists())
+        self.project.write({"galley.toml": '[mounts]\nart = "."'})
+        gate.touch()
+        self.project.finish(cook)
+        self.assertEqual(self.project.finish(move)["to"], "art:/c.txt")
 
 
 if __name__ == "__main__":

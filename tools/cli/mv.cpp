@@ -2,6 +2,7 @@
 #include "cli/printing.h"
 #include "cook/edits/move.h"
 #include "cook/project/source_tree.h"
+#include "cook/project_lock.h"
 #include "os/disk.h"
 #include "os/interrupt.h"
 #include "os/path.h"
@@ -117,6 +118,10 @@ public:
 
     Result<ExitStatus> run(Invocation& invocation) override {
         const Project& project = *invocation.project;
+        std::optional<FileLock> lock; // a cook must not see the move half done
+        if (!dry_run_) {
+            GALLEY_LET(lock, lock_project(project, "galley mv", print_waiting_for));
+        }
         JobSystem jobs;
         GALLEY_LET(const MoveRequest request, resolved(invocation, request_));
         GALLEY_LET(Move move, plan_move(project, request, jobs));
