@@ -245,6 +245,21 @@ class Graph(ProjectTest):
         ]
         self.assertEqual([" ".join(line.split()) for line in text.splitlines()], expected)
 
+    def test_a_folder_means_all_below_it(self) -> None:
+        self.project.write({"parts/deep/p.bed": "refer ../../alone.bed", "parts2/q.bed": "text q"})
+        self.project.write({"parts2/q.bed.metadata": 'depends = ["../list.txt"]'})
+        self.project.cook()
+        self.assertEqual(self.around("parts"), [["alone"], self.around("parts/x.inc")[1]])
+        self.assertEqual(self.around(GAME + "parts/"), [["alone"], []])
+        self.assertEqual(self.edges("."), self.edges())
+
+    def test_a_look_up_shows_unless_more_came_of_it(self) -> None:
+        self.project.write({"alone.bed": "look LIST.txt\nlook lost.png\nsearch X.inc parts"})
+        self.project.cook()
+        looks = {"alone looks_for game:/list.txt", "alone looks_for game:/lost.png"}
+        self.assertEqual(self.edges("alone.bed"), looks | {"alone reads game:/parts/x.inc"})
+        self.assertIn("looks for  game:/lost.png (missing)", self.project.text("graph", "lost.png").out)
+
     def test_failures_cycles_and_dangling_references_show(self) -> None:
         self.project.write(
             {
@@ -263,10 +278,10 @@ class Graph(ProjectTest):
         self.assertEqual(self.around(GAME + "gone"), [[], ["alone"]])
 
     def test_what_it_cannot_answer(self) -> None:
-        self.project.write({"new.bed": "text new"})
+        self.project.write({"new.bed": "text new", "unused/y.inc": "text y"})
         for arguments, message in (
             (["new.bed"], "no cook has used game:/new.bed"),
-            (["parts"], "is a folder"),
+            (["unused"], "is a folder"),
             (["mdi.bed"], "did you mean game:/mid.bed?"),
             (["low.bed#prat"], "did you mean 'part'?"),
             (["--dot", "--json"], "cannot be used together"),

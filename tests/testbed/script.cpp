@@ -157,6 +157,7 @@ std::optional<std::string> Script::fact(std::string_view directive, std::string_
     if (directive == "name") return std::string(context_.source_name());
     if (directive == "code") return current_build().code_hash;
     if (directive == "limit") return concat(context_.limits().entities);
+    if (directive == "look") return context_.find(words).value_or(Found{"nothing"}).path;
     if (directive == "random") return concat(std::random_device()());
     if (directive == "settings") {
         return concat(context_.section("bed").find("role")->as_string().value_or(""), ' ',

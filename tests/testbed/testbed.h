@@ -9,6 +9,7 @@
 //   include PATH                   runs the lines of another file; PATH starts at the source
 //   optional PATH                  the same, if the file exists
 //   search NAME FOLDER...          includes what `find` gives; warns if the name had to be mended
+//   look NAME                      adds the path that `find` gives, and reads nothing
 //   require PATH[#FRAGMENT]        adds another asset's payload
 //   refer PATH[#FRAGMENT] [TYPE [hard|soft|client_only]]      adds its address; TYPE may be ***
 //   emit FRAGMENT [BED|RAW]        makes the text so far that fragment, and starts anew

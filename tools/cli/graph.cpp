@@ -42,13 +42,17 @@ std::string marked(const Graph& graph, const std::string& name, std::string_view
                   state == NodeState::ok ? "" : concat(" (", name_of(state), ')'));
 }
 
+std::string verb_for(Need need) {
+    if (need == Need::look_up) return "looks for";
+    if (need < Need::hard) return std::string(name_of(need));
+    return need == Need::hard ? "refers to" : concat("refers (", name_of(need), ") to");
+}
+
 void print_edges(std::string_view title, const Graph& graph, std::span<const GraphEdge> edges) {
     std::vector<std::vector<std::string>> rows;
     for (const auto& [from, to, need, fragment] : edges) {
-        const std::string verb = need < Need::hard    ? std::string(name_of(need))
-                                 : need == Need::hard ? "refers to"
-                                                      : concat("refers (", name_of(need), ") to");
-        rows.push_back({concat("  ", marked(graph, from)), verb, marked(graph, to, fragment)});
+        rows.push_back(
+            {concat("  ", marked(graph, from)), verb_for(need), marked(graph, to, fragment)});
     }
     print_line(concat(title, edges.empty() ? ": none" : ":"));
     print_table(rows);
@@ -61,7 +65,8 @@ public:
                        "  galley graph assets:/Game/Boats/Ferry\n"
                        "  galley graph Props/Pier.bin               who reads this file\n"
                        "  galley graph --dot | dot -Tsvg -o graph.svg");
-        syntax.arguments("ADDRESSES", names_, "Addresses, or paths or URIs; all by default");
+        syntax.arguments("ADDRESSES", names_,
+                         "Addresses, paths or URIs, also of folders; all by default");
         syntax.takes_target();
         syntax.flag("--dot", dot_, "Print the graph for Graphviz");
     }

@@ -246,6 +246,14 @@ std::string change_in_limits(std::string_view before, std::string_view now) {
     return "a limit changed";
 }
 
+std::vector<std::string> listed_paths(std::string_view answer) {
+    const std::size_t end = answer.find('\0');
+    if (end == answer.npos) return {};
+    std::vector<std::string> paths = from_detail(answer.substr(end + 1));
+    for (std::string& path : paths) path.insert(0, found_path(answer.substr(0, end)));
+    return paths;
+}
+
 std::string_view found_path(std::string_view answer) {
     return answer.empty() ? answer : answer.substr(1);
 }

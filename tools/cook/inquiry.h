@@ -73,6 +73,9 @@ private:
 /// "limits.entities changed from 5 to 6", for two answers to the question `limits`.
 [[nodiscard]] std::string change_in_limits(std::string_view before, std::string_view now);
 
+/// The paths in the answer to a `list`.
+[[nodiscard]] std::vector<std::string> listed_paths(std::string_view answer);
+
 /// The path in the answer to a `find`.
 [[nodiscard]] std::string_view found_path(std::string_view answer);
 

@@ -1,5 +1,6 @@
 #include "cook/queries/graph.h"
 
+#include "cook/inquiry.h"
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
@@ -19,7 +20,10 @@ public:
     explicit GraphBuilder(const History& history) : history_(history) {}
 
     Graph build() && {
-        for (const LastRun& run : history_.receipts().all()) add_run(run);
+        for (const LastRun& run : history_.receipts().all()) {
+            add_run(run);
+            add_look_ups(run);
+        }
         for (const Source& source : history_.plan().sources()) {
             if (source.is_asset() && source.problem != nullptr) add_uncooked(source.file->uri);
         }
@@ -43,6 +47,25 @@ private:
                         ? edge_to_address(fragment_address(name, input.detail), from, Need::output)
                         : edge_to({name, input.detail}, from, Need::output));
             }
+        }
+    }
+
+    void add_look_ups(const LastRun& run) {
+        std::set<std::string> used = {std::string(run.source())};
+        std::vector<std::string> paths;
+        for (const auto& [question, subject, detail, answer] : run.receipt.derivation.inputs) {
+            if (question == Question::find) {
+                paths.emplace_back(answer == no_such_thing ? subject : found_path(answer));
+            } else if (question == Question::list) {
+                std::ranges::move(listed_paths(answer), std::back_inserter(paths));
+            } else if (question == Question::read || question == Question::require ||
+                       (question == Question::refer && run.receipt.outcome != Outcome::failed)) {
+                used.insert(run.uri_of(subject));
+            }
+        }
+        for (const std::string& path : paths) {
+            if (const std::string uri = run.uri_of(path); !used.contains(uri) && !is_address(uri))
+                graph_.edges.insert({run.receipt.address, add_file(uri), Need::look_up});
         }
     }
 
@@ -100,9 +123,13 @@ Result<std::set<std::string>> nodes_named(const History& history, const Graph& g
                                           const std::string& name) {
     Result<Named> named = history.find(name);
     std::set<std::string> found;
-    if (!named) { // what is missing is in the graph if something looked for it
+    if (!named) { // a folder, or what is missing and was looked for
+        const std::string folder = concat(name, name.ends_with('/') ? "" : "/");
+        const auto is_meant = [&](std::string_view other) {
+            return other == name || other.starts_with(folder);
+        };
         for (const auto& [node, facts] : graph.nodes) {
-            if (node == name || facts.source == name) found.insert(node);
+            if (is_meant(node) || is_meant(facts.source)) found.insert(node);
         }
         if (found.empty()) return named.error();
         return found;
@@ -171,7 +198,8 @@ std::string_view name_of(NodeState state) {
 }
 
 std::string_view name_of(Need need) {
-    constexpr std::string_view names[] = {"reads", "requires", "hard", "soft", "client_only"};
+    constexpr std::string_view names[] = {"reads", "looks_for", "requires",
+                                          "hard",  "soft",      "client_only"};
     return names[static_cast<std::size_t>(need)];
 }
 

@@ -1,5 +1,5 @@
 // What needs what, as the last cooks recorded it. A node is an action, with all its fragments, or a
-// file that an action read besides its source.
+// file that an action read or looked for besides its source.
 
 #pragma once
 
@@ -20,8 +20,9 @@ struct GraphNode {
     NodeState state = NodeState::ok;
 };
 
-/// How one node needs another. The last three are references, by their `EdgeKind`.
-enum class Need : std::uint8_t { file, output, hard, soft, client_only };
+/// How one node needs another. A look-up counts only where nothing else was done with what it
+/// found. The last three are references, by their `EdgeKind`.
+enum class Need : std::uint8_t { file, look_up, output, hard, soft, client_only };
 
 struct GraphEdge {
     std::string from;
@@ -50,7 +51,7 @@ struct Surroundings {
 [[nodiscard]] Graph whole_graph(const History& history);
 
 /// Each name is as for `History::find`. A fragment stands for its action; a source for the file and
-/// for its actions in all roles.
+/// for its actions in all roles; a folder, of sources or of addresses, for all below it.
 [[nodiscard]] Result<Surroundings> surroundings_of(const History& history,
                                                    std::span<const std::string> names);
 
@@ -60,7 +61,7 @@ struct Surroundings {
 /// "ok", "failed" or "missing".
 [[nodiscard]] std::string_view name_of(NodeState state);
 
-/// "reads", "requires", "hard", "soft" or "client_only".
+/// "reads", "looks_for", "requires", "hard", "soft" or "client_only".
 [[nodiscard]] std::string_view name_of(Need need);
 
 } // namespace galley

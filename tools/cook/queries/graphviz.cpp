@@ -22,7 +22,7 @@ std::string_view style_of(NodeState state) {
 }
 
 std::string_view style_of(Need need) {
-    if (need == Need::file) return ", color=gray50";
+    if (need == Need::file || need == Need::look_up) return ", color=gray50";
     if (need == Need::output) return ", style=bold";
     return need == Need::soft ? ", style=dashed" : "";
 }
