@@ -86,10 +86,11 @@ function(galley_program name)
 endfunction()
 
 # Defines `galley::NAME_code_hash` in the layer NAME: a hash of its sources and those of every layer
-# below it. It is part of each action's key, so a forgotten version bump poisons no cache.
+# below it, and of any files that follow NAME. It is part of each action's key, so a forgotten
+# version bump poisons no cache.
 function(galley_code_hash name)
     set(pending galley_${name})
-    set(files)
+    set(files ${ARGN})
     while(pending)
         list(POP_FRONT pending layer)
         get_property(sources TARGET ${layer} PROPERTY SOURCES)

@@ -5,19 +5,21 @@
 #include <galley/core/text.h>
 
 namespace galley {
-namespace {
 
-/// Raise this when the engine changes what a processor's calls mean, or what it makes of them.
-constexpr int engine_version = 1;
+/// Of the whole engine, which decides what a processor's calls mean and what is made of them.
+extern const std::string_view cook_project_code_hash;
+
+namespace {
 
 /// The keys are phrases, since `recipe_changes` puts them into sentences.
 DataNode describe_recipe(const Recipe& recipe) {
     const Handler& handler = *recipe.handler;
-    DataNode facts = DataNode::object({{"the processor", handler.name},
-                                       {"the processor's version", handler.version},
-                                       {"the processor's code", handler.code_hash.substr(0, 24)},
-                                       {"the processor's libraries", handler.libraries},
-                                       {"the cook engine's version", engine_version}});
+    DataNode facts =
+        DataNode::object({{"the processor", handler.name},
+                          {"the processor's version", handler.version},
+                          {"the processor's code", handler.code_hash.substr(0, 24)},
+                          {"the processor's libraries", handler.libraries},
+                          {"the cook engine's code", cook_project_code_hash.substr(0, 24)}});
     for (const AssetType& type : handler.types) {
         facts.set(concat("the format of ", type.code.text()),
                   concat(type.version, '/', type.signature.hex().substr(0, 24)));
