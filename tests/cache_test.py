@@ -200,5 +200,33 @@ class Shared(ProjectTest):
                 self.assertLess(bytes_on_disk(self.cache), 1.25 * 2**20)
 
 
+class AmongTheSources(ProjectTest):
+    def test_a_folder_of_art_is_refused_before_anything_is_touched(self) -> None:
+        self.project.write({"art/a.bed": "text a", "map/objects/rock.bed": "text rock"})
+        self.project.write({"../library/b.bed": "text b"})
+        (self.project.root / "linked").symlink_to("../library")
+        self.project.cook()
+        before = self.project.tree()
+        for folder, message in (
+            ("art", "would hide art/a.bed"),
+            ("map", "would hide map/objects/rock.bed"),
+            ("../library", "would hide linked/b.bed"),
+            (".", "is the mount 'game'"),
+        ):
+            self.project.env["GALLEY_CACHE_DIR"] = folder
+            for command in "cook", "verify", "gc":
+                self.assertIn(message, self.project.text(command, status=2).err)
+            self.assertEqual(self.project.tree(), before)
+            self.assertFalse((self.project.root / folder / "index.sqlite").exists())
+
+    def test_a_folder_that_hides_nothing_will_do(self) -> None:
+        self.project.write({"a.bed": asset("a"), "build/notes.txt": "no art"})
+        for folder in "cache", "build":
+            self.project.env["GALLEY_CACHE_DIR"] = folder
+            self.assertEqual(from_the_cache_alone(self.project), ["bed"])
+            self.assertEqual(from_the_cache_alone(self.project), [])
+            self.project.remove(folder)
+
+
 if __name__ == "__main__":
     main()

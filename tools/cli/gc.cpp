@@ -1,8 +1,10 @@
 #include "cli/command.h"
 #include "cli/printing.h"
+#include "cook/cache_place.h"
 #include "cook/queries/garbage.h"
 
 #include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
 
 namespace galley {
 namespace {
@@ -27,6 +29,8 @@ public:
 
     Result<ExitStatus> run(Invocation& invocation) override {
         const Project& project = *invocation.project;
+        JobSystem jobs;
+        GALLEY_TRY(check_cache_place(project, SourceTree(project, jobs)));
         GALLEY_LET(const GarbageReport report,
                    collect_garbage(project, {keep_days_.value_or(0), print_waiting_for}));
         const std::vector<std::string>& checkouts = report.checkouts;

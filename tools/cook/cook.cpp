@@ -1,5 +1,6 @@
 #include "cook/cook.h"
 
+#include "cook/cache_place.h"
 #include "cook/freshness.h"
 #include "cook/link.h"
 #include "cook/partial_cook.h"
@@ -118,6 +119,7 @@ Result<CookReport> Cook::run() {
 Result<void> Cook::cook(CookReport& report) {
     state_ = std::make_unique<CookState>(*project_, options_, *jobs_, reporter_);
     CookState& cook = *state_;
+    GALLEY_TRY(check_cache_place(*project_, cook.plan.tree()));
     Phases phases(cook.start, report.phases);
     const bool is_partial = !options_.selection.empty();
     GALLEY_LET(const std::vector<Action*> wanted,

@@ -395,4 +395,20 @@ CacheFaults Cache::remove_faulty() {
     return faults;
 }
 
+std::optional<std::string> stranger_in_cache(const std::string& folder) {
+    for (const std::string& path : paths_in(folder)) {
+        const std::string_view name = name_of_file(path);
+        const bool is_own = name.starts_with("index.sqlite") || name == "lock" ||
+                            name == "checkouts" || name == "objects";
+        if (!is_own && !name.starts_with('.')) return std::string(name);
+    }
+    for (const std::string& path : paths_in(join_path(folder, "objects"))) {
+        const std::string_view name = name_of_file(path);
+        const bool is_own =
+            name.size() == 2 && name.find_first_not_of("0123456789abcdef") == name.npos;
+        if (!is_own && !name.starts_with('.')) return join_path("objects", name);
+    }
+    return std::nullopt;
+}
+
 } // namespace galley

@@ -122,4 +122,7 @@ private:
     std::int64_t batch_start_ = 0;
 };
 
+/// The path from `folder` of something in it that is neither hidden nor a cache's, if there is any.
+[[nodiscard]] std::optional<std::string> stranger_in_cache(const std::string& folder);
+
 } // namespace galley
