@@ -172,6 +172,23 @@ class Why(ProjectTest):
         self.assertIn("is lost", self.refusal("low.bed"))
         self.assertFalse((self.project.root / ".galley").exists())
 
+    def test_an_asset_whose_problem_was_mended_is_not_new(self) -> None:
+        def causes() -> list[str]:
+            self.project.cook()
+            return self.project.run("why", "top.bed")["chain"][0]["causes"]
+
+        for file, error in ("top.bed.metadata", "unknown key"), ("top.ibed", "both have"):
+            self.project.write({file: "no_such_key = 1"})
+            for _ in range(2):
+                self.project.cook(status=1)
+            self.project.remove(file)
+            [cause] = causes()
+            self.assertRegex(cause, f"^it failed the last time: .*{error}")
+        self.project.remove("top.bed")
+        self.project.cook()
+        self.project.write({"top.bed": "text again"})
+        self.assertEqual(causes(), ["it is new"])
+
 
 class Graph(ProjectTest):
     def setUp(self) -> None:

@@ -82,7 +82,7 @@ Result<void> compact_ledger(CookState& cook, bool has_errors) {
     return cook.ledger.compact([&](Ledger::Table table, std::string_view key) {
         if (table == Ledger::Table::files)
             return has_errors || cook.plan.tree().find(key) != nullptr;
-        return table == Ledger::Table::actions ||
+        return table != Ledger::Table::recipes ||
                recipes.contains(ByteReader(bytes_of(key)).value<Digest>());
     });
 }

@@ -6,6 +6,8 @@
 
 #include <galley/core/text.h>
 
+#include <algorithm>
+
 namespace galley {
 namespace {
 
@@ -49,6 +51,9 @@ std::uint64_t work_of(const Action& action) {
 }
 
 void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
+    const Bytes message = bytes_of(action.source->problem->message);
+    if (!std::ranges::equal(message, cook.ledger.find(Ledger::Table::problems, action.key)))
+        cook.ledger.put(Ledger::Table::problems, action.key, message);
     cook.reporter.report(*action.source->problem);
     cook.reporter.expect(0);
     cook.reporter.end({.name = action.name(),
@@ -85,7 +90,9 @@ void check_freshness(CookState& cook, Action& action, Scratch& scratch) {
             return conclude(cook, action, Outcome::up_to_date, last, stored, scratch);
         action.causes = *std::move(causes);
     } else {
-        action.causes = {{"it is new"}};
+        const Bytes problem = cook.ledger.find(Ledger::Table::problems, action.key);
+        action.causes = {{problem.empty() ? "it is new"
+                                          : concat("it failed the last time: ", text_of(problem))}};
     }
     action.memory = memory_for(cook, action, scratch.bytes);
     action.work = work_of(action);

@@ -39,6 +39,14 @@ bool stays_in_tree(std::string_view path) {
     return !path.starts_with('/') && normal_path(path) == path && !path_below("..", path);
 }
 
+void forget_mended_problems(CookState& cook) {
+    cook.ledger.for_each(Ledger::Table::problems, [&](std::string_view key, Bytes) {
+        const Action* action = cook.actions.find(key);
+        if (action == nullptr || !action->receipt.empty())
+            cook.ledger.put(Ledger::Table::problems, key, {});
+    });
+}
+
 } // namespace
 
 Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions) {
@@ -70,6 +78,7 @@ Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions) {
         GALLEY_TRY(tree.remove(file));
     }
     for (const std::string_view key : gone) cook.ledger.put(Ledger::Table::actions, key, {});
+    forget_mended_problems(cook);
     return removed;
 }
 

@@ -8,13 +8,13 @@
 namespace galley {
 namespace {
 
-constexpr std::string_view magic = "galley ledger 1\n";
+constexpr std::string_view magic = "galley ledger 2\n";
 constexpr std::size_t frame_size = 8;
 constexpr std::size_t block_size = std::size_t{256} << 10;
 
 // The kinds below these are the tables.
-constexpr std::uint8_t intent_kind = 3;
-constexpr std::uint8_t seal_kind = 4;
+constexpr std::uint8_t intent_kind = Ledger::table_count;
+constexpr std::uint8_t seal_kind = intent_kind + 1;
 
 struct Record {
     std::uint8_t kind;
@@ -69,7 +69,7 @@ void Ledger::load() {
     const Bytes bytes = file_.bytes();
     if (!text_of(bytes).starts_with(magic)) return;
 
-    std::array<std::vector<Index::Slot>, 3> records;
+    std::array<std::vector<Index::Slot>, table_count> records;
     std::size_t place = magic.size();
     while (starts_with_record(bytes.subspan(place))) {
         const Record record = record_at(bytes.subspan(place));
@@ -210,7 +210,7 @@ Result<void> Ledger::compact(FunctionRef<bool(Table, std::string_view)> keep) {
 
     Buffer bytes = to_buffer(bytes_of(magic));
     bool sealed = current.sealed_;
-    for (const Table table : {Table::files, Table::actions, Table::recipes}) {
+    for (const Table table : {Table::files, Table::actions, Table::recipes, Table::problems}) {
         current.for_each(table, [&](std::string_view key, Bytes value) {
             if (keep(table, key)) {
                 write_record(bytes, static_cast<std::uint8_t>(table), key, value);

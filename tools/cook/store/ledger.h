@@ -6,7 +6,7 @@
 // one pass. A table in the cache's database was the alternative, but reading 200,000 rows costs
 // more than all the rest of such a cook.
 //
-//   "galley ledger 1\n"
+//   "galley ledger 2\n"
 //   records of { u32 size  u32 checksum  u8 kind  key as varint and text  value }
 //
 // `size` and `checksum` cover what follows them. A later record replaces an earlier one of the same
@@ -39,7 +39,10 @@ struct Seal {
 /// thread.
 class Ledger {
 public:
-    enum class Table : std::uint8_t { files, actions, recipes };
+    /// `problems` has the error of each asset that failed before its processor could run, which
+    /// leaves no receipt.
+    enum class Table : std::uint8_t { files, actions, recipes, problems };
+    static constexpr std::uint8_t table_count = 4;
 
     explicit Ledger(std::string path) : path_(std::move(path)) {}
 
@@ -102,7 +105,7 @@ private:
     std::string path_;
     MappedFile file_;
     std::size_t sound_size_ = 0; ///< how much of the file could be read
-    std::array<Index, 3> indexes_;
+    std::array<Index, table_count> indexes_;
     std::vector<std::string_view> intents_;
     std::optional<Seal> seal_;
     bool sealed_ = false;
