@@ -3,6 +3,7 @@
 find_package(Threads REQUIRED)
 find_path(GALLEY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # used header-only
 find_package(EnTT 3.16 CONFIG QUIET) # for galley::scene, which a game may do without
+find_package(hwy CONFIG QUIET) # speeds up XML; only the tools require it
 
 if(GALLEY_TOOLS)
     find_package(CLI11 CONFIG REQUIRED)
@@ -29,6 +30,7 @@ if(GALLEY_TESTS)
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
     include(GoogleTest)
     if(GALLEY_TOOLS)
+        find_package(pugixml CONFIG REQUIRED)
         find_package(TBB CONFIG REQUIRED)
         pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
     endif()

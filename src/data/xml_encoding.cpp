@@ -22,6 +22,26 @@ Error refusal(std::string_view encoding, Position place = {1, 1}) {
             concat("the encoding ", encoding, " is not supported; save the file as UTF-8"), place};
 }
 
+/// Appends the ASCII that UTF-16 `bytes` start with, in whole blocks, and gives the bytes taken. The
+/// loops have no branch inside, so that compilers vectorise them.
+std::size_t append_ascii_blocks(std::string& text, std::string_view bytes, std::size_t high) {
+    const std::uint16_t beyond_ascii = high == 0 ? 0x80FF : 0xFF80;
+    std::array<std::uint16_t, 64> units;
+    std::array<char, units.size()> ascii;
+    std::size_t taken = 0;
+    for (; bytes.size() - taken >= sizeof units; taken += sizeof units) {
+        std::memcpy(units.data(), &bytes[taken], sizeof units);
+        std::uint16_t all = 0;
+        for (std::size_t i = 0; i < units.size(); ++i) {
+            all |= units[i];
+            ascii[i] = static_cast<char>(units[i] | units[i] >> 8U);
+        }
+        if ((all & beyond_ascii) != 0) break;
+        text.append(ascii.data(), ascii.size());
+    }
+    return taken;
+}
+
 /// `high` is which byte of a unit is the more significant.
 Result<std::string> from_utf16(std::string_view bytes, std::size_t high) {
     std::string text;
@@ -35,6 +55,7 @@ Result<std::string> from_utf16(std::string_view bytes, std::size_t high) {
                      advance({1, 1}, text, 0, text.size())};
     };
     for (std::size_t i = 0; i + 2 <= bytes.size(); i += 2) {
+        if (i % 64 == 0) i += append_ascii_blocks(text, bytes.substr(i, bytes.size() - i - 2), high);
         char32_t character = unit_at(i);
         if (character == 0xFEFF && text.empty()) continue;
         if ((character & 0xF800U) == 0xD800) {
@@ -53,8 +74,13 @@ Result<std::string> from_utf16(std::string_view bytes, std::size_t high) {
 std::string from_latin1(std::string_view bytes) {
     std::string text;
     text.reserve(bytes.size());
-    for (const char byte : bytes) append_character(text, static_cast<std::uint8_t>(byte));
-    return text;
+    while (true) {
+        const std::size_t size = ascii_run(Class::in_markup, bytes);
+        text += bytes.substr(0, size);
+        if (size == bytes.size()) return text;
+        append_character(text, static_cast<std::uint8_t>(bytes[size]));
+        bytes.remove_prefix(size + 1);
+    }
 }
 
 /// Does what the first bytes call for, and says whether they told the encoding.

@@ -31,7 +31,7 @@ void append_with_newlines(std::string& to, std::string_view text) {
 class Parser {
 public:
     Parser(Storage& storage, std::size_t offset, XmlOptions options)
-        : storage_(storage), tree_{storage}, in_(storage.text, offset), options_(options) {}
+        : storage_(storage), tree_(storage), in_(storage.text, offset), options_(options) {}
 
     Result<void> document(Scanning scanning) {
         GALLEY_TRY(outside_root());
@@ -48,6 +48,7 @@ public:
         }
         if (in_.rest().starts_with("</")) return in_.mistake(in_.rest(), "no element is open here");
         if (!in_.rest().empty()) return in_.expected("nothing after the root element");
+        tree_.finish();
         return {};
     }
 
@@ -172,18 +173,18 @@ private:
                 start, concat("elements are nested more than ", options_.max_nesting, " deep"),
                 ErrorCode::limit);
         }
-        const std::uint32_t index = narrow(storage_.cell_count);
+        const std::uint32_t index = narrow(tree_.count);
         tree_.append({in_.offset_of(name), narrow(name.size())});
         tree_.append({tree_.open, 0});
         while (in_.skip_space() && in_.peek() != '>' && in_.peek() != '/') GALLEY_TRY(attribute());
         const bool is_empty = in_.skip("/");
         if (!in_.skip(">")) return in_.expected(is_empty ? "'>' after '/'" : "a space, '>' or '/>'");
 
-        const std::span attributes(storage_.cells + index + node_cells,
-                                   storage_.cells + storage_.cell_count);
+        const std::span attributes(tree_.cells + index + node_cells,
+                                   tree_.cells + tree_.count);
         GALLEY_TRY(check_distinct(attributes));
         if (!rules_.empty()) GALLEY_TRY(check_rules(name, attributes));
-        storage_.cells[index + 1].second = narrow(attributes.size()) << attribute_count_shift;
+        tree_.cells[index + 1].second = narrow(attributes.size()) << attribute_count_shift;
         tree_.open = index;
         ++tree_.depth;
         if (is_empty) close_element();
@@ -269,13 +270,13 @@ private:
 
     /// The `<` and the name of the innermost open element.
     [[nodiscard]] std::string_view open_tag() const {
-        const Cell name = storage_.cells[tree_.open];
+        const Cell name = tree_.cells[tree_.open];
         return storage_.text.substr(name.first - 1, name.second + 1);
     }
 
     void close_element() {
-        const std::uint32_t cells = narrow(storage_.cell_count) - tree_.open;
-        tree_.open = std::exchange(storage_.cells[tree_.open + 1].first, cells);
+        const std::uint32_t cells = narrow(tree_.count) - tree_.open;
+        tree_.open = std::exchange(tree_.cells[tree_.open + 1].first, cells);
         --tree_.depth;
     }
 

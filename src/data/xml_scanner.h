@@ -16,8 +16,8 @@ namespace galley::xml {
 /// What the scanner keeps between two calls for one document.
 struct Window {
     static constexpr std::size_t max_size = 4096;
-    static constexpr std::size_t padding = 192;
-    using Marks = std::uint8_t[(max_size + padding) / 8];
+    static constexpr std::size_t padding = 96;
+    using Marks = std::uint8_t[(max_size + padding) / 8 + 8];
 
     Window() {} // leaves the arrays alone, even in an initialiser list
 

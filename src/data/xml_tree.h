@@ -13,28 +13,52 @@ namespace galley::xml {
             static_cast<std::uint32_t>(value_size << name_size_bits | name_size)};
 }
 
-/// A document whose cells are being appended. Until an element is closed, the place for its number
-/// of cells holds the index of its parent, so the open elements need no stack.
+/// The cells of a document, while they are appended. Until an element is closed, the place for its
+/// number of cells holds the index of its parent, so the open elements need no stack.
 struct Tree {
-    Storage& storage;
-    std::size_t capacity = 0;
-    std::uint32_t open = 0; ///< the index of the innermost open element, if `depth` is not 0
-    std::uint32_t depth = 0;
+    explicit Tree(Storage& document) : storage(document) {}
+    Tree(const Tree&) = delete;
+    Tree& operator=(const Tree&) = delete;
 
-    /// Makes room for `count` more cells.
-    void reserve(std::size_t count) {
-        if (capacity - storage.cell_count >= count) return;
-        // Typical XML needs a cell for every 12 to 16 bytes. Room that is not touched costs nothing.
-        capacity = std::max(capacity * 2, storage.text.size() / 8) + count;
-        void* cells = std::realloc(storage.cells, capacity * sizeof(Cell));
-        if (cells == nullptr) std::abort(); // as `new` does without exceptions
-        storage.cells = static_cast<Cell*>(cells);
+    /// Makes room for `more` cells.
+    void reserve(std::size_t more) {
+        if (capacity - count < more) grow(more);
     }
 
     void append(Cell cell) {
         reserve(1);
-        storage.cells[storage.cell_count++] = cell;
+        cells[count++] = cell;
     }
+
+    /// Hands the cells to `storage`.
+    void finish() {
+        if (cells == first_cells_) move_to_heap(count);
+        storage.cell_count = count;
+    }
+
+    Storage& storage;
+    Cell* cells = first_cells_;
+    std::size_t count = 0;
+    std::size_t capacity = std::size(first_cells_);
+    std::uint32_t open = 0; ///< the index of the innermost open element, if `depth` is not 0
+    std::uint32_t depth = 0;
+
+private:
+    void grow(std::size_t more) {
+        // Typical XML needs a cell for every 12 to 20 bytes. Untouched room costs no memory.
+        move_to_heap(std::max(capacity * 2, storage.text.size() / 8) + more);
+    }
+
+    void move_to_heap(std::size_t new_capacity) {
+        void* block = std::realloc(storage.cells, new_capacity * sizeof(Cell));
+        if (block == nullptr) std::abort(); // as `new` does without exceptions
+        if (cells == first_cells_) std::memcpy(block, first_cells_, count * sizeof(Cell));
+        cells = storage.cells = static_cast<Cell*>(block);
+        capacity = new_capacity;
+    }
+
+    /// A small document is built here, and then gets a block of just its size.
+    Cell first_cells_[2048];
 };
 
 } // namespace galley::xml

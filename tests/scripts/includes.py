@@ -43,7 +43,7 @@ LIBRARIES = {
     "cpuid.h": ("src/core/",),
     "intrin.h": ("src/", "tools/"),
     "immintrin.h": ("src/", "tools/"),
-    "hwy/": ("tools/",),
+    "hwy/": ("src/data/xml_scanner", "tools/"),
     "entt/": ("src/scene/component_pool.cpp",),
     "toml++/": ("tools/documents/",),
     "utf8proc.h": ("tools/documents/",),
