@@ -1,32 +1,40 @@
 #include "data/xml_characters.h"
 
-#include "core/utf8.h"
-
 #include <galley/core/text.h>
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <vector>
 
 namespace galley::xml {
 namespace {
 
+bool is_continuation(char c) {
+    return (static_cast<std::uint8_t>(c) & 0xC0U) == 0x80;
+}
+
+unsigned utf8_size(char32_t code) {
+    return code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+}
+
 struct Character {
     char32_t code;
-    std::size_t size; ///< 0 if it is not UTF-8
+    std::size_t size; ///< 0 if it is not UTF-8; the code is then the first byte
 };
 
 Character first_character(std::string_view text) {
-    const std::size_t size = utf8_length(text);
-    char32_t code = static_cast<std::uint8_t>(text[0]) & (0xFFU >> size);
-    for (std::size_t i = 1; i < size; ++i) {
-        code = code << 6U | (static_cast<std::uint8_t>(text[i]) & 0x3FU);
+    const auto lead = static_cast<std::uint8_t>(text[0]);
+    const auto size = static_cast<std::size_t>(std::countl_one(lead));
+    if (size == 0) return {lead, 1};
+    if (size == 1 || size > 4 || size > text.size()) return {lead, 0};
+    char32_t code = lead & (0xFFU >> size);
+    for (const char c : text.substr(1, size - 1)) {
+        if (!is_continuation(c)) return {lead, 0};
+        code = code << 6U | (static_cast<std::uint8_t>(c) & 0x3FU);
     }
+    if (size != utf8_size(code) || code > 0x10FFFF) return {lead, 0};
     return {code, size};
-}
-
-bool is_ascii(char c) {
-    return static_cast<std::uint8_t>(c) < 0x80;
 }
 
 struct Range {
@@ -45,20 +53,6 @@ bool is_among(std::span<const Range> ranges, char32_t code) {
     return std::ranges::any_of(ranges, [&](Range r) { return code >= r.first && code <= r.last; });
 }
 
-/// How many bytes at the start of `text` are in `set`, or are beyond ASCII and accepted.
-template <class Accepts>
-std::size_t run(Class set, std::string_view text, Accepts accepts) {
-    std::string_view rest = text;
-    while (true) {
-        rest.remove_prefix(ascii_run(set, rest));
-        if (rest.empty() || is_ascii(rest[0])) break;
-        const auto [code, size] = first_character(rest);
-        if (size == 0 || !accepts(code)) break;
-        rest.remove_prefix(size);
-    }
-    return text.size() - rest.size();
-}
-
 std::string hex(char32_t number, std::size_t least_digits) {
     std::string digits;
     for (; number != 0 || digits.size() < least_digits; number >>= 4U) {
@@ -69,21 +63,12 @@ std::string hex(char32_t number, std::size_t least_digits) {
 
 } // namespace
 
-std::size_t character_run(Class set, std::string_view text) {
-    return run(set, text, [](char32_t code) { return is_allowed(code); });
-}
-
-std::size_t token_size(std::string_view text) {
-    return run(Class::name, text, [](char32_t code) {
-        return is_among(name_starts, code) || is_among(name_followers, code);
-    });
-}
-
-std::size_t name_size(std::string_view text) {
-    if (text.empty()) return 0;
-    const bool starts = is_ascii(text[0]) ? is_in(Class::name_start, text[0])
-                                          : is_among(name_starts, first_character(text).code);
-    return starts ? token_size(text) : 0;
+std::size_t wide_character_size(Class set, std::string_view text) {
+    const auto [code, size] = first_character(text);
+    if (size < 2) return 0;
+    if (set != Class::name && set != Class::name_start) return is_allowed(code) ? size : 0;
+    const bool follows = set == Class::name && is_among(name_followers, code);
+    return follows || is_among(name_starts, code) ? size : 0;
 }
 
 std::string fault_of_character(std::string_view text) {
@@ -115,7 +100,7 @@ std::string describe_character(std::string_view text) {
 
 void append_character(std::string& text, char32_t character) {
     if (character < 0x80) return text.push_back(static_cast<char>(character));
-    unsigned rest = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    unsigned rest = utf8_size(character) - 1;
     text.push_back(static_cast<char>(0xFF80U >> rest | character >> 6 * rest));
     while (rest-- > 0) text.push_back(static_cast<char>(0x80U | (character >> 6 * rest & 0x3FU)));
 }
@@ -123,7 +108,7 @@ void append_character(std::string& text, char32_t character) {
 Position advance(Position place, std::string_view text, std::size_t from, std::size_t to) {
     for (std::size_t i = from; i < to; ++i) {
         if (text[i] != '\n' && text[i] != '\r') {
-            place.column += (static_cast<std::uint8_t>(text[i]) & 0xC0U) != 0x80 ? 1 : 0;
+            place.column += is_continuation(text[i]) ? 0 : 1;
         } else if (text[i] == '\r' || i == 0 || text[i - 1] != '\r') {
             place = {place.line + 1, 1};
         }
@@ -131,15 +116,8 @@ Position advance(Position place, std::string_view text, std::size_t from, std::s
     return place;
 }
 
-std::optional<std::size_t> first_repeat(std::size_t count,
-                                        FunctionRef<std::string_view(std::size_t)> name_at) {
-    if (std::array<std::string_view, 24> few; count <= few.size()) {
-        for (std::size_t i = 0; i < count; ++i) {
-            few[i] = name_at(i);
-            if (std::count(few.data(), &few[i], few[i]) != 0) return i;
-        }
-        return std::nullopt;
-    }
+std::optional<std::size_t>
+first_repeat_by_sorting(std::size_t count, FunctionRef<std::string_view(std::size_t)> name_at) {
     std::vector<std::pair<std::string_view, std::size_t>> sorted(count);
     for (std::size_t i = 0; i < count; ++i) sorted[i] = {name_at(i), i};
     std::ranges::sort(sorted);

@@ -28,12 +28,6 @@ Result<void> Cursor::expect_space() {
     return {};
 }
 
-Result<std::string_view> Cursor::name(std::string_view what) {
-    const std::size_t size = name_size(rest_);
-    if (size == 0) return expected(what);
-    return take(size);
-}
-
 /// Passes `end`, and gives what comes before it. `what` began at `start`.
 Result<std::string_view> Cursor::until(std::string_view end, std::string_view start,
                                        std::string_view what) {
@@ -69,7 +63,7 @@ Result<Cursor::Instruction> Cursor::instruction() {
     if (target.size() == 3 && ascii_lower(target) == "xml") {
         return mistake(target, "the XML declaration is spelled '<?xml', in lower case");
     }
-    if (!skip_space() && !rest_.starts_with("?>")) return expected("a space or '?>'");
+    if (!skip_space() && !at("?>")) return expected("a space or '?>'");
     GALLEY_LET(const std::string_view data, until("?>", start, "processing instruction"));
     return Instruction{target, data};
 }

@@ -33,6 +33,11 @@ public:
     [[nodiscard]] char peek(std::size_t ahead = 0) const {
         return ahead < rest_.size() ? rest_[ahead] : '\0';
     }
+
+    /// Whether `word` comes next. Most do not, and a first look spares the call of `memcmp`.
+    [[nodiscard]] bool at(std::string_view word) const {
+        return peek() == word[0] && (word.size() == 1 || rest_.starts_with(word));
+    }
     [[nodiscard]] bool at_quote() const { return peek() == '"' || peek() == '\''; }
 
     std::string_view take(std::size_t size) {
@@ -42,7 +47,7 @@ public:
 
     /// These pass something if it is there, and say whether it was.
     bool skip(std::string_view word) {
-        const bool is_there = rest_.starts_with(word);
+        const bool is_there = at(word);
         if (is_there) take(word.size());
         return is_there;
     }
@@ -52,7 +57,11 @@ public:
     Result<void> expect_space();
 
     /// `what` is its role, as in "an attribute's name".
-    Result<std::string_view> name(std::string_view what);
+    Result<std::string_view> name(std::string_view what) {
+        const std::size_t size = name_size(rest_);
+        if (size == 0) return expected(what);
+        return take(size);
+    }
 
     /// What lies between two quotes, not decoded.
     Result<std::string_view> literal();

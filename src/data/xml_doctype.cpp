@@ -177,9 +177,9 @@ Result<void> declaration(Cursor& in, ElementRules& rules) {
 
 Result<void> internal_subset(Cursor& in, ElementRules& rules) {
     for (in.skip_space(); !in.skip("]"); in.skip_space()) {
-        if (in.rest().starts_with("<!--")) {
+        if (in.at("<!--")) {
             GALLEY_TRY(in.comment());
-        } else if (in.rest().starts_with("<?")) {
+        } else if (in.at("<?")) {
             GALLEY_TRY(in.instruction());
         } else {
             GALLEY_TRY(declaration(in, rules));

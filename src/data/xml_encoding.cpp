@@ -133,7 +133,7 @@ Result<std::string_view> read_field(Cursor& in, std::string_view key,
 /// Passes the declaration, if there is one. Gives the encoding that it names, unless it need not.
 Result<std::string_view> read_declaration(Cursor& in) {
     if (in.skip(R"(<?xml version="1.0" encoding="utf-8"?>)")) return std::string_view();
-    if (!in.rest().starts_with("<?xml") || token_size(in.rest().substr(5)) != 0) {
+    if (!in.at("<?xml") || token_size(in.rest().substr(5)) != 0) {
         return std::string_view();
     }
     in.take(5);

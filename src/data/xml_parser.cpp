@@ -35,7 +35,7 @@ public:
 
     Result<void> document(Scanning scanning) {
         GALLEY_TRY(outside_root());
-        if (in_.rest().starts_with("<!DOCTYPE")) {
+        if (in_.at("<!DOCTYPE")) {
             GALLEY_LET(const std::string_view text, read_doctype(in_, rules_));
             if (options_.keep_markup) add_leaf(XmlKind::doctype, text);
             GALLEY_TRY(outside_root());
@@ -46,7 +46,7 @@ public:
         if (in_.peek() == '<' && name_size(in_.rest().substr(1)) != 0) {
             return in_.mistake(in_.rest(), "a second root element; a document has only one");
         }
-        if (in_.rest().starts_with("</")) return in_.mistake(in_.rest(), "no element is open here");
+        if (in_.at("</")) return in_.mistake(in_.rest(), "no element is open here");
         if (!in_.rest().empty()) return in_.expected("nothing after the root element");
         tree_.finish();
         return {};
@@ -90,11 +90,14 @@ private:
         return {};
     }
 
-    [[nodiscard]] bool at_cdata() const { return in_.rest().starts_with("<![CDATA["); }
+    [[nodiscard]] bool at_cdata() const { return in_.at("<![CDATA["); }
     [[nodiscard]] bool at_remark() const {
-        return in_.rest().starts_with("<!--") || in_.rest().starts_with("<?");
+        return in_.at("<!--") || in_.at("<?");
     }
-    [[nodiscard]] bool at_tag() const { return in_.peek() == '<' && !at_remark() && !at_cdata(); }
+    [[nodiscard]] bool at_tag() const {
+        if (in_.peek() != '<') return false;
+        return (in_.peek(1) != '!' && in_.peek(1) != '?') || (!at_remark() && !at_cdata());
+    }
     [[nodiscard]] bool at_end_of_text() const {
         return in_.rest().empty() || (options_.keep_markup ? in_.peek() == '<' : at_tag());
     }
@@ -148,7 +151,7 @@ private:
             has_content = true;
         } else if (in_.skip("\r\n") || in_.skip("\r")) {
             decoded += '\n';
-        } else if (in_.rest().starts_with("]]>")) {
+        } else if (in_.at("]]>")) {
             return in_.mistake(in_.rest(), "text cannot contain ']]>'; write ']]&gt;'");
         } else {
             const std::string_view plain =

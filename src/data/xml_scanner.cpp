@@ -22,9 +22,9 @@ HWY_BEFORE_NAMESPACE();
 namespace galley::xml::HWY_NAMESPACE {
 namespace {
 
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SSE2
 
-/// Without real vectors the parser is faster by itself.
+/// Without an instruction that looks up bytes, the parser is faster by itself.
 std::size_t scan(Tree& /*tree*/, Window& /*window*/, std::size_t offset,
                  std::uint32_t /*max_nesting*/) {
     return offset;
@@ -99,6 +99,16 @@ HWY_INLINE std::size_t end_of_text(Bytes text, std::size_t offset) {
         if (end >= 0) return offset + static_cast<std::size_t>(end);
     }
     return offset;
+}
+
+/// Where a value ends that is in single quotes or goes beyond ASCII; 0 if there is no such value.
+HWY_NOINLINE std::size_t end_of_rare_value(const Window& window, std::size_t value) {
+    const std::uint8_t quote = window.text[value - 1];
+    if (window.text[value - 2] != '=' || (quote != '"' && quote != '\'')) return 0;
+    const std::size_t end =
+        value + character_run(quote == '"' ? Class::in_double_quotes : Class::in_single_quotes,
+                              text_of({window.text + value, window.size - value}));
+    return window.text[end] == quote ? end : 0;
 }
 
 /// Whether one of the attributes before `last` has its name. With very many it just says so, which
@@ -257,25 +267,27 @@ private:
         return true;
     }
 
-    /// `seen` has a bit for a hash of each name so far.
+    /// Where the value in double quotes ends, if it is plain ASCII. `name` is where its name starts.
+    [[nodiscard]] HWY_INLINE std::size_t end_of_value(std::size_t name, std::size_t value) const {
+        // The first mark is the opening quote. So the next attribute need not wait for this name.
+        std::uint64_t marks = marks_from(window_.value_ends, name);
+        marks &= marks - 1;
+        return HWY_LIKELY(marks != 0) ? name + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks)
+                                      : next(window_.value_ends, value);
+    }
+
+    /// `seen` has the `name_bit` of each attribute so far.
     HWY_INLINE bool attribute(std::size_t& at, Cell*& out, std::uint64_t& seen) const {
         const std::size_t name_size = distance(window_.name_ends, at);
         const std::size_t value = at + name_size + 2;
-        if (HWY_UNLIKELY(!has(value - 2, '=', '"'))) return false;
-
-        // The first mark is the opening quote. So the next attribute need not wait for this name.
-        std::uint64_t marks = marks_from(window_.value_ends, at);
-        marks &= marks - 1;
-        std::size_t end = HWY_LIKELY(marks != 0) ? at + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks)
-                                                 : next(window_.value_ends, value);
-        if (HWY_UNLIKELY(byte(end) != '"')) {
-            end += character_run(Class::in_double_quotes,
-                                 text_of({window_.text + end, window_.size - end}));
-            if (byte(end) != '"') return false;
+        std::size_t end = 0;
+        if (HWY_UNLIKELY(!has(value - 2, '=', '"') || byte(end = end_of_value(at, value)) != '"')) {
+            end = end_of_rare_value(window_, value);
+            if (end == 0) return false;
         }
         *out = attribute_cell(offset_of(at), name_size, end - value);
 
-        const std::uint64_t bit = 1ULL << (byte(at) + 2 * byte(value - 3) + 8 * name_size) % 64;
+        const std::uint64_t bit = name_bit(text_of({window_.text + at, name_size}));
         if (HWY_UNLIKELY((seen & bit) != 0) && may_repeat(text_.data(), out_ + node_cells, out)) {
             return false;
         }

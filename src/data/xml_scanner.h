@@ -1,5 +1,5 @@
-// The fast lane of the parser, for what programs write: ASCII names, `name="value"`, and values and
-// text with nothing to decode. It takes whole tags and texts for as long as it is sure of them, and
+// The fast lane of the parser, for what programs write: ASCII names, no space around `=`, and values
+// and text with nothing to decode. It takes whole tags and texts for as long as it is sure of them, and
 // knows no errors: at anything else it stops, the parser takes one step, and it goes on. Without
 // Highway it takes nothing.
 //

@@ -16,7 +16,7 @@ namespace galley::xml {
 namespace {
 
 constexpr std::string_view sample =
-    "<a b=\"1\" ab=\"é\"\n bb=\"\"><c d=\"'>\" />é]<c>t</c>\r\n<!--x-->u<e.1/></a>";
+    "<a b=\"1\" ab=\"é\"\n bb='\"'><c d=\"'>\" />é]<c>t</c>\r\n<!--x-->u<e.1/></a>";
 
 std::string outcome(const Buffer& file, Scanning scanning) {
     Storage storage;
@@ -45,7 +45,8 @@ INSTANTIATE_TEST_SUITE_P(Targets, XmlScanner,
                          [](const auto& target) { return hwy::TargetName(target.param); });
 
 TEST_P(XmlScanner, TakesAllOfAPlainDocument) {
-    if (GetParam() == HWY_SCALAR || GetParam() == HWY_EMU128) GTEST_SKIP() << "no vectors";
+    const std::string_view target = hwy::TargetName(GetParam());
+    const bool scans = target != "SCALAR" && target != "EMU128" && target != "SSE2";
     std::string text = "<a>";
     for (int i = 0; i < 1000; ++i) text += concat("\r\n  <b c=\"", i, "\"\n d=\"é\">é<e /></b>");
     text += concat(std::string(40, ' '), "</a>");
@@ -53,8 +54,8 @@ TEST_P(XmlScanner, TakesAllOfAPlainDocument) {
     storage.text = text;
     Tree tree(storage);
     Window window;
-    EXPECT_EQ(scan(tree, window, 0, 3), text.size());
-    EXPECT_EQ(tree.count, 2 + 1000U * 8);
+    EXPECT_EQ(scan(tree, window, 0, 3), scans ? text.size() : 0);
+    EXPECT_EQ(tree.count, scans ? 2 + 1000U * 8 : 0);
 }
 
 TEST_P(XmlScanner, AgreesOnEveryByteInEveryPlace) {
