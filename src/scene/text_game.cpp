@@ -3,6 +3,7 @@
 
 #include <galley/core/text.h>
 #include <galley/core/uri.h>
+#include <galley/data/xml.h>
 #include <galley/scene/scene_tree.h>
 
 #include <algorithm>
@@ -56,7 +57,8 @@ private:
 Result<Entity> load(SceneKind kind, World& world, Bytes xml, const TypeRegistry& types,
                     const TextOptions& options) {
     const auto find_type = [&](std::string_view name) { return types.find(name); };
-    GALLEY_LET(SceneTree tree, read_scene_xml(xml, find_type));
+    GALLEY_LET(const XmlDocument document, XmlDocument::parse_borrowed(xml));
+    GALLEY_LET(SceneTree tree, read_scene_xml(document, find_type));
     if (tree.kind != kind) {
         return Error{ErrorCode::wrong_type,
                      kind == SceneKind::level ? "this is a prefab, not a level"

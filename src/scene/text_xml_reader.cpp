@@ -185,10 +185,8 @@ Result<SceneTree> SceneReader::read(XmlNode root) {
 
 } // namespace
 
-Result<SceneTree> read_scene_xml(Bytes xml, TypeFinder find_type, std::uint32_t max_nesting) {
-    GALLEY_LET(const XmlDocument document,
-               XmlDocument::parse_borrowed(xml, {.max_nesting = max_nesting}));
-    return SceneReader(document, find_type).read(document.root());
+Result<SceneTree> read_scene_xml(const XmlDocument& xml, TypeFinder find_type) {
+    return SceneReader(xml, find_type).read(xml.root());
 }
 
 } // namespace galley

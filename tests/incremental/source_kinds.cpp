@@ -121,6 +121,46 @@ std::string write_glb(const Author& author) {
     return std::string(text_of(model.glb()));
 }
 
+/// A source's path, or now and then the address that it has by default.
+std::string path_or_address(const Author& author, std::string_view extension) {
+    const std::string path = author.mention({extension});
+    if (!path.starts_with("game:/") || author.dice.percent(50)) return path;
+    return concat("assets:/Game/", path.substr(6, path.size() - 7 - extension.size()));
+}
+
+std::string write_objects(const Author& author) {
+    Dice& dice = author.dice;
+    std::string inside = concat(R"(<Component type="Mesh" path=")",
+                                path_or_address(author, dice.one_of({"glb", "gltf"})), R"("/>)");
+    if (dice.percent(5)) inside += R"(<Component type="Lihgt"/>)";
+    inside += concat("<Children>", dice.one_of({"", "", "<!-- a remark -->"}),
+                     R"(<GameObject name=")", dice.one_of({"lamp", "lamp", "lamp", "bell"}), R"("/>)");
+    if (dice.percent(45)) {
+        inside += concat(R"(<GameObject name="inner" prefab=")",
+                         path_or_address(author, dice.one_of({"prefab", "prefab", "xml"})), R"(">)",
+                         dice.one_of({"", R"(<Override target="lamp" isActive="false"/>)"}),
+                         "</GameObject>");
+    }
+    return concat(R"(<GameObject name="top">)", inside, "</Children></GameObject>");
+}
+
+std::string write_prefab(const Author& author) {
+    return concat("<Prefab>", write_objects(author), "</Prefab>");
+}
+
+/// Its root decides who cooks it, and so its address.
+std::string write_xml(const Author& author) {
+    return author.dice.percent(60) ? write_prefab(author) : "<Notes/>";
+}
+
+std::string write_level(const Author& author) {
+    const std::string preload = author.mention({"png", "txt"});
+    if (author.dice.percent(50))
+        return concat(R"(<Level><Preload path=")", preload, R"("/>)", write_objects(author), "</Level>");
+    return concat(R"({"preload": [")", preload, R"("], "objects": [{"prefab": ")",
+                  path_or_address(author, "prefab"), R"("}]})");
+}
+
 std::string write_text(const Author& author) {
     return std::string(author.dice.one_of({"", "one\n", "two\n", "text one\n"}));
 }
@@ -145,6 +185,9 @@ std::span<const SourceKind> source_kinds() {
         {"gltf", 2, {"boat", "ferry"}, write_gltf, texture_settings, {"mesh/Hull"}},
         {"glb", 1, {"crate"}, write_glb, texture_settings},
         {"cfg", 2, {"v", "w", "q"}, write_shared, script_settings},
+        {"prefab", 3, {"buoy", "mast"}, write_prefab},
+        {"xml", 1, {"buoy", "sail"}, write_xml},
+        {"level", 1, {"dock"}, write_level},
         {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
     };
     return kinds;

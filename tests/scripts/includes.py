@@ -28,9 +28,12 @@ LAYERS = SHIPPED | {
     "tools/processors/texture": ["tools/cook/interface", "tools/documents"],
     "tools/processors/model": ["tools/processors/texture"],  # for embedded images
     "tools/processors/texture_documents": ["tools/processors/texture"],
+    "tools/processors/data": ["tools/cook/interface", "tools/documents"],
+    "tools/processors/scene": ["tools/processors/data"],  # for references
     "tools/processors/builtin": [
         "tools/processors/*",
         "tools/processors/model",
+        "tools/processors/scene",
         "tools/processors/texture_documents",
     ],
     "tools/worker": ["tools/cook", "tools/processors/builtin"],

@@ -1,3 +1,3 @@
-foreach(folder texture/blocks texture/images texture texture_documents model data raw builtin)
+foreach(folder texture/blocks texture/images texture texture_documents model data scene raw builtin)
     add_subdirectory(${folder})
 endforeach()

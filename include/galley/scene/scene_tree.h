@@ -9,6 +9,8 @@
 
 namespace galley {
 
+class XmlDocument;
+
 /// A document, not yet checked.
 struct SceneTree {
     SceneKind kind = SceneKind::level;
@@ -19,8 +21,7 @@ struct SceneTree {
 using TypeFinder = FunctionRef<const TypeInfo*(std::string_view name)>;
 
 /// Reads a `<Prefab>` or a `<Level>`. The attributes of an unknown component stay strings.
-[[nodiscard]] Result<SceneTree> read_scene_xml(Bytes xml, TypeFinder find_type,
-                                               std::uint32_t max_nesting = 1024);
+[[nodiscard]] Result<SceneTree> read_scene_xml(const XmlDocument& xml, TypeFinder find_type);
 
 /// The inverse, for a tree that `save_scene` made.
 [[nodiscard]] Result<std::string> write_scene_xml(const SceneTree& tree, TypeFinder find_type);

@@ -1,1 +1,1 @@
-galley_layer(builtin USES texture texture_documents model raw)
+galley_layer(builtin USES texture texture_documents model raw scene_documents)

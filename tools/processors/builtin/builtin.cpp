@@ -3,22 +3,27 @@
 #include "processors/model/model_processor.h"
 #include "processors/model/model_summary.h"
 #include "processors/raw/raw_processor.h"
+#include "processors/scene/scene_export.h"
+#include "processors/scene/scene_processor.h"
 #include "processors/texture/texture_processor.h"
 #include "processors/texture_documents/atlas_processor.h"
 #include "processors/texture_documents/atlas_summary.h"
 #include "processors/texture_documents/texture_document_processor.h"
 
 #include <galley/core/text.h>
+#include <galley/scene/components.h>
 
 namespace galley {
 
 std::vector<Handler> builtin_handlers() {
     return {texture_handler(), texture_document_handler(), atlas_handler(), model_handler(),
-            raw_handler()};
+            prefab_handler(), level_handler(), raw_handler()};
 }
 
 TypeRegistry builtin_types() {
-    return {};
+    TypeRegistry types;
+    static_cast<void>(add_builtin_components(types)); // no name is taken yet
+    return types;
 }
 
 Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
@@ -27,6 +32,7 @@ Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
     if (type == "MDL") return describe_model(payload);
     if (type == "MSH") return describe_mesh(payload);
     if (type == "MIN") return describe_material(payload);
+    if (type == "PFB" || type == "LVL") return describe_scene(payload);
     return DataNode::object();
 }
 
@@ -35,6 +41,7 @@ Result<Buffer> export_payload(TypeCode type, Bytes payload, std::string_view ext
     if (type == "T2D") return export_texture(payload, extension, part, jobs, tools);
     if (part.mip || part.layer || part.face)
         return Error{ErrorCode::invalid, "only a texture has mips, layers and faces"};
+    if (type == "PFB" || type == "LVL") return export_scene(payload, extension, builtin_types());
     if (type == raw_type().code) return to_buffer(payload);
     return Error{ErrorCode::unsupported,
                  concat("an asset of the type ", type.text(), " cannot be exported")};

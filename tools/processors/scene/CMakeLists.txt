@@ -1,0 +1,2 @@
+galley_layer(scene_documents USES cook_interface data_documents documents scene)
+galley_code_hash(scene_documents)
