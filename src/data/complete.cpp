@@ -234,8 +234,8 @@ Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
                           const ReadOptions& options) {
     const DataNode& defaults = options.base ? *options.base : type.defaults;
     const Path path = {.key = options.path};
-    return Completion(options, Completion::Mistakes::refused).complete({type, {}, defaults, path, options.base != nullptr},
-                                        partial);
+    return Completion(options, Completion::Mistakes::refused)
+        .complete({type, {}, defaults, path, options.base != nullptr}, partial);
 }
 
 Result<DataNode> complete(const TypeInfo& type, const DataNode& partial, std::string_view path) {

@@ -5,8 +5,6 @@
 
 #include "data/versions.h"
 
-#include <algorithm>
-
 namespace galley {
 namespace {
 
@@ -103,7 +101,7 @@ Result<RecordView> RecordView::open(Bytes bytes) {
 
 Result<void> RecordView::read(const TypeInfo& wanted, void* value) const {
     const std::string& name = type_->name;
-    if (name != wanted.name && std::ranges::count(wanted.former_names, name) == 0) {
+    if (!wanted.answers_to(name)) {
         return Error{ErrorCode::wrong_type,
                      concat("it was asked for as ", wanted.name, ", and is ", name)};
     }

@@ -56,18 +56,17 @@ DataNode read_as(const Buffer& record, std::vector<FieldInfo> fields) {
 }
 
 TEST(Record, HasTheDocumentedBytes) {
-    const std::string schema = "\x04"                // types
-                               "\x03\x04"            // f32
-                               "\x01\x04"            // i32
-                               "\x04"                // string
+    const std::string schema = "\x04"                 // types
+                               "\x03\x04"             // f32
+                               "\x01\x04"             // i32
+                               "\x04"                 // string
                                "\x09\x04Ship\x01\x03" // a struct of version 1, with three fields
                                "\x06pounds\x00\x04"
                                "crew\x01\x05title\x02"
                                "\x00"s; // assets
-    EXPECT_EQ(text_of(record_of(Ship{2, -1, "Al"})),
-              static_cast<char>(schema.size()) + schema +
-                  "\x03\x00\x00\x00\x40\xFF\xFF\xFF\xFF\x02"
-                  "Al"s);
+    EXPECT_EQ(text_of(record_of(Ship{2, -1, "Al"})), static_cast<char>(schema.size()) + schema +
+                                                         "\x03\x00\x00\x00\x40\xFF\xFF\xFF\xFF\x02"
+                                                         "Al"s);
 }
 
 TEST(Record, IsReadWithoutItsType) {
@@ -86,13 +85,15 @@ TEST(Record, IsReadWithoutItsType) {
 
 TEST(Record, OfAnotherShapeGoesFieldByField) {
     const Buffer record = record_of(Ship{2, 300, "Ada"});
-    EXPECT_EQ(read_as(record, {{.name = "name", .type = &type_of<std::string>(), .former_names = {"title"}},
-                               {.name = "new", .type = &type_of<bool>(), .default_value = true},
-                               {.name = "pounds", .type = &type_of<std::optional<std::int64_t>>()}}),
+    EXPECT_EQ(read_as(record,
+                      {{.name = "name", .type = &type_of<std::string>(), .former_names = {"title"}},
+                       {.name = "new", .type = &type_of<bool>(), .default_value = true},
+                       {.name = "pounds", .type = &type_of<std::optional<std::int64_t>>()}}),
               DataNode::object({{"name", "Ada"}, {"new", true}, {"pounds", 2}}));
-    EXPECT_EQ(read_as(record, {{.name = "crew", .type = &type_of<std::uint8_t>(), .default_value = 9},
-                               {.name = "title", .type = &type_of<float>()}}),
-              DataNode::object({{"crew", 9}, {"title", 0.0}}));
+    EXPECT_EQ(
+        read_as(record, {{.name = "crew", .type = &type_of<std::uint8_t>(), .default_value = 9},
+                         {.name = "title", .type = &type_of<float>()}}),
+        DataNode::object({{"crew", 9}, {"title", 0.0}}));
 }
 
 TEST(Record, OfAnOlderVersionIsMigratedAtAnyDepth) {
@@ -125,11 +126,13 @@ TEST(Record, ThatOpensCanBeReadWhateverWasDoneToIt) {
     for (int round = 0; round < 3000; ++round) {
         Buffer record = record_of(Fleet());
         for (int change = 0; change <= round % 3; ++change)
-            record[random() % record.size()] = static_cast<std::uint8_t>(random() % (round % 2 ? 12 : 256));
+            record[random() % record.size()] =
+                static_cast<std::uint8_t>(random() % (round % 2 ? 12 : 256));
         const Result<RecordView> view = RecordView::open(record);
         if (!view) continue;
         ++opened;
-        EXPECT_EQ(view->to_node().is_object(), view->stored_type().kind == TypeInfo::Kind::structure);
+        EXPECT_EQ(view->to_node().is_object(),
+                  view->stored_type().kind == TypeInfo::Kind::structure);
         Fleet fleet;
         if (const Result<void> read = view->read(type_of<Fleet>(), &fleet); !read) {
             EXPECT_NE(read.error().code, ErrorCode::invalid) << read.error().message;
@@ -142,9 +145,10 @@ TEST(TypeStore, MakesTheTwinOfADeclaredType) {
     TypeStore store;
     const TypeInfo& twin = *must(store.structure(
         {.name = "Ship",
-         .fields = {{.name = "pounds", .type = &type_of<float>(), .default_value = 100},
-                    {.name = "crew", .type = &type_of<std::int32_t>(), .default_value = 3},
-                    {.name = "title", .type = &type_of<std::string>(), .default_value = "nameless"}}}));
+         .fields = {
+             {.name = "pounds", .type = &type_of<float>(), .default_value = 100},
+             {.name = "crew", .type = &type_of<std::int32_t>(), .default_value = 3},
+             {.name = "title", .type = &type_of<std::string>(), .default_value = "nameless"}}}));
     EXPECT_EQ(twin.definition, type_of<Ship>().definition);
 
     const TypeInfo& many = *must(store.vector_of(*must(store.array_of(twin, 2))));

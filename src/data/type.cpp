@@ -199,6 +199,10 @@ TypeInfo bare_type(Kind kind, std::size_t size, std::size_t alignment, bool plai
 
 } // namespace detail
 
+bool TypeInfo::answers_to(std::string_view word) const {
+    return word == name || was_called(former_names, word);
+}
+
 const FieldInfo* TypeInfo::field(std::string_view key) const {
     if (const DataNode::Member* preset = defaults.find_member(key)) {
         const auto index = static_cast<std::size_t>(preset - defaults.members().data());
@@ -237,7 +241,7 @@ const TypeInfo* TypeRegistry::find(std::string_view name) const {
     const auto place = place_of(types_, name);
     if (place != types_.end() && (*place)->name == name) return *place;
     for (const TypeInfo* type : types_) {
-        if (was_called(type->former_names, name)) return type;
+        if (type->answers_to(name)) return type;
     }
     return nullptr;
 }

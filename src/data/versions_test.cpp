@@ -33,7 +33,8 @@ TEST(Versions, MistakesSayWhichVersionWasRead) {
     EXPECT_TRUE(fails_with(from_node<Vessel>(DataNode::object({{"afloat", false}})),
                            "without '_version', this is read as version 1 of Vessel"));
     const auto newer = from_node<Vessel>(DataNode::object({{"_version", 4}}));
-    EXPECT_TRUE(fails_with(newer, "version 4 of Vessel, and this program knows it up to version 3"));
+    EXPECT_TRUE(
+        fails_with(newer, "version 4 of Vessel, and this program knows it up to version 3"));
     EXPECT_EQ(newer.error().code, ErrorCode::unsupported);
     EXPECT_TRUE(fails_with(from_node<Vessel>(DataNode::object({{"_version", "two"}})),
                            "'_version' must be an integer from 1 to 3"));

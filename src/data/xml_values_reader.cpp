@@ -156,7 +156,7 @@ Result<void> load_xml(const TypeInfo& type, Bytes xml, void* value, bool skip_un
     GALLEY_LET(const XmlDocument document, XmlDocument::parse_borrowed(xml));
     XmlLocator locator(document);
     const std::string_view name = document.root().name();
-    if (name != type.name && std::ranges::count(type.former_names, name) == 0) {
+    if (!type.answers_to(name)) {
         return Error{ErrorCode::wrong_type,
                      concat("the root must be <", type.name, ">, not <", name, '>'),
                      locator.position(document.root())};

@@ -39,7 +39,8 @@ Result<Options> load(std::string_view xml) {
 }
 
 TEST(XmlValues, HaveTheDocumentedForm) {
-    const Options options = {.recent = {"a,b", " c\\", "d e"}, .language = {}, .keys = {{1, 2}, {}}};
+    const Options options = {
+        .recent = {"a,b", " c\\", "d e"}, .language = {}, .keys = {{1, 2}, {}}};
     const std::string xml = must(save_xml(options));
     EXPECT_EQ(xml, R"(<?xml version="1.0" encoding="utf-8"?>
 <Options volume="0.1" subtitles="false" recent="a\,b,\ c\\,d e" _null="language">
@@ -56,7 +57,8 @@ TEST(XmlValues, HaveTheDocumentedForm) {
 TEST(XmlValues, TellNoStringsFromOneEmptyOne) {
     using Words = std::vector<std::string>;
     for (const Words& words : {Words(), Words{""}, Words{"", ""}, Words{" "}, Words{"\t", "\\"}})
-        EXPECT_EQ(must(load(must(save_xml(Options{.recent = words, .chosen = {7}})))).recent, words);
+        EXPECT_EQ(must(load(must(save_xml(Options{.recent = words, .chosen = {7}})))).recent,
+                  words);
 }
 
 TEST(XmlValues, KeepEveryBitOfAFloatInItsShortestForm) {
@@ -77,7 +79,8 @@ TEST(XmlValues, AreReadAsPeopleWriteThem) {
     const Options options = must(load(R"(<Options volume=" +.5 " subtitles="True"
         recent="C:\art\a.png , b" frameCap="60.0"><language>de</language>
         <keys><Item>1, 2</Item></keys></Options>)"));
-    EXPECT_EQ(to_node(options), to_node(Options{0.5F, true, {"C:\\art\\a.png", "b"}, 60, "de", {}, {{1, 2}}}));
+    EXPECT_EQ(to_node(options),
+              to_node(Options{0.5F, true, {"C:\\art\\a.png", "b"}, 60, "de", {}, {{1, 2}}}));
 }
 
 TEST(XmlValues, MistakesHaveTheirPlace) {
@@ -87,7 +90,9 @@ TEST(XmlValues, MistakesHaveTheirPlace) {
     } cases[] = {
         {R"(<Options volum="1"/>)", "unknown key 'volum'; did you mean 'volume'?", {1, 10}},
         {R"(<Options volume="0,5"/>)", R"(must be a number, not "0,5")", {1, 18}},
-        {"<Options><keys><Item value='1,&#50;,\r\n 300'/></keys></Options>", "'keys[0][2]'", {2, 2}},
+        {"<Options><keys><Item value='1,&#50;,\r\n 300'/></keys></Options>",
+         "'keys[0][2]'",
+         {2, 2}},
         {"<Options>\n <ship/><ship/></Options>", "'ship' is given twice", {2, 9}},
         {"<Options><shpi/></Options>", "did you mean 'ship'?", {1, 10}},
         {"<Options>loud</Options>", "holds text", {1, 10}},

@@ -45,8 +45,9 @@ private:
     [[nodiscard]] Result<void> check(const DataNode& text) const {
         if (options_.source_paths || AssetUri::parse(*text.as_string())) return {};
         return Error{ErrorCode::invalid,
-                     concat('\'', *text.as_string(), "' is no address; a game knows assets only as ",
-                            AssetUri::scheme, "..., which `galley ls` lists"),
+                     concat('\'', *text.as_string(),
+                            "' is no address; a game knows assets only as ", AssetUri::scheme,
+                            "..., which `galley ls` lists"),
                      text.position()};
     }
 

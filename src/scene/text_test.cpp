@@ -26,9 +26,11 @@ std::string level_again(std::string_view xml, const TextOptions& options = {}) {
 TEST(SceneText, KeepsTheHashOfAnyWorldAndSavesItTheSameTwice) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         const bool is_prefab = seed % 2 == 0;
-        const World world = random_world(types(), seed, {.entities = 1 + seed, .one_top = is_prefab});
+        const World world =
+            random_world(types(), seed, {.entities = 1 + seed, .one_top = is_prefab});
         const auto save = [&](const World& any) {
-            return must(is_prefab ? save_prefab(any, any.first_child(any.root())) : save_level(any));
+            return must(is_prefab ? save_prefab(any, any.first_child(any.root()))
+                                  : save_level(any));
         };
         const std::string xml = save(world);
         World twin;
@@ -88,9 +90,11 @@ TEST(SceneText, KeepsUnknownFieldsOfItemsThroughAnEdit) {
     World world;
     const Entity top = must(load_prefab(world, bytes_of(R"(<Prefab><GameObject>
         <Component type="Containers"><lines><Item/><Item label="stern" twist="9"/></lines></Component>
-        </GameObject></Prefab>)"), types()));
+        </GameObject></Prefab>)"),
+                                        types()));
     world.find<Containers>(top)->lines[1].label = "aft";
-    EXPECT_TRUE(mentions(must(save_prefab(world, top)), R"(<Item label="aft" knots="" twist="9"/>)"));
+    EXPECT_TRUE(
+        mentions(must(save_prefab(world, top)), R"(<Item label="aft" knots="" twist="9"/>)"));
 }
 
 TEST(SceneText, GivesAnIdOnlyWhereANameWouldNotDo) {
@@ -111,14 +115,16 @@ TEST(SceneText, MistakesHaveTheirPlaceAndLeaveTheWorldAlone) {
     } cases[] = {
         {R"(<Component type="Mesh" path="buoy.glb"/>)", "'buoy.glb' is no address", 30},
         {R"(<Component type="Light" kind="spto"/>)", R"(did you mean "spot"?)", 31},
-        {R"(<Component type="Links" target="pire"/>)", "no object 'pire'; did you mean 'pier'?", 33},
+        {R"(<Component type="Links" target="pire"/>)", "no object 'pire'; did you mean 'pier'?",
+         33},
         {R"(<Component type="Links" target="gull"/>)", "several objects of this document", 33},
         {R"(<Component type="Links" target="pier/a"/>)", "'pier' is no instance", 33},
         {R"(<Component type="Marker"/><Component type="Marker"/>)", "a second Marker", 44},
         {R"(<Component mass="2"/>)", "needs the name of its 'type'", 1},
         {R"(<GameObject/>)", "put it in <Children>", 1},
         {R"(<Children><Component/></Children>)", "<Children> holds <GameObject> elements", 11},
-        {R"(<Children><GameObject id="x"/></Children>)", "'x' is taken by the object in line 1", 27},
+        {R"(<Children><GameObject id="x"/></Children>)", "'x' is taken by the object in line 1",
+         27},
         {R"(<Children><GameObject id="a/b"/></Children>)", "may not have a '/'", 27},
         {R"(<Override target="a"/>)", "names no 'prefab'", 1},
         {R"(<Children><GameObject prefab="assets:/a"/></Children>)", "needs 'find_prefab'", 31},
@@ -126,10 +132,10 @@ TEST(SceneText, MistakesHaveTheirPlaceAndLeaveTheWorldAlone) {
     World world = random_world(types(), 1);
     const Digest before = world.hash();
     for (const auto& [inside, message, column] : cases) {
-        const std::string xml = concat(
-            R"(<Level><Settings><Component type="Wind" velocity="9,9,9"/></Settings>)",
-            R"(<GameObject name="gull"/><GameObject name="gull"/><GameObject id="x"/>)",
-            "<GameObject name=\"pier\">\n", inside, "</GameObject></Level>");
+        const std::string xml =
+            concat(R"(<Level><Settings><Component type="Wind" velocity="9,9,9"/></Settings>)",
+                   R"(<GameObject name="gull"/><GameObject name="gull"/><GameObject id="x"/>)",
+                   "<GameObject name=\"pier\">\n", inside, "</GameObject></Level>");
         const Result<void> loaded = load_level(world, bytes_of(xml), types());
         ASSERT_TRUE(fails_with(loaded, message)) << inside;
         EXPECT_EQ(loaded.error().position, (Position{2, column})) << inside;
@@ -166,7 +172,8 @@ protected:
                 <GameObject name="lamp"><Component type="Light" intensity="5" range="9"/></GameObject>
               </Children></GameObject>
               <GameObject name="oar"><Component type="Marker"/></GameObject>
-            </Children></GameObject></Prefab>)"), types()));
+            </Children></GameObject></Prefab>)"),
+                         types()));
         cook(boat, [&](Entity entity) { return boat.name(entity); });
     }
 
@@ -220,16 +227,18 @@ TEST_F(Instances, RefuseOverridesThatReachNothing) {
         {R"(<Override target="boat"/>)", "this is the prefab's top"},
         {R"(<Override target="oar"/><Override target="oar"/>)", "an earlier override"},
         {R"(<Override target="lamp"/><Override target="mast" deleted="1"/>)", "deletes what"},
-        {R"(<Override target="oar" remove="Markr"/>)", "no Markr to remove; did you mean 'Marker'?"},
+        {R"(<Override target="oar" remove="Markr"/>)",
+         "no Markr to remove; did you mean 'Marker'?"},
         {R"(<Override name="oar"/>)", "needs a 'target'"},
         {R"(<Component type="Links" crew="b/oar"/><Override target="oar" deleted="1"/>)",
          "'b/oar' is deleted"},
     };
     for (const auto& [inside, message] : cases) {
         World world;
-        EXPECT_TRUE(fails_with(load(world, concat(R"(<Level><GameObject id="b" prefab="assets:/boat">)",
-                                                  inside, "</GameObject></Level>")),
-                               message));
+        EXPECT_TRUE(
+            fails_with(load(world, concat(R"(<Level><GameObject id="b" prefab="assets:/boat">)",
+                                          inside, "</GameObject></Level>")),
+                       message));
         EXPECT_EQ(world.size(), 0U);
     }
 }

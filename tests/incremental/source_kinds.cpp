@@ -133,8 +133,9 @@ std::string write_objects(const Author& author) {
     std::string inside = concat(R"(<Component type="Mesh" path=")",
                                 path_or_address(author, dice.one_of({"glb", "gltf"})), R"("/>)");
     if (dice.percent(5)) inside += R"(<Component type="Lihgt"/>)";
-    inside += concat("<Children>", dice.one_of({"", "", "<!-- a remark -->"}),
-                     R"(<GameObject name=")", dice.one_of({"lamp", "lamp", "lamp", "bell"}), R"("/>)");
+    inside +=
+        concat("<Children>", dice.one_of({"", "", "<!-- a remark -->"}), R"(<GameObject name=")",
+               dice.one_of({"lamp", "lamp", "lamp", "bell"}), R"("/>)");
     if (dice.percent(45)) {
         inside += concat(R"(<GameObject name="inner" prefab=")",
                          path_or_address(author, dice.one_of({"prefab", "prefab", "xml"})), R"(">)",
@@ -156,7 +157,8 @@ std::string write_xml(const Author& author) {
 std::string write_level(const Author& author) {
     const std::string preload = author.mention({"png", "txt"});
     if (author.dice.percent(50))
-        return concat(R"(<Level><Preload path=")", preload, R"("/>)", write_objects(author), "</Level>");
+        return concat(R"(<Level><Preload path=")", preload, R"("/>)", write_objects(author),
+                      "</Level>");
     return concat(R"({"preload": [")", preload, R"("], "objects": [{"prefab": ")",
                   path_or_address(author, "prefab"), R"("}]})");
 }

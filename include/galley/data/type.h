@@ -236,8 +236,9 @@ TypeInfo outline(std::type_identity<std::optional<Item>> /*tag*/) {
                               },
                               [](const TypeInfo&, void* all, std::size_t count) -> void* {
                                   T& optional = *static_cast<T*>(all);
+                                  if (count != 0) return &optional.emplace();
                                   optional.reset();
-                                  return count == 0 ? nullptr : &optional.emplace();
+                                  return nullptr;
                               }});
 }
 

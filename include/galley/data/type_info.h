@@ -119,6 +119,9 @@ struct TypeInfo {
     std::size_t least_record_size = 0; ///< in bytes; never 0
     bool packed = false;               ///< whether its record is the bytes that it has in memory
 
+    /// Whether `word` is its name or one of its former names.
+    [[nodiscard]] bool answers_to(std::string_view word) const;
+
     /// The field that is or was called `key`, or null.
     [[nodiscard]] const FieldInfo* field(std::string_view key) const;
 };

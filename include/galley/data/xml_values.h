@@ -44,7 +44,8 @@ template <class T>
 ///
 /// What `type` has no field for, or all if it is null, is kept so that `write_xml_value` gives it
 /// back: an attribute as a string, an element as an object, text under `#text`. A name that comes
-/// again gets a suffix, as in `Point#2`. Children with one of the names `left_out` are the caller's.
+/// again gets a suffix, as in `Point#2`. Children with one of the names `left_out` are the
+/// caller's.
 [[nodiscard]] Result<DataNode> read_xml_value(XmlNode element, const TypeInfo* type,
                                               XmlLocator& locator,
                                               std::span<const std::string_view> left_out = {});

@@ -16,8 +16,9 @@
 namespace galley {
 
 std::vector<Handler> builtin_handlers() {
-    return {texture_handler(), texture_document_handler(), atlas_handler(), model_handler(),
-            prefab_handler(), level_handler(), raw_handler()};
+    return {texture_handler(), texture_document_handler(), atlas_handler(),
+            model_handler(),   prefab_handler(),           level_handler(),
+            raw_handler()};
 }
 
 TypeRegistry builtin_types() {

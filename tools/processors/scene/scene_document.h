@@ -21,7 +21,8 @@ struct SceneDocument {
 /// Whether `head`, the start of any file, is XML whose root is `Prefab`.
 [[nodiscard]] bool starts_as_prefab(Bytes head);
 
-/// Every asset that `document` names, in editor-only objects too. `source` is what it was read from.
+/// Every asset that `document` names, in editor-only objects too. `source` is what it was read
+/// from.
 [[nodiscard]] Result<std::vector<WrittenPath>>
 list_scene_paths(SceneDocument document, Bytes source, const TypeRegistry& types);
 

@@ -58,7 +58,7 @@ private:
     Context& context_;
     std::map<std::string, const TypeInfo*, std::less<>> types_;
     std::map<std::pair<const TypeInfo*, std::string>, std::string> addresses_;
-    std::set<RecordAsset> referred_;             ///< they point into `addresses_`
+    std::set<RecordAsset> referred_;            ///< they point into `addresses_`
     std::map<RecordAsset, Position> inherited_; ///< where the first instance that has each is
 };
 
