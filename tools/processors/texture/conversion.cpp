@@ -1,13 +1,55 @@
 #include "processors/texture/conversion.h"
 
-#include "processors/texture/blocks/half.h"
 #include "processors/texture/images/srgb.h"
 #include "processors/texture/pixels.h"
+
+#include <hwy/highway.h>
 
 #include <mutex>
 
 namespace galley {
 namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::FixedTag<float, 4> floats;
+constexpr hn::RebindToSigned<decltype(floats)> integers;
+using Pixel = hn::Vec<decltype(floats)>;
+
+constexpr float least_normal_half = 0x1p-14F;
+constexpr int bits_beyond_a_half = 13;
+
+/// From 0.5 to 1, floats lie as far apart as the subnormal halves do. So the sum rounds as they
+/// must, and its low bits are theirs.
+Pixel as_subnormal_half(Pixel magnitude) {
+    return hn::Add(magnitude, hn::Set(floats, 0.5F));
+}
+
+/// The lanes that no half can hold exactly.
+auto finer_than_halves(Pixel pixel) {
+    const Pixel magnitude = hn::Abs(pixel);
+    const auto beyond = hn::ShiftLeft<32 - bits_beyond_a_half>(hn::BitCast(integers, pixel));
+    const Pixel coarse = hn::Sub(as_subnormal_half(magnitude), hn::Set(floats, 0.5F));
+    return hn::Or(
+        hn::Or(hn::RebindMask(floats, hn::Ne(beyond, hn::Zero(integers))),
+               hn::Gt(magnitude, hn::Set(floats, from_half(half_max)))),
+        hn::And(hn::Lt(magnitude, hn::Set(floats, least_normal_half)), hn::Ne(coarse, magnitude)));
+}
+
+/// `to_half` of finite values, but for the sign.
+auto half_magnitudes(Pixel pixel) {
+    const auto number = [](std::int32_t value) { return hn::Set(integers, value); };
+    constexpr std::int32_t rebias = (127 - 15) << 23;
+    const Pixel magnitude = hn::Min(hn::Abs(pixel), hn::Set(floats, from_half(half_max)));
+    const auto bits = hn::BitCast(integers, magnitude);
+    const auto odd = hn::And(hn::ShiftRight<bits_beyond_a_half>(bits), number(1));
+    const auto normal = hn::ShiftRight<bits_beyond_a_half>(
+        hn::Add(hn::Add(bits, odd), number((1 << (bits_beyond_a_half - 1)) - 1 - rebias)));
+    const auto subnormal =
+        hn::And(hn::BitCast(integers, as_subnormal_half(magnitude)), number(0x7FF));
+    const auto is_small = hn::Lt(magnitude, hn::Set(floats, least_normal_half));
+    return hn::IfThenElse(hn::RebindMask(integers, is_small), subnormal, normal);
+}
 
 /// `source` with `color` applied to red, green and blue, and `alpha` to alpha.
 template <class From, class Color, class Alpha>
@@ -53,19 +95,34 @@ Image convert(Image image, Depth depth, Transfer transfer, JobSystem& jobs) {
     return with_depth(std::move(image), depth);
 }
 
+void to_halves(Bytes pixels, std::span<Half> halves) {
+    constexpr hn::Rebind<std::int16_t, decltype(floats)> narrow;
+    const auto* values = reinterpret_cast<const float*>(pixels.data());
+    for (std::size_t at = 0; at < halves.size(); at += 4) {
+        const Pixel pixel = hn::LoadU(floats, values + at);
+        const auto sign = hn::ShiftLeft<15>(hn::ShiftRight<31>(hn::BitCast(integers, pixel)));
+        hn::StoreU(hn::DemoteTo(narrow, hn::Or(sign, half_magnitudes(pixel))), narrow,
+                   reinterpret_cast<std::int16_t*>(&halves[at]));
+    }
+}
+
 void widen_range(ValueRange& range, const Image& image, JobSystem& jobs) {
     if (image.depth() != Depth::f32) return;
     const std::span<const float> values = image.channels<float>();
     std::mutex mutex;
     jobs.parallel_for(values.size(), 1U << 17, [&](std::size_t begin, std::size_t end) {
-        ValueRange own;
+        Pixel least = hn::Zero(floats);
+        Pixel most = least;
+        auto finer = hn::MaskFalse(floats);
         for (std::size_t at = begin; at < end; at += 4) {
-            for (const float value : values.subspan(at, 3)) {
-                own.least = std::min(own.least, value);
-                own.most = std::max(own.most, value);
-                own.halves = own.halves && from_half(to_half(value)) == value;
-            }
+            const Pixel color =
+                hn::IfThenElseZero(hn::FirstN(floats, 3), hn::LoadU(floats, &values[at]));
+            least = hn::Min(least, color);
+            most = hn::Max(most, color);
+            finer = hn::Or(finer, finer_than_halves(color));
         }
+        const ValueRange own = {hn::ReduceMin(floats, least), hn::ReduceMax(floats, most),
+                                hn::AllFalse(floats, finer)};
         const std::scoped_lock lock(mutex);
         range = {std::min(range.least, own.least), std::max(range.most, own.most),
                  range.halves && own.halves};

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "processors/texture/blocks/half.h"
 #include "processors/texture/images/image.h"
 
 namespace galley {
@@ -12,6 +13,9 @@ enum class Transfer : std::uint8_t { linear, srgb };
 /// `image` in channels of `depth`. Integers hold only 0 to 1, and 16 bits never hold sRGB that was
 /// made from floats. Alpha is always linear.
 [[nodiscard]] Image convert(Image image, Depth depth, Transfer transfer, JobSystem& jobs);
+
+/// `to_half` of each channel of `pixels`, which are finite floats, as many as `halves` has.
+void to_halves(Bytes pixels, std::span<Half> halves);
 
 /// What the colour channels of some images hold. The defaults are true of any integers.
 struct ValueRange {

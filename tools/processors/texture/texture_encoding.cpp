@@ -40,8 +40,7 @@ void fill_rest(Bytes texels, std::size_t kept, Image& image) {
 
 std::vector<Half> halves_of(Bytes floats) {
     std::vector<Half> halves(floats.size() / sizeof(float));
-    for (std::size_t at = 0; at < halves.size(); ++at)
-        halves[at] = to_half(load<float>(&floats[at * sizeof(float)]));
+    to_halves(floats, halves);
     return halves;
 }
 

@@ -76,56 +76,68 @@ Result<Hdr> read_lines(Bytes head) {
 }
 
 /// Each channel by itself, in runs and literals. False if one leaves the row.
-bool read_planes(ByteReader& in, std::span<Rgbe> row) {
+bool read_planes(ByteReader& in, std::span<std::uint8_t> planes) {
+    const std::size_t width = planes.size() / 4;
     for (std::size_t channel = 0; channel < 4; ++channel) {
-        for (std::size_t x = 0; x < row.size();) {
+        for (auto rest = planes.subspan(channel * width, width); !rest.empty();) {
             const std::size_t code = in.value<std::uint8_t>();
             const bool repeats = code > 128;
             const std::size_t count = repeats ? code - 128 : code;
             const Bytes values = in.raw(repeats ? 1 : count);
-            if (!in.ok() || count > row.size() - x) return false;
-            for (std::size_t at = 0; at < count; ++at) row[x++][channel] = values[repeats ? 0 : at];
+            if (!in.ok() || count > rest.size()) return false;
+            if (repeats) {
+                std::ranges::fill(rest.first(count), values[0]);
+            } else {
+                std::ranges::copy(values, rest.begin());
+            }
+            rest = rest.subspan(count);
         }
     }
     return true;
 }
 
 /// Whole pixels. In the oldest files, mantissas of 1 give the next byte of a count of repeats.
-bool read_flat(ByteReader& in, std::span<Rgbe> row) {
+bool read_flat(ByteReader& in, std::span<std::uint8_t> planes) {
+    const std::size_t width = planes.size() / 4;
     int shift = 0;
-    for (std::size_t x = 0; x < row.size() && in.ok();) {
+    for (std::size_t x = 0; x < width && in.ok();) {
         const auto pixel = in.value<Rgbe>();
         if (pixel[0] != 1 || pixel[1] != 1 || pixel[2] != 1) {
-            row[x++] = pixel;
+            for (std::size_t channel = 0; channel < 4; ++channel)
+                planes[channel * width + x] = pixel[channel];
+            ++x;
             shift = 0;
             continue;
         }
         const std::size_t count = std::size_t{pixel[3]} << shift;
-        if (x == 0 || shift > 16 || count > row.size() - x) return false;
-        std::ranges::fill(row.subspan(x, count), row[x - 1]);
+        if (x == 0 || shift > 16 || count > width - x) return false;
+        for (std::size_t at = x; at < x + planes.size(); at += width)
+            std::ranges::fill(planes.subspan(at, count), planes[at - 1]);
         x += count;
         shift += 8;
     }
     return in.ok();
 }
 
-bool read_scanline(ByteReader& in, std::span<Rgbe> row) {
+/// `planes` gets all the reds, then the greens, the blues and the exponents.
+bool read_scanline(ByteReader& in, std::span<std::uint8_t> planes) {
     const Bytes start = in.rest();
     const bool has_planes = start.size() >= 4 && start[0] == 2 && start[1] == 2 && start[2] < 128;
-    if (!has_planes) return read_flat(in, row);
-    return load_big_endian<std::uint16_t>(&in.raw(4)[2]) == row.size() && read_planes(in, row);
+    if (!has_planes) return read_flat(in, planes);
+    return load_big_endian<std::uint16_t>(&in.raw(4)[2]) == planes.size() / 4 &&
+           read_planes(in, planes);
 }
 
 template <class Use>
 Result<void> for_each_scanline(const Hdr& hdr, Use use) {
     ByteReader in(hdr.scanlines);
-    std::vector<Rgbe> row(hdr.width);
+    Buffer planes(std::size_t{4} * hdr.width);
     for (std::uint32_t y = 0; y < hdr.height; ++y) {
-        if (!read_scanline(in, row)) {
+        if (!read_scanline(in, planes)) {
             return in.ok() ? errors.damaged("scanline ", y, " is not ", hdr.width, " pixels long")
                            : errors.truncated("it ends within scanline ", y);
         }
-        use(row);
+        use(planes);
     }
     return {};
 }
@@ -141,19 +153,22 @@ Result<ImageHeader> read_header(Bytes head) {
 
 Result<DecodedImage> decode(Bytes file, const DecodeOptions& options) {
     GALLEY_LET(const Hdr hdr, read_lines(file));
-    GALLEY_TRY(for_each_scanline(hdr, [](std::span<const Rgbe>) {})); // before it costs memory
+    GALLEY_TRY(for_each_scanline(hdr, [](Bytes) {})); // before it costs memory
 
     std::array<float, 256> units = {};
     for (std::size_t at = 1; at < units.size(); ++at) {
         units[at] = std::ldexp(1.0F, static_cast<int>(at) - 128 - 8);
     }
     Image image(hdr.width, hdr.height, Depth::f32);
-    auto out = image.channels<float>().begin();
-    GALLEY_TRY(for_each_scanline(hdr, [&](std::span<const Rgbe> row) {
-        for (const Rgbe& pixel : row) {
-            for (std::size_t at = 0; at < 3; ++at)
-                *out++ = static_cast<float>(pixel[at]) * units[pixel[3]];
-            *out++ = 1;
+    std::uint8_t* out = image.row(0);
+    GALLEY_TRY(for_each_scanline(hdr, [&, width = std::size_t{hdr.width}](Bytes planes) {
+        for (std::size_t x = 0; x < width; ++x) {
+            const float unit = units[planes[3 * width + x]];
+            const auto light = [&](std::size_t at) {
+                return static_cast<float>(planes[at]) * unit;
+            };
+            store(out, std::array{light(x), light(width + x), light(2 * width + x), 1.0F});
+            out += 4 * sizeof(float);
         }
     }));
     return finish_image({std::move(image), hdr.orientation}, options);

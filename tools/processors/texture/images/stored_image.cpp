@@ -48,9 +48,21 @@ void make_upright(Image& image, Orientation orientation) {
     }
 }
 
+/// Without a branch, so that compilers take a pixel at a time.
+bool all_finite(std::span<const float> values) {
+    Pixel<std::uint32_t> carries = {}; // an exponent of all ones carries into the top bit
+    for (std::size_t at = 0; at < values.size(); at += 4) {
+        for (std::size_t channel = 0; channel < 4; ++channel)
+            carries[channel] |=
+                (std::bit_cast<std::uint32_t>(values[at + channel]) & 0x7F80'0000) + 0x80'0000;
+    }
+    return (carries[0] | carries[1] | carries[2] | carries[3]) >> 31 == 0;
+}
+
 /// One such value would spread through every mip. Infinity becomes the most that a texture holds.
 std::optional<Diagnostic> make_finite(Image& image) {
     const std::span<float> values = image.channels<float>();
+    if (all_finite(values)) return {};
     std::size_t count = 0;
     std::size_t first = 0;
     for (std::size_t at = 0; at < values.size(); ++at) {
@@ -58,7 +70,6 @@ std::optional<Diagnostic> make_finite(Image& image) {
         values[at] = std::isnan(values[at]) ? 0 : std::copysign(from_half(half_max), values[at]);
         if (count++ == 0) first = at / 4;
     }
-    if (count == 0) return {};
     Diagnostic warning = image_warning(
         concat("the image has NaN or infinity in ", counted(count, "value"), ", first at pixel (",
                first % image.width(), ", ", first / image.width(), ')'));
