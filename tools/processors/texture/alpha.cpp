@@ -87,16 +87,20 @@ void bleed_row(Image& image, const Image& smaller, std::uint32_t y) {
     const auto shows = [&](std::size_t x) {
         return std::max({above[4 * x + 3], row[4 * x + 3], below[4 * x + 3]}) > 0;
     };
+    // The three columns around x, one bit each. Each column is looked at once.
+    unsigned columns = shows(0) ? 1 : 0;
     for (std::uint32_t x = 0; x < width; ++x) {
+        columns = (columns << 1 & 7) | (x + 1 < width && shows(x + 1) ? 1 : 0);
         Channel* pixel = row + 4 * std::size_t{x};
         if (pixel[3] > 0) continue;
-        const std::uint32_t left = x == 0 ? 0 : x - 1;
-        const std::uint32_t right = std::min(x + 2, width);
-        std::optional<Rgb<Channel>> nearby;
-        if (shows(left) || shows(x) || shows(right - 1))
-            nearby = visible_color<Channel>(image, left, top, right, bottom);
-        const Channel* distant = coarse + 4 * std::min<std::size_t>(x / 2, last_coarse);
-        std::memcpy(pixel, nearby ? nearby->data() : distant, sizeof(Rgb<Channel>));
+        if (columns != 0) {
+            const auto nearby = visible_color<Channel>(image, x == 0 ? 0 : x - 1, top,
+                                                       std::min(x + 2, width), bottom);
+            if (nearby) std::ranges::copy(*nearby, pixel);
+        } else {
+            std::memcpy(pixel, coarse + 4 * std::min<std::size_t>(x / 2, last_coarse),
+                        sizeof(Rgb<Channel>));
+        }
     }
 }
 
