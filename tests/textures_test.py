@@ -65,6 +65,13 @@ class Formats(TextureTest):
             self.assertIn(words or "", warnings.get(name, ""))
         self.assertEqual(self.inspect("sky.dds")["role"], "hdr")
 
+    def test_values_beyond_a_format_get_advice_that_helps(self) -> None:
+        self.add("sun.dds", float_image(16, 16, lambda x, y: (70000, 1, 1, 1)))
+        self.add("pit.dds", float_image(16, 16, lambda x, y: (-3, 1, 1, 1)))
+        advice = {warning["file"]: warning["help"] for warning in self.cook()["diagnostics"]}
+        self.assertIn("rgba16f", advice["pit.dds"])
+        self.assertNotIn("rgba16f", advice["sun.dds"])
+
     def test_odd_sizes_keep_their_size_and_all_mips_in_every_block_format(self) -> None:
         for form in BC_FORMATS:
             for side in (1, 9):

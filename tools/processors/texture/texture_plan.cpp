@@ -198,7 +198,8 @@ std::vector<Diagnostic> losses_of(const TexturePlan& plan, const TextureSettings
     if (!source.range.within(least, most)) {
         warn(concat("values from ", least, " to ", most, ", and this image has ",
                     source.range.least < least ? source.range.least : source.range.most),
-             format == PixelFormat::rgba16f ? "" : R"(set texture.format to "rgba16f")");
+             source.range.within(-largest_half, largest_half) ? R"(set texture.format to "rgba16f")"
+                                                              : "scale the image's values down");
     }
     const bool lossless = wants_exact_pixels(role) || role == Role::height;
     const bool rounded = source.depth == Depth::f32
