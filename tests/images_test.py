@@ -161,6 +161,11 @@ class Images(ProjectTest):
         files["BC5.dds"] = saved(noise("RGB"), "DDS", pixel_format="BC5")
         self.assert_cook_as_pillow_reads(files, tolerance=1)
 
+    def test_a_tiff_of_unread_samples_is_refused_in_words(self) -> None:
+        self.project.write({"hill.tif": saved(Image.new("I", (4, 4)), "TIFF")})
+        [(_, message)] = self.project.cook(status=1).messages("error")
+        self.assertIn("1 signed integer of 32 bits; save it with 8 or 16 bits", message)
+
     def test_a_photoshop_file_is_an_asset_only_by_a_rule(self) -> None:
         files = {
             f"{mode}-{packed}.psd": photoshop_file(noise(mode), packed)

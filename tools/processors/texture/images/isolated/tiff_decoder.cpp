@@ -96,8 +96,11 @@ Result<const SampleCoding*> read_coding(const TiffFile& file, std::uint32_t per_
         if (known.format == format && known.bits == bits && (bits >= 8 || per_pixel == 1))
             return &known;
     }
-    return errors.unsupported("has ", counted(per_pixel, "sample"), " of ", bits,
-                              " bits in the format ", format,
+    const std::string_view noun = format == SAMPLEFORMAT_UINT     ? "integer"
+                                  : format == SAMPLEFORMAT_INT    ? "signed integer"
+                                  : format == SAMPLEFORMAT_IEEEFP ? "float"
+                                                                  : "complex number";
+    return errors.unsupported("has pixels of ", counted(per_pixel, noun), " of ", bits, " bits",
                               "; save it with 8 or 16 bits, or as 32-bit floats");
 }
 
