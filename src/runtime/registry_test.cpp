@@ -146,6 +146,33 @@ TEST_F(Loading, GivesAModelWithAllThatItNeedsFromAHostFolder) {
     EXPECT_EQ(wood->width(), 4U);
 }
 
+TEST_F(Loading, GivesALevelWithItsPrefabsAndData) {
+    const auto scene = [](SceneKind kind) {
+        const auto entity = [](std::size_t) { return SceneEntity{"top"}; };
+        return must(write_scene(
+            {.kind = kind, .entity_count = 1, .entity = entity, .schema = RecordWriter().schema()}));
+    };
+    const std::string motto = "ahoy";
+    AssetType older = Level::type();
+    --older.version;
+    add("Motto", Data::type(), write_data(type_of<std::string>(), &motto));
+    add("Buoy", Prefab::type(), scene(SceneKind::prefab));
+    add("Dock", Level::type(), scene(SceneKind::level), {{"Buoy"}, {"Motto"}});
+    add("Old", older, scene(SceneKind::level));
+    add("Mislabelled", Level::type(), scene(SceneKind::prefab));
+    Registry registry = open();
+
+    const Ref<Level> dock = loaded<Level>(registry, "Dock");
+    const Ref<Prefab> buoy = registry.load<Prefab>(at("Buoy"));
+    const Ref<Data> data = registry.load<Data>(at("Motto"));
+    ASSERT_TRUE(dock.ready() && buoy.ready() && data.ready());
+    EXPECT_EQ(buoy->entity(0).name, "top");
+    EXPECT_EQ(must(data->read<std::string>()), motto);
+    EXPECT_TRUE(failed_with(loaded<Level>(registry, "Old"), ErrorCode::unsupported, "version 0"));
+    EXPECT_TRUE(
+        failed_with(loaded<Level>(registry, "Mislabelled"), ErrorCode::wrong_type, "is a prefab"));
+}
+
 TEST_F(Loading, SaysThatAProjectWasNeverCooked) {
     const ScratchFolder folder;
     vfs.mount("/content", host_directory(folder.path("cooked/desktop")));

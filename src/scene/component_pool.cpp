@@ -61,6 +61,11 @@ void* ComponentPool::find(Entity entity) const {
     return row == no_row ? nullptr : values_[row];
 }
 
+void ComponentPool::find_all(std::span<const Entity> entities, void** found) const {
+    for (const Entity entity : entities)
+        *found++ = rows_->contains(entity) ? values_[rows_->index(entity)] : nullptr;
+}
+
 void* ComponentPool::add(Entity entity) {
     if (void* existing = find(entity)) return existing;
     rows_->push(entity);

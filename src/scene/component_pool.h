@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::size_t row_of(Entity entity) const;
     [[nodiscard]] void* find(Entity entity) const;
 
+    /// Sets each of `found` to what `find` gives for that one of `entities`.
+    void find_all(std::span<const Entity> entities, void** found) const;
+
     /// The component of `entity`, which must be alive; a new one if it had none.
     void* add(Entity entity);
 

@@ -8,24 +8,25 @@
 namespace galley {
 namespace {
 
-/// Finds the entities that several pools have in common. It follows the rows of the smallest, and
-/// looks an entity up in the others only where their rows stop agreeing with those: pools that were
-/// filled together, as a level's are, are then walked like parallel arrays.
+/// Finds the entities that several pools have in common, following the rows of the smallest. Pools
+/// that were filled together, as a level's are, agree row by row, and are walked like parallel
+/// arrays. Where they do not, a batch of entities is looked up at once, so that the cache misses
+/// overlap.
 struct Join {
+    static constexpr std::size_t batch_size = 128;
+    static constexpr std::size_t short_run = 8;
+
     std::span<const ComponentPool* const> pools;
     FunctionRef<void(const ComponentRun&)> visit;
 
-    /// Visits the longest run at the start of `entities`, and gives how many it has dealt with.
-    std::size_t visit_run(std::span<const Entity> entities) const {
-        std::array<std::size_t, max_joined_types> rows; // NOLINT: set for each pool
-        for (std::size_t i = 0; i < pools.size(); ++i) {
-            rows[i] = pools[i]->row_of(entities[0]);
-            if (rows[i] == ComponentPool::no_row) return 1;
-        }
+    /// Visits the longest run at the start of `entities`, and gives its length.
+    [[nodiscard]] std::size_t visit_run(std::span<const Entity> entities) const {
         ComponentRun run = {entities};
         for (std::size_t i = 0; i < pools.size(); ++i) {
-            run.first[i] = pools[i]->value(rows[i]);
-            const std::span<const Entity> theirs = pools[i]->owners().subspan(rows[i]);
+            const std::size_t row = pools[i]->row_of(entities[0]);
+            if (row == ComponentPool::no_row) return 0;
+            run.first[i] = pools[i]->value(row);
+            const std::span<const Entity> theirs = pools[i]->owners().subspan(row);
             if (theirs.data() == entities.data()) continue;
             run.entities = {entities.begin(), std::ranges::mismatch(run.entities, theirs).in1};
         }
@@ -33,12 +34,29 @@ struct Join {
         return run.entities.size();
     }
 
+    void visit_batch(std::span<const Entity> entities) const {
+        void* found[max_joined_types][batch_size];
+        for (std::size_t i = 0; i < pools.size(); ++i) pools[i]->find_all(entities, found[i]);
+        ComponentRun run;
+        for (std::size_t at = 0; at < entities.size(); ++at) {
+            std::size_t i = 0;
+            for (; i < pools.size() && found[i][at]; ++i) run.first[i] = found[i][at];
+            run.entities = entities.subspan(at, 1);
+            if (i == pools.size()) visit(run);
+        }
+    }
+
     void visit_all(std::span<const Entity> entities) const {
+        const auto next = [&](std::size_t n) { return entities.first(std::min(n, entities.size())); };
         // One pool may agree for long where another does not, so comparing is bounded.
         for (std::size_t reach = entities.size(); !entities.empty();) {
-            const std::size_t done = visit_run(entities.first(std::min(reach, entities.size())));
-            entities = entities.subspan(done);
-            reach = 2 * done + 8;
+            const std::size_t length = visit_run(next(reach));
+            entities = entities.subspan(length);
+            reach = 2 * length + batch_size;
+            if (length > short_run) continue;
+            const std::span<const Entity> batch = next(batch_size);
+            visit_batch(batch);
+            entities = entities.subspan(batch.size());
         }
     }
 };

@@ -225,6 +225,32 @@ TEST(World, RestoresASnapshotWithItsFuture) {
     expect_same(editor.world, editor.model);
 }
 
+TEST(World, JoinsPoolsWhetherTheirRowsAgreeOrNot) {
+    for (const std::size_t odds : {2U, 20U, 200U, 100'000U}) {
+        Dice dice(odds);
+        World world;
+        Entities all(2000), wanted, visited;
+        for (Entity& entity : all) {
+            entity = world.create();
+            world.add<Count>(entity).value = std::int32_t(entity.id);
+            if (!dice.one_in(odds)) world.add<Camera>(entity).priority = std::int32_t(entity.id);
+            if (!dice.one_in(odds)) world.add<Links>(entity).target = entity;
+        }
+        for (const Entity entity : all) {
+            if (dice.one_in(odds)) world.remove<Count>(entity);
+            if (world.components(entity).size() == 3) wanted.push_back(entity);
+        }
+        world.each<Camera, const Count, Links>(
+            [&](Entity entity, Camera& camera, const Count& count, Links& links) {
+                EXPECT_TRUE(links.target == entity && camera.priority == count.value &&
+                            count.value == std::int32_t(entity.id));
+                visited.push_back(entity);
+            });
+        std::ranges::sort(visited);
+        EXPECT_EQ(visited, wanted);
+    }
+}
+
 TEST(World, IgnoresStaleHandlesAndNone) {
     World world;
     wear(world);

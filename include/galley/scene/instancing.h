@@ -20,7 +20,7 @@ struct BakeOptions {
     std::optional<FunctionRef<std::string_view(Entity)>> key_of = {};
 };
 
-/// The payload of a `LVL` or a `PFB`. Worlds with the same hash and folders give the same bytes.
+/// The payload of a `LVL` or a `PFB`. Equal worlds give equal bytes, whatever their handles.
 ///
 /// It drops what `Authoring` marks, and that component: an editor-only entity with its descendants,
 /// and a folder, whose children take its place and are inactive if it was. A reference to an entity

@@ -1,0 +1,1 @@
+galley_benchmark(world SOURCES world_bench.cpp USES galley_scene EnTT::EnTT)
