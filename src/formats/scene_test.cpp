@@ -79,9 +79,9 @@ struct Draft {
 Buffer with_chunk(const Buffer& payload, ChunkTag tag, Bytes bytes) {
     std::vector<Chunk> chunks = {{tag, bytes}};
     const ChunkView old = must(ChunkView::open(payload));
-    for (const ChunkTag kept : std::initializer_list<ChunkTag>{
-             "LEVL", "NAME", "ENTS", "TEXT", "TAGS", "SCHM", "COLS", "SETS", "OWNR", "RECS", "KEYS",
-             "KTXT"}) {
+    for (const ChunkTag kept :
+         std::initializer_list<ChunkTag>{"LEVL", "NAME", "ENTS", "TEXT", "TAGS", "SCHM", "COLS",
+                                         "SETS", "OWNR", "RECS", "KEYS", "KTXT"}) {
         chunks.push_back({kept, *old.find(kept)});
     }
     return write_chunks(chunks);

@@ -149,8 +149,10 @@ TEST_F(Loading, GivesAModelWithAllThatItNeedsFromAHostFolder) {
 TEST_F(Loading, GivesALevelWithItsPrefabsAndData) {
     const auto scene = [](SceneKind kind) {
         const auto entity = [](std::size_t) { return SceneEntity{"top"}; };
-        return must(write_scene(
-            {.kind = kind, .entity_count = 1, .entity = entity, .schema = RecordWriter().schema()}));
+        return must(write_scene({.kind = kind,
+                                 .entity_count = 1,
+                                 .entity = entity,
+                                 .schema = RecordWriter().schema()}));
     };
     const std::string motto = "ahoy";
     AssetType older = Level::type();

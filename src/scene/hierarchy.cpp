@@ -92,7 +92,7 @@ void Hierarchy::set_name(Entity entity, std::string_view name) {
     dead_characters_ += node.name_size;
     node.name_offset = names_.size();
     node.name_size = static_cast<std::uint32_t>(name.size());
-    names_.append(name.data(), node.name_size); // first, since `name` may be another entity's
+    names_ += name; // before compacting, since `name` may be another entity's
     if (dead_characters_ > names_.size() / 2 + nodes_.size()) compact_names();
 }
 

@@ -154,13 +154,16 @@ TEST(Instancing, WritesNameNestingKeysAndAssets) {
     world.add<Links>(world.create("gate", boat)).next = {"assets:/Game/Sea"};
     const RecordAsset preload[] = {{"assets:/Game/Horn", any_type}, {"assets:/Game/Boat", "MDL"}};
     std::string key;
-    const auto key_of = [&](Entity e) -> std::string_view { return key = concat(world.name(e), 1); };
+    const auto key_of = [&](Entity e) -> std::string_view {
+        return key = concat(world.name(e), 1);
+    };
 
     const Buffer payload = must(bake(world, {boat, "Ferry", 3, preload, key_of}));
     const PrefabView prefab = must(PrefabView::open(payload));
     EXPECT_EQ(concat(prefab.name(), prefab.nesting(), prefab.key(0), prefab.key(1)),
               "Ferry3boat1gate1");
-    const RecordAsset staged[] = {{"assets:/Game/Sea", "LVL", EdgeKind::soft}, preload[1], preload[0]};
+    const RecordAsset staged[] = {
+        {"assets:/Game/Sea", "LVL", EdgeKind::soft}, preload[1], preload[0]};
     EXPECT_TRUE(std::ranges::equal(prefab.assets(), staged));
 }
 
@@ -219,11 +222,11 @@ TEST(Instancing, ReadsWhatWasCookedForAnOlderType) {
 
 TEST(Instancing, ReadsAPackedTypeWhoseFieldsChangedPlaces) {
     TypeStore store;
-    const TypeInfo& swapped = *must(
-        store.structure({.name = "Transform",
-                         .fields = {{.name = "scale", .type = &type_of<Float3>()},
-                                    {.name = "rotation", .type = &type_of<Float4>()},
-                                    {.name = "position", .type = &type_of<Float3>()}}}));
+    const TypeInfo& swapped =
+        *must(store.structure({.name = "Transform",
+                               .fields = {{.name = "scale", .type = &type_of<Float3>()},
+                                          {.name = "rotation", .type = &type_of<Float4>()},
+                                          {.name = "position", .type = &type_of<Float3>()}}}));
     const Transform transform = {{1, 2, 3}, {0, 1, 0, 0}, {4, 5, 6}};
     World source, world;
     must(from_node(swapped, to_node(transform), source.add(source.create(), swapped)));

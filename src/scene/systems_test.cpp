@@ -38,9 +38,10 @@ TEST(Schedule, NamesWhatIsWrong) {
                            ": 'a' after 'b' after 'c' after 'a'"));
     EXPECT_TRUE(fails_with(Schedule::make({{.name = "a", .run = nothing, .after = {"a"}}}),
                            "'a' after 'a'"));
-    EXPECT_TRUE(fails_with(
-        Schedule::make({{"physics", nothing}, {.name = "a", .run = nothing, .before = {"phisics"}}}),
-        "'a' runs before 'phisics', which does not exist: did you mean 'physics'?"));
+    EXPECT_TRUE(
+        fails_with(Schedule::make({{"physics", nothing},
+                                   {.name = "a", .run = nothing, .before = {"phisics"}}}),
+                   "'a' runs before 'phisics', which does not exist: did you mean 'physics'?"));
     EXPECT_TRUE(fails_with(Schedule::make({{"a", nothing}, {"a", nothing}}), "two systems"));
     EXPECT_TRUE(fails_with(Schedule::make({{"a"}}), "'a' has no code"));
 }
@@ -67,7 +68,8 @@ TEST(Schedule, RunsReadersAtOnceAndExclusiveSystemsOnTheCallingThread) {
 System mixer(std::string name, const TypeInfo& from, const TypeInfo& to) {
     const auto run = [&from, &to](const SystemContext& context) {
         context.world.each(to, [&](Entity entity, void* value) {
-            const auto* source = static_cast<const std::uint32_t*>(context.world.find(entity, from));
+            const auto* source =
+                static_cast<const std::uint32_t*>(context.world.find(entity, from));
             auto& number = *static_cast<std::uint32_t*>(value);
             number = number * 31 + (source ? *source : 0) + entity.id;
         });
@@ -95,7 +97,8 @@ TEST(Schedule, GivesTheResultOfTheSerialOrder) {
         for (std::size_t i = 0; i < 24; ++i) {
             const TypeInfo& from = *dice.among(types);
             systems.push_back(mixer(concat(i), from, *dice.among(types)));
-            if (dice.one_in(10)) systems.back() = {.name = concat(i), .run = grow, .exclusive = true};
+            if (dice.one_in(10))
+                systems.back() = {.name = concat(i), .run = grow, .exclusive = true};
             if (i > 0 && dice.one_in(4)) systems.back().before = {concat(dice.below(i))};
         }
         const Schedule schedule = must(Schedule::make(std::move(systems)));
@@ -133,14 +136,16 @@ TEST(WorldMatrices, AllAtOnceEqualEachAlone) {
     while (entities.size() < 300) {
         entities.push_back(world.create({}, dice.among(entities)));
         if (dice.one_in(4)) continue;
-        dice.fill(type_of<Float3>(), &world.add<Transform>(entities.back()).translation, {}, {-9, 9});
+        dice.fill(type_of<Float3>(), &world.add<Transform>(entities.back()).translation, {},
+                  {-9, 9});
         dice.fill(type_of<Float4>(), &world.add<Transform>(entities.back()).rotation, {}, {1, 9});
     }
     WorldMatrices matrices;
     const Schedule schedule = must(Schedule::make({matrices.system()}));
     for (int frame = 0; frame < 2; ++frame) {
         schedule.run(world, 0);
-        for (const Entity entity : entities) EXPECT_EQ(matrices[entity], world_matrix(world, entity));
+        for (const Entity entity : entities)
+            EXPECT_EQ(matrices[entity], world_matrix(world, entity));
         world.destroy(entities[3]);
     }
 }

@@ -47,7 +47,9 @@ struct Join {
     }
 
     void visit_all(std::span<const Entity> entities) const {
-        const auto next = [&](std::size_t n) { return entities.first(std::min(n, entities.size())); };
+        const auto next = [&](std::size_t n) {
+            return entities.first(std::min(n, entities.size()));
+        };
         // One pool may agree for long where another does not, so comparing is bounded.
         for (std::size_t reach = entities.size(); !entities.empty();) {
             const std::size_t length = visit_run(next(reach));
