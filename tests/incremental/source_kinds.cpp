@@ -163,6 +163,17 @@ std::string write_level(const Author& author) {
                   path_or_address(author, "prefab"), R"("}]})");
 }
 
+/// In any syntax. A `Buoy` changes with the tools, and a `Boy` asks which types there are.
+std::string write_data_document(const Author& author) {
+    if (author.dice.percent(30)) return concat("type: ", author.dice.one_of({"Buoy", "Boy"}));
+    const std::string map = author.mention_asset({"png", "texture"});
+    const std::string extra = author.mention_asset({"data", "bed", "gltf", "txt"});
+    if (author.dice.percent(30)) return concat("<Voyage map='", map, "' extras='", extra, "'/>");
+    if (author.dice.percent(50))
+        return concat("type = 'Voyage'\nmap = '", map, "'\nextras = ['", extra, "']");
+    return concat(R"({"type": "Voyage", "map": ")", map, R"(", "extras": [")", extra, "\"]}");
+}
+
 std::string write_text(const Author& author) {
     return std::string(author.dice.one_of({"", "one\n", "two\n", "text one\n"}));
 }
@@ -190,6 +201,7 @@ std::span<const SourceKind> source_kinds() {
         {"prefab", 3, {"buoy", "mast"}, write_prefab},
         {"xml", 1, {"buoy", "sail"}, write_xml},
         {"level", 1, {"dock"}, write_level},
+        {"data", 2, {"trip", "tour"}, write_data_document, {R"(data.syntax = "yaml")"}},
         {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
     };
     return kinds;

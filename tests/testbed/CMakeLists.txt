@@ -1,6 +1,6 @@
 # Processors for tests, and galley with them built in. Nothing here is for users.
 
-add_library(galley_testbed STATIC script.cpp testbed.cpp)
+add_library(galley_testbed STATIC game_types.cpp script.cpp testbed.cpp)
 target_include_directories(galley_testbed PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(galley_testbed PUBLIC galley_builtin galley_cook_project)
 

@@ -1,6 +1,7 @@
 #include "testbed/script.h"
 
 #include "processors/builtin/builtin.h"
+#include "testbed/game_types.h"
 
 #include <galley/core/text.h>
 
@@ -89,6 +90,7 @@ const Toolset& make_toolset(const Build& build) {
     Toolset& toolset = tools().toolset = {handlers, builtin_types()};
     for (std::size_t i = 0; i < handlers.size(); ++i)
         toolset.handlers[i].process = observed_processors.at(i);
+    add_game_types(toolset.types);
     if (build.buoy_fields == 1) (void)toolset.types.add(type_of<LightBuoy>());
     if (build.buoy_fields == 2) (void)toolset.types.add(type_of<TallBuoy>());
     if (build.buoy_fields == 3) (void)toolset.types.add(type_of<HeavyBuoy>());

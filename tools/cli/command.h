@@ -58,5 +58,7 @@ public:
 [[nodiscard]] std::unique_ptr<Command> verify_command();
 [[nodiscard]] std::unique_ptr<Command> mv_command();
 [[nodiscard]] std::unique_ptr<Command> gc_command();
+[[nodiscard]] std::unique_ptr<Command> fmt_command();
+[[nodiscard]] std::unique_ptr<Command> schema_command();
 
 } // namespace galley

@@ -46,8 +46,9 @@ ExitStatus load_and_run(Command& command, Invocation& invocation) {
 
 ExitStatus run(Invocation& invocation, int argc, char** argv) {
     const std::unique_ptr<Command> commands[] = {
-        init_command(), cook_command(),  ls_command(),     inspect_command(), export_command(),
-        why_command(),  graph_command(), verify_command(), mv_command(),      gc_command(),
+        init_command(),   cook_command(), ls_command(),    inspect_command(),
+        export_command(), why_command(),  graph_command(), verify_command(),
+        mv_command(),     gc_command(),   fmt_command(),   schema_command(),
     };
     const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);

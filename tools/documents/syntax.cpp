@@ -73,6 +73,10 @@ std::optional<DocumentSyntax> syntax_of(Bytes head) {
     }
 }
 
+std::string_view document_libraries() {
+    return GALLEY_DOCUMENT_LIBRARIES;
+}
+
 Result<DataNode> read_tree(Bytes bytes, DocumentSyntax syntax, const DocumentOptions& options) {
     switch (syntax) {
     case DocumentSyntax::json: return read_json(bytes, options);

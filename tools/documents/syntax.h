@@ -19,4 +19,7 @@ enum class DocumentSyntax : std::uint8_t { json, toml, yaml, xml };
 [[nodiscard]] Result<DataNode> read_tree(Bytes bytes, DocumentSyntax syntax,
                                          const DocumentOptions& options = {});
 
+/// The libraries behind those readers with their versions, for `Handler::libraries`.
+[[nodiscard]] std::string_view document_libraries();
+
 } // namespace galley

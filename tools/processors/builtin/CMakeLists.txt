@@ -1,1 +1,1 @@
-galley_layer(builtin USES texture texture_documents model raw scene_documents)
+galley_layer(builtin USES texture texture_documents model raw data_documents scene_documents)

@@ -1,5 +1,7 @@
 #include "processors/builtin/builtin.h"
 
+#include "processors/data/data_export.h"
+#include "processors/data/data_processor.h"
 #include "processors/model/model_processor.h"
 #include "processors/model/model_summary.h"
 #include "processors/raw/raw_processor.h"
@@ -16,9 +18,10 @@
 namespace galley {
 
 std::vector<Handler> builtin_handlers() {
-    return {texture_handler(), texture_document_handler(), atlas_handler(),
-            model_handler(),   prefab_handler(),           level_handler(),
-            raw_handler()};
+    return {texture_handler(), texture_document_handler(),
+            atlas_handler(),   model_handler(),
+            prefab_handler(),  level_handler(),
+            data_handler(),    raw_handler()};
 }
 
 TypeRegistry builtin_types() {
@@ -34,6 +37,7 @@ Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
     if (type == "MSH") return describe_mesh(payload);
     if (type == "MIN") return describe_material(payload);
     if (type == "PFB" || type == "LVL") return describe_scene(payload);
+    if (type == "DAT") return describe_data(payload);
     return DataNode::object();
 }
 
@@ -43,6 +47,7 @@ Result<Buffer> export_payload(TypeCode type, Bytes payload, std::string_view ext
     if (part.mip || part.layer || part.face)
         return Error{ErrorCode::invalid, "only a texture has mips, layers and faces"};
     if (type == "PFB" || type == "LVL") return export_scene(payload, extension, builtin_types());
+    if (type == "DAT") return export_data(payload, extension);
     if (type == raw_type().code) return to_buffer(payload);
     return Error{ErrorCode::unsupported,
                  concat("an asset of the type ", type.text(), " cannot be exported")};

@@ -91,6 +91,7 @@ std::string spell_in_xml(std::string_view path, std::string_view lead, std::stri
     const std::string value = is_whole ? std::string(path) : escape_list_item(path);
     const std::string_view closer = rest.substr(rest.size() - (is_whole ? 1 : 0));
     rest.remove_suffix(closer.size());
+    if (is_whole) lead = lead.substr(0, lead.rfind(opener) + 1); // spaces were the old path's
 
     std::string escaped = escape_xml_value(value, opener == '\'' ? '\'' : '"');
     if (opener == ',') { // either kind of quote may be around the list
@@ -144,9 +145,9 @@ void PathLister::note_lists(const DataNode& node) {
 
 Result<std::vector<WrittenPath>> PathLister::finish(Bytes source, DocumentSyntax syntax) && {
     std::ranges::sort(lists_);
-    std::ranges::sort(mentions_);
-    // An alias of YAML makes many references of one string.
-    mentions_.erase(std::ranges::unique(mentions_).begin(), mentions_.end());
+    std::ranges::stable_sort(mentions_, {}, &Mention::place);
+    if (syntax == DocumentSyntax::yaml) // an alias makes many references of one string
+        mentions_.erase(std::ranges::unique(mentions_).begin(), mentions_.end());
 
     // XML in Latin-1 is the one document that can be read but not edited.
     const Result<std::string> decoded = decode_text(source);
@@ -159,17 +160,21 @@ Result<std::vector<WrittenPath>> PathLister::finish(Bytes source, DocumentSyntax
 
     std::vector<WrittenPath> paths;
     paths.reserve(mentions_.size());
+    std::size_t end = 0; // of the last spelling
     for (const auto& [place, value] : mentions_) {
         WrittenPath& written = paths.emplace_back(split_reference(value).path);
         written.position = {place.first, place.second};
         if (!decoded || place.first == 0) continue; // a migration has made it up
-        const std::size_t offset = cursor.offset_at(written.position);
+        std::size_t offset = cursor.offset_at(written.position);
+        if (offset < end) // the items of a list in XML's text all have its position
+            offset = std::min(text.find_first_not_of(", ", end), text.size());
         const std::string_view spelling = syntax == DocumentSyntax::xml
                                               ? xml_spelling(text, offset, value, starts_list)
                                               : string_spelling(text.substr(offset), value, syntax);
         if (spelling.empty()) continue;
-        written.position =
-            cursor.position_at(static_cast<std::size_t>(spelling.data() - text.data()));
+        const auto start = static_cast<std::size_t>(spelling.data() - text.data());
+        end = start + spelling.size();
+        written.position = cursor.position_at(start);
         written.spelling = spelling;
     }
     return paths;

@@ -25,7 +25,7 @@ private:
         std::pair<std::uint32_t, std::uint32_t> place; ///< line and column
         std::string text;
 
-        friend auto operator<=>(const Mention&, const Mention&) = default;
+        friend bool operator==(const Mention&, const Mention&) = default;
     };
 
     void note_lists(const DataNode& node);

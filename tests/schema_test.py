@@ -1,0 +1,136 @@
+"""galley schema: an independent validator must agree with the cooker, document by document."""
+
+import copy
+import json
+import subprocess
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from support.galley import ProjectTest, main
+from support.samples import picture
+
+# Debian's python3-jsonschema belongs to the system's Python, which is not the one that runs this.
+SYSTEM_PYTHON = "/usr/bin/python3"
+VALIDATOR = """
+import json, sys
+from jsonschema import Draft7Validator
+schema, documents = json.load(sys.stdin)
+Draft7Validator.check_schema(schema)
+print(json.dumps([Draft7Validator(schema).is_valid(each) for each in documents]))
+"""
+
+# Any string that may land in a reference names an asset: a schema cannot know which exist.
+ODD_VALUES = [None, True, 0, 1, 2, 3, 4.0, 2.5, 41, -1, 1e39, 2**63, "", "calm", [], [1, 2, 3], {}]
+ODD_KEYS = ["type", "_type", "_version", "hands", "horsepower", "kilowatts", "colour"]
+
+
+def containers(value: object) -> Iterator[dict | list]:
+    if isinstance(value, dict | list):
+        yield value
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from containers(inner)
+
+
+def variations(document: dict) -> Iterator[dict]:
+    """The document, and each that differs from it in one value or key."""
+    yield document
+    for number, place in enumerate(containers(document)):
+        keys = list(place) if isinstance(place, dict) else range(len(place))
+        changes = [(key, value) for key in keys for value in [*ODD_VALUES, ...]]
+        if isinstance(place, dict):
+            changes += [(key, value) for key in ODD_KEYS for value in (1, 2)]
+        for key, value in changes:
+            changed = copy.deepcopy(document)
+            target = list(containers(changed))[number]
+            if value is ...:
+                del target[key]
+            else:
+                target[key] = value
+            yield changed
+
+
+class Schema(ProjectTest):
+    def schema(self, name: str) -> dict:
+        return json.loads(Path(self.project.run("schema")["files"][name]).read_text("utf-8"))
+
+    def verdicts(self, name: str, documents: list) -> list[bool]:
+        probe = [SYSTEM_PYTHON, "-I", "-c", "import jsonschema"]
+        if not Path(SYSTEM_PYTHON).exists() or subprocess.run(probe, check=False).returncode != 0:
+            self.skipTest("the validator python3-jsonschema is not installed")
+        given = json.dumps([self.schema(name), documents])
+        return json.loads(subprocess.check_output([*probe[:3], VALIDATOR], input=given, text=True))
+
+    def assert_agrees(self, name: str, samples: list[dict]) -> None:
+        """Variations of `samples` are valid if and only if they cook."""
+        documents = [each for sample in samples for each in variations(sample)]
+        verdicts = self.verdicts(name, documents)
+        self.project.write({f"{i}.{name}": json.dumps(each) for i, each in enumerate(documents)})
+        self.project.cook(status=1)
+        cooked = self.project.assets()
+        differing = [(valid, documents[i]) for i, valid in enumerate(verdicts) if valid != (str(i) in cooked)]
+        self.assertFalse(differing)
+        self.assertGreater(min(verdicts.count(True), verdicts.count(False)), 50)
+
+    def test_data(self):
+        self.project.write({"glow.png": picture()})
+        voyage = {
+            "$schema": "x", "type": "Voyage", "title": "a", "by_night": True, "crew": 2, "fare": 1,
+            "weather": "stormy", "start": [0, 0, 0], "seed": 1, "motor": {"horsepower": 1},
+            "stops": [{"port": "a", "flag": "glow.png"}], "extras": ["glow.png"], "ship": None,
+        }
+        others = [
+            {"_type": "Trip", "hands": 3},
+            {"type": "Motor", "_version": 2, "kilowatts": 1},
+            {"_type": "Beacon", "type": "dim"},
+            {"type": "Beacon"},
+        ]
+        self.assert_agrees("data", [voyage, *others])
+
+    def test_an_editor_gets_docs_defaults_and_former_names(self):
+        cases = self.schema("data")["else"]["allOf"]
+        [voyage] = [case["then"] for case in cases if "Trip" in case["if"]["properties"]["type"]["enum"]]
+        crew = {"type": "integer", "minimum": 1, "maximum": 40}
+        fields = voyage["properties"]
+        self.assertEqual(fields["crew"], crew | {"description": "How many hands.", "default": 4})
+        self.assertTrue(fields["hands"]["deprecated"])
+        self.assertEqual(fields["weather"]["enumDescriptions"], ["No wind.", ""])
+
+    def test_settings(self):
+        settings = [
+            "", "ignore = false", "ignore = 1", "processor = 'raw'", "processor = 'row'",
+            "labels = 'a'", "labels = ['a']", "labels = [1]", "depends = []", "keep_extension = true",
+            "address = 'assets:/b'", "address = 'b'", "texture.mips = false", "texture.mips = 2",
+            "texture.role = 'x'", "mips = true", "data.syntax = 'xml'", "target.ps.raw = {}",
+            "target.PS.ignore = true", "target.a-server = {}", "target.a.target.b = {}",
+        ]
+        projects = [f"[[rule]]\nmatch = 'game:/**'\n{each}" for each in settings] + [
+            "galley = '0.1'", "galley = 1", "roots = ['game:/**']", "root = []", "[[rule]]", "[rule]",
+            "mounts.game = '.'", "[mounts]", "cache.max_size = '1 GiB'", "cache.size = 1",
+            "group.a = {match = 'game:/*', ship = false, budget = 9, exclude_from = ['server']}",
+            "group.a.ship = true", "limits.memory = true", "limits.image_side = 0", "limits.x = 1",
+        ]
+        # Galley lists the limits that it knows, so one that the schema lacks is noticed.
+        self.project.write({"galley.toml": "limits.xxxxxx = 1"})
+        limits = self.project.text("ls", status=2).err
+        self.project.write({"galley.toml": "", "a.txt": "a"})
+        known = self.schema("project")["properties"]["limits"]["properties"]
+        self.assertEqual(limits.count(", ") + limits.count(" or ") + 1, len(known), limits)
+        projects += [f"limits.{key} = 2000000000" for key in known]
+
+        for name, file, texts in (("sidecar", "a.txt.metadata", settings), ("project", "galley.toml", projects)):
+            verdicts = self.verdicts(name, [tomllib.loads(text) for text in texts])
+            for text, is_valid in zip(texts, verdicts, strict=True):
+                self.project.write({file: text})
+                self.assertEqual(self.project.cook(status=None).status == 0, is_valid, text)
+            self.project.write({file: ""})
+
+    def test_with_a_folder_it_needs_no_project(self):
+        self.project.remove("galley.toml")
+        self.project.run("schema", status=2)
+        self.assertIn("out/data.schema.json\n", self.project.text("schema", "-o", "out").out)
+        self.project.run("fmt", "--check", "out")
+
+
+if __name__ == "__main__":
+    main()
