@@ -2,6 +2,7 @@
 
 import copy
 import json
+import re
 import subprocess
 import tomllib
 from collections.abc import Iterator
@@ -20,8 +21,8 @@ Draft7Validator.check_schema(schema)
 print(json.dumps([Draft7Validator(schema).is_valid(each) for each in documents]))
 """
 
-# Any string that may land in a reference names an asset: a schema cannot know which exist.
 ODD_VALUES = [None, True, 0, 1, 2, 3, 4.0, 2.5, 41, -1, 1e39, 2**63, "", "calm", [], [1, 2, 3], {}]
+NOT_THERE = re.compile("does not exist|there is no asset|has no object|to remove")
 ODD_KEYS = ["type", "_type", "_version", "hands", "horsepower", "kilowatts", "colour"]
 
 
@@ -62,15 +63,18 @@ class Schema(ProjectTest):
         return json.loads(subprocess.check_output([*probe[:3], VALIDATOR], input=given, text=True))
 
     def assert_agrees(self, name: str, samples: list[dict]) -> None:
-        """Variations of `samples` are valid if and only if they cook."""
+        """Variations of `samples` are valid if and only if they cook, but for names that lead nowhere."""
         documents = [each for sample in samples for each in variations(sample)]
         verdicts = self.verdicts(name, documents)
         self.project.write({f"{i}.{name}": json.dumps(each) for i, each in enumerate(documents)})
-        self.project.cook(status=1)
-        cooked = self.project.assets()
-        differing = [(valid, documents[i]) for i, valid in enumerate(verdicts) if valid != (str(i) in cooked)]
+        errors = dict(self.project.cook(status=1).messages("error"))
+        differing = []
+        for i, is_valid in enumerate(verdicts):
+            error = errors.get(f"{i}.{name}")
+            if is_valid == (error is not None) and not (is_valid and NOT_THERE.search(error)):
+                differing.append((error, documents[i]))
         self.assertFalse(differing)
-        self.assertGreater(min(verdicts.count(True), verdicts.count(False)), 50)
+        self.assertGreater(min(len(documents) - len(errors), verdicts.count(False)), 50)
 
     def test_data(self):
         self.project.write({"glow.png": picture()})
@@ -86,6 +90,22 @@ class Schema(ProjectTest):
             {"type": "Beacon"},
         ]
         self.assert_agrees("data", [voyage, *others])
+
+    def test_level(self):
+        prefab = """<Prefab><GameObject><Component type="Light"/>
+                    <Children><GameObject name="lamp"/></Children></GameObject></Prefab>"""
+        self.project.write({"glow.png": picture(), "buoy.prefab": prefab})
+        light = {"type": "Light", "intensity": 2}
+        parts = [
+            {"name": "a", "id": "b", "isActive": False, "tags": ["c"], "components": [light]},
+            {"folder": "a", "editorOnly": False, "children": [{}]},
+            {"prefab": "buoy.prefab", "remove": ["Light"], "overrides": [{"target": "lamp"}]},
+            {"prefab": "buoy.prefab", "overrides": [{"target": "lamp", "deleted": False, "children": [{}]}]},
+            {"name": "Ada", "components": [{"type": "Voyage", "ship": "Ada"}]},
+            {"editorOnly": True, "note": "for the editor alone"},
+        ]
+        level = {"$schema": "x", "version": 1, "name": "a", "preload": ["glow.png"], "settings": [light]}
+        self.assert_agrees("level", [level, *({"objects": [part]} for part in parts)])
 
     def test_an_editor_gets_docs_defaults_and_former_names(self):
         cases = self.schema("data")["else"]["allOf"]

@@ -5,6 +5,7 @@
 #include "os/disk.h"
 #include "os/path.h"
 #include "processors/data/data_document.h"
+#include "processors/data/level_schema.h"
 
 #include <galley/core/text.h>
 
@@ -19,6 +20,7 @@ struct SchemaFile {
 
 std::vector<SchemaFile> schemas_of(const Toolset& toolset) {
     return {{"data", "A .data document of Galley", data_schema(toolset.types)},
+            {"level", "A .level or .prefab document of Galley", level_schema(toolset.types)},
             {"project", "galley.toml", project_schema(toolset)},
             {"sidecar", "A .metadata sidecar of Galley", sidecar_schema(toolset)}};
 }
