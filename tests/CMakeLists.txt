@@ -16,3 +16,4 @@ galley_cli_test(art_folder commands damage export inputs kill mv names partial r
 galley_cli_test(astc images models texture_documents textures)
 galley_cli_test(cache claims queries references verify)
 galley_cli_test(data fmt schema)
+galley_cli_test(syngine)

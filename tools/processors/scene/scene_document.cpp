@@ -3,8 +3,11 @@
 #include "documents/json.h"
 #include "documents/xml_file.h"
 #include "processors/data/written_paths.h"
+#include "processors/scene/syngine_paths.h"
 
 #include <galley/core/text.h>
+
+#include <algorithm>
 
 namespace galley {
 namespace {
@@ -76,6 +79,11 @@ bool starts_as_prefab(Bytes head) {
 
 Result<std::vector<WrittenPath>> list_scene_paths(SceneDocument document, Bytes source,
                                                   const TypeRegistry& types) {
+    std::vector<WrittenPath> paths;
+    if (document.syntax == DocumentSyntax::xml) {
+        GALLEY_LET(paths, list_syngine_paths(document.tree, source));
+    }
+
     PathLister lister;
     DataNode& root = document.tree.root;
     Result<void> listed = list_components(root, "settings", types, lister);
@@ -87,7 +95,12 @@ Result<std::vector<WrittenPath>> list_scene_paths(SceneDocument document, Bytes 
     GALLEY_TRY(std::move(listed));
     if (const DataNode* preload = root.find("preload"))
         GALLEY_TRY(lister.add_all(type_of<std::vector<AssetRef<void>>>(), *preload));
-    return std::move(lister).finish(source, document.syntax);
+    GALLEY_LET(const auto named, std::move(lister).finish(source, document.syntax));
+    paths.insert(paths.end(), named.begin(), named.end());
+    std::ranges::stable_sort(paths, {}, [](const WrittenPath& written) {
+        return std::pair(written.position.line, written.position.column);
+    });
+    return paths;
 }
 
 } // namespace galley

@@ -4,9 +4,11 @@
 #include "processors/scene/scene_processor.h"
 
 #include "processors/data/references.h"
-#include "processors/data/written_paths.h"
 #include "processors/scene/scene_document.h"
 #include "processors/scene/scene_export.h"
+#include "processors/scene/syngine.h"
+#include "processors/scene/syngine_numbering.h"
+#include "processors/scene/syngine_paths.h"
 
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>
@@ -118,6 +120,8 @@ Result<void> process(Context& context) {
     const auto find_type = [&](std::string_view name) { return sources.type(name); };
     GALLEY_LET(SceneDocument document,
                read_scene_document(context.source(), Kind, find_type, limits));
+    if (document.syntax == DocumentSyntax::xml)
+        GALLEY_TRY(translate_syngine(document.tree, context));
 
     World world;
     GALLEY_LET(const LoadedScene loaded, load_scene(world, std::move(document.tree), sources,
@@ -159,11 +163,12 @@ Handler scene_handler(std::string_view name, const AssetType& type) {
     return {.name = name,
             .code_hash = scene_documents_code_hash,
             .extensions = {name},
+            .settings = {{PrefabSettings::section, &type_of<PrefabSettings>()}},
             .types = {type},
             .process = process<Kind>,
             .estimate_memory = estimate_memory,
             .list_paths = list_paths<Kind>,
-            .spell_path = spell_reference};
+            .spell_path = spell_scene_path};
 }
 
 } // namespace
