@@ -112,7 +112,7 @@ class Formats(TextureTest):
         self.add("crate.gltf", model_with(saved(source)).encode())
         self.cook()
         before = stamps(self.project.root)
-        for name in ("scan", "packed", "sheet#texture", "crate#texture/Wood"):
+        for name in ("scan", "packed", "sheet", "sheet#texture", "crate#texture/Wood"):
             address = f"assets:/Game/{name}"
             theirs = Image.open(io.BytesIO(self.export(address, "dds"))).convert("RGB")
             self.assertAlmostEqual(self.inspect(address)["psnr"], psnr(theirs, source), delta=0.01)

@@ -2,6 +2,8 @@
 
 #include "os/path.h"
 
+#include <galley/formats/atlas.h>
+
 namespace galley {
 namespace {
 
@@ -36,6 +38,14 @@ DataNode entry_facts(const Project& project, const SourceTree& sources,
                              {"hash", entry.hash.hex()},
                              {"labels", std::move(labels)},
                              {"dependencies", std::move(dependencies)}});
+}
+
+Result<CatalogEntry> through_atlas(const CookedContent& content, const CatalogEntry& entry) {
+    if (entry.type != AtlasView::type()) return entry;
+    GALLEY_LET(const Buffer payload, content.payload_of(entry));
+    GALLEY_LET(const AtlasView atlas, AtlasView::open(payload));
+    GALLEY_LET(const std::size_t texture, content.find(atlas.texture()));
+    return content.catalog().entry(texture);
 }
 
 } // namespace galley

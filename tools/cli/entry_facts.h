@@ -10,4 +10,8 @@ namespace galley {
 [[nodiscard]] DataNode entry_facts(const Project& project, const SourceTree& sources,
                                    const CookedContent& content, std::size_t index);
 
+/// `entry`, or that of its texture if it is an atlas.
+[[nodiscard]] Result<CatalogEntry> through_atlas(const CookedContent& content,
+                                                 const CatalogEntry& entry);
+
 } // namespace galley

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/entry_facts.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
 #include "cook/external_tools.h"
@@ -9,7 +10,6 @@
 #include "processors/builtin/builtin.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/atlas.h>
 #include <galley/jobs/job_system.h>
 
 #include <algorithm>
@@ -38,17 +38,6 @@ Result<void> check_is_no_source(const Invocation& invocation, const std::string&
         concat(file, " is a file of the project; name another, or replace it with --force")};
 }
 
-/// The asset that `name` means, or its texture if that is an atlas.
-Result<CatalogEntry> entry_to_export(const CookedContent& content, std::string_view name) {
-    GALLEY_LET(const std::size_t index, content.find(name));
-    CatalogEntry entry = content.catalog().entry(index);
-    if (entry.type != AtlasView::type()) return entry;
-    GALLEY_LET(const Buffer payload, content.payload_of(entry));
-    GALLEY_LET(const AtlasView atlas, AtlasView::open(payload));
-    GALLEY_LET(const std::size_t texture, content.find(atlas.texture()));
-    return content.catalog().entry(texture);
-}
-
 class ExportCommand final : public Command {
 public:
     void declare(Syntax& syntax) override {
@@ -72,7 +61,9 @@ public:
         const Project& project = *invocation.project;
         GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
-        GALLEY_LET(const CatalogEntry entry, entry_to_export(content, name));
+        GALLEY_LET(const std::size_t index, content.find(name));
+        GALLEY_LET(const CatalogEntry entry,
+                   through_atlas(content, content.catalog().entry(index)));
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
         JobSystem jobs;
         ExternalTools tools(project.limits.action_seconds);

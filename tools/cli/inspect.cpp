@@ -108,7 +108,7 @@ public:
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
-        GALLEY_LET(const Buffer payload, content.payload_of(entry));
+        GALLEY_LET(Buffer payload, content.payload_of(entry));
         GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload));
 
         JobSystem jobs;
@@ -116,7 +116,12 @@ public:
         DataNode facts = entry_facts(project, plan.tree(), content, index);
         for (const DataNode::Member& detail : details.members())
             facts.set(detail.key, detail.value);
-        add_recipe(invocation, plan, entry, payload, jobs, facts);
+        GALLEY_LET(const CatalogEntry pictured, through_atlas(content, entry));
+        if (pictured.address != entry.address) {
+            GALLEY_LET(payload, content.payload_of(pictured));
+            GALLEY_TRY(TextureView::open(payload));
+        }
+        add_recipe(invocation, plan, pictured, payload, jobs, facts);
         if (invocation.json) {
             print_json(facts);
         } else {
