@@ -2,6 +2,8 @@
 // `./dev demo` cooks this folder and runs this program.
 
 #include <galley/runtime/registry.h>
+#include <galley/scene/components.h>
+#include <galley/scene/instancing.h>
 
 #include <iostream>
 
@@ -24,6 +26,22 @@ void describe(const galley::Model& model, galley::Registry& assets) {
     }
 }
 
+/// A level that is ready has all that it stages in memory.
+galley::Result<void> enter(const galley::Level& level) {
+    galley::TypeRegistry types; // a game adds its own components
+    GALLEY_TRY(galley::add_builtin_components(types));
+    galley::World world;
+    GALLEY_TRY(galley::instantiate(world, level, types));
+
+    std::cout << "The " << level.name() << " has " << world.size() << " entities, and waiting are";
+    world.each<galley::RigidBody>([&](galley::Entity entity, const galley::RigidBody& body) {
+        std::cout << "\n  " << body.mass << " kg of " << world.name(entity)
+                  << (world.find_named("lantern", entity) ? ", with a lantern" : "");
+    });
+    std::cout << '\n';
+    return {};
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -35,11 +53,13 @@ int main(int argc, char** argv) {
     const auto ferry = assets->load<galley::Model>("assets:/Game/Boats/Ferry");
     const auto planks = assets->load<galley::Texture>("assets:/Game/Textures/planks");
     const auto icons = assets->load<galley::Atlas>("assets:/Game/UI/icons");
-    while (ferry.loading() || planks.loading() || icons.loading())
+    const auto dock = assets->load<galley::Level>("assets:/Game/Scenes/dock");
+    while (ferry.loading() || planks.loading() || icons.loading() || dock.loading())
         assets->update(); // in a game, once a frame
     if (ferry.failed()) return fail(ferry.error());
     if (planks.failed()) return fail(planks.error());
     if (icons.failed()) return fail(icons.error());
+    if (dock.failed()) return fail(dock.error());
 
     std::cout << "The ferry is in, " << ferry->bounds().max[2] - ferry->bounds().min[2]
               << " m from stern to bow:\n";
@@ -50,6 +70,7 @@ int main(int argc, char** argv) {
         std::cout << "She flies a " << flag->width << 'x' << flag->height
                   << " flag from an atlas of " << icons->sprite_count() << " sprites.\n";
     }
-    std::cout << "Those three addresses brought " << assets->held_count() << " assets aboard.\n"
+    if (const auto entered = enter(*dock); !entered) return fail(entered.error());
+    std::cout << "Those four addresses brought " << assets->held_count() << " assets aboard.\n"
               << "Now repaint Textures/planks.png and run the demo again: only that is cooked.\n";
 }

@@ -1,0 +1,215 @@
+"""Prefabs and levels, cooked by the built program. What they mean is tested in src/scene."""
+
+import json
+import xml.etree.ElementTree as ElementTree
+
+from support.galley import ProjectTest, main
+from support.samples import HARBOR
+
+BUOY = """<?xml version="1.0" encoding="utf-8"?>
+<Prefab Version="1.0" Name="buoy">
+  <GameObject name="buoy" isActive="true">
+    <Component type="Transform" position="0,0.5,0" rotation="0,0,0,1" scale="1,1,1"/>
+    <Component type="Mesh" path="game:/props/crate.glb"/>
+    <Children>
+      <GameObject name="lamp" id="light">
+        <Component type="Light" color="1,0,0" range="9"/>
+      </GameObject>
+    </Children>
+  </GameObject>
+</Prefab>
+"""
+
+DOCK = """<Level Version="1.0" Name="dock">
+  <Settings><Component type="Environment" sky="../sky.png"/></Settings>
+  <Preload path="../tides.txt"/>
+  <Folder name="Channel">
+    <GameObject name="port" prefab="../props/buoy.prefab" tags="red, left">
+      <Component type="Transform" position="-12, 0, 40"/>
+      <Override target="light"><Component type="Light" color="0,1,0"/></Override>
+    </GameObject>
+    <GameObject name="note" editorOnly="true">
+      <Component type="StickyNote" text="move me"/>
+      <Component type="Mesh" path="nowhere.glb"/>
+    </GameObject>
+  </Folder>
+</Level>
+"""
+
+DOCK_AS_JSON = {
+    "name": "dock",
+    "settings": [{"type": "Environment", "sky": "assets:/Game/sky"}],
+    "preload": ["game:/tides.txt"],
+    "objects": [
+        {
+            "name": "port",
+            "prefab": "assets:/Game/props/buoy",
+            "tags": ["left", "red"],
+            "components": [{"type": "Transform", "position": [-12, 0, 40]}],
+            "overrides": [
+                {"target": "light", "components": [{"type": "Light", "color": [0, 1, 0]}]}
+            ],
+        }
+    ],
+}
+
+
+def prefab(inside: str, attributes: str = "") -> str:
+    """`inside` starts the second line."""
+    return f"<Prefab><GameObject {attributes}>\n{inside}</GameObject></Prefab>"
+
+
+def instances(path: str, count: int) -> str:
+    return prefab("<Children>" + f'<GameObject prefab="{path}"/>' * count + "</Children>")
+
+
+class Scenes(ProjectTest):
+    program = "galley"
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.project.write(
+            {
+                "props/crate.glb": (HARBOR / "Props/Crate.glb").read_bytes(),
+                "Textures/planks.png": (HARBOR / "UI/anchor.png").read_bytes(),
+                "Textures/planks_normal.png": (HARBOR / "UI/anchor.png").read_bytes(),
+                "sky.png": (HARBOR / "UI/anchor.png").read_bytes(),
+                "tides.txt": "high at noon",
+                "props/buoy.prefab": BUOY,
+                "levels/dock.level": DOCK,
+            }
+        )
+
+    def export(self, name: str, extension: str) -> str:
+        file = self.project.outside / f"exported.{extension}"
+        self.project.run("export", name, "-o", file)
+        return file.read_text("utf-8")
+
+    def errors(self) -> dict[str, tuple[int, int, str]]:
+        """By file: the line, the column, and all that is said."""
+        found = self.project.cook(status=1)["diagnostics"]
+        return {
+            each["file"]: (each["line"], each["column"], json.dumps(each, ensure_ascii=False))
+            for each in found
+            if each["severity"] == "error"
+        }
+
+    def test_a_level_is_flat_and_stages_what_it_needs(self) -> None:
+        self.project.cook("--strict")
+        self.assertEqual(self.project.run("inspect", "levels/dock.level")["entities"], 2)
+        needs = self.project.assets()["levels/dock"]["dependencies"]
+        self.assertEqual(
+            sorted(needs), [f"assets:/Game/{name}" for name in ("props/crate", "sky", "tides.txt")]
+        )
+        [port] = ElementTree.fromstring(self.export("levels/dock.level", "level")).findall(
+            "GameObject"
+        )
+        self.assertEqual(port.attrib, {"name": "port", "isActive": "true", "tags": "left,red"})
+        self.assertEqual(port.find("Component").get("position"), "-12,0,40")
+        light = port.find("Children/GameObject/Component")
+        self.assertEqual((light.get("color"), light.get("range")), ("0,1,0", "9"))
+
+    def test_every_way_to_say_it_gives_the_same_bytes(self) -> None:
+        self.project.cook()
+        same = {
+            "levels/json.level": json.dumps(DOCK_AS_JSON),
+            "levels/windows.level": DOCK.replace("\n", "\r\n").encode("utf-16"),
+            "levels/xml_again.level": self.export("levels/dock.level", "level"),
+            "levels/json_again.level": self.export("levels/dock.level", "json"),
+            "props/again.prefab": self.export("props/buoy.prefab", "prefab"),
+            "props/other.xml": "<!-- a buoy -->" + BUOY.split("\n", 1)[1],
+            "props/wide.xml": BUOY.replace("utf-8", "utf-16").encode("utf-16"),
+        }
+        self.project.write(same | {"props/Prefabs.xml": "<Prefabs/>"})
+        self.project.cook("--strict")
+        for name in same:
+            original = "levels/dock" if name.endswith("level") else "props/buoy"
+            payloads = [self.project.payload(each) for each in (name.split(".")[0], original)]
+            self.assertEqual(*payloads, name)
+        self.assertEqual(self.project.assets()["props/Prefabs.xml"]["type"], "RAW")
+        self.project.text("fmt", "--check", *(name for name in same if "again" in name))
+
+    def test_only_a_change_of_a_prefabs_bytes_cooks_its_users(self) -> None:
+        self.project.cook()
+        self.project.write({"props/buoy.prefab": BUOY + "<!-- a remark -->"})
+        self.assertEqual(self.project.cook()["cooked"], 1)
+        self.project.write({"props/buoy.prefab": BUOY.replace('range="9"', 'range="3"')})
+        self.assertEqual(self.project.cook()["cooked"], 2)
+        self.assertIn('range="3"', self.export("levels/dock.level", "xml"))
+        self.assert_equals_clean_cook()
+
+    def test_what_an_override_takes_away_is_not_staged(self) -> None:
+        self.project.write({"bare.prefab": prefab("", 'prefab="props/buoy.prefab" remove="Mesh"')})
+        self.project.cook()
+        self.assertEqual(self.project.assets()["bare"]["dependencies"], [])
+
+    def test_each_mistake_has_its_place_and_a_suggestion(self) -> None:
+        cases = {
+            "component": ('<Component type="Lihgt"/>', 18, "did you mean 'Light'?"),
+            "field": ('<Component type="Light" colour="1,1,1"/>', 25, "mean 'Light.color'?"),
+            "value": ('<Component type="Light" color="1,red,1"/>', 34, "must be a number"),
+            "word": ('<Component type="Light" kind="Spot"/>', 31, 'mean \\"spot\\"?'),
+            "missing": ('<Component type="Mesh" path="props/crat.glb"/>', 30, "props/crate.glb"),
+            "address": ('<Component type="Mesh" path="assets:/Game/props/crat"/>', 30, "ps/crate"),
+            "typed": ('<Component type="Mesh" path="sky.png"/>', 30, "T2D"),
+            "attribute": ('<Children><GameObject nmae="a"/></Children>', 23, "mean 'name'?"),
+            "absent": ('<Children><GameObject prefab="props/bouy.prefab"/></Children>', 31, "buoy"),
+            "model": ('<Children><GameObject prefab="props/crate.glb"/></Children>', 31, "Mesh"),
+            "loop": ('<Children><GameObject prefab="loop.prefab"/></Children>', 31, "cycle"),
+            "syntax": ("<Children></Childre>", 11, "Children"),
+        }
+        self.project.write({f"{name}.prefab": prefab(case[0]) for name, case in cases.items()})
+        errors = self.errors()
+        self.assertEqual(sorted(errors), sorted(f"{name}.prefab" for name in cases))
+        for name, (_, column, words) in cases.items():
+            with self.subTest(name):
+                self.assertEqual(errors[f"{name}.prefab"][:2], (2, column))
+                self.assertIn(words, errors[f"{name}.prefab"][2])
+        self.assertIn("levels/dock", self.project.assets())
+
+    def test_a_merge_conflict_is_named(self) -> None:
+        conflict = '<<<<<<< ours\n<Component type="Light"/>\n=======\n>>>>>>> theirs\n'
+        self.project.write({"a.prefab": prefab(conflict)})
+        line, _, said = self.errors()["a.prefab"]
+        self.assertEqual(line, 2)
+        self.assertIn("merge", said)
+
+    def test_limits_refuse_by_name(self) -> None:
+        deep = "<Children><GameObject>" * 50_000 + "</GameObject></Children>" * 50_000
+        files = {"deep.prefab": prefab(deep), "n0.prefab": prefab(""), "w0.prefab": prefab("")}
+        files |= {f"n{i + 1}.prefab": instances(f"n{i}.prefab", 1) for i in range(64)}
+        files |= {f"w{i + 1}.prefab": instances(f"w{i}.prefab", 220) for i in range(3)}
+        self.project.write(files)
+        errors = self.errors()
+        self.assertEqual(sorted(errors), ["deep.prefab", "n64.prefab", "w3.prefab"])
+        self.assertIn("1024", errors["deep.prefab"][2].replace(",", ""))
+        self.assertIn("limits.prefab_nesting", errors["n64.prefab"][2])
+        self.assertIn("limits.entities", errors["w3.prefab"][2])
+
+    def test_the_deepest_document_that_can_be_allowed_cooks(self) -> None:
+        objects = "<Children><GameObject>" * 2040 + "</GameObject></Children>" * 2040
+        unknown = "<a>" * 4080 + "</a>" * 4080
+        hidden = f'<Children><GameObject editorOnly="true">{unknown}</GameObject></Children>'
+        self.project.write(
+            {
+                "galley.toml": "limits.document_nesting = 1000000",
+                "deep.prefab": prefab(objects + hidden),
+            }
+        )
+        self.project.cook()
+        self.assertEqual(self.export("deep.prefab", "prefab").count("<GameObject"), 2041)
+
+    def test_mv_keeps_every_kind_of_reference_true(self) -> None:
+        self.project.write({"levels/json.level": json.dumps(DOCK_AS_JSON)})
+        self.project.cook()
+        for old, new in (("props", "art/R&D"), ("sky.png", "art/sky.png"), ("tides.txt", "t.txt")):
+            self.project.run("mv", old, new)
+        expected = DOCK.replace("../props", "../art/R&amp;D").replace("../sky", "../art/sky")
+        read = (self.project.root / "levels/dock.level").read_text()
+        self.assertEqual(read, expected.replace("tides.txt", "t.txt"))
+        self.project.cook("--strict")
+        self.assertEqual(self.project.payload("levels/json"), self.project.payload("levels/dock"))
+
+
+if __name__ == "__main__":
+    main()
