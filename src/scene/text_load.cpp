@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 namespace galley {
 namespace {
@@ -67,6 +68,7 @@ private:
 
     Result<UsedPrefab*> find_prefab(const Part& instance);
     Result<void> find_prefabs();
+    [[nodiscard]] Result<void> check_size() const;
     Result<void> make_entity(std::size_t index);
     Result<void> make_instance(std::size_t index, Entity parent);
     Result<void> find_targets(std::size_t instance);
@@ -103,14 +105,29 @@ Result<UsedPrefab*> Loader::find_prefab(const Part& instance) {
     return &prefabs_.try_emplace(name, name, std::move(view), sources_).first->second;
 }
 
+/// After one that is pending, the others are asked for too, so that all are there at the next try.
 Result<void> Loader::find_prefabs() {
+    std::optional<Error> pending;
+    std::unordered_set<std::string_view> asked;
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        const Part& part = parts_[i];
+        if (part.left_out || part.role != Role::instance) continue;
+        if (pending && !asked.insert(*part.keys.prefab).second) continue;
+        Result<UsedPrefab*> prefab = find_prefab(part);
+        if (prefab) made_[i].prefab = *prefab;
+        if (prefab || pending) continue;
+        if (prefab.error().code != ErrorCode::pending) return std::move(prefab).error();
+        pending = std::move(prefab).error();
+    }
+    if (pending) return *std::move(pending);
+    return {};
+}
+
+Result<void> Loader::check_size() const {
     std::size_t entities = 0;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         const Part& part = parts_[i];
         if (part.left_out || part.role == Role::override) continue;
-        if (part.role == Role::instance) {
-            GALLEY_LET(made_[i].prefab, find_prefab(part));
-        }
         entities += made_[i].prefab ? made_[i].prefab->view().entity_count() : 1;
         if (entities > options_.max_entities) {
             return Error{ErrorCode::limit,
@@ -274,6 +291,7 @@ Result<LoadedScene> Loader::load(SceneTree& tree) {
     GALLEY_LET(parts_, parts_of(tree, options_.purpose));
     made_.resize(parts_.size());
     GALLEY_TRY(find_prefabs());
+    GALLEY_TRY(check_size());
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         if (!parts_[i].left_out) GALLEY_TRY(make_entity(i));
     }

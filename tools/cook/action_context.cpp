@@ -14,9 +14,11 @@ namespace {
 
 class ActionContext final : public Context {
 public:
-    ActionContext(CookState& cook, Action& action, Bytes source, const Digest& hash, bool isolated)
+    ActionContext(CookState& cook, Action& action, Bytes source, const Digest& hash, bool isolated,
+                  std::vector<Action*>& needed)
         : cook_(cook), action_(action), handler_(*action.recipe->handler), inquiry_(cook, action),
-          steps_(cook.cache), source_(source), source_hash_(hash), isolated_(isolated) {}
+          steps_(cook.cache), source_(source), source_hash_(hash), isolated_(isolated),
+          needed_(needed) {}
 
     Result<Product> run();
 
@@ -60,6 +62,7 @@ private:
     Bytes source_;
     Digest source_hash_;
     bool isolated_;
+    std::vector<Action*>& needed_;
 
     Product product_;
     std::mutex inputs_mutex_; ///< the processor's jobs may run tools, and ask for limits
@@ -76,7 +79,7 @@ Result<Product> ActionContext::run() {
     if (fatal_ && fatal_->code == ErrorCode::pending) return *fatal_;
     if (!processed && processed.error().code == ErrorCode::pending && !isolated_) {
         // It awaits no asset, so what it lacks is a library that only a worker has.
-        return ActionContext(cook_, action_, source_, source_hash_, true).run();
+        return ActionContext(cook_, action_, source_, source_hash_, true, needed_).run();
     }
     if (!processed) report_error(processed.error());
     if (!failed_ && fatal_) report_error(*fatal_);
@@ -184,8 +187,13 @@ SourceLimits ActionContext::limits() {
 }
 
 Result<Bytes> ActionContext::require(const Reference& asset) {
-    // A processor that goes on after the first would change what the action waits for.
-    if (fatal_) return *fatal_;
+    // The action goes on waiting for the first, so that a cycle is the same however it is come
+    // upon. But the others are started, or a level would be read once for each of its prefabs.
+    if (fatal_) {
+        const Result<Maker> other = inquiry_.maker(asset.path, asset.fragment);
+        if (other && fatal_->code == ErrorCode::pending) needed_.push_back(other->action);
+        return *fatal_;
+    }
     return fetch({Question::require, asset.path, asset.fragment}, [&]() -> Result<Content> {
         Result<Required> output = inquiry_.require(asset.path, asset.fragment);
         if (!output) return Error{output.error().code, output.error().message, asset.position};
@@ -284,9 +292,10 @@ void ActionContext::report_error(const Error& error) {
 
 } // namespace
 
-Result<Product> run_processor(CookState& cook, Action& action, const Content& source) {
+Result<Product> run_processor(CookState& cook, Action& action, const Content& source,
+                              std::vector<Action*>& needed) {
     const bool isolated = action.recipe->handler->isolated || cook.options.isolate;
-    return ActionContext(cook, action, source.bytes, source.hash, isolated).run();
+    return ActionContext(cook, action, source.bytes, source.hash, isolated, needed).run();
 }
 
 } // namespace galley

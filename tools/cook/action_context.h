@@ -11,7 +11,9 @@ struct Product {
 };
 
 /// Runs the action's processor on `source`, and records all that it asks. The only error is
-/// `pending`: a failure is among the product's diagnostics.
-[[nodiscard]] Result<Product> run_processor(CookState& cook, Action& action, const Content& source);
+/// `pending`: a failure is among the product's diagnostics. What else it has asked for by then is
+/// added to `needed`.
+[[nodiscard]] Result<Product> run_processor(CookState& cook, Action& action, const Content& source,
+                                            std::vector<Action*>& needed);
 
 } // namespace galley

@@ -54,9 +54,10 @@ public:
     /// The URI that `path` means to the action.
     [[nodiscard]] Result<std::string> uri(std::string_view path) const;
 
-private:
+    /// The action that makes what `require` asks for.
     [[nodiscard]] Result<Maker> maker(std::string_view path, std::string_view fragment) const;
 
+private:
     CookState* cook_;
     Action* action_;
 };

@@ -130,7 +130,7 @@ Result<bool> Performance::restore() {
 
 Result<Outcome> Performance::cook() {
     if (const Result<void> read = read_source(); !read) return fail_to_read(read.error());
-    GALLEY_LET(Product product, run_processor(cook_, action_, *source_));
+    GALLEY_LET(Product product, run_processor(cook_, action_, *source_, scratch_.needed));
     source_.reset();
     receipt_.derivation = std::move(product.derivation);
 

@@ -129,7 +129,8 @@ void Scheduler::settle(Action& action, Stage before) {
 
 void Scheduler::enqueue(Action& action, Arrival arrival) {
     if (action.memory > largest_small_action) {
-        large_.emplace(action.memory, &action);
+        const bool has_waited = arrival == Arrival::resumed && action.awaited != nullptr;
+        (has_waited ? large_resumed_ : large_).emplace(action.memory, &action);
     } else if (arrival == Arrival::resumed) {
         resumed_.push_back(&action);
     } else {
@@ -145,8 +146,11 @@ std::uint64_t Scheduler::free_memory() const {
 /// Small actions all count as the largest of them, so that it does not matter which is next.
 bool Scheduler::can_take() const {
     const bool has_small = !unchecked_.empty() || !small_.empty() || !resumed_.empty();
+    const auto has_fitting = [&](const LargestFirst& queue) {
+        return queue.lower_bound(free_memory()) != queue.end();
+    };
     return !cook_.reporter.aborted() && ((has_small && largest_small_action <= free_memory()) ||
-                                         large_.lower_bound(free_memory()) != large_.end());
+                                         has_fitting(large_) || has_fitting(large_resumed_));
 }
 
 Action* Scheduler::take(unsigned lane) {
@@ -159,7 +163,9 @@ Action* Scheduler::take(unsigned lane) {
     if (!unchecked_.empty()) return take_first(unchecked_);
     if (const auto large = large_.lower_bound(free_memory()); large != large_.end())
         return large_.extract(large).mapped();
-    return small_.empty() ? take_first(resumed_) : &small_.take(lane);
+    if (!small_.empty()) return &small_.take(lane);
+    if (!resumed_.empty()) return take_first(resumed_);
+    return large_resumed_.extract(large_resumed_.lower_bound(free_memory())).mapped();
 }
 
 void Scheduler::break_cycles() {

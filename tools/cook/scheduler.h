@@ -32,6 +32,7 @@ public:
 
 private:
     enum class Arrival { stale, resumed };
+    using LargestFirst = std::multimap<std::uint64_t, Action*, std::greater<>>;
 
     void run_lane(unsigned number);
     void break_cycles();
@@ -55,11 +56,13 @@ private:
     std::uint64_t granted_ = 0;
 
     // In the order in which they are served. The largest go first, so that the cook does not end
-    // on one long action. Resumed ones go last, when more of what they require is done.
+    // on one long action. Resumed ones go last, when more of what they require is done, and the
+    // large among them last of all, since they are the dearest to run in vain.
     std::deque<Action*> unchecked_;
-    std::multimap<std::uint64_t, Action*, std::greater<>> large_;
+    LargestFirst large_;
     FolderQueue small_;
     std::deque<Action*> resumed_;
+    LargestFirst large_resumed_;
 
     std::multimap<Action*, Action*> parked_; ///< by what they await
 };
