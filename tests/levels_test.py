@@ -138,6 +138,16 @@ class Scenes(ProjectTest):
         self.assertIn('range="3"', self.export("levels/dock.level", "xml"))
         self.assert_equals_clean_cook()
 
+    def test_a_level_is_not_read_once_for_each_of_its_prefabs(self) -> None:
+        self.project.program = self.project.program.with_name("galley-testbed")
+        names = [f"parts/p{i:03}.prefab" for i in range(100)]
+        objects = "".join(f'<GameObject prefab="{name}"/>' for name in names)
+        for arguments in (["big.level"], []):
+            self.project.write({name: prefab("", f'name="{len(arguments)}"') for name in names})
+            self.project.write({"big.level": f"<Level>{objects}{' ' * 100_000}</Level>"})
+            self.project.cook(*arguments, "-j1")
+            self.assertIn(self.project.runs().count("level"), (1, 2, 3))
+
     def test_what_an_override_takes_away_is_not_staged(self) -> None:
         self.project.write({"bare.prefab": prefab("", 'prefab="props/buoy.prefab" remove="Mesh"')})
         self.project.cook()
@@ -155,7 +165,7 @@ class Scenes(ProjectTest):
             "attribute": ('<Children><GameObject nmae="a"/></Children>', 23, "mean 'name'?"),
             "absent": ('<Children><GameObject prefab="props/bouy.prefab"/></Children>', 31, "buoy"),
             "model": ('<Children><GameObject prefab="props/crate.glb"/></Children>', 31, "Mesh"),
-            "loop": ('<Children><GameObject prefab="loop.prefab"/></Children>', 31, "cycle"),
+            "loop": ('<Children><GameObject prefab="loop.prefab"/></Children>', 31, "each other"),
             "syntax": ("<Children></Childre>", 11, "Children"),
         }
         self.project.write({f"{name}.prefab": prefab(case[0]) for name, case in cases.items()})
@@ -202,9 +212,9 @@ class Scenes(ProjectTest):
     def test_mv_keeps_every_kind_of_reference_true(self) -> None:
         self.project.write({"levels/json.level": json.dumps(DOCK_AS_JSON)})
         self.project.cook()
-        for old, new in (("props", "art/R&D"), ("sky.png", "art/sky.png"), ("tides.txt", "t.txt")):
+        for old, new in (("props", "R&D"), ("sky.png", "art/sky.png"), ("tides.txt", "t.txt")):
             self.project.run("mv", old, new)
-        expected = DOCK.replace("../props", "../art/R&amp;D").replace("../sky", "../art/sky")
+        expected = DOCK.replace("../props", "../R&amp;D").replace("../sky", "../art/sky")
         read = (self.project.root / "levels/dock.level").read_text()
         self.assertEqual(read, expected.replace("tides.txt", "t.txt"))
         self.project.cook("--strict")

@@ -136,8 +136,11 @@ Result<void> process(Context& context) {
     const auto key_of = [&](Entity entity) -> std::string_view {
         return loaded.keys[World::index_of(entity)];
     };
-    BakeOptions options = {loaded.top, facts.name, loaded.nesting, preload};
-    if (Kind == SceneKind::prefab) options.key_of = key_of;
+    BakeOptions options = {.top = loaded.top, .name = facts.name, .preload = preload};
+    if (Kind == SceneKind::prefab) { // for the documents that use it
+        options.nesting = loaded.nesting;
+        options.key_of = key_of;
+    }
     GALLEY_LET(Buffer payload, bake(world, options));
     GALLEY_LET(const SceneView baked, SceneView::open(payload));
     GALLEY_TRY(sources.refer_to_rest(baked.assets()));
