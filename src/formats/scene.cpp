@@ -292,8 +292,7 @@ Result<void> SceneView::each_named(std::span<const SceneColumn> among, const Typ
                                    FunctionRef<void(std::uint32_t, void*)> visit) const {
     for (const SceneColumn& column : among) {
         const std::string& name = column.type->name;
-        if (name == wanted.name || std::ranges::count(wanted.former_names, name) > 0)
-            GALLEY_TRY(each(column, wanted, visit));
+        if (wanted.answers_to(name)) GALLEY_TRY(each(column, wanted, visit));
     }
     return {};
 }

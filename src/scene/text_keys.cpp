@@ -72,6 +72,11 @@ DataNode own_keys(const DataNode& part) {
 
 namespace galley {
 
+PartTypes part_types() {
+    return {type_of<text::ObjectKeys>(), type_of<text::FolderKeys>(),
+            type_of<text::OverrideKeys>()};
+}
+
 std::string_view type_key_of(const DataNode& component) {
     return component.find("_type") ? "_type" : "type";
 }

@@ -56,7 +56,8 @@ Result<Buffer> rehearse(const Project& project, CookOptions options, const Rehea
     section->set(std::string(rehearsal.key), rehearsal.value);
     action.recipe = &recipe;
     action.memory = UINT64_MAX / 2; // it runs alone
-    Result<Product> product = run_processor(cook, action, content);
+    std::vector<Action*> needed;
+    Result<Product> product = run_processor(cook, action, content, needed);
     if (!product) return Error{ErrorCode::unsupported, "its processor requires another asset"};
     if (!same_answers(product->derivation.inputs, last.derivation.inputs)) return changed();
     return payload_of(*std::move(product), maker.fragment);

@@ -26,6 +26,14 @@ using TypeFinder = FunctionRef<const TypeInfo*(std::string_view name)>;
 /// The inverse, for a tree that `save_scene` made.
 [[nodiscard]] Result<std::string> write_scene_xml(const SceneTree& tree, TypeFinder find_type);
 
+/// The keys that each kind of part may have, as the fields of a struct.
+struct PartTypes {
+    const TypeInfo& object;
+    const TypeInfo& folder;
+    const TypeInfo& change; ///< an override
+};
+[[nodiscard]] PartTypes part_types();
+
 /// The key under which `component` names its type: `_type` if it has that, else `type`.
 [[nodiscard]] std::string_view type_key_of(const DataNode& component);
 

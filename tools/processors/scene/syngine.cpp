@@ -12,11 +12,6 @@
 namespace galley {
 namespace {
 
-/// The keys that mean something on an object of ours.
-constexpr std::string_view object_keys[] = {"name",      "id",         "prefab", "isActive",
-                                            "tags",      "editorOnly", "remove", "components",
-                                            "overrides", "children"};
-
 /// An attribute that means what a field of our component of the same name does.
 struct Match {
     std::string_view kind, attribute;
@@ -131,7 +126,7 @@ Result<void> PartTranslator::translate_keys() {
     ours.set_position(part_.position());
     for (const auto& [key, value, key_position] : part_.members()) {
         const bool is_ours =
-            std::ranges::count(object_keys, key) != 0 || !(value.as_string() || value.is_object());
+            part_types().object.field(key) || !(value.as_string() || value.is_object());
         // Moved, since a copy of `children` at each level would take quadratic time.
         (is_ours ? ours : theirs).set(key, std::move(*part_.find(key)), key_position);
     }
