@@ -292,7 +292,8 @@ class Graph(ProjectTest):
         missing = dict.fromkeys(["gone", "../outside.bed"], "missing")
         self.assertEqual(self.states(), failed | missing)
         self.assertIn("mid", self.around("mid.bed")[0])
-        self.assertEqual(self.around(GAME + "gone"), [[], ["alone"]])
+        for name in GAME + "gone", "gone.bed":
+            self.assertEqual(self.around(name), [[], ["alone"]])
 
     def test_what_it_cannot_answer(self) -> None:
         self.project.write({"new.bed": "text new", "unused/y.inc": "text y"})

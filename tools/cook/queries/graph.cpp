@@ -46,6 +46,13 @@ private:
                     is_address(name)
                         ? edge_to_address(fragment_address(name, input.detail), from, Need::output)
                         : edge_to({name, input.detail}, from, Need::output));
+            } else if (input.question == Question::refer && !failed && !is_address(input.subject)) {
+                // The catalog has only the address, and a person will ask by the missing file.
+                const std::string uri = run.uri_of(input.subject);
+                if (input.answer != unanswerable && history_.plan().tree().find(uri) == nullptr &&
+                    !history_.at_address(input.answer)) {
+                    add_uncooked(uri);
+                }
             }
         }
     }
