@@ -63,6 +63,11 @@ class Moving(HarborTest):
                 self.project.cook("--strict")
         self.assertEqual(self.project.run("inspect", "Bo's maps/oak (old).png")["width"], 64)
 
+    def test_a_file_that_leaves_a_rule_that_ignored_it_gets_a_warning(self) -> None:
+        said = self.project.text("mv", "Textures/planks_ao.png", "Other/").err
+        self.assertIn("warning: as game:/Other/planks_ao.png, it is no longer ignored", said)
+        self.assertEqual(self.project.text("mv", "UI", "Gui").err, "")
+
     def test_a_collision_is_refused_even_by_force(self) -> None:
         before = stamps(self.project.root, ".galley")
         said = self.project.text("mv", "UI/anchor.png", "Props/Pier.png", "--force", status=1).err

@@ -42,8 +42,12 @@ void note_changes(const Plan& before, const Plan& after, const Relocation& reloc
     std::map<std::string, std::vector<const Source*>> changed;
     for (const Source& old : before.sources()) {
         const std::string uri = relocation(old.file->uri);
-        if (!old.is_asset() || uri == old.file->uri) continue;
+        if (uri == old.file->uri || (!old.is_asset() && old.skip != Skip::rule)) continue;
         const Source& source = after.sources()[after.tree().find(uri)->index];
+        if (!old.is_asset()) {
+            if (source.is_asset()) changed["it is no longer ignored"].push_back(&source);
+            continue;
+        }
         if (source.is_asset() && source.address != old.address) {
             move.addresses.push_back({old.address, source.address});
         }
