@@ -30,11 +30,13 @@ class Claims(ProjectTest):
 
     def test_a_file_that_changes_sides_takes_its_referrers_along(self) -> None:
         self.project.write({"user.bed": "refer a.cfg"})
-        for text, name, kind in (SCRIPT, "a", "BED"), (VALUES, "a.cfg", "RAW"), (SCRIPT, "a", "BED"):
+        script, values = (SCRIPT, "a", "BED"), (VALUES, "a.cfg", "RAW")
+        for text, name, kind in script, values, script:
             self.project.write({"a.cfg": text})
             let_stamps_settle()
             self.assertEqual(self.types(), {"user": "BED", name: kind})
-            self.assertEqual(self.project.assets()["user"]["dependencies"], [f"assets:/Game/{name}"])
+            needs = self.project.assets()["user"]["dependencies"]
+            self.assertEqual(needs, [f"assets:/Game/{name}"])
         self.assertIn('from "raw" to "bed"', self.project.text("why", "a.cfg").out)
 
     def test_the_answers_are_kept_and_their_damage_is_noticed(self) -> None:

@@ -275,7 +275,8 @@ class Graph(ProjectTest):
         self.project.cook()
         looks = {"alone looks_for game:/list.txt", "alone looks_for game:/lost.png"}
         self.assertEqual(self.edges("alone.bed"), looks | {"alone reads game:/parts/x.inc"})
-        self.assertIn("looks for  game:/lost.png (missing)", self.project.text("graph", "lost.png").out)
+        text = self.project.text("graph", "lost.png").out
+        self.assertIn("looks for  game:/lost.png (missing)", text)
 
     def test_failures_cycles_and_dangling_references_show(self) -> None:
         self.project.write(

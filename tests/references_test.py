@@ -28,7 +28,8 @@ class ByAddress(ProjectTest):
     def test_it_gives_payloads_edges_and_roles(self) -> None:
         self.project.move("top.bed", "top.ibed")
         self.cook()
-        self.assertEqual(self.project.payload("top").decode(), f"steel\n{GAME}boats/raft#role/bold\n")
+        payload = self.project.payload("top").decode()
+        self.assertEqual(payload, f"steel\n{GAME}boats/raft#role/bold\n")
         self.assertIn("boats/raft#role/bold", self.project.assets())
         edges = self.project.run("graph", "top.ibed")["edges"]
         self.assertEqual(
@@ -74,7 +75,8 @@ class ByAddress(ProjectTest):
     def test_a_missing_one_shows_in_the_graph(self) -> None:
         self.project.remove("boats/ferry.bed")
         self.cook(status=1)
-        self.assertEqual(self.project.run("graph", GAME + "boats/ferry")["dependants"], [GAME + "top"])
+        answer = self.project.run("graph", GAME + "boats/ferry")
+        self.assertEqual(answer["dependants"], [GAME + "top"])
 
     def test_mv_mends_it_and_leaves_the_fragment(self) -> None:
         before = (self.project.root / "top.bed").read_text()
@@ -84,7 +86,8 @@ class ByAddress(ProjectTest):
         self.project.run("mv", "sea/ships/raft.bed", "float.bed")
         after = before.replace("boats/ferry", "sea/ships/ferry").replace("boats/raft", "float")
         self.assertEqual((self.project.root / "top.bed").read_text(), after)
-        self.assertEqual((self.project.root / "other.bed").read_text(), "refer :/float.bed#role/faint")
+        other = (self.project.root / "other.bed").read_text()
+        self.assertEqual(other, "refer :/float.bed#role/faint")
         self.cook()
 
     def test_mv_leaves_an_address_that_stays_in_use(self) -> None:
@@ -123,7 +126,8 @@ class Broken(ProjectTest):
         ):
             for directive, name in ("refer", "top.bed"), ("require", "top.ibed"):
                 with self.subTest(f"{directive} {slip}"):
-                    self.assertIn(f"; did you mean {meant}?", self.said(f"{directive} {slip}", name))
+                    said = self.said(f"{directive} {slip}", name)
+                    self.assertIn(f"; did you mean {meant}?", said)
         self.assertIn("did you mean game:/boats/anchor.inc?", self.said("include boats/ancor.inc"))
 
     def test_it_is_found_among_many(self) -> None:
@@ -138,11 +142,12 @@ class Broken(ProjectTest):
 
     def test_a_file_that_is_no_asset_comes_with_the_reason(self) -> None:
         for directive in "refer", "require":
-            self.assertIn("is not an asset: a support file", self.said(f"{directive} boats/anchor.inc"))
+            said = self.said(f"{directive} boats/anchor.inc")
+            self.assertIn("is not an asset: a support file", said)
 
     def test_a_fragment_of_the_right_type_is_suggested(self) -> None:
         for line, end in (
-            ("refer boats/raft.bed RAW", "has the type BED, where RAW is needed; did you mean 'log'?"),
+            ("refer boats/raft.bed RAW", "type BED, where RAW is needed; did you mean 'log'?"),
             ("refer boats/ferry.bed RAW", "did you mean 'hull', or 1 other fragment like it?"),
             ("refer boats/raft.bed#log BED", "did you mean it without a fragment?"),
             ("refer boats/raft.bed T2D", "has the type BED, where T2D is needed"),
@@ -153,7 +158,8 @@ class Broken(ProjectTest):
             self.assertEqual(self.said(line)[-len(end) :], end)
 
     def test_an_address_whose_file_has_moved_gives_the_command(self) -> None:
-        self.project.write({"top.bed": f"refer {GAME}boats/raft", "b.bed": f"require {GAME}boats/raft"})
+        self.project.write({"top.bed": f"refer {GAME}boats/raft"})
+        self.project.write({"b.bed": f"require {GAME}boats/raft"})
         self.project.cook()
         self.project.move("boats/raft.bed", "float.bed")
         for _ in range(2):

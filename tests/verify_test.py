@@ -161,7 +161,8 @@ class Verify(ProjectTest):
         self.assertEqual({fault for fault, _ in self.faults()}, {"out_of_date", "inherited"})
         self.project.cook(status=1)
         answer = self.project.run("verify", status=1)
-        self.assertEqual((answer["passed"], answer["failed"], answer["differences"]), (False, 2, []))
+        self.assertEqual((answer["failed"], answer["differences"]), (2, []))
+        self.assertFalse(answer["passed"])
         self.assertIn(("x.inc", "no"), answer.messages("error"))
 
     def test_a_broken_reference_fails_it_and_a_warning_does_not(self) -> None:

@@ -94,6 +94,7 @@ std::string remark_on(CookState& cook, Action& action, const Input& input, std::
         Receipt receipt;
         if (!maker || !decode_record(maker->action->receipt, receipt)) return {};
         std::vector<std::string_view> fragments;
+        fragments.reserve(receipt.derivation.outputs.size());
         for (const Output& output : receipt.derivation.outputs)
             fragments.push_back(output.fragment);
         return suggest_fragment(maker->fragment, fragments, maker->fragment.empty());

@@ -1,8 +1,12 @@
 #include "processors/raw/raw_processor.h"
 #include "processors/texture/texture_processor.h"
+#include "support/results.h"
 #include "support/sample_project.h"
 
 namespace galley {
+
+extern const std::string_view cook_project_code_hash;
+
 namespace {
 
 using Assets = std::map<std::string, std::string>;
@@ -133,6 +137,13 @@ TEST_F(Planning, ARecipeDependsOnWhatTheSettingsSayAndNotOnHow) {
     EXPECT_EQ(must(all.recipe_in_role(source_in(all, "a.png"), "normal")),
               recipe("wood_normal.png"));
     EXPECT_TRUE(fails_with(all.recipe_in_role(source_in(all, "a.png"), "nromal"), "\"normal\"?"));
+}
+
+TEST_F(Planning, KeysEachRecipeByTheEnginesCode) {
+    add({"d.txt"});
+    const Recipe& recipe = *source_in(plan(), "d.txt").recipe;
+    EXPECT_TRUE(mentions(recipe.description, cook_project_code_hash.substr(0, 24)));
+    EXPECT_EQ(recipe.key, sha256(bytes_of(recipe.description)));
 }
 
 TEST_F(Planning, KnowsTheAddressOfAFileThatIsMissing) {
