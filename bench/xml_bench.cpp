@@ -60,7 +60,9 @@ private:
 
     void optional_components() {
         if (below(4) != 0) {
-            component("Mesh").attribute("path", concat("game:/", word(), '/', word(), ".glb")).close();
+            component("Mesh")
+                .attribute("path", concat("game:/", word(), '/', word(), ".glb"))
+                .close();
         }
         if (below(3) == 0) {
             component("RigidBody").attribute("shape", below(2) == 0 ? "box" : "sphere");
@@ -191,7 +193,8 @@ bool compare(const std::string& name, const std::vector<std::string>& files, Wor
     return sums[0] == sums[1] && race.ratio() >= floor;
 }
 
-bool compare_all_ways(const std::string& name, const std::vector<std::string>& files, double floor) {
+bool compare_all_ways(const std::string& name, const std::vector<std::string>& files,
+                      double floor) {
     bool passed = compare(name, files, Work::parse_and_walk, floor);
     passed &= compare("  without the walk", files, Work::parse_only);
     return passed;
@@ -199,7 +202,8 @@ bool compare_all_ways(const std::string& name, const std::vector<std::string>& f
 
 bool compare_real_files() {
     std::set<std::filesystem::path> paths;
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(corpus_path("xml/real"))) {
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(corpus_path("xml/real"))) {
         if (entry.is_regular_file()) paths.insert(entry.path());
     }
     std::vector<std::string> files;

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-CODE_FOLDERS = ("include", "src", "tools", "tests", "bench", "examples")
+CODE_FOLDERS = ("include", "src", "tools", "tests", "bench", "examples", "fuzz")
 INCLUDE_ROOTS = ("include", "src", "tools", "tests", "bench")
 INCLUDE = re.compile(rb'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 

@@ -42,7 +42,8 @@ std::string canonical(std::string_view text) {
 /// The suite's canonical form.
 std::string canonical(XmlNode node) {
     if (node.kind() == XmlKind::comment || node.kind() == XmlKind::doctype) return "";
-    if (node.kind() == XmlKind::instruction) return concat("<?", node.name(), ' ', node.text(), "?>");
+    if (node.kind() == XmlKind::instruction)
+        return concat("<?", node.name(), ' ', node.text(), "?>");
     if (!node.is_element()) return canonical(node.text());
     std::map<std::string_view, std::string_view> sorted;
     for (const XmlAttribute each : node.attributes()) sorted[each.name()] = each.value();
@@ -84,7 +85,8 @@ TEST(XmlConformance, GivesEachCaseItsVerdictOrRefusesItByName) {
         } else if (row[4] != "-") {
             const std::string expected = corpus_text(row[4]);
             const std::string ours = canonical(*document);
-            EXPECT_EQ(ours, expected.substr(expected.size() - std::min(ours.size(), expected.size())));
+            EXPECT_EQ(ours,
+                      expected.substr(expected.size() - std::min(ours.size(), expected.size())));
             ++tally["compared"];
         } else {
             ++tally["read"];

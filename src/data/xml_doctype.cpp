@@ -29,7 +29,8 @@ Result<void> external_id(Cursor& in, bool needs_location) {
         for (std::string_view rest = id; !rest.empty(); rest.remove_prefix(1)) {
             constexpr std::string_view signs = " \r\n'()+,/=?;!*#@$%";
             if (is_in(Class::name, rest[0]) || signs.find(rest[0]) != signs.npos) continue;
-            return in.mistake(rest, "a public identifier cannot contain " + describe_character(rest));
+            return in.mistake(rest,
+                              "a public identifier cannot contain " + describe_character(rest));
         }
         Cursor ahead = in;
         ahead.skip_space();
@@ -89,7 +90,8 @@ Result<void> element_declaration(Cursor& in) {
 
 /// A type other than CDATA.
 Result<void> token_type(Cursor& in) {
-    for (const char* type : {"IDREFS", "IDREF", "ID", "ENTITY", "ENTITIES", "NMTOKENS", "NMTOKEN"}) {
+    for (const char* type :
+         {"IDREFS", "IDREF", "ID", "ENTITY", "ENTITIES", "NMTOKENS", "NMTOKEN"}) {
         if (in.skip(type)) return {};
     }
     const bool is_notation = in.skip("NOTATION");

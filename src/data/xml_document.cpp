@@ -74,11 +74,11 @@ std::string_view XmlNode::first_text() const {
 Position XmlLocator::position(XmlNode node) {
     std::size_t offset = offset_of(node.cells_, *storage_);
     if (node.kind() != XmlKind::text) offset = storage_->text.rfind('<', offset - 1);
-    return position_of(storage_->text.data() + offset);
+    return position_of(&storage_->text[offset]);
 }
 
 Position XmlLocator::position(XmlAttribute attribute) {
-    return position_of(attribute.name().data());
+    return position_of(&attribute.name().front());
 }
 
 Position XmlLocator::value_position(XmlAttribute attribute) {

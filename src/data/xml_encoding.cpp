@@ -1,6 +1,6 @@
 // Editors convert a file and leave its declaration alone, and .NET declares "utf-16" in text that
-// is then saved as UTF-8. So where the bytes tell the encoding, by a byte order mark or by the zeros
-// of UTF-16, they are believed. The declaration decides only between UTF-8 and Latin-1.
+// is then saved as UTF-8. So where the bytes tell the encoding, by a byte order mark or by the
+// zeros of UTF-16, they are believed. The declaration decides only between UTF-8 and Latin-1.
 
 #include "data/xml_encoding.h"
 
@@ -22,8 +22,8 @@ Error refusal(std::string_view encoding, Position place = {1, 1}) {
             concat("the encoding ", encoding, " is not supported; save the file as UTF-8"), place};
 }
 
-/// Appends the ASCII that UTF-16 `bytes` start with, in whole blocks, and gives the bytes taken. The
-/// loops have no branch inside, so that compilers vectorise them.
+/// Appends the ASCII that UTF-16 `bytes` start with, in whole blocks, and gives the bytes taken.
+/// The loops have no branch inside, so that compilers vectorise them.
 std::size_t append_ascii_blocks(std::string& text, std::string_view bytes, std::size_t high) {
     const std::uint16_t beyond_ascii = high == 0 ? 0x80FF : 0xFF80;
     std::array<std::uint16_t, 64> units;
@@ -55,7 +55,8 @@ Result<std::string> from_utf16(std::string_view bytes, std::size_t high) {
                      advance({1, 1}, text, 0, text.size())};
     };
     for (std::size_t i = 0; i + 2 <= bytes.size(); i += 2) {
-        if (i % 64 == 0) i += append_ascii_blocks(text, bytes.substr(i, bytes.size() - i - 2), high);
+        if (i % 64 == 0)
+            i += append_ascii_blocks(text, bytes.substr(i, bytes.size() - i - 2), high);
         char32_t character = unit_at(i);
         if (character == 0xFEFF && text.empty()) continue;
         if ((character & 0xF800U) == 0xD800) {

@@ -1,5 +1,6 @@
 // The whole grammar, a byte at a time and without recursion. Only this parser decides what is an
-// error; the scanner, which it calls between any two steps, takes the plain stretches off its hands.
+// error; the scanner, which it calls between any two steps, takes the plain stretches off its
+// hands.
 
 #include "data/xml_parser.h"
 
@@ -91,9 +92,7 @@ private:
     }
 
     [[nodiscard]] bool at_cdata() const { return in_.at("<![CDATA["); }
-    [[nodiscard]] bool at_remark() const {
-        return in_.at("<!--") || in_.at("<?");
-    }
+    [[nodiscard]] bool at_remark() const { return in_.at("<!--") || in_.at("<?"); }
     [[nodiscard]] bool at_tag() const {
         if (in_.peek() != '<') return false;
         return (in_.peek(1) != '!' && in_.peek(1) != '?') || (!at_remark() && !at_cdata());
@@ -181,10 +180,10 @@ private:
         tree_.append({tree_.open, 0});
         while (in_.skip_space() && in_.peek() != '>' && in_.peek() != '/') GALLEY_TRY(attribute());
         const bool is_empty = in_.skip("/");
-        if (!in_.skip(">")) return in_.expected(is_empty ? "'>' after '/'" : "a space, '>' or '/>'");
+        if (!in_.skip(">"))
+            return in_.expected(is_empty ? "'>' after '/'" : "a space, '>' or '/>'");
 
-        const std::span attributes(tree_.cells + index + node_cells,
-                                   tree_.cells + tree_.count);
+        const std::span attributes(tree_.cells + index + node_cells, tree_.cells + tree_.count);
         GALLEY_TRY(check_distinct(attributes));
         if (!rules_.empty()) GALLEY_TRY(check_rules(name, attributes));
         tree_.cells[index + 1].second = narrow(attributes.size()) << attribute_count_shift;
@@ -324,15 +323,17 @@ std::optional<Error> deeper_cause(std::string_view text) {
     const Cursor in(text);
     if (is_space(text)) return in.mistake(text, "the file is empty");
     if (text.starts_with("version https://git-lfs.github.com/spec/")) {
-        return in.mistake(text, "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");
+        return in.mistake(text,
+                          "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");
     }
     // The other markers can be text, but never come without this one.
     constexpr std::string_view marker = "<<<<<<<";
     for (std::size_t at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
         if (at != 0 && text[at - 1] != '\n' && text[at - 1] != '\r') continue;
         if (!is_space(text.substr(at + marker.size(), 1))) continue;
-        return in.mistake(text.substr(at), concat("merge conflict marker '", marker,
-                                                  "'; resolve the conflict and remove its markers"));
+        return in.mistake(text.substr(at),
+                          concat("merge conflict marker '", marker,
+                                 "'; resolve the conflict and remove its markers"));
     }
     return std::nullopt;
 }

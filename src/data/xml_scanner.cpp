@@ -34,37 +34,39 @@ std::size_t scan(Tree& /*tree*/, Window& /*window*/, std::size_t offset,
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<std::uint8_t, 32>;
-using Vector = hn::Vec<Tag>;
-constexpr Tag tag;
+using Lanes = hn::CappedTag<std::uint8_t, 32>;
+using Vector = hn::Vec<Lanes>;
+constexpr Lanes lanes;
 
 /// A set of ASCII characters as 16 columns, by the low half of a byte. The high half picks the bit.
 template <Class Set>
 constexpr std::array<std::uint8_t, 16> columns = [] {
     std::array<std::uint8_t, 16> bits = {};
     for (unsigned c = 0; c < 0x80; ++c) {
-        if (is_in(Set, static_cast<char>(c))) bits[c % 16] |= static_cast<std::uint8_t>(1U << c / 16);
+        if (is_in(Set, static_cast<char>(c)))
+            bits[c % 16] |= static_cast<std::uint8_t>(1U << c / 16);
     }
     return bits;
 }();
 constexpr std::array<std::uint8_t, 16> rows = {1, 2, 4, 8, 16, 32, 64, 128};
 
 template <Class Set>
-HWY_INLINE hn::Mask<Tag> outside(Vector bytes) {
-    const Vector column = hn::TableLookupBytes(hn::LoadDup128(tag, columns<Set>.data()),
-                                               hn::And(bytes, hn::Set(tag, 15)));
+HWY_INLINE hn::Mask<Lanes> outside(Vector bytes) {
+    const Vector column = hn::TableLookupBytes(hn::LoadDup128(lanes, columns<Set>.data()),
+                                               hn::And(bytes, hn::Set(lanes, 15)));
     const Vector row =
-        hn::TableLookupBytes(hn::LoadDup128(tag, rows.data()), hn::ShiftRight<4>(bytes));
-    return hn::Eq(hn::And(column, row), hn::Zero(tag));
+        hn::TableLookupBytes(hn::LoadDup128(lanes, rows.data()), hn::ShiftRight<4>(bytes));
+    return hn::Eq(hn::And(column, row), hn::Zero(lanes));
 }
 
 /// Marks the bytes of one vector, which lie at `at` in the window.
 HWY_INLINE void mark(Window& window, std::size_t at, Vector bytes) {
-    hn::StoreMaskBits(tag, outside<Class::name>(bytes), window.name_ends + at / 8);
-    hn::StoreMaskBits(tag, outside<Class::in_double_quotes>(bytes), window.value_ends + at / 8);
-    hn::StoreMaskBits(tag, outside<Class::space>(bytes), window.space_ends + at / 8);
+    hn::StoreMaskBits(lanes, outside<Class::name>(bytes), window.name_ends + at / 8);
+    hn::StoreMaskBits(lanes, outside<Class::in_double_quotes>(bytes), window.value_ends + at / 8);
+    hn::StoreMaskBits(lanes, outside<Class::space>(bytes), window.space_ends + at / 8);
 }
 
+/// Copies and marks the text from `start` on, and has the text after that fetched meanwhile.
 HWY_NOINLINE void move_window(Window& window, Bytes text, std::size_t start) {
     constexpr std::size_t usual_tag_size = 256;
     const std::size_t size = std::min(text.size() - start, Window::max_size);
@@ -75,27 +77,27 @@ HWY_NOINLINE void move_window(Window& window, Bytes text, std::size_t start) {
 
     const std::uint8_t* from = text.data() + start;
     const std::size_t ahead = std::min(text.size() - start - size, Window::max_size);
-    const std::size_t lanes = hn::Lanes(tag);
+    const std::size_t width = hn::Lanes(lanes);
     std::size_t at = 0;
-    for (; at + lanes <= size; at += lanes) {
+    for (; at + width <= size; at += width) {
         hwy::Prefetch(from + ahead + at);
-        const Vector bytes = hn::LoadU(tag, from + at);
-        hn::Store(bytes, tag, window.text + at);
+        const Vector bytes = hn::LoadU(lanes, from + at);
+        hn::Store(bytes, lanes, window.text + at);
         mark(window, at, bytes);
     }
     std::memset(window.text + at, 0, Window::padding);
     std::memcpy(window.text + at, from + at, size - at);
-    mark(window, at, hn::Load(tag, window.text + at));
+    mark(window, at, hn::Load(lanes, window.text + at));
     for (std::uint8_t* marks : {window.name_ends, window.value_ends, window.space_ends}) {
-        store(marks + (at + lanes) / 8, ~std::uint64_t{0});
+        store(marks + (at + width) / 8, ~std::uint64_t{0});
     }
 }
 
 /// Where the plain text at `offset` ends, or comes too near the end of all text to go on.
 HWY_INLINE std::size_t end_of_text(Bytes text, std::size_t offset) {
-    for (; offset + hn::Lanes(tag) <= text.size(); offset += hn::Lanes(tag)) {
+    for (; offset + hn::Lanes(lanes) <= text.size(); offset += hn::Lanes(lanes)) {
         const std::intptr_t end =
-            hn::FindFirstTrue(tag, outside<Class::in_text>(hn::LoadU(tag, &text[offset])));
+            hn::FindFirstTrue(lanes, outside<Class::in_text>(hn::LoadU(lanes, &text[offset])));
         if (end >= 0) return offset + static_cast<std::size_t>(end);
     }
     return offset;
@@ -118,7 +120,7 @@ HWY_NOINLINE bool may_repeat(const std::uint8_t* text, const Cell* first, const 
     const std::uint32_t size = last->second & max_name_size;
     for (; first != last; ++first) {
         if ((first->second & max_name_size) != size) continue;
-        // The quote after the name makes it safe to read this much.
+        // A name of one letter is followed by `=` in both.
         if (load<std::uint16_t>(text + first->first) == load<std::uint16_t>(text + last->first) &&
             std::memcmp(text + first->first, text + last->first, size) == 0) {
             return true;
@@ -139,7 +141,8 @@ public:
     }
 
     HWY_INLINE std::size_t run() {
-        while (step() && depth_ != 0) {}
+        while (step() && depth_ != 0) {
+        }
         tree_.count = index_of(out_);
         tree_.open = open_;
         tree_.depth = depth_;
@@ -147,6 +150,14 @@ public:
     }
 
 private:
+    /// A start tag, part of the way through.
+    struct Tag {
+        std::size_t at;
+        std::size_t origin; ///< the first of `value_ends` from here is the next opening quote
+        Cell* out;
+        std::uint64_t name_bits = 0;
+    };
+
     /// So many marks are sure to be in one unaligned word.
     static constexpr unsigned reach = 56;
 
@@ -221,9 +232,10 @@ private:
         const std::size_t size = element->second;
         const std::uint8_t* name = &text_[element->first];
         const std::uint8_t* found = window_.text + start + 2;
-        if (HWY_LIKELY(size <= hn::Lanes(tag) && element->first + hn::Lanes(tag) <= text_.size())) {
-            const auto differs = hn::Ne(hn::LoadU(tag, name), hn::LoadU(tag, found));
-            if (static_cast<std::size_t>(hn::FindFirstTrue(tag, differs)) < size) return false;
+        if (HWY_LIKELY(size <= hn::Lanes(lanes) &&
+                       element->first + hn::Lanes(lanes) <= text_.size())) {
+            const auto differs = hn::Ne(hn::LoadU(lanes, name), hn::LoadU(lanes, found));
+            if (static_cast<std::size_t>(hn::FindFirstTrue(lanes, differs)) < size) return false;
         } else if (start + size > window_.size || std::memcmp(name, found, size) != 0) {
             return false;
         }
@@ -238,63 +250,67 @@ private:
         if (HWY_UNLIKELY(depth_ >= max_nesting_)) return false;
         const std::size_t name_size = distance(window_.name_ends, start + 1);
         out_[0] = {offset_of(start + 1), static_cast<std::uint32_t>(name_size)};
-        Cell* out = out_ + node_cells;
-        std::size_t at = start + 1 + name_size;
-        std::uint64_t seen = 0;
-        while (byte(at) <= ' ') {
-            if (HWY_LIKELY(byte(at) == ' ' && may_start_name(at + 1))) {
-                ++at;
-            } else {
-                at = next(window_.space_ends, at);
-                if (!may_start_name(at)) break;
-            }
-            if (HWY_UNLIKELY(!attribute(at, out, seen))) return false;
+        Tag tag = {.at = start + 1 + name_size, .origin = start + 1, .out = out_ + node_cells};
+        while (skip_to_attribute(tag)) {
+            if (HWY_UNLIKELY(!attribute(tag))) return false;
         }
 
-        const auto cells = static_cast<std::uint32_t>(out - out_);
+        const auto cells = static_cast<std::uint32_t>(tag.out - out_);
         const std::uint32_t attributes = (cells - node_cells) << attribute_count_shift;
-        if (has(at, '/', '>')) {
+        if (has(tag.at, '/', '>')) {
             out_[1] = {cells, attributes};
-            at_ = at + 2;
-        } else if (HWY_LIKELY(byte(at) == '>')) {
+            at_ = tag.at + 2;
+        } else if (HWY_LIKELY(byte(tag.at) == '>')) {
             out_[1] = {std::exchange(open_, index_of(out_)), attributes};
             ++depth_;
-            at_ = at + 1;
+            at_ = tag.at + 1;
         } else {
             return false;
         }
-        out_ = out;
+        out_ = tag.out;
         return true;
     }
 
-    /// Where the value in double quotes ends, if it is plain ASCII. `name` is where its name starts.
-    [[nodiscard]] HWY_INLINE std::size_t end_of_value(std::size_t name, std::size_t value) const {
-        // The first mark is the opening quote. So the next attribute need not wait for this name.
-        std::uint64_t marks = marks_from(window_.value_ends, name);
-        marks &= marks - 1;
-        return HWY_LIKELY(marks != 0) ? name + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks)
-                                      : next(window_.value_ends, value);
+    /// Passes white space, and says whether there was some with a name after it.
+    HWY_INLINE bool skip_to_attribute(Tag& tag) const {
+        if (byte(tag.at) > ' ') return false;
+        if (HWY_LIKELY(byte(tag.at) == ' ' && may_start_name(tag.at + 1))) {
+            ++tag.at;
+            return true;
+        }
+        tag.origin = tag.at = next(window_.space_ends, tag.at);
+        return may_start_name(tag.at);
     }
 
-    /// `seen` has the `name_bit` of each attribute so far.
-    HWY_INLINE bool attribute(std::size_t& at, Cell*& out, std::uint64_t& seen) const {
-        const std::size_t name_size = distance(window_.name_ends, at);
-        const std::size_t value = at + name_size + 2;
-        std::size_t end = 0;
-        if (HWY_UNLIKELY(!has(value - 2, '=', '"') || byte(end = end_of_value(at, value)) != '"')) {
-            end = end_of_rare_value(window_, value);
-            if (end == 0) return false;
-        }
-        *out = attribute_cell(offset_of(at), name_size, end - value);
+    HWY_INLINE bool attribute(Tag& tag) const {
+        const std::size_t name_size = distance(window_.name_ends, tag.at);
+        const std::size_t value = tag.at + name_size + 2;
+        const std::size_t end = end_of_value(tag.origin, value);
+        if (HWY_UNLIKELY(end == 0)) return false;
+        *tag.out = attribute_cell(offset_of(tag.at), name_size, end - value);
 
-        const std::uint64_t bit = name_bit(text_of({window_.text + at, name_size}));
-        if (HWY_UNLIKELY((seen & bit) != 0) && may_repeat(text_.data(), out_ + node_cells, out)) {
+        const std::uint64_t bit = name_bit(text_of({window_.text + tag.at, name_size}));
+        if (HWY_UNLIKELY((tag.name_bits & bit) != 0) &&
+            may_repeat(text_.data(), out_ + node_cells, tag.out)) {
             return false;
         }
-        seen |= bit;
-        ++out;
-        at = end + 1;
+        tag = {end + 1, end + 1, tag.out + 1, tag.name_bits | bit};
         return true;
+    }
+
+    /// The place of the closing quote; 0 if `value` follows no `="` or `='`, or needs decoding.
+    [[nodiscard]] HWY_INLINE std::size_t end_of_value(std::size_t origin, std::size_t value) const {
+        if (HWY_LIKELY(has(value - 2, '=', '"'))) {
+            // Speed is set by the chain from one closing quote to the next, so that does not go by
+            // way of the name: the closing quote is the second mark.
+            std::uint64_t marks = marks_from(window_.value_ends, origin);
+            marks &= marks - 1;
+            const std::size_t end = HWY_LIKELY(marks != 0)
+                                        ? origin + hwy::Num0BitsBelowLS1Bit_Nonzero64(marks)
+                                        : next(window_.value_ends, value);
+            if (HWY_LIKELY(byte(end) == '"')) return end;
+        }
+        return end_of_rare_value(window_, value);
     }
 
     Tree& tree_;

@@ -1,7 +1,7 @@
-// The fast lane of the parser, for what programs write: ASCII names, no space around `=`, and values
-// and text with nothing to decode. It takes whole tags and texts for as long as it is sure of them, and
-// knows no errors: at anything else it stops, the parser takes one step, and it goes on. Without
-// Highway it takes nothing.
+// The fast lane of the parser, for what programs write: ASCII names, no space around `=`, and
+// values and text with nothing to decode. It takes whole tags and texts for as long as it is sure
+// of them, and knows no errors: at anything else it stops, the parser takes one step, and it goes
+// on. Without Highway it takes nothing.
 //
 // It works on a window of the text that stays in the first-level cache. One SIMD pass marks, a bit
 // a byte, where a name, a value and white space would end. The end of any token is then a load, a

@@ -91,13 +91,13 @@ TEST(Xml, ReadsTheSameHoweverItWasSaved) {
     const std::string clean = concat("<é b='ÿ'>1\n2", tail, "</é>");
     const std::string expected = concat("(é b=ÿ|text(|1\n2", tail, "))");
     const std::u16string wide = u"<é b='ÿ'>1\r\n2" + std::u16string(200, 'x') + u"</é>";
-    const std::u16string claim = u"<?xml version='1.0' encoding='UTF-8'?>";
+    const std::u16string mislabelled = u"\uFEFF<?xml version='1.0' encoding='UTF-8'?>" + wide;
     for (const std::string& text :
          {clean, "\uFEFF" + clean, "\uFEFF\uFEFF" + clean,
           "<?xml version='1.1' encoding='utf-16' standalone='no' ?>" + clean,
           "\uFEFF<?xml version='1.0' encoding='ISO-8859-1'?>" + clean,
           concat("<?xml version='1.0' encoding='ISO-8859-1'?><\xE9 b='\xFF'>1\r2", tail, "</\xE9>"),
-          utf16(wide, false), utf16(wide, true), utf16(u"\uFEFF" + claim + wide, false),
+          utf16(wide, false), utf16(wide, true), utf16(mislabelled, false),
           utf16(u"\uFEFF" + wide, true)}) {
         EXPECT_EQ(outcome(text), expected) << text;
     }

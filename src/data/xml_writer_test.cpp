@@ -46,8 +46,8 @@ TEST(XmlWriter, EscapesOnlyWhatItMust) {
 }
 
 TEST(XmlWriter, WhatItWritesReadsBack) {
-    constexpr const char* pieces[] = {" ", "\t", "\n", "\r", "<", ">", "&", "\"", "'",
-                                      "]", "]]", "a",  "é",  "🚢", "&amp;"};
+    constexpr const char* pieces[] = {" ", "\t", "\n", "\r", "<", ">",  "&",    "\"",
+                                      "'", "]",  "]]", "a",  "é", "🚢", "&amp;"};
     std::mt19937 random(1);
     for (int round = 0; round < 3000; ++round) {
         std::string value;
