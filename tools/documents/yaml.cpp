@@ -186,6 +186,9 @@ private:
 
     Result<std::string> key_at(std::size_t index, std::size_t depth) {
         GALLEY_LET(const DataNode key, build(index, depth));
+        // Such a key would silently belong to the mapping around the one that was meant.
+        if (events_[index].tag == "?" && events_[index].text.starts_with("\u00A0"))
+            return error_at(events_[index], "this is indented with a no-break space; use spaces");
         if (key.as_string()) return std::string(*key.as_string());
         const std::string& text = events_[index].text;
         return error_at(events_[index],
@@ -221,29 +224,41 @@ private:
     const YamlEvent* alias_ = nullptr; ///< the outermost that is being expanded
 };
 
-/// An error at a tab that indents the line of `place`, or one before it.
-Result<void> check_no_tab_indents(std::string_view text, Position place) {
-    std::optional<Position> tab;
-    for (std::uint32_t line = 1; line <= place.line && !text.empty(); ++line) {
-        const std::size_t spaces = text.find_first_not_of(' ');
-        const std::size_t blanks = text.find_first_not_of(" \t");
-        if (blanks == text.npos) break;
-        if (text[blanks] != '\n' && text[blanks] != '#') {
-            if (line < place.line) tab.reset();
-            if (spaces != blanks && !tab) tab = {line, static_cast<std::uint32_t>(spaces + 1)};
-        }
-        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    }
-    if (!tab) return {};
-    return Error{ErrorCode::invalid, "YAML is indented with spaces; replace this tab", *tab};
+/// A slip of white space in `line`, at its column, which the parser would blame on something else.
+std::optional<Error> slip_in(std::string_view line, std::uint32_t number) {
+    const auto at = [&](std::size_t offset, std::string message) {
+        return Error{ErrorCode::invalid, std::move(message),
+                     position_after(line.substr(0, offset), {number, 1})};
+    };
+    const std::size_t indent = line.find_first_not_of(' ');
+    if (line[indent] == '\t') return at(indent, "YAML is indented with spaces; replace this tab");
+
+    const std::size_t colon = line.find_first_of(" \"'[{:", indent);
+    if (colon == line.npos || line[colon] != ':') return std::nullopt;
+    const std::string_view value = line.substr(colon + 1);
+    if (value.empty() || value.find_first_of(" \t/") == 0) return std::nullopt;
+    const std::string_view stray = name_of_stray(value);
+    return at(colon + 1, concat("a space must follow the ':' of a key",
+                                stray.empty() ? "" : "; this is ", stray));
 }
 
+/// `error`, or its likely cause: a slip in its line, or in the last before it that says something.
+Error with_cause(Error error, std::string_view text) {
+    std::optional<Error> slip;
+    for (std::uint32_t number = 1; number <= error.position.line && !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(line.size() + 1);
+        const std::size_t start = line.find_first_not_of(" \t");
+        if (start == line.npos || line[start] == '#') continue;
+        if (number < error.position.line || !slip) slip = slip_in(line, number);
+    }
+    return slip && error.code == ErrorCode::invalid ? *std::move(slip) : std::move(error);
+}
+
+/// `text` ends in a newline.
 Result<DataNode> read_text(std::string_view text, NestingLimit limit) {
     const Result<std::vector<YamlEvent>> events = parse_yaml(text, limit);
-    if (!events) {
-        GALLEY_TRY(check_no_tab_indents(text, events.error().position));
-        return events.error();
-    }
+    if (!events) return with_cause(events.error(), text);
     if (events->empty()) return Error{ErrorCode::invalid, "the document is empty", {1, 1}};
     return TreeBuilder(*events, text.size(), limit).build(0, 0);
 }

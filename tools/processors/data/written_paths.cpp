@@ -38,7 +38,9 @@ std::size_t xml_spelling_size(std::string_view text, std::string_view value, boo
         if (text.substr(size).starts_with('&')) {
             size = text.find(';', size) + 1;
             while (i + 1 < value.size() && (value[i + 1] & 0xC0) == 0x80) ++i;
-        } else if (size == text.size() || text[size++] != value[i]) {
+        } else if (text.substr(size).starts_with(value[i])) {
+            ++size;
+        } else {
             return 0;
         }
     }
@@ -160,14 +162,16 @@ Result<std::vector<WrittenPath>> PathLister::finish(Bytes source, DocumentSyntax
 
     std::vector<WrittenPath> paths;
     paths.reserve(mentions_.size());
+    Position last;
     std::size_t end = 0; // of the last spelling
     for (const auto& [place, value] : mentions_) {
         WrittenPath& written = paths.emplace_back(split_reference(value).path);
         written.position = {place.first, place.second};
         if (!decoded || place.first == 0) continue; // a migration has made it up
-        std::size_t offset = cursor.offset_at(written.position);
-        if (offset < end) // the items of a list in XML's text all have its position
-            offset = std::min(text.find_first_not_of(", ", end), text.size());
+        // The items of a list in XML's text all have its position.
+        const std::size_t offset = std::exchange(last, written.position) == written.position
+                                       ? std::min(text.find_first_not_of(", ", end), text.size())
+                                       : cursor.offset_at(written.position);
         const std::string_view spelling = syntax == DocumentSyntax::xml
                                               ? xml_spelling(text, offset, value, starts_list)
                                               : string_spelling(text.substr(offset), value, syntax);
