@@ -42,11 +42,15 @@ std::string mended_utf8(std::string_view text) {
     return mended += text;
 }
 
-/// Of the empty lines that end a string in quotes, yaml-cpp keeps one, or none if that is all.
-void restore_final_line_ends(std::string& value, std::string_view written) {
-    const auto count = static_cast<std::size_t>(
-        std::ranges::count(written.substr(written.find_last_not_of(" \t\n") + 1), '\n'));
-    if (count >= 2) value.append(count - (value.empty() ? 1 : 2), '\n');
+/// yaml-cpp drops some of the empty lines that end a string in quotes. So such a one is read again
+/// with a character after them.
+void restore_final_line_ends(std::string& value, std::string_view quoted) {
+    const std::string_view open = quoted.substr(0, quoted.size() - 1);
+    if (open.find('\n', open.find_last_not_of(" \t\n")) == open.npos) return;
+    if (const auto events = parse_yaml(concat(open, 'x', quoted[0]), {})) {
+        value = events->front().text;
+        value.pop_back();
+    }
 }
 
 /// `node` without the anchor and the tag that it may start with.
@@ -103,7 +107,7 @@ public:
         if (is_quoted) {
             const std::size_t size = yaml_quoted_size(rest);
             if (size == 0) stop(offset, "this string is never closed");
-            restore_final_line_ends(text, rest.substr(1, size - 2));
+            restore_final_line_ends(text, rest.substr(0, size));
         }
         add({.position = position_at(offset), .tag = tag, .text = std::move(text)}, anchor);
     }

@@ -90,6 +90,7 @@ TEST(Yaml, ScalarsFollowTheCoreSchema) {
 TEST(Yaml, MendsWhatTheParserMisreads) {
     EXPECT_EQ(must(read(R"("é\_\N")")), DataNode("é\u00A0\u0085"));
     EXPECT_EQ(as_json("- 'a\n\n\n  '\n- '\n\n  '\n- 'a\n\n  '"), R"(["a\n\n","\n","a\n"])");
+    EXPECT_EQ(as_json("- '''\n\n\n  '\n- \"\\n\n\n\n  \""), R"(["'\n\n","\n\n\n"])");
 }
 
 TEST(Yaml, OwnKeysWinAMergeAndThenTheFirstMapping) {
