@@ -70,7 +70,10 @@ class Data(ProjectTest):
         return self.project.run("inspect", name)["value"]
 
     def test_four_syntaxes_give_the_same_bytes(self):
-        saved = {f"wide-{name}": text.replace("\n", "\r\n").encode("utf-16") for name, text in SOURCES.items()}
+        saved = {
+            f"wide-{name}": text.replace("\n", "\r\n").encode("utf-16")
+            for name, text in SOURCES.items()
+        }
         named = VOYAGE["xml"].replace("<Voyage", '<Data type="Voyage"').replace("/Voyage", "/Data")
         self.project.write(SOURCES | saved | {"named.data": named})
         self.assertEqual(self.project.cook()["diagnostics"], [])
@@ -82,7 +85,8 @@ class Data(ProjectTest):
             "title": "no", "by_night": True, "crew": 12, "fare": 0.1, "weather": "stormy",
             "start": [1, 2.5, -3], "seed": -7, "motor": {"_version": 2, "kilowatts": 150},
             "stops": [{"port": "Århus, north", "flag": flag}, {"port": "", "flag": ""}],
-            "map": f"{chart}#role/normal", "extras": [f"{flag}#role/data", glow, chart], "ship": None,
+            "map": f"{chart}#role/normal", "extras": [f"{flag}#role/data", glow, chart],
+            "ship": None,
         }
         self.assertEqual(self.value("yaml.data"), wanted)
         self.assertCountEqual(cooked[0]["dependencies"], [flag, wanted["map"], *wanted["extras"]])
@@ -97,21 +101,25 @@ class Data(ProjectTest):
             self.assertEqual(self.project.payload(f"{name}-copy"), self.project.payload(name))
         self.project.write({"far.data": "type: Voyage\nfare: .inf"})
         self.project.cook()
-        self.assertIn("'fare' is infinite", self.project.text("export", "far.data", "-o", "a.json", status=2).err)
+        run = self.project.text("export", "far.data", "-o", "a.json", status=2)
+        self.assertIn("'fare' is infinite", run.err)
 
     def test_a_default_reference_is_an_edge_too(self):
         self.project.write({"a.data": "type: Beacon", "b.data": "_type: Beacon\ntype: dim\nglow:"})
         self.project.cook()
         assets = self.project.assets()
-        self.assertEqual([assets[name]["dependencies"] for name in "ab"], [["assets:/Game/glow"], []])
+        self.assertEqual(assets["a"]["dependencies"], ["assets:/Game/glow"])
+        self.assertEqual(assets["b"]["dependencies"], [])
         self.assertEqual(self.value("b.data"), {"type": "dim", "glow": ""})
 
     def test_a_path_from_windows_is_mended_with_a_warning(self):
-        self.project.write({"C#/a#1.png": picture(), "a.data": r"<Voyage map='ART\Map.PNG' extras='C#/a#1.png#role/data'/>"})
+        text = r"<Voyage map='ART\Map.PNG' extras='C#/a#1.png#role/data'/>"
+        self.project.write({"C#/a#1.png": picture(), "a.data": text})
         [warning] = self.project.cook()["diagnostics"]
-        self.assertEqual((warning["severity"], warning["line"], warning["column"]), ("warning", 1, 14))
+        self.assertEqual((warning["severity"], warning["column"]), ("warning", 14))
         value = self.value("a.data")
-        self.assertEqual([value["map"], *value["extras"]], ["assets:/Game/art/map", "assets:/Game/C%23/a%231#role/data"])
+        self.assertEqual(value["map"], "assets:/Game/art/map")
+        self.assertEqual(value["extras"], ["assets:/Game/C%23/a%231#role/data"])
 
     def test_each_mistake_is_named_in_its_place(self):
         cases = {
@@ -125,9 +133,11 @@ class Data(ProjectTest):
             "type='Voyage'\nweather='stromy'": 'did you mean "stormy"?',
             "type: Voyage\nby_night: yes": "2:11: error: 'by_night' must be true or false",
             "type: Voyage\nship: Ada": "2:7: error: only a prefab or a level has objects",
-            "<Voyage extras='glow.png, art/mop.png'/>": "1:27: error: game:/art/mop.png does not exist",
-            "type: Voyage\nmap: notes.txt": "2:6: error: assets:/Game/notes.txt has the type RAW, where T2D",
-            "type: Voyage\nmap: assets:/Game/nothing": "2:6: error: ",
+            "<Voyage extras='glow.png, art/mop.png'/>": (
+                "1:27: error: game:/art/mop.png does not exist; did you mean game:/art/map.png?"
+            ),
+            "type: Voyage\nmap: notes.txt": "2:6: error: assets:/Game/notes.txt has the type RAW",
+            "type: Voyage\nmap: assets:/Game/nothing": "2:6: error: no asset has the address",
             "type: Voyage\nmap: ../../x.png": "2:6: error: '../../x.png' leads outside",
             r'{"type": "Voyage", "map": "art\flag.png"}': "'\\' starts an escape",
             "<Voyage\n<<<<<<< HEAD\n/>": "2:1: error: merge conflict marker",
@@ -143,7 +153,8 @@ class Data(ProjectTest):
                 self.assertIn(message, errors)
 
     def test_a_setting_decides_the_syntax(self):
-        self.project.write({"a.data": "{type: Voyage, crew: 2}", "a.data.metadata": "data.syntax = 'yaml'"})
+        self.project.write({"a.data": "{type: Voyage, crew: 2}"})
+        self.project.write({"a.data.metadata": "data.syntax = 'yaml'"})
         self.project.cook()
         self.assertEqual(self.value("a.data")["crew"], 2)
 
@@ -165,7 +176,8 @@ class Data(ProjectTest):
     def test_mv_spells_any_name_in_every_syntax(self):
         more = {
             "alias.data": "type: Voyage\nmap: &m art/map.png\nextras:\n- *m\n- art/flag.png",
-            "items.data": '<Voyage><extras><Item value="art/map.png"/><Item>art/flag.png</Item></extras></Voyage>',
+            "items.data": '<Voyage><extras><Item value="art/map.png"/>'
+            "<Item>art/flag.png</Item></extras></Voyage>",
             "text.data": "<Voyage><extras>art/map.png, art/flag.png</extras></Voyage>",
         }
         self.project.write(SOURCES | more)

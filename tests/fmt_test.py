@@ -1,7 +1,6 @@
 """galley fmt, with expat as the judge of what XML means."""
 
 import os
-import shutil
 from xml.parsers import expat
 
 from support.galley import ProjectTest, main, read_tree
@@ -20,7 +19,7 @@ UNTIDY, TIDY = '{"a":[1,\n2,],}', '{\n  "a": [1, 2]\n}\n'
 
 
 def meaning(document: bytes) -> list:
-    """The tree that expat reads, less white space in elements that neither have nor preserve text."""
+    """Expat's tree, less white space in elements that neither have nor preserve text."""
     stack: list[list] = [[]]
     parser = expat.ParserCreate()
     parser.ordered_attributes = True
@@ -37,7 +36,9 @@ def meaning(document: bytes) -> list:
         if any(isinstance(node, str) and node.strip(" \t\n") for node in nodes):
             return nodes
         return [
-            (*node[:3], pruned(node[3])) if node[0] == "element" and "preserve" not in node[2] else node
+            (*node[:3], pruned(node[3]))
+            if node[0] == "element" and "preserve" not in node[2]
+            else node
             for node in nodes
             if not isinstance(node, str)
         ]
@@ -113,15 +114,15 @@ class Fmt(ProjectTest):
         self.project.text("fmt", status=2)
 
     def test_a_folder_is_searched_only_for_documents(self):
-        others = [".git/a.json", "node_modules/a.json", "out/CMakeCache.txt", "out/a.json", "a.gltf"]
+        others = [".git/a.json", "node_modules/a.json", "o/CMakeCache.txt", "o/a.json", "a.gltf"]
         self.project.write(dict.fromkeys(others, UNTIDY) | {"a.data": "type = 'Buoy'"})
         run = self.project.run("fmt", ".")
         self.assertEqual((run["changed"], run["skipped"]), ([], ["a.data"]))
         self.assertEqual(self.project.run("fmt", "a.gltf")["changed"], ["a.gltf"])
 
     def test_the_corpus_means_the_same_afterwards(self):
-        shutil.copytree(self.corpus("xml"), self.project.root / "xml", copy_function=shutil.copyfile)
-        before = {name: data for name, data in read_tree(self.project.root).items() if data}
+        before = {name: data for name, data in read_tree(self.corpus("xml")).items() if data}
+        self.project.write(before)
         run = self.project.run("fmt", *before, status=1)
         after = read_tree(self.project.root)
         judged = 0

@@ -63,7 +63,7 @@ class Schema(ProjectTest):
         return json.loads(subprocess.check_output([*probe[:3], VALIDATOR], input=given, text=True))
 
     def assert_agrees(self, name: str, samples: list[dict]) -> None:
-        """Variations of `samples` are valid if and only if they cook, but for names that lead nowhere."""
+        """Variations of `samples` are valid just if they cook, but for names of nothing."""
         documents = [each for sample in samples for each in variations(sample)]
         verdicts = self.verdicts(name, documents)
         self.project.write({f"{i}.{name}": json.dumps(each) for i, each in enumerate(documents)})
@@ -96,20 +96,22 @@ class Schema(ProjectTest):
                     <Children><GameObject name="lamp"/></Children></GameObject></Prefab>"""
         self.project.write({"glow.png": picture(), "buoy.prefab": prefab})
         light = {"type": "Light", "intensity": 2}
+        change = {"target": "lamp", "deleted": False, "children": [{}]}
         parts = [
             {"name": "a", "id": "b", "isActive": False, "tags": ["c"], "components": [light]},
             {"folder": "a", "editorOnly": False, "children": [{}]},
             {"prefab": "buoy.prefab", "remove": ["Light"], "overrides": [{"target": "lamp"}]},
-            {"prefab": "buoy.prefab", "overrides": [{"target": "lamp", "deleted": False, "children": [{}]}]},
+            {"prefab": "buoy.prefab", "overrides": [change]},
             {"name": "Ada", "components": [{"type": "Voyage", "ship": "Ada"}]},
             {"editorOnly": True, "note": "for the editor alone"},
         ]
-        level = {"$schema": "x", "version": 1, "name": "a", "preload": ["glow.png"], "settings": [light]}
+        level = {"$schema": "x", "version": 1, "name": "a", "preload": ["glow.png"]}
+        level["settings"] = [light]
         self.assert_agrees("level", [level, *({"objects": [part]} for part in parts)])
 
     def test_an_editor_gets_docs_defaults_and_former_names(self):
         cases = self.schema("data")["else"]["allOf"]
-        [voyage] = [case["then"] for case in cases if "Trip" in case["if"]["properties"]["type"]["enum"]]
+        [voyage] = [case["then"] for case in cases if "Trip" in json.dumps(case["if"])]
         crew = {"type": "integer", "minimum": 1, "maximum": 40}
         fields = voyage["properties"]
         self.assertEqual(fields["crew"], crew | {"description": "How many hands.", "default": 4})
@@ -119,14 +121,15 @@ class Schema(ProjectTest):
     def test_settings(self):
         settings = [
             "", "ignore = false", "ignore = 1", "processor = 'raw'", "processor = 'row'",
-            "labels = 'a'", "labels = ['a']", "labels = [1]", "depends = []", "keep_extension = true",
+            "labels = 'a'", "labels = ['a']", "labels = [1]", "depends = []",
+            "keep_extension = true",
             "address = 'assets:/b'", "address = 'b'", "texture.mips = false", "texture.mips = 2",
             "texture.role = 'x'", "mips = true", "data.syntax = 'xml'", "target.ps.raw = {}",
             "target.PS.ignore = true", "target.a-server = {}", "target.a.target.b = {}",
         ]
         projects = [f"[[rule]]\nmatch = 'game:/**'\n{each}" for each in settings] + [
-            "galley = '0.1'", "galley = 1", "roots = ['game:/**']", "root = []", "[[rule]]", "[rule]",
-            "mounts.game = '.'", "[mounts]", "cache.max_size = '1 GiB'", "cache.size = 1",
+            "galley = '0.1'", "galley = 1", "roots = ['game:/**']", "root = []", "[[rule]]",
+            "[rule]", "mounts.game = '.'", "[mounts]", "cache.max_size = '1 GiB'", "cache.size = 1",
             "group.a = {match = 'game:/*', ship = false, budget = 9, exclude_from = ['server']}",
             "group.a.ship = true", "limits.memory = true", "limits.image_side = 0", "limits.x = 1",
         ]
@@ -138,7 +141,8 @@ class Schema(ProjectTest):
         self.assertEqual(limits.count(", ") + limits.count(" or ") + 1, len(known), limits)
         projects += [f"limits.{key} = 2000000000" for key in known]
 
-        for name, file, texts in (("sidecar", "a.txt.metadata", settings), ("project", "galley.toml", projects)):
+        kinds = [("sidecar", "a.txt.metadata", settings), ("project", "galley.toml", projects)]
+        for name, file, texts in kinds:
             verdicts = self.verdicts(name, [tomllib.loads(text) for text in texts])
             for text, is_valid in zip(texts, verdicts, strict=True):
                 self.project.write({file: text})
