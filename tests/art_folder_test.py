@@ -76,6 +76,26 @@ class ARealGame(ProjectTest):
             self.assertEqual(changed, {"Game/models/Textures/colormap.cooked", "galley.catalog"})
 
 
+class AnotherEnginesFolder(ProjectTest):
+    program = "galley"
+
+    def test_its_documents_pass_through_and_ours_cook(self) -> None:
+        self.project.remove("galley.toml")
+        theirs = {
+            "door.prefab": "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &1\nGameObject:\n",
+            "hero.atlas": "\nhero.png\nsize: 64,64\nhead\n  xy: 2, 2\n",
+            "web.data": b"UnityWebData1.0\0\x9c\x01\0\0\xff\x07",
+            "one.level": b"\x89LVL\x02\0\0\0\x10",
+        }
+        self.project.write(theirs | {"buoy.prefab": "<Prefab><GameObject/></Prefab>"})
+        report = self.project.run("init")
+        self.assertEqual(report["raw_extensions"], ["atlas", "data", "level"])
+        self.assertEqual(report["raw_files"], ["door.prefab"])
+        self.project.cook("--strict")
+        types = {name: asset["type"] for name, asset in self.project.assets().items()}
+        self.assertEqual(types, dict.fromkeys(theirs, "RAW") | {"buoy": "PFB"})
+
+
 class AProgrammersFolder(ProjectTest):
     program = "galley"
 

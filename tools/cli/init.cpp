@@ -22,6 +22,8 @@ void print_report(const InitReport& report, const InitOptions& options) {
         print_line(
             concat("  a rule passes other data through raw: ", listed(report.raw_extensions, ".")));
     }
+    for (const std::string& file : report.raw_files)
+        print_line(concat("  ", file, " is another program's, and a rule passes it through raw"));
     for (const auto& [file, address, rival] : report.yielded) {
         print_line(concat("  ", file, " is ", address, ", to tell it from ", rival));
     }
@@ -50,6 +52,7 @@ DataNode report_json(const InitReport& report) {
     }
     return DataNode::object({{"assets", report.assets},
                              {"raw_extensions", strings(report.raw_extensions)},
+                             {"raw_files", strings(report.raw_files)},
                              {"resolved_collisions", std::move(yielded)},
                              {"skipped_folders", std::move(skipped)},
                              {"gitignore", strings(report.ignore_entries)},

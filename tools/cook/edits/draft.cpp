@@ -42,6 +42,8 @@ std::string Draft::text() const {
     }
     text += rule("No processor claims this data, so the game gets it as it is.", "game:/**/*.",
                  raw_extensions, "processor = \"raw\"");
+    text += rule("These are another program's, so the game gets them as they are.", "", foreign,
+                 "processor = \"raw\"");
     text += rule("These have such an extension, but are not data.", "", ignored, "ignore = true");
     text += rule("Without its extension, each of these would have another file's address.", "",
                  keeping_extension, "keep_extension = true");

@@ -10,6 +10,7 @@ namespace galley {
 struct Draft {
     bool sprites = false;
     std::set<std::string> raw_extensions = {};
+    std::set<std::string> foreign = {}; ///< another program's, among files of ours
     std::set<std::string> ignored = {}; ///< what the raw rule would take in by accident
     std::set<std::string> keeping_extension = {};
     std::map<std::string, std::string> addresses = {};

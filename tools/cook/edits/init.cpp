@@ -6,6 +6,8 @@
 #include "cook/edits/draft.h"
 #include "cook/edits/gitignore.h"
 #include "cook/project/plan.h"
+#include "cook/project/source_reading.h"
+#include "documents/text_file.h"
 #include "documents/unicode.h"
 #include "os/folder.h"
 #include "os/path.h"
@@ -54,7 +56,37 @@ private:
     std::optional<Plan> plan_;
 };
 
+bool is_foreign(const Source& source, Buffer& scratch) {
+    const auto judge = source.recipe->handler->is_foreign;
+    const std::optional<FileHead> head = judge ? head_of(*source.file, scratch) : std::nullopt;
+    return head && head->size != 0 && check_not_lfs_pointer(head->bytes) && judge(head->bytes);
+}
+
+/// Such as Unity's `.prefab` files: by their extension if no file that has it is ours.
+void draft_foreign_files(const Plan& plan, Draft& draft) {
+    std::map<std::string_view, std::vector<std::string>> foreign;
+    std::set<std::string_view> ours;
+    Buffer scratch;
+    for (const Source& source : plan.sources()) {
+        if (source.recipe == nullptr || source.settings->processor != nullptr) continue;
+        const std::string& uri = source.file->uri;
+        if (is_foreign(source, scratch)) {
+            foreign[extension_of(uri)].push_back(uri);
+        } else {
+            ours.insert(extension_of(uri));
+        }
+    }
+    for (const auto& [extension, uris] : foreign) {
+        if (ours.contains(extension) || plan.project().toolset->is_shared(ascii_lower(extension))) {
+            draft.foreign.insert(uris.begin(), uris.end());
+        } else {
+            draft.raw_extensions.emplace(extension);
+        }
+    }
+}
+
 void draft_raw_rule(const Plan& plan, Draft& draft) {
+    draft_foreign_files(plan, draft);
     for (const Source& source : plan.sources()) {
         const std::string_view extension = extension_of(source.file->uri);
         if (source.skip != Skip::unclaimed || extension.empty() || !is_utf8(extension)) continue;
@@ -149,7 +181,7 @@ InitReport report_on(const Plan& plan, const std::map<std::string, std::string>&
 }
 
 /// Whether a folder that has the name of one of ours holds something else.
-bool is_foreign(const std::string& path) {
+bool holds_something_else(const std::string& path) {
     const Result<Folder> folder = Folder::open(path);
     const Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
     return names && std::ranges::any_of(*names, [](std::string_view name) {
@@ -161,7 +193,7 @@ bool is_foreign(const std::string& path) {
 void keep_output_from_git(const std::string& root, InitReport& report) {
     std::vector<std::string_view> folders = {".galley"};
     for (const std::string_view name : {"cooked", "packed"}) {
-        if (!is_foreign(join_path(root, name))) {
+        if (!holds_something_else(join_path(root, name))) {
             folders.push_back(name);
             continue;
         }
@@ -197,7 +229,7 @@ Result<InitReport> init_project(const std::string& root, const Toolset& toolset,
     Trial trial(root, toolset, jobs);
     GALLEY_TRY(trial.run(draft));
     draft_raw_rule(trial.plan(), draft);
-    if (!draft.raw_extensions.empty()) GALLEY_TRY(trial.run(draft));
+    if (!draft.raw_extensions.empty() || !draft.foreign.empty()) GALLEY_TRY(trial.run(draft));
 
     // An address with its extension may be yet another file's, hence the rounds.
     std::map<std::string, std::string> rivals;
@@ -206,6 +238,8 @@ Result<InitReport> init_project(const std::string& root, const Toolset& toolset,
     GALLEY_TRY(replace_file(path, bytes_of(draft.text())));
     InitReport report = report_on(trial.plan(), rivals);
     report.raw_extensions.assign(draft.raw_extensions.begin(), draft.raw_extensions.end());
+    for (const std::string& uri : draft.foreign)
+        report.raw_files.push_back(trial.plan().tree().find(uri)->shown());
     keep_output_from_git(root, report);
     if (outer) {
         report.warnings.push_back(

@@ -24,6 +24,7 @@ struct InitReport {
 
     std::size_t assets = 0;
     std::vector<std::string> raw_extensions; ///< those that the raw rule names
+    std::vector<std::string> raw_files;      ///< another program's, with an extension of ours
     std::vector<Yielded> yielded;
     std::vector<SkippedFolder> skipped_folders; ///< without hidden ones and Galley's own
     std::vector<std::string> ignore_entries;    ///< the lines added to `.gitignore`

@@ -64,6 +64,10 @@ struct Handler {
     bool isolated = false;           ///< whether it runs in a worker process
     bool takes_empty_source = false; ///< otherwise the engine refuses one for it
 
+    /// Optional: whether a file that has one of `extensions` is plainly another program's, and no
+    /// broken one of ours. `galley init` has those passed through raw.
+    bool (*is_foreign)(Bytes head) = nullptr;
+
     /// The processor. An error that it returns is reported against the source.
     Result<void> (*process)(Context& context) = nullptr;
 

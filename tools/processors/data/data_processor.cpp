@@ -95,6 +95,7 @@ Handler data_handler() {
             .extensions = {"data"},
             .settings = {{"data", &type_of<DataSettings>()}},
             .types = {DataView::type()},
+            .is_foreign = [](Bytes head) { return !syntax_of(head); },
             .process = process,
             .estimate_memory = estimate_memory,
             .list_paths = list_paths,

@@ -77,6 +77,11 @@ bool starts_as_prefab(Bytes head) {
     return skip(text, "Prefab") && text.find_first_of(" \t\r\n/>[") == 0;
 }
 
+bool is_no_scene(Bytes head) {
+    const std::optional<DocumentSyntax> syntax = syntax_of(head);
+    return syntax != DocumentSyntax::xml && syntax != DocumentSyntax::json;
+}
+
 Result<std::vector<WrittenPath>> list_scene_paths(SceneDocument document, Bytes source,
                                                   const TypeRegistry& types) {
     std::vector<WrittenPath> paths;

@@ -21,6 +21,9 @@ struct SceneDocument {
 /// Whether `head`, the start of any file, is XML whose root is `Prefab`.
 [[nodiscard]] bool starts_as_prefab(Bytes head);
 
+/// Whether `head` starts as neither XML nor JSON does.
+[[nodiscard]] bool is_no_scene(Bytes head);
+
 /// Every asset that `document` names, in editor-only objects too. `source` is what it was read
 /// from.
 [[nodiscard]] Result<std::vector<WrittenPath>>

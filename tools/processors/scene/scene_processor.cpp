@@ -23,11 +23,11 @@ extern const std::string_view scene_documents_code_hash;
 
 namespace {
 
-/// Measured, with a transform and a mesh each: the world, and the payload as it is put together.
-constexpr std::uint64_t bytes_per_entity = 400;
+/// Measured, with a transform and a mesh each: the world, the keys, and the payload in the making.
+constexpr std::uint64_t bytes_per_entity = 550;
 
 /// Measured: a document's tree against its text.
-constexpr std::uint64_t tree_bytes_per_source_byte = 16;
+constexpr std::uint64_t tree_bytes_per_source_byte = 14;
 
 /// Answers from the context, which it asks each question once.
 class CookSources final : public SceneSources {
@@ -168,6 +168,7 @@ Handler scene_handler(std::string_view name, const AssetType& type) {
             .extensions = {name},
             .settings = {{PrefabSettings::section, &type_of<PrefabSettings>()}},
             .types = {type},
+            .is_foreign = is_no_scene,
             .process = process<Kind>,
             .estimate_memory = estimate_memory,
             .list_paths = list_paths<Kind>,

@@ -95,6 +95,7 @@ Result<std::vector<WrittenPath>> list_paths(const SourceToList& source) {
 Handler atlas_handler() {
     Handler handler = document_handler("atlas", "atlas");
     handler.types.insert(handler.types.begin(), AtlasView::type());
+    handler.is_foreign = is_another_tools;
     handler.process = process;
     handler.estimate_from_inputs = estimate_memory;
     handler.guess_role = [](std::string_view name) {

@@ -16,7 +16,7 @@ Result<DataNode> read_document(Bytes source, const TypeInfo& type, SourceLimits 
         Error error = std::move(root).error();
         if (error.message.find("escape") != std::string::npos)
             error.message += "\nwrite a path with '/', or put it in single quotes";
-        if (text_of(source).find('=') == std::string_view::npos)
+        if (is_another_tools(source))
             error.message += "\nif this is another tool's file, set processor = \"raw\" for it";
         return error;
     }
@@ -29,6 +29,10 @@ Result<DataNode> read_document(Bytes source, const TypeInfo& type, SourceLimits 
                      position};
     }
     return root;
+}
+
+bool is_another_tools(Bytes head) {
+    return text_of(head).find('=') == std::string_view::npos;
 }
 
 Result<ImagePath> image_path_at(const DataNode& node) {

@@ -24,6 +24,9 @@ struct ImagePath {
 [[nodiscard]] Result<DataNode> read_document(Bytes source, const TypeInfo& type,
                                              SourceLimits limits);
 
+/// Whether `head` has no key at all, as the `.atlas` files of Spine and libGDX have none.
+[[nodiscard]] bool is_another_tools(Bytes head);
+
 /// The path in the string `node`. An empty one is an error.
 [[nodiscard]] Result<ImagePath> image_path_at(const DataNode& node);
 
