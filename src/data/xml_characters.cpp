@@ -2,6 +2,8 @@
 
 #include <galley/core/text.h>
 
+#include <galley/core/text_file.h>
+
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -98,22 +100,10 @@ std::string describe_character(std::string_view text) {
     return code > ' ' && code < 0x7F ? concat('\'', text[0], '\'') : "U+" + hex(code, 4);
 }
 
-void append_character(std::string& text, char32_t character) {
-    if (character < 0x80) return text.push_back(static_cast<char>(character));
-    unsigned rest = utf8_size(character) - 1;
-    text.push_back(static_cast<char>(0xFF80U >> rest | character >> 6 * rest));
-    while (rest-- > 0) text.push_back(static_cast<char>(0x80U | (character >> 6 * rest & 0x3FU)));
-}
-
 Position advance(Position place, std::string_view text, std::size_t from, std::size_t to) {
-    for (std::size_t i = from; i < to; ++i) {
-        if (text[i] != '\n' && text[i] != '\r') {
-            place.column += is_continuation(text[i]) ? 0 : 1;
-        } else if (text[i] == '\r' || i == 0 || text[i - 1] != '\r') {
-            place = {place.line + 1, 1};
-        }
-    }
-    return place;
+    const bool inside_line_end = from != 0 && from < to && text.substr(from - 1, 2) == "\r\n";
+    if (inside_line_end) ++from;
+    return position_after(text.substr(from, to - from), place);
 }
 
 std::optional<std::size_t>

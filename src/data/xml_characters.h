@@ -98,9 +98,6 @@ inline constexpr std::array<std::uint8_t, 256> classes = [] {
 /// The character that `text` starts with, for a message: "'='", "a space", "U+00A0".
 [[nodiscard]] std::string describe_character(std::string_view text);
 
-/// Appends `character`, which is no surrogate, as UTF-8.
-void append_character(std::string& text, char32_t character);
-
 /// The place of byte `to` of `text`, given that of byte `from`.
 [[nodiscard]] Position advance(Position place, std::string_view text, std::size_t from,
                                std::size_t to);

@@ -1,6 +1,7 @@
 #include "data/xml_cursor.h"
 
 #include <galley/core/text.h>
+#include <galley/core/text_file.h>
 
 #include <algorithm>
 #include <charconv>
@@ -83,7 +84,7 @@ Result<void> Cursor::reference(std::string& decoded) {
     const std::string_view start = rest_;
     if (skip("&#")) {
         GALLEY_LET(const char32_t character, character_number(start));
-        append_character(decoded, character);
+        append_utf8(decoded, character);
         return {};
     }
     take(1);

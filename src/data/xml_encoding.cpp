@@ -7,6 +7,7 @@
 #include "data/xml_cursor.h"
 
 #include <galley/core/text.h>
+#include <galley/core/text_file.h>
 
 #include <algorithm>
 
@@ -22,56 +23,6 @@ Error refusal(std::string_view encoding, Position place = {1, 1}) {
             concat("the encoding ", encoding, " is not supported; save the file as UTF-8"), place};
 }
 
-/// Appends the ASCII that UTF-16 `bytes` start with, in whole blocks, and gives the bytes taken.
-/// The loops have no branch inside, so that compilers vectorise them.
-std::size_t append_ascii_blocks(std::string& text, std::string_view bytes, std::size_t high) {
-    const std::uint16_t beyond_ascii = high == 0 ? 0x80FF : 0xFF80;
-    std::array<std::uint16_t, 64> units;
-    std::array<char, units.size()> ascii;
-    std::size_t taken = 0;
-    for (; bytes.size() - taken >= sizeof units; taken += sizeof units) {
-        std::memcpy(units.data(), &bytes[taken], sizeof units);
-        std::uint16_t all = 0;
-        for (std::size_t i = 0; i < units.size(); ++i) {
-            all |= units[i];
-            ascii[i] = static_cast<char>(units[i] | units[i] >> 8U);
-        }
-        if ((all & beyond_ascii) != 0) break;
-        text.append(ascii.data(), ascii.size());
-    }
-    return taken;
-}
-
-/// `high` is which byte of a unit is the more significant.
-Result<std::string> from_utf16(std::string_view bytes, std::size_t high) {
-    std::string text;
-    text.reserve(bytes.size() / 2);
-    const auto unit_at = [&](std::size_t i) {
-        return static_cast<char32_t>(static_cast<std::uint8_t>(bytes[i + high]) << 8U |
-                                     static_cast<std::uint8_t>(bytes[i + 1 - high]));
-    };
-    const auto damage = [&](std::string_view how) {
-        return Error{ErrorCode::invalid, concat("the UTF-16 text ", how),
-                     advance({1, 1}, text, 0, text.size())};
-    };
-    for (std::size_t i = 0; i + 2 <= bytes.size(); i += 2) {
-        if (i % 64 == 0)
-            i += append_ascii_blocks(text, bytes.substr(i, bytes.size() - i - 2), high);
-        char32_t character = unit_at(i);
-        if (character == 0xFEFF && text.empty()) continue;
-        if ((character & 0xF800U) == 0xD800) {
-            i += 2;
-            if (character >= 0xDC00 || i + 2 > bytes.size() || (unit_at(i) & 0xFC00U) != 0xDC00) {
-                return damage("has half of a surrogate pair");
-            }
-            character = 0x10000 + ((character & 0x3FFU) << 10U | (unit_at(i) & 0x3FFU));
-        }
-        append_character(text, character);
-    }
-    if (bytes.size() % 2 != 0) return damage("ends inside a character");
-    return text;
-}
-
 std::string from_latin1(std::string_view bytes) {
     std::string text;
     text.reserve(bytes.size());
@@ -79,7 +30,7 @@ std::string from_latin1(std::string_view bytes) {
         const std::size_t size = ascii_run(Class::in_markup, bytes);
         text += bytes.substr(0, size);
         if (size == bytes.size()) return text;
-        append_character(text, static_cast<std::uint8_t>(bytes[size]));
+        append_utf8(text, static_cast<std::uint8_t>(bytes[size]));
         bytes.remove_prefix(size + 1);
     }
 }
@@ -88,13 +39,13 @@ std::string from_latin1(std::string_view bytes) {
 Result<bool> decode_by_signature(Storage& storage) {
     std::string_view& text = storage.text;
     if (text.size() < 2 || (text[0] == '<' && text[1] != 0)) return false;
-    for (const auto start : {"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv, "<\0\0\0"sv, "\0\0\0<"sv}) {
-        if (text.starts_with(start)) return refusal("UTF-32");
-    }
+    const Encoding encoding = encoding_of(bytes_of(text));
+    if (encoding == Encoding::utf32 || text.starts_with("<\0\0\0"sv) ||
+        text.starts_with("\0\0\0<"sv))
+        return refusal("UTF-32");
     if (text.starts_with("\x4C\x6F\xA7\x94")) return refusal("EBCDIC");
-    const bool is_big = text.starts_with("\xFE\xFF") || (text[0] == 0 && text[1] != 0);
-    if (is_big || text.starts_with("\xFF\xFE") || (text[0] != 0 && text[1] == 0)) {
-        GALLEY_LET(storage.own_text, from_utf16(text, is_big ? 0 : 1));
+    if (encoding != Encoding::utf8) {
+        GALLEY_LET(storage.own_text, from_utf16(bytes_of(text), encoding));
         text = storage.own_text;
         return true;
     }

@@ -9,6 +9,7 @@
 #include "data/xml_scanner.h"
 
 #include <galley/core/text.h>
+#include <galley/core/text_file.h>
 
 namespace galley::xml {
 namespace {
@@ -318,26 +319,6 @@ private:
     ElementRules rules_;
 };
 
-/// For a text that has failed to parse: a cause that says more than the syntax error does.
-std::optional<Error> deeper_cause(std::string_view text) {
-    const Cursor in(text);
-    if (is_space(text)) return in.mistake(text, "the file is empty");
-    if (text.starts_with("version https://git-lfs.github.com/spec/")) {
-        return in.mistake(text,
-                          "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");
-    }
-    // The other markers can be text, but never come without this one.
-    constexpr std::string_view marker = "<<<<<<<";
-    for (std::size_t at = text.find(marker); at != text.npos; at = text.find(marker, at + 1)) {
-        if (at != 0 && text[at - 1] != '\n' && text[at - 1] != '\r') continue;
-        if (!is_space(text.substr(at + marker.size(), 1))) continue;
-        return in.mistake(text.substr(at),
-                          concat("merge conflict marker '", marker,
-                                 "'; resolve the conflict and remove its markers"));
-    }
-    return std::nullopt;
-}
-
 } // namespace
 
 Result<void> parse(Storage& storage, XmlOptions options, Scanning scanning) {
@@ -347,7 +328,14 @@ Result<void> parse(Storage& storage, XmlOptions options, Scanning scanning) {
     if (storage.text.size() > max_size) return too_large();
     Result<void> result = Parser(storage, offset, options).document(scanning);
     if (result) return result;
-    return deeper_cause(storage.text).value_or(std::move(result).error());
+
+    // These say more than the syntax error does. Of a conflict's markers, only the first is no
+    // text.
+    const std::string_view text = storage.text;
+    if (is_space(text)) return Cursor(text).mistake(text, "the file is empty");
+    GALLEY_TRY(check_not_lfs_pointer(bytes_of(text)));
+    if (text.find("<<<<<<<") != text.npos) GALLEY_TRY(check_no_conflict_marker(text));
+    return result;
 }
 
 } // namespace galley::xml

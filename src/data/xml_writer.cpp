@@ -89,7 +89,7 @@ XmlWriter& XmlWriter::text(std::string_view text) {
 
 XmlWriter& XmlWriter::space(std::string_view space) {
     if (!xml::is_space(space)) fail("text is given as white space");
-    if (!space.empty() && begin_text(space)) body_ += space;
+    if (begin_text(space)) body_ += space;
     return *this;
 }
 

@@ -7,7 +7,8 @@ namespace galley::text {
 void describe(StructType<Nested>& /*type*/) {}
 
 void describe(StructType<DocumentKeys>& type) {
-    type.field("version", &DocumentKeys::version, {}, {.min = 1})
+    type.name("the document")
+        .field("version", &DocumentKeys::version, {}, {.min = 1})
         .formerly("Version") // as XML has them
         .field("name", &DocumentKeys::name, {})
         .formerly("Name")
@@ -17,7 +18,8 @@ void describe(StructType<DocumentKeys>& type) {
 }
 
 void describe(StructType<ObjectKeys>& type) {
-    type.field("name", &PartKeys::name, {})
+    type.name("an object")
+        .field("name", &PartKeys::name, {})
         .field("id", &PartKeys::id, {})
         .field("prefab", &PartKeys::prefab, {})
         .field("isActive", &PartKeys::active, {})
@@ -30,14 +32,16 @@ void describe(StructType<ObjectKeys>& type) {
 }
 
 void describe(StructType<FolderKeys>& type) {
-    type.field("folder", &PartKeys::name, {})
+    type.name("a folder")
+        .field("folder", &PartKeys::name, {})
         .field("isActive", &PartKeys::active, {})
         .field("editorOnly", &PartKeys::editor_only, {})
         .field("children", &PartKeys::children, {});
 }
 
 void describe(StructType<OverrideKeys>& type) {
-    type.field("target", &PartKeys::target, {})
+    type.name("an override")
+        .field("target", &PartKeys::target, {})
         .field("deleted", &PartKeys::deleted, {})
         .field("name", &PartKeys::name, {})
         .field("isActive", &PartKeys::active, {})

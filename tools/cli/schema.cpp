@@ -5,7 +5,7 @@
 #include "os/disk.h"
 #include "os/path.h"
 #include "processors/data/data_document.h"
-#include "processors/data/level_schema.h"
+#include "processors/scene/level_schema.h"
 
 #include <galley/core/text.h>
 

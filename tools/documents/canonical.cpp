@@ -14,10 +14,6 @@ namespace {
 /// With no project there is no setting, so whatever any project may allow is taken.
 constexpr std::uint32_t max_nesting = DocumentOptions::nesting_ceiling;
 
-/// The writer adds no layout to an element that has text, so this stands in for some until the end.
-/// It is never written otherwise: a reader turns it into `\n`, and the writer escapes it.
-constexpr char no_layout = '\r';
-
 /// Whether the white space in `element` may mean something.
 bool has_significant_space(XmlNode element) {
     const std::optional<XmlAttribute> space = element.attribute("xml:space");
@@ -37,7 +33,7 @@ void write_element(XmlWriter& out, XmlNode element, bool keeps_space) {
     for (const XmlAttribute attribute : element.attributes())
         out.attribute(attribute.name(), attribute.value());
     keeps_space = keeps_space || has_significant_space(element);
-    if (keeps_space && !element.children().empty()) out.space({&no_layout, 1});
+    if (keeps_space && !element.children().empty()) out.space(""); // so it gets no layout
     for (const XmlNode child : element.children()) write_node(out, child, keeps_space);
     out.close();
 }
@@ -70,9 +66,7 @@ Result<std::string> canonical_xml(Bytes bytes) {
                read_xml(bytes, {.max_nesting = max_nesting, .keep_markup = true}));
     XmlWriter out;
     for (const XmlNode node : document.children()) write_node(out, node, false);
-    GALLEY_LET(std::string text, out.finish());
-    std::erase(text, no_layout);
-    return text;
+    return out.finish();
 }
 
 } // namespace galley

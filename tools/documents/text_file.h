@@ -1,8 +1,7 @@
-// What every reader of a text format does before it looks at the syntax.
+// What the readers of documents share, beyond what a game needs too.
 #pragma once
 
-#include <galley/core/bytes.h>
-#include <galley/core/result.h>
+#include <galley/core/text_file.h>
 
 namespace galley {
 
@@ -15,28 +14,13 @@ struct DocumentOptions {
     std::uint32_t max_nesting = 1024;
 };
 
-enum class Encoding : std::uint8_t { utf8, utf16_little, utf16_big, utf32 };
-
-/// How `bytes` are encoded, if they are text.
-[[nodiscard]] Encoding encoding_of(Bytes bytes);
-
 /// `bytes` as valid UTF-8, without a byte order mark and with `\n` for each CRLF or lone CR. They
 /// may be UTF-8, or UTF-16 of either byte order, with or without a mark. An error has its place.
 [[nodiscard]] Result<std::string> decode_text(Bytes bytes);
 
-/// An error if `bytes`, of any format, are the pointer that Git LFS leaves in place of a file.
-[[nodiscard]] Result<void> check_not_lfs_pointer(Bytes bytes);
-
-/// An error at the first line of `text` that is a marker of an unresolved merge. A multi-line
-/// string may hold such a line, so ask only once the text has failed to parse.
-[[nodiscard]] Result<void> check_no_conflict_marker(std::string_view text);
-
 /// The name of what the UTF-8 `text` starts with, if that is a stray which comes with pasting from
 /// a web page or a chat, and which a message could not simply show. Otherwise empty.
 [[nodiscard]] std::string_view name_of_stray(std::string_view text);
-
-/// The place that follows the UTF-8 `text`, which begins at `start`.
-[[nodiscard]] Position position_after(std::string_view text, Position start = {1, 1});
 
 /// The refusal of the `key` at `place`, which its object already has at `first`.
 [[nodiscard]] Error duplicate_key(std::string_view key, Position first, Position place);

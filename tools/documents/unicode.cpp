@@ -57,10 +57,4 @@ std::size_t valid_utf8_size(std::string_view text) {
     }
 }
 
-void append_utf8(std::string& text, char32_t character) {
-    utf8proc_uint8_t bytes[4];
-    const auto size = utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes);
-    text += text_of({bytes, static_cast<std::size_t>(size)});
-}
-
 } // namespace galley

@@ -16,9 +16,6 @@ namespace galley {
 /// How many bytes at the start of `text` are well-formed UTF-8.
 [[nodiscard]] std::size_t valid_utf8_size(std::string_view text);
 
-/// Appends `character`, which is no surrogate, as UTF-8.
-void append_utf8(std::string& text, char32_t character);
-
 /// UTF-16 writes a character past U+FFFF as a high surrogate and then a low one.
 [[nodiscard]] constexpr bool is_high_surrogate(char32_t unit) {
     return unit >= 0xD800 && unit <= 0xDBFF;

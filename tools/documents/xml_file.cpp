@@ -1,15 +1,15 @@
 #include "documents/xml_file.h"
 
-#include "documents/text_file.h"
-
 namespace galley {
 
 Result<XmlDocument> read_xml(Bytes bytes, XmlOptions options) {
-    GALLEY_TRY(check_not_lfs_pointer(bytes));
+    const NestingLimit nesting = {options.max_nesting};
+    options.max_nesting = nesting.levels();
     Result<XmlDocument> document = XmlDocument::parse_borrowed(bytes, options);
-    if (document) return document;
-    const Result<std::string> text = decode_text(bytes); // fails for Latin-1
-    GALLEY_TRY(check_no_conflict_marker(text ? *text : text_of(bytes)));
+    // The other limit, that of size, has no place.
+    const bool is_too_deep = !document && document.error().code == ErrorCode::limit &&
+                             document.error().position != Position();
+    if (is_too_deep) return nesting.exceeded_at(document.error().position);
     return document;
 }
 

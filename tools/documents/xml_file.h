@@ -1,11 +1,13 @@
 #pragma once
 
+#include "documents/text_file.h"
+
 #include <galley/data/xml.h>
 
 namespace galley {
 
-/// `XmlDocument::parse_borrowed`, which also names a Git LFS pointer or an unresolved merge, as the
-/// readers of the other syntaxes do.
+/// `XmlDocument::parse_borrowed`, where `options.max_nesting` is the setting that the readers of
+/// the other syntaxes take, with their ceiling and their refusal.
 [[nodiscard]] Result<XmlDocument> read_xml(Bytes bytes, XmlOptions options = {});
 
 } // namespace galley

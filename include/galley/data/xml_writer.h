@@ -29,7 +29,8 @@ public:
     /// does not take it for layout.
     XmlWriter& text(std::string_view text);
 
-    /// For a formatter: white space as it is, for a node that `is_space`. It counts as text.
+    /// For a formatter: white space as it is, for a node that `is_space`. It counts as text, even
+    /// if it is empty.
     XmlWriter& space(std::string_view space);
 
     /// Adds text as a CDATA section, or as several where one cannot hold it.

@@ -121,8 +121,7 @@ Result<DocumentSyntax> guess_syntax(Bytes source) {
 Result<DataDocument> read_data_document(Bytes source, DocumentSyntax syntax, SourceLimits limits,
                                         const KnownTypes& types) {
     if (syntax == DocumentSyntax::xml) {
-        const NestingLimit nesting = {limits.document_nesting};
-        GALLEY_LET(const XmlDocument document, read_xml(source, {nesting.levels()}));
+        GALLEY_LET(const XmlDocument document, read_xml(source, {limits.document_nesting}));
         return from_xml(document, types);
     }
     Result<DataNode> root = read_tree(source, syntax, {limits.document_nesting});

@@ -52,8 +52,7 @@ Result<SceneDocument> read_scene_document(Bytes source, SceneKind kind, TypeFind
                      {1, 1}};
     }
 
-    const std::uint32_t nesting = NestingLimit{limits.document_nesting}.levels();
-    GALLEY_LET(const XmlDocument xml, read_xml(source, {.max_nesting = nesting}));
+    GALLEY_LET(const XmlDocument xml, read_xml(source, {.max_nesting = limits.document_nesting}));
     GALLEY_LET(SceneTree tree, read_scene_xml(xml, find_type));
     if (tree.kind == kind) return SceneDocument{std::move(tree), syntax};
     return Error{ErrorCode::invalid,

@@ -1,6 +1,8 @@
-#include "processors/data/level_schema.h"
+#include "processors/scene/level_schema.h"
 
 #include "documents/json_schema.h"
+
+#include <galley/scene/scene_tree.h>
 
 namespace galley {
 namespace {
@@ -53,7 +55,13 @@ constexpr std::string_view document = R"({
   }
 })";
 
-DataNode part_with(std::initializer_list<std::string_view> keys) {
+std::vector<std::string_view> keys_of(const TypeInfo& part) {
+    std::vector<std::string_view> keys(part.fields.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = part.fields[i].name;
+    return keys;
+}
+
+DataNode part_with(const std::vector<std::string_view>& keys) {
     const DataNode all = schema_literal(part_keys);
     DataNode properties = DataNode::object({{"_version", *all.find("_version")}});
     for (const std::string_view key : keys) properties.set(std::string(key), *all.find(key));
@@ -65,16 +73,15 @@ DataNode part_with(std::initializer_list<std::string_view> keys) {
 } // namespace
 
 DataNode level_schema(const TypeRegistry& types) {
-    // `folder` is among them so that an editor offers it; whoever takes it gets the other schema.
-    DataNode object = part_with({"name", "id", "folder", "prefab", "isActive", "tags", "editorOnly",
-                                 "remove", "components", "overrides", "children"});
+    std::vector<std::string_view> object_keys = keys_of(part_types().object);
+    object_keys.emplace_back("folder"); // to be offered; whoever takes it gets the other schema
+    DataNode object = part_with(object_keys);
     object.set("if", schema_literal(R"({"required": ["prefab"],
                                         "properties": {"prefab": {"type": "string"}}})"));
     object.set("else", schema_literal(R"({"properties": {"remove": {"maxItems": 0},
                                                          "overrides": {"maxItems": 0}}})"));
 
-    DataNode change = part_with(
-        {"target", "deleted", "name", "isActive", "tags", "remove", "components", "children"});
+    DataNode change = part_with(keys_of(part_types().change));
     change.set("required", DataNode::array({"target"}));
     change.set("if", schema_literal(R"({"required": ["deleted"],
                                         "properties": {"deleted": {"const": true}}})"));
@@ -90,7 +97,7 @@ DataNode level_schema(const TypeRegistry& types) {
     DataNode schema = schema_literal(document);
     DataNode& definitions = *schema.find("definitions");
     definitions.set("object", std::move(object));
-    definitions.set("folder", part_with({"folder", "isActive", "editorOnly", "children"}));
+    definitions.set("folder", part_with(keys_of(part_types().folder)));
     definitions.set("override", std::move(change));
     definitions.set("dropped", std::move(dropped));
     definitions.set("component", schema_of_any(types.types(), {.names_entities = true}));
