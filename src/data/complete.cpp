@@ -209,6 +209,11 @@ Result<DataNode> Completion::migrated(const Slot& slot, const TypeInfo& written,
     if (&previous != &written) {
         GALLEY_LET(older, migrated(before, written, node));
     }
+    for (const DataNode::Member& member : older.members()) {
+        // Kept as unknown, it would be taken for a field afterwards, or be overwritten.
+        const bool is_premature = !previous.field(member.key) && slot.type.field(member.key);
+        if (is_premature && !forgiving_) return unknown_key(before, member);
+    }
     GALLEY_LET(DataNode current, fields(before, older));
     migrate_fields(slot.type, current);
     current.set_position(node.position());

@@ -40,6 +40,14 @@ TEST(Versions, MistakesSayWhichVersionWasRead) {
                            "'_version' must be an integer from 1 to 3"));
 }
 
+TEST(Versions, AFieldOfALaterVersionIsNotKeptAsUnknown) {
+    for (const char* key : {"mass", "afloat"}) {
+        EXPECT_TRUE(fails_with(
+            complete(type_of<Vessel>(), DataNode::object({{key, 1}}), {.keep_unknown = true}),
+            "this is read as version 1"));
+    }
+}
+
 TEST(Versions, WhatAMigrationMakesIsCheckedAndHasAPlace) {
     DataNode old = DataNode::object({{"pounds", -2}});
     old.set_position({4, 2});
