@@ -13,11 +13,31 @@ from support.galley import main
 from support.samples import HARBOR, HarborTest, picture
 
 
-class Harbor(HarborTest):
+class TheGame(HarborTest):
+    with_scenes = True
+
     def play(self) -> subprocess.CompletedProcess[str]:
         command = [self.project.program.with_name("harbor"), self.project.cooked]
         return subprocess.run(command, capture_output=True, encoding="utf-8")
 
+    def test_the_game_loads_what_was_cooked(self) -> None:
+        self.assertIn("never cooked", self.play().stderr)
+        self.assertEqual(self.project.cook()["diagnostics"], [])
+        game = self.play()
+        self.assertEqual(game.returncode, 0, game.stderr)
+        for part in "14 m", "Starboard buoy: 144 triangles, mirrored", "256x256 bc7 with 9 mips":
+            self.assertIn(part, game.stdout)
+        self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
+        self.assertIn("40 kg of tea, with a lantern\n  40 kg of gunpowder\n", game.stdout)
+
+    def test_a_repainted_image_cooks_alone(self) -> None:
+        self.project.cook()
+        Image.new("RGB", (64, 64), "teal").save(self.project.root / "Textures/planks.png")
+        self.assertEqual(self.project.cook()["cooked"], 1)
+        self.assertIn("64x64", self.play().stdout)
+
+
+class Harbor(HarborTest):
     def pier(self) -> dict[str, str]:
         assets = self.project.run("ls", "Props/Pier.gltf")["assets"]
         return {each["address"]: each["hash"] for each in assets}
@@ -31,21 +51,6 @@ class Harbor(HarborTest):
         text = (HARBOR / "Props/Pier.gltf").read_text()
         self.assertIn(f'"{old}"', text)
         self.project.write({"Props/Pier.gltf": text.replace(f'"{old}"', json.dumps(new))})
-
-    def test_the_game_loads_what_was_cooked(self) -> None:
-        self.assertIn("never cooked", self.play().stderr)
-        self.assertEqual(self.project.cook()["diagnostics"], [])
-        game = self.play()
-        self.assertEqual(game.returncode, 0, game.stderr)
-        for part in "14 m", "Starboard buoy: 144 triangles, mirrored", "256x256 bc7 with 9 mips":
-            self.assertIn(part, game.stdout)
-        self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
-
-    def test_a_repainted_image_cooks_alone(self) -> None:
-        self.project.cook()
-        Image.new("RGB", (64, 64), "teal").save(self.project.root / "Textures/planks.png")
-        self.assertEqual(self.project.cook()["cooked"], 1)
-        self.assertIn("64x64", self.play().stdout)
 
     def test_paths_from_windows_give_the_same_bytes_and_a_warning(self) -> None:
         shutil.copy(HARBOR / "Textures/planks.png", self.project.root / "Props/boards.png")
@@ -137,7 +142,7 @@ class Harbor(HarborTest):
         self.assertIn("gone.bin", self.line_of(error))
         self.assertIn("buffers[0].uri", error["message"])
         self.assertEqual(self.pier(), {})
-        self.assertEqual(self.play().returncode, 0)
+        self.assertIn("Boats/Ferry", self.project.assets())
 
 
 if __name__ == "__main__":

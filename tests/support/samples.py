@@ -39,11 +39,13 @@ def stamps(root: Path, *without: str) -> dict[str, tuple[int, ...]]:
 
 class HarborTest(ProjectTest):
     """Gives each test an uncooked copy of examples/harbor, and the program that users get. The
-    scenes are left out: they name nearly every file, so no test could take one away."""
+    scenes come only on request: they name nearly every file, so no test could take one away."""
 
     program = "galley"
+    with_scenes = False
 
     def setUp(self) -> None:
         super().setUp()
         copy_sources(HARBOR, self.project.root)
-        self.project.remove("Scenes")
+        if not self.with_scenes:
+            self.project.remove("Scenes")
