@@ -148,6 +148,41 @@ class Scenes(ProjectTest):
             self.project.cook(*arguments, "-j1")
             self.assertIn(self.project.runs().count("level"), (1, 2, 3))
 
+    def test_overrides_and_references_reach_through_variants_and_instances(self) -> None:
+        self.project.program = self.project.program.with_name("galley-testbed")
+        added = '<Children><GameObject name="light"/></Children>'
+        pair = '<GameObject prefab="red.prefab"/><GameObject id="b" prefab="red.prefab"/>'
+        self.project.write(
+            {
+                "red.prefab": prefab(added, 'name="red" prefab="props/buoy.prefab"'),
+                "pair.prefab": prefab(f"<Children>{pair}</Children>", 'name="pair"'),
+                "a.level": """<Level><GameObject prefab="pair.prefab">
+                    <Component type="Voyage" ship="pair/b/light"/>
+                    <Override target="red/light" name="first"/>
+                    <Override target="b/light" name="second"/></GameObject></Level>""",
+            }
+        )
+        self.project.cook("--strict")
+        root = ElementTree.fromstring(self.export("a.level", "level"))
+        names = [each.get("name") for each in root.iter("GameObject")]
+        self.assertEqual(names, ["pair", "red", "first", "light", "red", "second", "light"])
+        self.assertEqual(root.find("GameObject/Component").get("ship"), "second")
+
+    def test_a_prefabs_size_does_not_grow_with_the_paths_to_its_objects(self) -> None:
+        self.project.write({"d0.prefab": prefab("")})
+        for i in range(10):
+            two = "".join(f'<GameObject id="{c * 100}" prefab="d{i}.prefab"/>' for c in "ab")
+            self.project.write({f"d{i + 1}.prefab": prefab(f"<Children>{two}</Children>")})
+        self.project.cook()
+        self.assertLess(len(self.project.payload("d10")) / 2047, 150)
+
+    def test_json_cannot_export_an_infinity(self) -> None:
+        self.project.write({"a.prefab": prefab('<Component type="Light" range="inf"/>')})
+        self.project.cook()
+        self.assertIn('range="inf"', self.export("a.prefab", "prefab"))
+        refused = self.project.text("export", "a.prefab", "-o", "../a.json", status=2)
+        self.assertIn("'range' is infinite", refused.err)
+
     def test_what_an_override_takes_away_is_not_staged(self) -> None:
         self.project.write({"bare.prefab": prefab("", 'prefab="props/buoy.prefab" remove="Mesh"')})
         self.project.cook()
@@ -166,6 +201,7 @@ class Scenes(ProjectTest):
             "absent": ('<Children><GameObject prefab="props/bouy.prefab"/></Children>', 31, "buoy"),
             "model": ('<Children><GameObject prefab="props/crate.glb"/></Children>', 31, "Mesh"),
             "loop": ('<Children><GameObject prefab="loop.prefab"/></Children>', 31, "each other"),
+            "element": ('<Componet type="Light"/>', 1, "mean 'Component'?"),
             "syntax": ("<Children></Childre>", 11, "Children"),
         }
         self.project.write({f"{name}.prefab": prefab(case[0]) for name, case in cases.items()})
@@ -179,10 +215,10 @@ class Scenes(ProjectTest):
 
     def test_a_merge_conflict_is_named(self) -> None:
         conflict = '<<<<<<< ours\n<Component type="Light"/>\n=======\n>>>>>>> theirs\n'
-        self.project.write({"a.prefab": prefab(conflict)})
-        line, _, said = self.errors()["a.prefab"]
-        self.assertEqual(line, 2)
-        self.assertIn("merge", said)
+        self.project.write({"a.prefab": prefab(conflict), "b.xml": "<<<<<<< ours\n" + BUOY})
+        errors = self.errors()
+        self.assertEqual([errors[name][0] for name in ("a.prefab", "b.xml")], [2, 1])
+        self.assertIn("merge", errors["a.prefab"][2])
 
     def test_limits_refuse_by_name(self) -> None:
         deep = "<Children><GameObject>" * 50_000 + "</GameObject></Children>" * 50_000
@@ -192,7 +228,7 @@ class Scenes(ProjectTest):
         self.project.write(files)
         errors = self.errors()
         self.assertEqual(sorted(errors), ["deep.prefab", "n64.prefab", "w3.prefab"])
-        self.assertIn("1024", errors["deep.prefab"][2].replace(",", ""))
+        self.assertIn("limits.document_nesting", errors["deep.prefab"][2])
         self.assertIn("limits.prefab_nesting", errors["n64.prefab"][2])
         self.assertIn("limits.entities", errors["w3.prefab"][2])
 

@@ -85,6 +85,10 @@ Error mismatch(const Slot& slot, const DataNode& node) {
     if (const auto meant = nearest(node.as_string().value_or(""), names_of(slot.type.values))) {
         message += concat("; did you mean \"", *meant, "\"?");
     }
+    const std::string_view only =
+        node.items().size() == 1 ? node.items()[0].as_string().value_or("") : "";
+    if (only.find(' ') != only.npos && slot.type.kind == Kind::array)
+        message += "; put commas between the items";
     return {ErrorCode::invalid, std::move(message), node.position()};
 }
 

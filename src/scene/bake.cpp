@@ -146,7 +146,7 @@ Result<Buffer> bake(const World& world, const BakeOptions& options) {
         tags.assign(own_tags.begin(), own_tags.end());
         return {world.name(entity), placements[index].parent, tags, placements[index].active};
     };
-    const auto key_at = [&](std::size_t i) { return (*options.key_of)(numbering.entities()[i]); };
+    const auto key_at = [&](std::size_t i) { return options.key_of(numbering.entities()[i]); };
     const Buffer schema = records.writer.schema();
     SceneContent scene = {.kind = is_level ? SceneKind::level : SceneKind::prefab,
                           .name = options.name,

@@ -252,7 +252,7 @@ TEST(Instancing, LeavesTheWorldAloneWhenItFails) {
     const Entity gone = world.create();
     world.destroy(gone);
     twin.restore(world.snapshot());
-    EXPECT_TRUE(fails_with(load(world, payload, misspelt), "'Buoy' is not registered: did you"));
+    EXPECT_TRUE(fails_with(load(world, payload, misspelt), "'Buoy' is not registered; did you"));
     EXPECT_TRUE(fails_with(load(world, payload, older), "version"));
     EXPECT_TRUE(fails_with(load(world, payload, no_struct), "no struct"));
     EXPECT_TRUE(fails_with(load(world, payload, right, {gone}), "no longer"));

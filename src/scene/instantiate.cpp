@@ -6,6 +6,7 @@
 #include "scene/world_state.h"
 
 #include <galley/core/text.h>
+#include <galley/data/suggestion.h>
 
 #include <algorithm>
 #include <set>
@@ -25,9 +26,8 @@ struct Staged {
 Error unknown_type(std::string_view name, const TypeRegistry& types) {
     std::vector<std::string_view> names;
     for (const TypeInfo* type : types.types()) names.push_back(type->name);
-    const std::optional<std::string_view> near = nearest(name, names);
-    return {ErrorCode::not_found, concat("the component type '", name, "' is not registered",
-                                         near ? concat(": did you mean '", *near, "'?") : "")};
+    return {ErrorCode::not_found,
+            concat("the component type '", name, "' is not registered", suggestion(name, names))};
 }
 
 struct Staging {

@@ -1,9 +1,9 @@
 #include "scene/text_components.h"
 
 #include <galley/core/text.h>
+#include <galley/data/suggestion.h>
 #include <galley/scene/authoring.h>
 
-#include "scene/text_naming.h"
 #include "scene/text_trees.h"
 
 #include <algorithm>
@@ -16,15 +16,8 @@ Error mistake(const DataNode& node, std::string message) {
 }
 
 Error unknown_component(const DataNode& name, SceneSources& sources) {
-    const std::vector<std::string> all = sources.type_names();
-    const std::vector<std::string_view> names(all.begin(), all.end());
-    std::string message = concat("unknown component '", *name.as_string(), '\'');
-    const std::string hint = suggestion(*name.as_string(), names);
-    message += hint.empty() ? "; the registered types are" : hint;
-    constexpr std::size_t most_listed = 12;
-    for (std::size_t i = 0; hint.empty() && i < std::min(names.size(), most_listed + 1); ++i)
-        message += concat(i == 0 ? " " : ", ", i < most_listed ? names[i] : "...");
-    return mistake(name, std::move(message));
+    return mistake(name, concat("unknown component '", *name.as_string(), '\'',
+                                type_suggestion(*name.as_string(), sources.type_names())));
 }
 
 } // namespace
@@ -32,11 +25,11 @@ Error unknown_component(const DataNode& name, SceneSources& sources) {
 Result<Components> Components::read(std::span<DataNode> nodes, const World& world, Entity amended,
                                     SceneSources& sources, ReadOptions options) {
     Components components;
-    components.may_have_unknown_fields_ = options.keep_unknown;
+    components.is_for_editing_ = options.keep_unknown;
     for (DataNode& node : nodes) {
         const DataNode* name = node.find(type_key_of(node));
         if (!name || !name->as_string())
-            return mistake(name ? *name : node, "a component needs the name of its 'type'");
+            return mistake(name ? *name : node, "a component needs a name in 'type'");
         const TypeInfo* type = sources.type(*name->as_string());
         if (!type || type->kind != TypeInfo::Kind::structure) {
             if (!options.keep_unknown) return unknown_component(*name, sources);
@@ -52,17 +45,22 @@ Result<Components> Components::read(std::span<DataNode> nodes, const World& worl
         options.path = type->name;
         options.base = existing ? &base : nullptr;
         GALLEY_LET(DataNode canonical, complete(*type, node, options));
-        components.known_.push_back({type, std::move(canonical)});
+        const bool keeps_given = existing && options.keep_unknown;
+        components.known_.push_back(
+            {type, std::move(canonical), keeps_given ? given_fields(*type, node) : DataNode()});
     }
     return components;
 }
 
 void Components::add_to(World& world, Entity entity) && {
-    for (const auto& [type, canonical] : known_) {
+    for (auto& [type, canonical, given] : known_) {
         assign(*type, canonical, world.add(entity, *type));
-        if (!may_have_unknown_fields_) continue;
-        if (DataNode unknown = unknown_part(*type, canonical); !unknown.is_null())
-            world.add<Authoring>(entity).unknown_fields.set(type->name, std::move(unknown));
+        if (is_for_editing_ && has_unknown(*type, canonical))
+            world.add<Authoring>(entity).partly_known.set(type->name, std::move(canonical));
+        if (given.is_null()) continue;
+        DataNode& overridden = world.add<Authoring>(entity).overridden;
+        if (!overridden.find("components")) overridden.set("components", {});
+        overridden.find("components")->set(type->name, std::move(given));
     }
     for (DataNode& node : unknown_)
         world.add<Authoring>(entity).unknown_components.push_back(std::move(node));

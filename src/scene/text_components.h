@@ -21,11 +21,12 @@ private:
     struct Known {
         const TypeInfo* type;
         DataNode canonical;
+        DataNode given; ///< of an override that is to be saved again: see `given_fields`
     };
 
     std::vector<Known> known_;
     std::vector<DataNode> unknown_;
-    bool may_have_unknown_fields_ = false;
+    bool is_for_editing_ = false;
 };
 
 /// Takes the components called `names` from `entity`. One that it lacks is an error.

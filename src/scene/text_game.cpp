@@ -1,10 +1,10 @@
 // The short way between XML and a world, as a game takes it.
 #include <galley/scene/scene_text.h>
 
-#include <galley/core/text.h>
-#include <galley/core/uri.h>
 #include <galley/data/xml.h>
 #include <galley/scene/scene_tree.h>
+
+#include "scene/text_naming.h"
 
 #include <algorithm>
 
@@ -36,19 +36,14 @@ public:
                          "this is an instance of a prefab, so loading needs 'find_prefab'",
                          text.position()};
         }
-        Result<PrefabView> view = (*options_.find_prefab)(*text.as_string());
+        Result<PrefabView> view = options_.find_prefab(*text.as_string());
         if (view) return view;
         return Error{view.error().code, view.error().message, text.position()};
     }
 
 private:
     [[nodiscard]] Result<void> check(const DataNode& text) const {
-        if (options_.source_paths || AssetUri::parse(*text.as_string())) return {};
-        return Error{ErrorCode::invalid,
-                     concat('\'', *text.as_string(),
-                            "' is no address; a game knows assets only as ", AssetUri::scheme,
-                            "..., which `galley ls` lists"),
-                     text.position()};
+        return options_.source_paths ? Result<void>() : text::check_is_address(text);
     }
 
     const TypeRegistry& types_;
@@ -72,8 +67,8 @@ Result<Entity> load(SceneKind kind, World& world, Bytes xml, const TypeRegistry&
     return loaded.top;
 }
 
-Result<std::string> save(const World& world, Entity top) {
-    GALLEY_LET(const SceneTree tree, save_scene(world, top));
+Result<std::string> save(const World& world, Entity top, const TextOptions& options) {
+    GALLEY_LET(const SceneTree tree, save_scene(world, {top, options.source_paths}));
     const std::vector<const TypeInfo*> types = world.component_types();
     return write_scene_xml(tree, [&](std::string_view name) -> const TypeInfo* {
         const auto type = std::ranges::lower_bound(types, name, {}, &TypeInfo::name);
@@ -94,13 +89,13 @@ Result<void> load_level(World& world, Bytes xml, const TypeRegistry& types,
     return {};
 }
 
-Result<std::string> save_prefab(const World& world, Entity top) {
+Result<std::string> save_prefab(const World& world, Entity top, const TextOptions& options) {
     if (!top) return Error{ErrorCode::invalid, "there is no such entity to save"};
-    return save(world, top);
+    return save(world, top, options);
 }
 
-Result<std::string> save_level(const World& world) {
-    return save(world, {});
+Result<std::string> save_level(const World& world, const TextOptions& options) {
+    return save(world, {}, options);
 }
 
 } // namespace galley

@@ -5,6 +5,10 @@
 
 namespace galley::text {
 
+/// The elements that make the structure of an XML document. Any other is a value.
+inline constexpr std::string_view structure_elements[] = {
+    "GameObject", "Folder", "Component", "Children", "Override", "Settings", "Preload"};
+
 /// Stands for the items of a list that is read on its own.
 struct Nested {};
 

@@ -10,9 +10,11 @@
 #include "scene/text_naming.h"
 #include "scene/text_parts.h"
 #include "scene/text_prefab.h"
+#include "scene/text_trees.h"
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace galley {
@@ -51,6 +53,21 @@ Result<DocumentFacts> read_document(DataNode& root, const ReadOptions& reading) 
     return facts;
 }
 
+void set_tags(World& world, Entity entity, std::vector<std::string> tags) {
+    while (!world.tags(entity).empty())
+        world.remove_tag(entity, std::string(world.tags(entity).back()));
+    std::ranges::sort(tags); // so that each is appended
+    for (const std::string& tag : tags) world.add_tag(entity, tag);
+}
+
+/// A world may hold several levels, and is saved as one under the name of the first.
+void join_level(World& world, DocumentFacts facts) {
+    std::optional<DocumentFacts>& held = world.add<Authoring>(world.root()).document;
+    if (!held) held = DocumentFacts{std::move(facts.name)};
+    held->preload.insert(held->preload.end(), facts.preload.begin(), facts.preload.end());
+    add_missing(held->unknown_keys, facts.unknown_keys);
+}
+
 class Loader {
 public:
     Loader(World& world, SceneSources& sources, const LoadOptions& options)
@@ -77,7 +94,7 @@ private:
     Result<DataNode> resolve(const TypeInfo& type, const DataNode& text);
     Result<std::size_t> find_part(std::string_view key, Position place);
     Result<Entity> find_entity(std::string_view key, Position place);
-    [[nodiscard]] std::vector<std::string> keys_by_index() const;
+    [[nodiscard]] Result<std::vector<std::string>> cooked_keys() const;
 
     World& world_;
     SceneSources& sources_;
@@ -110,11 +127,12 @@ Result<void> Loader::find_prefabs() {
     std::optional<Error> pending;
     std::unordered_set<std::string_view> asked;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
-        const Part& part = parts_[i];
+        Part& part = parts_[i];
         if (part.left_out || part.role != Role::instance) continue;
         if (pending && !asked.insert(*part.keys.prefab).second) continue;
         Result<UsedPrefab*> prefab = find_prefab(part);
         if (prefab) made_[i].prefab = *prefab;
+        if (prefab && !part.keys.name) part.keys.name = (*prefab)->view().entity(0).name;
         if (prefab || pending) continue;
         if (prefab.error().code != ErrorCode::pending) return std::move(prefab).error();
         pending = std::move(prefab).error();
@@ -203,10 +221,11 @@ void Loader::apply_keys(const Part& part, Entity entity) {
     const PartKeys& keys = part.keys;
     if (keys.name) world_.set_name(entity, *keys.name);
     if (keys.active) world_.set_active(entity, *keys.active);
-    if (keys.tags) {
-        while (!world_.tags(entity).empty())
-            world_.remove_tag(entity, std::string(world_.tags(entity).back()));
-        for (const std::string& tag : *keys.tags) world_.add_tag(entity, tag);
+    if (keys.tags) set_tags(world_, entity, *keys.tags);
+    if (editing() && (part.role == Role::instance || part.role == Role::override)) {
+        for (const char* key : {"name", "isActive", "tags"}) {
+            if (part.node->find(key)) world_.add<Authoring>(entity).overridden.set(key, {});
+        }
     }
     const bool is_folder = part.role == Role::folder;
     const bool has_editor_facts =
@@ -235,11 +254,12 @@ Result<std::size_t> Loader::find_part(std::string_view key, Position place) {
     }
     if (const auto found = part_by_key_.find(key); found != part_by_key_.end())
         return found->second;
-    std::vector<std::string_view> keys;
+    std::vector<Label> objects;
     for (const Part& part : parts_) {
-        if (!part.key.empty()) keys.emplace_back(part.key);
+        const std::string_view name = part.keys.name ? *part.keys.name : std::string_view();
+        if (!part.key.empty()) objects.push_back({part.key, name});
     }
-    return no_such_object(key, keys, "this document", place);
+    return no_such_object(key, objects, "this document", place);
 }
 
 Result<Entity> Loader::find_entity(std::string_view key, Position place) {
@@ -267,16 +287,29 @@ Result<DataNode> Loader::resolve(const TypeInfo& type, const DataNode& text) {
     return DataNode(entity.id);
 }
 
-std::vector<std::string> Loader::keys_by_index() const {
+/// See text_naming.h. What a variant inherits keeps its key, and the variant's own objects give
+/// way.
+Result<std::vector<std::string>> Loader::cooked_keys() const {
     std::vector<std::string> keys(world_.index_limit());
+    std::unordered_set<std::string_view> inherited;
+    for (std::size_t member = 1; member < made_[0].members.size(); ++member)
+        inherited.insert(made_[0].prefab->view().key(member));
+
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         const Made& made = made_[i];
         if (parts_[i].key.empty() || !made.entity) continue;
-        keys[World::index_of(made.entity)] = parts_[i].key;
+        std::string& key = keys[World::index_of(made.entity)] = parts_[i].key;
+        if (!parts_[i].keys.id.empty() && inherited.contains(key)) {
+            return Error{
+                ErrorCode::invalid,
+                concat("the prefab that this is a variant of has an object '", key, "' too"),
+                parts_[i].position_of("id")};
+        }
+        while (inherited.contains(key)) key += concat("~+", i);
         for (std::size_t member = 1; member < made.members.size(); ++member) {
             if (!world_.contains(made.members[member])) continue;
             keys[World::index_of(made.members[member])] =
-                concat(parts_[i].key, '/', made.prefab->view().key(member));
+                concat(i == 0 ? "" : "/", made.prefab->view().key(member));
         }
     }
     return keys;
@@ -292,6 +325,7 @@ Result<LoadedScene> Loader::load(SceneTree& tree) {
     made_.resize(parts_.size());
     GALLEY_TRY(find_prefabs());
     GALLEY_TRY(check_size());
+    GALLEY_TRY(give_keys(parts_));
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         if (!parts_[i].left_out) GALLEY_TRY(make_entity(i));
     }
@@ -304,10 +338,12 @@ Result<LoadedScene> Loader::load(SceneTree& tree) {
     LoadedScene loaded = {.nesting = nesting_};
     if (tree.kind == SceneKind::prefab) {
         loaded.top = tops_[0];
-        if (!editing()) loaded.keys = keys_by_index();
+        if (!editing()) {
+            GALLEY_LET(loaded.keys, cooked_keys());
+        }
         world_.add<Authoring>(loaded.top).document = std::move(facts);
     } else {
-        world_.add(world_.root(), Authoring{.document = std::move(facts)});
+        join_level(world_, std::move(facts));
         std::move(settings).add_to(world_, world_.root());
     }
     return loaded;

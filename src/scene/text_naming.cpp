@@ -1,7 +1,8 @@
 #include "scene/text_naming.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley/core/uri.h>
+#include <galley/data/suggestion.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -49,25 +50,32 @@ std::vector<std::string> keys_for(std::span<const Label> labels) {
     return keys;
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string_view> candidates) {
-    const std::optional<std::string_view> meant = nearest(word, candidates);
-    return meant ? concat("; did you mean '", *meant, "'?") : std::string();
-}
-
-Error no_such_object(std::string_view wanted, std::span<const std::string_view> keys,
+Error no_such_object(std::string_view wanted, std::span<const Label> objects,
                      std::string_view scope, Position place) {
-    const std::string numbered = concat(wanted, '~');
-    const bool is_ambiguous =
-        std::ranges::any_of(keys, [&](std::string_view key) { return key.starts_with(numbered); });
-    if (is_ambiguous) {
+    const auto namesakes = std::ranges::count(objects, wanted, &Label::name);
+    if (namesakes > 1) {
         return {ErrorCode::invalid,
                 concat("several objects of ", scope, " are called '", wanted,
                        "'; give the one that is meant an 'id', and name that"),
                 place};
     }
+    std::vector<std::string_view> keys(objects.size());
+    std::ranges::transform(objects, keys.begin(), &Label::id);
     std::string hint = suggestion(wanted, keys);
+    if (namesakes == 1) {
+        hint = concat("; the one of that name goes by '",
+                      std::ranges::find(objects, wanted, &Label::name)->id, '\'');
+    }
     if (hint.empty()) hint = "; name an object by its id, or if it has none by its name";
     return {ErrorCode::invalid, concat(scope, " has no object '", wanted, '\'', hint), place};
+}
+
+Result<void> check_is_address(const DataNode& text) {
+    if (AssetUri::parse(*text.as_string())) return {};
+    return Error{ErrorCode::invalid,
+                 concat('\'', *text.as_string(), "' is no address; a game knows assets only as ",
+                        AssetUri::scheme, "..., which `galley ls` lists"),
+                 text.position()};
 }
 
 } // namespace galley::text

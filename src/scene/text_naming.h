@@ -2,9 +2,13 @@
 // name, if no other object has that; or else the name with its number among its namesakes, as in
 // `lamp~2`. So names alone do for most documents, and yet every object can be reached. An object
 // inside an instance is the instance's key, a slash, and its key in the prefab.
+//
+// A cooked prefab does not spell those paths out, which would take space for each level of each
+// entity. It has an entity's own key, after a slash for each instance that the entity lies in. The
+// top of a variant counts as no instance, so that its users name objects as the original's do.
 #pragma once
 
-#include <galley/core/result.h>
+#include <galley/data/data_node.h>
 
 #include <span>
 #include <vector>
@@ -21,12 +25,12 @@ struct Label {
 /// come before.
 [[nodiscard]] std::vector<std::string> keys_for(std::span<const Label> labels);
 
-/// `wanted`, at `place`, is none of the `keys` of the objects in `scope`, such as "this document".
-[[nodiscard]] Error no_such_object(std::string_view wanted, std::span<const std::string_view> keys,
+/// `wanted`, at `place`, is the key of none of the `objects` in `scope`, such as "this document".
+/// They have their keys as their ids.
+[[nodiscard]] Error no_such_object(std::string_view wanted, std::span<const Label> objects,
                                    std::string_view scope, Position place);
 
-/// "; did you mean 'x'?" if one of `candidates` is near `word`, and otherwise nothing.
-[[nodiscard]] std::string suggestion(std::string_view word,
-                                     std::span<const std::string_view> candidates);
+/// An error unless the string `text` is an address, which is all that a game knows an asset by.
+[[nodiscard]] Result<void> check_is_address(const DataNode& text);
 
 } // namespace galley::text

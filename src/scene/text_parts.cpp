@@ -1,9 +1,9 @@
 #include "scene/text_parts.h"
 
 #include <galley/core/text.h>
+#include <galley/data/suggestion.h>
 
 #include "scene/text_naming.h"
-#include "scene/text_trees.h"
 
 #include <unordered_map>
 
@@ -14,6 +14,15 @@ using Role = Part::Role;
 
 Error mistake(Position place, std::string message) {
     return {ErrorCode::invalid, std::move(message), place};
+}
+
+/// The keys of the tree are those of JSON, and would be no help to whoever misspelt an XML element.
+Result<void> check_is_no_element(const DataNode::Member& unknown) {
+    const std::string_view name = unknown.key;
+    if (!unknown.value.is_object() || name.empty() || name[0] < 'A' || name[0] > 'Z') return {};
+    std::string hint = suggestion(name, structure_elements);
+    if (hint.empty()) hint = "; a component is written as <Component type=\"...\"/>";
+    return mistake(unknown.key_position, concat("unknown element <", name, '>', hint));
 }
 
 template <class Keys>
@@ -43,9 +52,7 @@ Result<void> check_override(const Part& part) {
         return mistake(part.node->position(),
                        "an override needs a 'target': the id or name of an object of the prefab");
     }
-    const bool adds =
-        !list_of(*part.node, "components").empty() || !list_of(*part.node, "children").empty();
-    if (part.keys.deleted && adds)
+    if (part.keys.deleted && part.node->members().size() > 2)
         return mistake(part.position_of("deleted"), "what is deleted can take nothing else");
     return {};
 }
@@ -74,27 +81,6 @@ Result<void> read_part(Part& part, LoadPurpose purpose) {
     return check_object(part);
 }
 
-Result<void> give_keys(std::vector<Part>& parts) {
-    std::vector<Part*> objects;
-    std::vector<Label> labels;
-    std::unordered_map<std::string_view, const Part*> by_id;
-    for (Part& part : parts) {
-        if (part.role != Role::object && part.role != Role::instance) continue;
-        const PartKeys& keys = part.keys;
-        objects.push_back(&part);
-        labels.push_back({keys.id, keys.name ? *keys.name : std::string_view()});
-        if (keys.id.empty()) continue;
-        if (const auto [first, is_new] = by_id.emplace(keys.id, &part); !is_new) {
-            return mistake(part.position_of("id"),
-                           concat("the id '", keys.id, "' is taken by the object in line ",
-                                  first->second->node->position().line));
-        }
-    }
-    std::vector<std::string> keys = keys_for(labels);
-    for (std::size_t i = 0; i < objects.size(); ++i) objects[i]->key = std::move(keys[i]);
-    return {};
-}
-
 Result<void> check_prefab(const DataNode& root, const std::vector<Part>& parts) {
     if (const auto settings = list_of(root, "settings"); !settings.empty())
         return mistake(settings[0].position(), "only a level has settings");
@@ -119,9 +105,15 @@ Result<DataNode> read_keys(const TypeInfo& type, const DataNode& node, void* key
         if (own.find(member.key) || type.field(member.key)) continue;
         return mistake(member.key_position, concat('\'', member.key, "' does not belong here"));
     }
+    DataNode unknown;
+    for (const DataNode::Member& member : own.members()) {
+        if (type.field(member.key) || member.key == version_key) continue;
+        if (!options.keep_unknown) GALLEY_TRY(check_is_no_element(member));
+        unknown.set(member.key, member.value);
+    }
     GALLEY_LET(const DataNode canonical, complete(type, own, options));
     assign(type, canonical, keys);
-    return options.keep_unknown ? unknown_part(type, canonical) : DataNode();
+    return unknown;
 }
 
 Result<std::vector<Part>> parts_of(SceneTree& tree, LoadPurpose purpose) {
@@ -143,8 +135,28 @@ Result<std::vector<Part>> parts_of(SceneTree& tree, LoadPurpose purpose) {
         wait_for(list_of(*part.node, "overrides"), Role::override, part.left_out);
     }
     if (tree.kind == SceneKind::prefab) GALLEY_TRY(check_prefab(tree.root, parts));
-    GALLEY_TRY(give_keys(parts));
     return parts;
+}
+
+Result<void> give_keys(std::vector<Part>& parts) {
+    std::vector<Part*> objects;
+    std::vector<Label> labels;
+    std::unordered_map<std::string_view, const Part*> by_id;
+    for (Part& part : parts) {
+        if (part.role != Role::object && part.role != Role::instance) continue;
+        const PartKeys& keys = part.keys;
+        objects.push_back(&part);
+        labels.push_back({keys.id, keys.name ? *keys.name : std::string_view()});
+        if (keys.id.empty()) continue;
+        if (const auto [first, is_new] = by_id.emplace(keys.id, &part); !is_new) {
+            return mistake(part.position_of("id"),
+                           concat("the id '", keys.id, "' is taken by the object in line ",
+                                  first->second->node->position().line));
+        }
+    }
+    std::vector<std::string> keys = keys_for(labels);
+    for (std::size_t i = 0; i < objects.size(); ++i) objects[i]->key = std::move(keys[i]);
+    return {};
 }
 
 } // namespace galley::text

@@ -27,8 +27,11 @@ struct Part {
     }
 };
 
-/// The parts of `tree`, which they point into.
+/// The parts of `tree`, which they point into. They have no `key` yet.
 [[nodiscard]] Result<std::vector<Part>> parts_of(SceneTree& tree, LoadPurpose purpose);
+
+/// Gives them their keys, once each instance has the name that it inherits.
+[[nodiscard]] Result<void> give_keys(std::vector<Part>& parts);
 
 /// Reads the keys of `node`, less its nested lists, into the struct of `type` at `keys`, and gives
 /// those that the struct lacks.

@@ -21,25 +21,50 @@ Result<std::vector<Entity>> UsedPrefab::instantiate(World& world, Entity parent)
     return galley::instantiate(world, view_, types_, {parent, UnknownComponents::keep});
 }
 
-Result<std::size_t> UsedPrefab::find(std::string_view key, Position place) {
-    if (index_by_key_.empty()) {
-        for (std::size_t i = 0; i < view_.entity_count(); ++i)
-            index_by_key_.emplace(view_.key(i), i);
+std::string_view UsedPrefab::own_key(std::size_t index) const {
+    const std::string_view key = view_.key(index);
+    return key.substr(key.rfind('/') + 1);
+}
+
+void UsedPrefab::index_keys() {
+    const auto depth = [&](std::size_t index) { return view_.key(index).rfind('/') + 1; };
+    for (std::size_t i = scopes_.size(); i < view_.entity_count(); ++i) {
+        Scope scope = view_.entity(i).parent;
+        while (scope && depth(*scope) >= depth(i)) scope = scopes_[*scope];
+        scopes_.push_back(scope);
+        if (!own_key(i).empty()) index_by_key_.emplace(std::pair(scope, own_key(i)), i);
     }
-    if (const auto found = index_by_key_.find(key); found != index_by_key_.end() && !key.empty())
-        return found->second;
-    std::vector<std::string_view> keys(view_.entity_count());
-    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = view_.key(i);
-    return no_such_object(key, keys, concat("the prefab '", name_, '\''), place);
+}
+
+Result<std::size_t> UsedPrefab::find(std::string_view key, Position place) {
+    index_keys();
+    Scope scope;
+    for (std::size_t start = 0; start <= key.size();) {
+        const std::string_view own = key.substr(start, key.find('/', start) - start);
+        const auto found = index_by_key_.find({scope, own});
+        if (found == index_by_key_.end()) {
+            std::vector<Label> objects;
+            for (std::size_t i = 0; i < scopes_.size(); ++i) {
+                if (scopes_[i] == scope) objects.push_back({own_key(i), view_.entity(i).name});
+            }
+            const std::string inside = scope ? concat('\'', key.substr(0, start - 1), "' in ") : "";
+            return no_such_object(own, objects, concat(inside, "the prefab '", name_, '\''), place);
+        }
+        scope = found->second;
+        start += own.size() + 1;
+    }
+    return *scope;
 }
 
 Result<std::shared_ptr<const PrefabOriginal>> UsedPrefab::original() {
     if (original_) return original_;
     auto made = std::make_shared<PrefabOriginal>();
     GALLEY_LET(made->entities, instantiate(made->world, {}));
+    index_keys();
     made->places.resize(made->world.index_limit());
     for (std::size_t i = 0; i < made->entities.size(); ++i) {
-        made->keys.emplace_back(view_.key(i));
+        made->keys.push_back(scopes_[i] ? concat(made->keys[*scopes_[i]], '/', own_key(i))
+                                        : std::string(own_key(i)));
         made->places[World::index_of(made->entities[i])] = i;
     }
     return original_ = std::move(made);

@@ -4,7 +4,7 @@
 #include <galley/scene/authoring.h>
 #include <galley/scene/scene_tree.h>
 
-#include <unordered_map>
+#include <map>
 
 namespace galley {
 
@@ -36,10 +36,17 @@ public:
     [[nodiscard]] Result<std::shared_ptr<const PrefabOriginal>> original();
 
 private:
+    /// Where an entity's own key holds: in the instance with this index, or in the prefab itself.
+    using Scope = std::optional<std::size_t>;
+
+    [[nodiscard]] std::string_view own_key(std::size_t index) const;
+    void index_keys();
+
     std::string_view name_;
     PrefabView view_;
     TypeRegistry types_;
-    std::unordered_map<std::string_view, std::size_t> index_by_key_;
+    std::vector<Scope> scopes_;
+    std::map<std::pair<Scope, std::string_view>, std::size_t> index_by_key_;
     std::shared_ptr<const PrefabOriginal> original_;
 };
 

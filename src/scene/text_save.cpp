@@ -11,12 +11,17 @@
 #include "scene/text_trees.h"
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 
 namespace galley {
 namespace {
 
 using namespace text;
 using detail::InstanceLink;
+
+/// Stands for a folder in a reference, until that is refused. No object has this key.
+constexpr std::string_view folder_key = "/";
 
 /// One entity that is saved.
 struct Item {
@@ -61,14 +66,14 @@ const TypeInfo* namesake(std::span<const TypeInfo* const> types, const TypeInfo&
 
 class Saver {
 public:
-    explicit Saver(const World& world) : world_(world) {}
+    Saver(const World& world, const SaveOptions& options) : world_(world), options_(options) {}
 
-    Result<SceneTree> save(Entity top, std::uint32_t max_nesting);
+    Result<SceneTree> save();
 
 private:
     [[nodiscard]] Item item_for(Entity entity) const;
     [[nodiscard]] Error refusal(const Item& item, std::string_view reason) const;
-    Result<void> list_items(Entity top, std::uint32_t max_nesting);
+    Result<void> list_items();
     void link_instances();
     void give_keys();
     DataNode name_entity(Entity entity);
@@ -78,8 +83,10 @@ private:
     void write_state(const Item& item, DataNode& node) const;
     void write_deletions(Item& instance) const;
     DataNode assemble(Item& item) const;
+    [[nodiscard]] std::vector<DataNode> preload(const Authoring& level) const;
 
     const World& world_;
+    const SaveOptions& options_;
     const Authoring no_authoring_;
     std::vector<Item> items_; ///< in hierarchy order
     std::unordered_map<std::uint32_t, std::size_t> item_by_id_;
@@ -97,7 +104,8 @@ Error Saver::refusal(const Item& item, std::string_view reason) const {
     return {ErrorCode::invalid, concat("cannot save ", what, ": ", reason)};
 }
 
-Result<void> Saver::list_items(Entity top, std::uint32_t max_nesting) {
+Result<void> Saver::list_items() {
+    const auto [top, source_paths, max_nesting] = options_;
     const auto add = [&](Entity entity) {
         Item& item = items_.emplace_back(item_for(entity));
         item_by_id_.emplace(entity.id, items_.size() - 1);
@@ -147,8 +155,9 @@ void Saver::give_keys() {
 
 DataNode Saver::name_entity(Entity entity) {
     const auto found = item_by_id_.find(entity.id);
-    if (found == item_by_id_.end() || items_[found->second].authoring->folder) return {};
+    if (found == item_by_id_.end()) return {};
     Item& item = items_[found->second];
+    if (item.authoring->folder) return folder_key;
     Item& keyed = item.is_member() ? items_[item.instance] : item;
     keyed.is_referred_to = true;
     if (!item.is_member()) return item.key;
@@ -159,13 +168,17 @@ Result<DataNode> Saver::fields_of(const Item& item, const TypeInfo& type) {
     const auto name = [this](Entity entity) { return name_entity(entity); };
     DataNode fields = to_node(type, world_.find(item.entity, type), name);
 
-    const auto as_it_is = [](const TypeInfo&, const DataNode& text) -> Result<DataNode> {
+    const auto check = [this](const TypeInfo& reference, const DataNode& text) -> Result<DataNode> {
+        if (reference.kind == TypeInfo::Kind::asset && !options_.source_paths)
+            GALLEY_TRY(check_is_address(text));
+        if (reference.kind == TypeInfo::Kind::entity && text.as_string() == folder_key)
+            return Error{ErrorCode::invalid, "it refers to a folder, which no game will have"};
         return text;
     };
-    if (const auto loads = complete(type, fields, {.path = type.name, .resolve = as_it_is}); !loads)
+    if (const auto loads = complete(type, fields, {.path = type.name, .resolve = check}); !loads)
         return refusal(item, loads.error().message);
-    if (const DataNode* unknown = item.authoring->unknown_fields.find(type.name))
-        restore_unknown(fields, *unknown);
+    if (const DataNode* loaded = item.authoring->partly_known.find(type.name))
+        restore_unknown(type, fields, *loaded);
     return fields;
 }
 
@@ -190,10 +203,12 @@ Result<void> Saver::write_components(Item& item) {
     for (const TypeInfo* type : inherited) {
         if (!namesake(types, *type)) item.remove.emplace_back(type->name);
     }
+    const DataNode* given = item.authoring->overridden.find("components");
     for (const TypeInfo* type : types) {
         GALLEY_LET(DataNode fields, fields_of(item, *type));
         if (const TypeInfo* base = namesake(inherited, *type)) {
-            fields = difference(fields, original_fields(item, *base));
+            fields = difference(fields, original_fields(item, *base),
+                                given ? given->find(type->name) : nullptr);
             if (fields.members().empty()) continue;
         }
         item.components.push_back(with_type(*type, fields));
@@ -214,10 +229,13 @@ void Saver::write_state(const Item& item, DataNode& node) const {
     }
     const World& before = item.link->original->world;
     const Entity twin = item.link->original->entities[item.member];
-    if (item.is_member() && world_.name(item.entity) != before.name(twin))
-        node.set("name", world_.name(item.entity));
-    if (active != before.is_active(twin)) node.set("isActive", active);
-    if (tags != tags_of(before, twin)) node.set("tags", std::move(tags));
+    const auto write = [&](const char* key, bool differs, DataNode value) {
+        if (differs || item.authoring->overridden.find(key)) node.set(key, std::move(value));
+    };
+    const std::string_view name = world_.name(item.entity);
+    if (item.is_member()) write("name", name != before.name(twin), name);
+    write("isActive", active != before.is_active(twin), active);
+    write("tags", tags != tags_of(before, twin), tags);
 }
 
 void Saver::write_deletions(Item& instance) const {
@@ -247,7 +265,7 @@ DataNode Saver::assemble(Item& item) const {
     write_state(item, node);
     if (authoring.editor_only) node.set("editorOnly", true);
     set_list(node, "remove", std::move(item.remove));
-    restore_unknown(node, authoring.unknown_keys);
+    add_missing(node, authoring.unknown_keys);
 
     std::ranges::reverse(item.overrides);
     std::ranges::reverse(item.children);
@@ -257,8 +275,24 @@ DataNode Saver::assemble(Item& item) const {
     return node;
 }
 
-Result<SceneTree> Saver::save(Entity top, std::uint32_t max_nesting) {
-    GALLEY_TRY(list_items(top, max_nesting));
+/// That of the level, and of each prefab that was loaded from text into what is saved.
+std::vector<DataNode> Saver::preload(const Authoring& level) const {
+    std::vector<DataNode> assets;
+    std::set<std::string_view> seen;
+    const auto add = [&](const Authoring& authoring) {
+        if (!authoring.document) return;
+        for (const std::string& asset : authoring.document->preload) {
+            if (seen.insert(asset).second) assets.emplace_back(asset);
+        }
+    };
+    add(level);
+    for (const Item& item : items_) add(*item.authoring);
+    return assets;
+}
+
+Result<SceneTree> Saver::save() {
+    const Entity top = options_.top;
+    GALLEY_TRY(list_items());
     link_instances();
     give_keys();
     Item document = item_for(world_.root());
@@ -281,22 +315,23 @@ Result<SceneTree> Saver::save(Entity top, std::uint32_t max_nesting) {
         holder.document.value_or(DocumentFacts{std::string(world_.name(top))});
     DataNode root = DataNode::object({{"version", 1}});
     if (!facts.name.empty()) root.set("name", facts.name);
-    restore_unknown(root, facts.unknown_keys);
+    add_missing(root, facts.unknown_keys);
     set_list(root, "settings", std::move(document.components));
-    set_list(root, "preload", {facts.preload.begin(), facts.preload.end()});
+    set_list(root, "preload", preload(top ? no_authoring_ : holder));
     root.set("objects", DataNode::array(std::move(document.children)));
     return SceneTree{top ? SceneKind::prefab : SceneKind::level, std::move(root)};
 }
 
 } // namespace
 
-Result<SceneTree> save_scene(const World& world, Entity top, std::uint32_t max_nesting) {
+Result<SceneTree> save_scene(const World& world, const SaveOptions& options) {
+    const Entity top = options.top;
     if (top && (!world.contains(top) || top == world.root()))
         return Error{ErrorCode::invalid, "there is no such entity to save"};
     const auto* facts = world.find<Authoring>(top);
     if (facts && (facts->folder || facts->editor_only))
         return Error{ErrorCode::invalid, "the top of a prefab cannot be a folder or editor-only"};
-    return Saver(world).save(top, max_nesting);
+    return Saver(world, options).save();
 }
 
 } // namespace galley

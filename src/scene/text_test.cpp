@@ -20,7 +20,7 @@ constexpr std::string_view declaration = "<?xml version=\"1.0\" encoding=\"utf-8
 std::string level_again(std::string_view xml, const TextOptions& options = {}) {
     World world;
     must(load_level(world, bytes_of(xml), types(), options));
-    return must(save_level(world));
+    return must(save_level(world, options));
 }
 
 TEST(SceneText, KeepsTheHashOfAnyWorldAndSavesItTheSameTwice) {
@@ -92,9 +92,27 @@ TEST(SceneText, KeepsUnknownFieldsOfItemsThroughAnEdit) {
         <Component type="Containers"><lines><Item/><Item label="stern" twist="9"/></lines></Component>
         </GameObject></Prefab>)"),
                                         types()));
-    world.find<Containers>(top)->lines[1].label = "aft";
+    std::vector<Mooring>& lines = world.find<Containers>(top)->lines;
+    std::swap(lines[0], lines[1]);
+    EXPECT_TRUE(mentions(must(save_prefab(world, top)), R"(label="stern" knots="" twist="9"/>)"));
+    lines.erase(lines.begin());
+    EXPECT_FALSE(mentions(must(save_prefab(world, top)), "twist"));
+    lines.push_back({.label = "aft"});
     EXPECT_TRUE(
         mentions(must(save_prefab(world, top)), R"(<Item label="aft" knots="" twist="9"/>)"));
+}
+
+TEST(SceneText, KeepsThePreloadsOfAllThatWasLoaded) {
+    World world;
+    must(load_level(world, bytes_of(R"(<Level Name="a"><Preload path="assets:/a"/></Level>)"),
+                    types()));
+    must(load_level(world, bytes_of(R"(<Level Name="b"><Preload path="assets:/b"/></Level>)"),
+                    types()));
+    must(load_prefab(
+        world, bytes_of(R"(<Prefab><Preload path="assets:/c"/><GameObject/></Prefab>)"), types()));
+    const std::string xml = must(save_level(world));
+    for (const char* part : {R"(Name="a")", "assets:/a", "assets:/b", "assets:/c"})
+        EXPECT_TRUE(mentions(xml, part));
 }
 
 TEST(SceneText, GivesAnIdOnlyWhereANameWouldNotDo) {
@@ -119,8 +137,10 @@ TEST(SceneText, MistakesHaveTheirPlaceAndLeaveTheWorldAlone) {
          33},
         {R"(<Component type="Links" target="gull"/>)", "several objects of this document", 33},
         {R"(<Component type="Links" target="pier/a"/>)", "'pier' is no instance", 33},
+        {R"(<Component type="Links" target="buoy"/>)", "the one of that name goes by 'x'", 33},
+        {R"(<Component type="Wind" velocity="1 2 3"/>)", "put commas between the items", 34},
         {R"(<Component type="Marker"/><Component type="Marker"/>)", "a second Marker", 44},
-        {R"(<Component mass="2"/>)", "needs the name of its 'type'", 1},
+        {R"(<Component mass="2"/>)", "needs a name in 'type'", 1},
         {R"(<GameObject/>)", "put it in <Children>", 1},
         {R"(<Children><Component/></Children>)", "<Children> holds <GameObject> elements", 11},
         {R"(<Children><GameObject id="x"/></Children>)", "'x' is taken by the object in line 1",
@@ -132,10 +152,10 @@ TEST(SceneText, MistakesHaveTheirPlaceAndLeaveTheWorldAlone) {
     World world = random_world(types(), 1);
     const Digest before = world.hash();
     for (const auto& [inside, message, column] : cases) {
-        const std::string xml =
-            concat(R"(<Level><Settings><Component type="Wind" velocity="9,9,9"/></Settings>)",
-                   R"(<GameObject name="gull"/><GameObject name="gull"/><GameObject id="x"/>)",
-                   "<GameObject name=\"pier\">\n", inside, "</GameObject></Level>");
+        const std::string xml = concat(
+            R"(<Level><Settings><Component type="Wind" velocity="9,9,9"/></Settings>)",
+            R"(<GameObject name="gull"/><GameObject name="gull"/><GameObject id="x" name="buoy"/>)",
+            "<GameObject name=\"pier\">\n", inside, "</GameObject></Level>");
         const Result<void> loaded = load_level(world, bytes_of(xml), types());
         ASSERT_TRUE(fails_with(loaded, message)) << inside;
         EXPECT_EQ(loaded.error().position, (Position{2, column})) << inside;
@@ -150,6 +170,12 @@ TEST(SceneText, SavesOnlyWhatItCanLoad) {
     const std::string xml = must(save_level(world));
     EXPECT_EQ(level_again(xml), xml);
 
+    const Entity folder = world.create();
+    world.add<Authoring>(folder).folder = true;
+    world.add<Links>(deepest).target = folder;
+    EXPECT_TRUE(fails_with(save_level(world), "it refers to a folder"));
+    world.add(deepest, Links{.spawns = {"gull.prefab"}});
+    EXPECT_TRUE(fails_with(save_level(world), "'gull.prefab' is no address"));
     world.add<Light>(deepest).intensity = NAN;
     EXPECT_TRUE(fails_with(save_level(world), "cannot save 'link': 'Light.intensity' must be"));
     for (int depth = 0; depth < 100'000; ++depth) deepest = world.create("link", deepest);
@@ -192,7 +218,7 @@ TEST_F(Instances, TakeOverridesAndAreSavedAsThem) {
   <GameObject name="ferry" prefab="assets:/boat" tags="">
     <Component type="Links" spawns="" _null="target"/>
     <Override target="lamp" isActive="false">
-      <Component type="Light" intensity="2"/>
+      <Component type="Light" intensity="2" range="9"/>
     </Override>
     <Override target="oar" name="paddle" remove="Marker">
       <Children>
@@ -204,7 +230,7 @@ TEST_F(Instances, TakeOverridesAndAreSavedAsThem) {
     </Override>
     <Children/>
   </GameObject>
-  <GameObject name="dinghy" prefab="assets:/boat">
+  <GameObject name="dinghy" prefab="assets:/boat" isActive="true">
     <Override target="mast" deleted="true"/>
     <Children/>
   </GameObject>

@@ -14,10 +14,7 @@ namespace {
 using namespace text;
 using Names = std::span<const std::string_view>;
 
-/// The elements that make the structure, and those of them that each may hold. Any other element
-/// is a value.
-constexpr std::string_view structure[] = {"GameObject", "Folder",   "Component", "Children",
-                                          "Override",   "Settings", "Preload"};
+/// The elements of the structure that each may hold.
 constexpr std::string_view in_root[] = {"GameObject", "Folder", "Settings", "Preload"};
 constexpr std::string_view in_object[] = {"Component", "Children", "Override"};
 constexpr std::string_view in_override[] = {"Component", "Children"};
@@ -99,7 +96,7 @@ Result<void> SceneReader::sort_out(XmlNode element, Names allowed, Contents& con
     for (const XmlNode child : element.elements()) {
         const std::string_view name = child.name();
         if (!is_among(allowed, child)) {
-            if (!is_among(structure, child)) continue;
+            if (!is_among(structure_elements, child)) continue;
             return mistake(child,
                            concat("a <", element.name(), "> cannot hold a <", name, '>',
                                   is_among(in_children, child) ? "; put it in <Children>" : ""));
@@ -156,13 +153,14 @@ Result<void> SceneReader::fill_lists(XmlNode element, DataNode& part, Names allo
 
 Result<void> SceneReader::fill(XmlNode element, DataNode& part) {
     if (element.name() == "Folder") {
-        GALLEY_LET(part, read_xml_value(element, &type_of<FolderKeys>(), locator_, structure));
+        GALLEY_LET(part,
+                   read_xml_value(element, &type_of<FolderKeys>(), locator_, structure_elements));
         part.set("folder", part.remove("name").value_or(""), part.position());
         return fill_lists(element, part, in_folder);
     }
     const bool is_override = element.name() == "Override";
     const TypeInfo& keys = is_override ? type_of<OverrideKeys>() : type_of<ObjectKeys>();
-    GALLEY_LET(part, read_xml_value(element, &keys, locator_, structure));
+    GALLEY_LET(part, read_xml_value(element, &keys, locator_, structure_elements));
     return fill_lists(element, part, is_override ? Names(in_override) : Names(in_object));
 }
 
@@ -173,7 +171,8 @@ Result<SceneTree> SceneReader::read(XmlNode root) {
                      locator_.position(root)};
     }
     SceneTree tree = {root.name() == "Prefab" ? SceneKind::prefab : SceneKind::level};
-    GALLEY_LET(tree.root, read_xml_value(root, &type_of<DocumentKeys>(), locator_, structure));
+    GALLEY_LET(tree.root,
+               read_xml_value(root, &type_of<DocumentKeys>(), locator_, structure_elements));
     GALLEY_TRY(fill_lists(root, tree.root, in_root));
     while (!waiting_.empty()) {
         const Waiting next = waiting_.back();

@@ -19,4 +19,7 @@ enum class JsonStyle : std::uint8_t { compact, indented };
 /// say is replaced: an infinity or NaN by null, and a byte that is not UTF-8 by U+FFFD.
 [[nodiscard]] std::string write_json(const DataNode& node, JsonStyle style = JsonStyle::compact);
 
+/// `node` as a file in canonical form. An infinity, which would come back as null, is an error.
+[[nodiscard]] Result<Buffer> json_document(const DataNode& node);
+
 } // namespace galley

@@ -85,12 +85,27 @@ private:
     std::string out_;
 };
 
+Result<void> check_is_finite(const DataNode& node, std::string_view key) {
+    if (!std::isfinite(node.as_number().value_or(0)))
+        return Error{ErrorCode::unsupported,
+                     concat('\'', key, "' is infinite, which JSON cannot say")};
+    for (const DataNode& item : node.items()) GALLEY_TRY(check_is_finite(item, key));
+    for (const DataNode::Member& member : node.members())
+        GALLEY_TRY(check_is_finite(member.value, member.key));
+    return {};
+}
+
 } // namespace
 
 std::string write_json(const DataNode& node, JsonStyle style) {
     JsonWriter writer;
     writer.write(node);
     return style == JsonStyle::indented ? lay_out_json(writer.finish()) : writer.finish();
+}
+
+Result<Buffer> json_document(const DataNode& node) {
+    GALLEY_TRY(check_is_finite(node, "value"));
+    return to_buffer(bytes_of(write_json(node, JsonStyle::indented) + '\n'));
 }
 
 } // namespace galley

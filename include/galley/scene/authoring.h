@@ -29,9 +29,14 @@ struct Authoring {
     std::string prefab = {};
     std::shared_ptr<const detail::InstanceLink> link = {};
 
+    /// Of an entity of an instance: what its document overrides, which is saved even where it
+    /// equals the prefab's. An object with `name`, `isActive` and `tags`, and with the names of
+    /// fields under `components` and the component's name. To revert a value, also remove it here.
+    DataNode overridden = {};
+
     // What this program has no type or field for.
     DataNode unknown_keys = {};                    ///< of the object itself
-    DataNode unknown_fields = {};                  ///< by the names of its components
+    DataNode partly_known = {};                    ///< components as they were loaded, by name
     std::vector<DataNode> unknown_components = {}; ///< each with its `type`
 
     std::optional<DocumentFacts> document = {};

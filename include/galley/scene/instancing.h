@@ -4,6 +4,8 @@
 #include <galley/formats/scene.h>
 #include <galley/scene/world.h>
 
+#include <functional>
+
 namespace galley {
 
 /// What to bake, and what to say of it.
@@ -17,7 +19,7 @@ struct BakeOptions {
     std::span<const RecordAsset> preload = {}; ///< to stage besides what the components name
 
     /// Gives each baked entity's `SceneView::key`, which must stay valid until the next call.
-    std::optional<FunctionRef<std::string_view(Entity)>> key_of = {};
+    std::function<std::string_view(Entity)> key_of = {};
 };
 
 /// The payload of a `LVL` or a `PFB`. Equal worlds give equal bytes, whatever their handles.

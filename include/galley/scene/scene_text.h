@@ -9,16 +9,18 @@
 #include <galley/formats/scene.h>
 #include <galley/scene/world.h>
 
+#include <functional>
+
 namespace galley {
 
-/// How text enters a world.
+/// How text enters a world. Saving heeds only `source_paths`.
 struct TextOptions {
     /// The new top-level entities become its last children. None means the root.
     Entity parent = {};
 
     /// Gives the cooked prefab that an instance names. An error, such as `pending` while it loads,
     /// is passed on. Without it, a document with an instance is an error.
-    std::optional<FunctionRef<Result<PrefabView>(std::string_view address)>> find_prefab = {};
+    std::function<Result<PrefabView>(std::string_view address)> find_prefab = {};
 
     /// For an editor: whether a reference may be a source's path, which then stays as it is. A game
     /// takes only `assets:/` addresses.
@@ -36,9 +38,10 @@ struct TextOptions {
 
 /// `top` and its descendants as a `<Prefab>`. A reference to an entity outside them becomes none. A
 /// value that would not load again, such as NaN, is an error that names its entity.
-[[nodiscard]] Result<std::string> save_prefab(const World& world, Entity top);
+[[nodiscard]] Result<std::string> save_prefab(const World& world, Entity top,
+                                              const TextOptions& options = {});
 
 /// The whole world with its settings as a `<Level>`, by the same rules.
-[[nodiscard]] Result<std::string> save_level(const World& world);
+[[nodiscard]] Result<std::string> save_level(const World& world, const TextOptions& options = {});
 
 } // namespace galley

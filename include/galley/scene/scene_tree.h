@@ -90,10 +90,15 @@ struct LoadedScene {
 [[nodiscard]] Result<LoadedScene> load_scene(World& world, SceneTree tree, SceneSources& sources,
                                              const LoadOptions& options = {});
 
-/// `top` and its descendants as a prefab; or, if it is none, the world as a level. An instance is
-/// written as its prefab and what differs from that, unless its objects have been rearranged. A
-/// hierarchy that would nest deeper than `max_nesting` is a `limit` error.
-[[nodiscard]] Result<SceneTree> save_scene(const World& world, Entity top = {},
-                                           std::uint32_t max_nesting = 1024);
+/// What is saved, and for whom.
+struct SaveOptions {
+    Entity top = {};           ///< of a prefab; none saves the world as a level
+    bool source_paths = false; ///< whether a reference may be something other than an address
+    std::uint32_t max_nesting = 1024;
+};
+
+/// An instance is written as its prefab and what differs from that, unless its objects have been
+/// rearranged. What would not load again is an error: a `limit` one for too deep a hierarchy.
+[[nodiscard]] Result<SceneTree> save_scene(const World& world, const SaveOptions& options = {});
 
 } // namespace galley

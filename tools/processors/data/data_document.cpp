@@ -4,6 +4,7 @@
 #include "documents/xml_file.h"
 
 #include <galley/core/text.h>
+#include <galley/data/suggestion.h>
 #include <galley/data/xml_values.h>
 
 namespace galley {
@@ -19,19 +20,9 @@ Result<const TypeInfo*> type_named(std::string_view name, Position position,
         if (type->kind == TypeInfo::Kind::structure) return type;
         return Error{ErrorCode::wrong_type, concat("the type '", name, "' is no struct"), position};
     }
-    const std::vector<std::string> owned = types.names();
-    const std::vector<std::string_view> known(owned.begin(), owned.end());
-    std::string message = concat("unknown type '", name, '\'');
-    if (const std::optional<std::string_view> near = nearest(name, known)) {
-        message += concat("; did you mean '", *near, "'?");
-    } else {
-        constexpr std::size_t most_shown = 12;
-        for (std::size_t i = 0; i < std::min(known.size(), most_shown); ++i)
-            message += concat(i == 0 ? "; the types are " : ", ", known[i]);
-        if (known.size() > most_shown)
-            message += concat(" and ", known.size() - most_shown, " more");
-        message += hint;
-    }
+    std::string message =
+        concat("unknown type '", name, '\'', type_suggestion(name, types.names()));
+    if (!message.ends_with('?')) message += hint;
     return Error{ErrorCode::not_found, std::move(message), position};
 }
 

@@ -85,8 +85,7 @@ DataNode level_schema(const TypeRegistry& types) {
     change.set("required", DataNode::array({"target"}));
     change.set("if", schema_literal(R"({"required": ["deleted"],
                                         "properties": {"deleted": {"const": true}}})"));
-    change.set("then", schema_literal(R"({"properties": {"components": {"maxItems": 0},
-                                                         "children": {"maxItems": 0}}})"));
+    change.set("then", DataNode::object({{"maxProperties", 2}}));
 
     // The editor may keep keys and components in it that the cooker does not know.
     DataNode dropped = part_with({"name", "id", "folder", "prefab", "isActive", "tags"});

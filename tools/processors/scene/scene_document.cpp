@@ -70,7 +70,7 @@ bool starts_as_prefab(Bytes head) {
     std::string_view text = ascii;
     do {
         skip_spaces(text);
-    } while (skip(text, "<?", "?>") || skip(text, "<!--", "-->"));
+    } while (skip(text, "<?", "?>") || skip(text, "<!--", "-->") || skip(text, "<<<<<<<", "\n"));
     if (!skip(text, "<!DOCTYPE") && !skip(text, "<")) return false;
     skip_spaces(text);
     return skip(text, "Prefab") && text.find_first_of(" \t\r\n/>[") == 0;

@@ -30,7 +30,7 @@ Result<SceneTree> tree_of(const SceneView& scene, const TypeRegistry& types) {
         if (is_preload(asset)) facts.preload.emplace_back(asset.address);
     }
     world.add<Authoring>(top ? top : world.root()).document = std::move(facts);
-    return save_scene(world, top, DocumentOptions::nesting_ceiling);
+    return save_scene(world, {.top = top, .max_nesting = DocumentOptions::nesting_ceiling});
 }
 
 } // namespace
@@ -62,8 +62,7 @@ Result<Buffer> export_scene(Bytes payload, std::string_view extension, const Typ
                      concat("a ", kind, " is exported as .", kind, ", .xml or .json")};
     }
     GALLEY_LET(const SceneTree tree, tree_of(scene, types));
-    if (extension == "json")
-        return to_buffer(bytes_of(write_json(tree.root, JsonStyle::indented) + '\n'));
+    if (extension == "json") return json_document(tree.root);
     // A type that only the payload knows has lost its defaults, so nothing may be left to them.
     GALLEY_LET(const std::string xml,
                write_scene_xml(tree, [&](std::string_view name) { return types.find(name); }));
