@@ -43,6 +43,14 @@ class Names(ProjectTest):
                 sources = {asset["source"] for asset in self.project.assets().values()}
                 self.assertLessEqual({first, second}, sources)
 
+    def test_rivals_agree_on_the_file_that_gives_way(self) -> None:
+        self.project.write({"a.jpg": picture(1), "a.png": picture(2)})
+        for sidecar in {}, {"a.png.metadata": 'address = "assets:/Game/a"'}:
+            self.project.write(sidecar)
+            one, other = (each["help"] for each in self.project.cook(status=1)["diagnostics"])
+            self.assertEqual(one, other)
+            self.assertIn('match = "game:/a.jpg"\nkeep_extension = true', one)
+
     def test_a_decomposed_name_is_the_composed_asset(self) -> None:
         composed, decomposed = "caf\u00e9/\u00e9t\u00e9", "cafe\u0301/e\u0301te\u0301"
         self.project.write({f"{decomposed}.png": picture()})

@@ -5,6 +5,7 @@
 
 #include "cook/edits/draft.h"
 #include "cook/edits/gitignore.h"
+#include "cook/project/collision.h"
 #include "cook/project/plan.h"
 #include "cook/project/source_reading.h"
 #include "documents/text_file.h"
@@ -19,13 +20,6 @@
 
 namespace galley {
 namespace {
-
-/// Who gets an address that several files want: the earliest here. What a game asks for by name
-/// comes before what that refers to, and a lossless format before a lossy one.
-constexpr std::string_view precedence[] = {"level",    "prefab", "gltf", "glb", "fbx",  "obj",
-                                           "material", "ttf",    "otf",  "png", "tga",  "tif",
-                                           "tiff",     "bmp",    "exr",  "hdr", "ktx2", "dds",
-                                           "webp",     "jpg",    "jpeg", "wav", "flac", "ogg"};
 
 /// Unclaimed, and yet nothing that a game would load.
 constexpr std::string_view not_data[] = {"md",  "rst", "adoc",  "pdf",  "doc", "docx", "odt",
@@ -105,29 +99,6 @@ void draft_raw_rule(const Plan& plan, Draft& draft) {
     }
 }
 
-/// Whether `keep_extension = true` in a rule would change the source's address.
-bool can_keep_extension(const Source& source) {
-    return !source.settings->keep_extension &&
-           source.address != default_address(source.file->uri, true);
-}
-
-/// A file that is claimed by its content ranks with those that have its handler's own extension.
-std::string ranking_extension(const Source& source) {
-    std::string extension = ascii_lower(extension_of(source.file->uri));
-    if (source.recipe == nullptr) return extension;
-    const Handler& handler = *source.recipe->handler;
-    const bool is_claimed = std::ranges::count(handler.shared_extensions, extension) != 0;
-    return is_claimed && !handler.extensions.empty() ? std::string(handler.extensions[0])
-                                                     : extension;
-}
-
-/// The least has the best claim: one that cannot give way, or not so simply, comes first.
-auto claim_of(const Source* source) {
-    const std::string extension = ranking_extension(*source);
-    return std::tuple(!source->settings->address, can_keep_extension(*source),
-                      std::ranges::find(precedence, extension), source->file->uri);
-}
-
 /// Gives a rule to each source that must give way and can. `rivals` gets, by URI, whom it gave way
 /// to. False if no rule was added.
 bool draft_address_rules(const Plan& plan, Draft& draft,
@@ -137,8 +108,8 @@ bool draft_address_rules(const Plan& plan, Draft& draft,
     for (const Source& source : plan.sources()) taken.insert(fold_case(source.address));
 
     bool added = false;
-    for (std::vector<const Source*> sources : plan.collisions()) {
-        std::ranges::sort(sources, {}, claim_of);
+    for (const std::vector<const Source*>& collision : plan.collisions()) {
+        const std::vector<const Source*> sources = by_claim(collision);
         for (std::size_t i = 1; i < sources.size(); ++i) {
             const Source& source = *sources[i];
             const std::string& uri = source.file->uri;

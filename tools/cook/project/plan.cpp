@@ -272,11 +272,11 @@ void Plan::find_collisions(std::span<const std::uint64_t> address_hashes) {
     }
 
     for (auto& [first, rivals] : by_first) {
+        const std::vector<const Source*> ranked = by_claim(rivals);
         for (const Source* rival : rivals) {
-            const Source& other = *rivals[rival == rivals[0] ? 1 : 0];
             Source& source = sources_[rival->file->index];
             if (source.problem != nullptr) continue;
-            source.problem = &problems_.emplace_back(describe_collision(source, other));
+            source.problem = &problems_.emplace_back(describe_collision(source, ranked));
         }
         collisions_.push_back(std::move(rivals));
     }
