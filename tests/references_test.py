@@ -150,12 +150,32 @@ class Broken(ProjectTest):
             ("refer boats/raft.bed RAW", "type BED, where RAW is needed; did you mean 'log'?"),
             ("refer boats/ferry.bed RAW", "did you mean 'hull', or 1 other fragment like it?"),
             ("refer boats/raft.bed#log BED", "did you mean it without a fragment?"),
-            ("refer boats/raft.bed T2D", "has the type BED, where T2D is needed"),
             ("refer boats/raft.bed#mast RAW", "has no fragment 'mast'; did you mean 'log'?"),
             ("refer boats/ferry.bed#kele", "has no fragment 'kele'; did you mean 'keel'?"),
             ("require boats/ferry.bed#kele", "has no fragment 'kele'; did you mean 'keel'?"),
         ):
             self.assertEqual(self.said(line)[-len(end) :], end)
+
+    def test_a_misspelt_fragment_of_the_wrong_type_is_named_as_both(self) -> None:
+        message, help_text = self.said("refer boats/raft.bed#lgo BED").splitlines()
+        self.assertIn("has no fragment 'lgo'; did you mean 'log'?", message)
+        self.assertIn("help: but 'log' has the type RAW, where BED is needed", help_text)
+        self.assertIn("did you mean it without a fragment?", help_text)
+
+    def test_an_asset_of_the_right_type_and_a_like_name_is_suggested(self) -> None:
+        self.project.write({"hulls/Barges.bed": "text b", "barge.txt": "nearer, and of no use"})
+        for wrong, meant in (
+            ("boats/barge.txt", "game:/hulls/Barges.bed"),
+            (f"{GAME}boats/barge.txt", f"{GAME}hulls/Barges"),
+        ):
+            said = self.said(f"refer {wrong} BED", "barge.bed")
+            self.assertIn(f"where BED is needed; did you mean {meant}?", said)
+
+    def test_without_one_the_kinds_of_file_are_listed(self) -> None:
+        for code, end in ("MDL", ": .gltf, .glb"), ("BED", ": .bed, .ibed"), ("XYZ", "gives XYZ"):
+            message, help_text = self.said(f"refer boats/barge.txt {code}").splitlines()
+            self.assertRegex(message, f"has the type RAW, where {code} is needed$")
+            self.assertRegex(help_text, f"help: .*{end}$")
 
     def test_an_address_whose_file_has_moved_gives_the_command(self) -> None:
         self.project.write({"top.bed": f"refer {GAME}boats/raft"})

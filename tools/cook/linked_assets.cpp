@@ -2,8 +2,10 @@
 
 #include "cook/conclusion.h"
 #include "cook/inquiry.h"
+#include "cook/type_suggestions.h"
 
 #include <galley/core/text.h>
+#include <galley/data/nearest.h>
 #include <galley/formats/catalog.h>
 #include <galley/jobs/job_system.h>
 
@@ -27,6 +29,16 @@ struct Entry {
     std::vector<Link> links;
     std::vector<const Source*> depends;
 };
+
+/// Empty for the default output.
+std::string_view fragment_of(const Entry& entry) {
+    const std::size_t start = std::min(entry.address.size(), entry.action->address.size() + 1);
+    return std::string_view(entry.address).substr(start);
+}
+
+std::string mismatch(std::string_view name, TypeCode type, TypeCode needed) {
+    return concat(name, " has the type ", type.text(), ", where ", needed.text(), " is needed");
+}
 
 /// One line of the catalog: an entry under its own address, or under an alias.
 struct Line {
@@ -66,8 +78,12 @@ private:
     void expand_depends(Entry& entry, Matches& matches);
     [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment,
                                                  TypeCode type = any_type);
+    [[nodiscard]] std::vector<std::string_view> fragments_of(const Action& action,
+                                                             TypeCode type) const;
     [[nodiscard]] std::string fragment_instead(const Action& action, std::string_view fragment,
                                                TypeCode type) const;
+    [[nodiscard]] Error wrong_type(const Entry& target, const Link& link, const Source& asker);
+    [[nodiscard]] const AssetsByStem& assets_of_type(TypeCode type);
     void report(const Action& action, Diagnostic diagnostic, std::string_view missing = {});
     [[nodiscard]] Result<Buffer> write_catalog() const;
 
@@ -78,6 +94,7 @@ private:
 
     std::mutex mutex_;
     std::map<std::string, const Entry*> aliases_;
+    std::map<std::string, AssetsByStem> by_type_; ///< only the types that were missed
 };
 
 Linker::Linker(CookState& cook, std::span<Action* const> actions)
@@ -125,10 +142,12 @@ void Linker::check(const Entry& entry, const Link& link) {
     const Input& reference = link.reference;
     const Action* to_blame = &action;
     const auto fail = [&](const Error& error, std::string_view uri = {}) {
+        const std::size_t end = std::min(error.message.find('\n'), error.message.size());
         report(*to_blame,
                {.file = action.source->file->shown(),
                 .position = link.edge.position,
-                .message = error.message},
+                .message = error.message.substr(0, end),
+                .help = error.message.substr(std::min(end + 1, error.message.size()))},
                uri);
     };
     const Inquiry inquiry(cook_, action);
@@ -150,13 +169,8 @@ void Linker::check(const Entry& entry, const Link& link) {
         is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail) : reference.detail,
         link.edge.type);
     if (!target) return fail(target.error());
-    if (const TypeCode type = (*target)->type.code;
-        link.edge.type != any_type && link.edge.type != type) {
-        fail({ErrorCode::wrong_type,
-              concat((*target)->address, " has the type ", type.text(), ", where ",
-                     link.edge.type.text(), " is needed",
-                     fragment_instead(*(*target)->action, reference.detail, link.edge.type))});
-    }
+    if (link.edge.type != any_type && link.edge.type != (*target)->type.code)
+        fail(wrong_type(**target, link, *action.source));
     if (!is_own && reference.detail.starts_with(role_prefix)) {
         std::string alias = fragment_address(asset->address, reference.detail);
         const std::scoped_lock lock(mutex_);
@@ -189,16 +203,57 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
                  concat(action.name(), what, fragment_instead(action, maker.fragment, type))};
 }
 
-/// The suggestion for a reference to `fragment` of `action` that wants `type`.
-std::string Linker::fragment_instead(const Action& action, std::string_view fragment,
-                                     TypeCode type) const {
+std::vector<std::string_view> Linker::fragments_of(const Action& action, TypeCode type) const {
     std::vector<std::string_view> fragments;
     for (const Entry& entry : entries_of(action)) {
-        if (type != any_type && type != entry.type.code) continue;
-        const std::size_t start = std::min(entry.address.size(), action.address.size() + 1);
-        fragments.push_back(std::string_view(entry.address).substr(start));
+        if (type == any_type || type == entry.type.code) fragments.push_back(fragment_of(entry));
     }
-    return suggest_fragment(fragment, fragments, type != any_type || fragment.empty());
+    return fragments;
+}
+
+/// The suggestion for a reference that wants `type`, to a `fragment` that `action` lacks.
+std::string Linker::fragment_instead(const Action& action, std::string_view fragment,
+                                     TypeCode type) const {
+    const std::vector<std::string_view> fitting = fragments_of(action, type);
+    std::string instead = suggest_fragment(fragment, fitting, type != any_type || fragment.empty());
+    if (nearest(fragment, fitting)) return instead;
+    const std::optional<std::string_view> meant = nearest(fragment, fragments_of(action, any_type));
+    if (!meant) return instead;
+
+    // There are two mistakes, and mending the spelling alone would only show the other.
+    const Entry& entry = *std::ranges::find(entries_of(action), *meant, fragment_of);
+    return concat(suggest_fragment(fragment, {&*meant, 1}, false), '\n',
+                  mismatch(concat("but '", *meant, '\''), entry.type.code, type), instead);
+}
+
+/// It suggests another output of the same source, or else another source, or else kinds of source.
+Error Linker::wrong_type(const Entry& target, const Link& link, const Source& asker) {
+    const TypeCode type = link.edge.type;
+    std::string instead =
+        suggest_fragment(link.reference.detail, fragments_of(*target.action, type), true);
+    if (instead.empty()) {
+        const Source* other = assets_of_type(type).like(*target.action->source, asker);
+        instead = other == nullptr ? concat('\n', files_that_give(type, *cook_.project.toolset))
+                                   : concat("; did you mean ",
+                                            is_address(link.reference.subject) ? other->address
+                                                                               : other->file->uri,
+                                            '?');
+    }
+    return {ErrorCode::wrong_type, mismatch(target.address, target.type.code, type) + instead};
+}
+
+const AssetsByStem& Linker::assets_of_type(TypeCode type) {
+    const std::string key(type.text());
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = by_type_.find(key); known != by_type_.end()) return known->second;
+    std::vector<const Source*> assets;
+    for (const std::vector<Entry>& entries : entries_) {
+        if (entries.empty()) continue;
+        const Entry& first = entries.front();
+        if (first.type.code == type && first.address == first.action->source->address)
+            assets.push_back(first.action->source);
+    }
+    return by_type_.try_emplace(key, assets).first->second;
 }
 
 void Linker::expand_depends(Entry& entry, Matches& matches) {
