@@ -178,6 +178,7 @@ class Translation(SyngineTest):
         inside = '<P y="1" x="0"/>go<Q/><P><R k="v"/></P>'
         route = f'<Component type="700" z="1" a="2">{inside}</Component>'
         others = ['type="700"', 'type="2"', 'type="2" scale="3,3,3"']
+        self.project.write({"prefabs/it.prefab.metadata": "prefab.own_ids = [700]"})
         it = self.cooked(prefab(route, *others, keys='guid="7"'))
         self.assertEqual(
             [f"{name}={value}" for name, value in sets(it)["700"].items()],
@@ -202,7 +203,6 @@ class Translation(SyngineTest):
         for component, column, word in [
             ('position="1, x,3" type="2"', 25, "position"),
             ('mass="heavy" type="4096"', 18, "mass"),
-            ('fov="400" type="5"', 17, "180"),
             ('shape="11" type="13"', 19, "capsule"),
             ('path="meshes/hul.gltf" type="1"', 18, "meshes/hul.gltf"),
             ('type="-1"', 18, "unknown component"),
@@ -215,8 +215,73 @@ class Translation(SyngineTest):
         self.assertIn("RigidBody", self.diagnostic(prefab('type="15" restitution="0"'), (3, 18), 0))
 
     def test_deep_elements_meet_a_limit(self) -> None:
-        deep = '<Component type="700">' + "<a>" * 600 + "</a>" * 600 + "</Component>"
+        deep = '<Component type="256">' + "<a>" * 600 + "</a>" * 600 + "</Component>"
         self.assertIn("1024 bytes", self.diagnostic(prefab(deep), (3, 23 + 3 * 512)))
+
+
+class Fields(SyngineTest):
+    def test_our_own_names_are_fields_too(self) -> None:
+        camera = 'type="5" fieldOfView="70" projection="orthographic"'
+        it = self.cooked(prefab(camera, 'type="6" kind="spot" shadows="true"'))
+        camera, light = components(it)["Camera"], components(it)["Light"]
+        self.assertEqual((camera["fieldOfView"], camera["projection"]), (70, "orthographic"))
+        self.assertEqual((light["kind"], light["shadows"], sets(it)), ("spot", True, {}))
+
+    def test_our_name_comes_before_the_engines(self) -> None:
+        it = self.cooked(prefab('type="5" fov="20" fieldOfView="70"'))
+        self.assertEqual(components(it)["Camera"]["fieldOfView"], 70)
+        self.assertEqual(sets(it), {"Camera": {"fov": "20"}})
+
+    def test_a_colour_may_have_a_fourth_channel(self) -> None:
+        it = self.cooked(prefab('type="6" color="1,0.5,0,0.25"'))
+        self.assertEqual(components(it)["Light"]["color"], [1, 0.5, 0])
+        self.assertEqual(sets(it), {"Light": {"color": "1,0.5,0,0.25"}})
+
+    def test_what_a_camera_or_a_light_cannot_hold_is_kept(self) -> None:
+        for kind, key, text, field, default in [
+            ("Camera", "fov", "400", "fieldOfView", 60),
+            ("Camera", "projection", "1", "projection", "perspective"),
+            ("Light", "color", "#ff8000", "color", [1, 1, 1]),
+            ("Light", "color", "0,0,0,x", "color", [1, 1, 1]),
+            ("Light", "color", "0,-1,0,1", "color", [1, 1, 1]),
+            ("Light", "range", "-1", "range", 0),
+        ]:
+            with self.subTest(text):
+                component = f'{key}="{text}" type="{NEWER[kind.lower()]}"'
+                self.assertIn(field, self.diagnostic(prefab(component), (3, 14 + len(key)), 0))
+                self.assertEqual(components(self.top())[kind][field], default)
+                self.assertEqual(sets(self.top()), {kind: {key: text}})
+
+
+class Slips(SyngineTest):
+    def test_a_name_that_is_nearly_ours_gets_a_warning(self) -> None:
+        for text, place, meant in [
+            (prefab('<Componet type="Transform"/>', 'type="2"'), (3, 1), "<Component>"),
+            (prefab("<Childern><GameObject/></Childern>", 'type="2"'), (3, 1), "<Children>"),
+            (prefab(keys='isActiv="false" type="prop"'), (2, 23), "'isActive'"),
+            (prefab(keys='prefb="x.prefab" gizmo="none"'), (2, 23), "'prefab'"),
+            (prefab('postion="1,2,3" type="2"'), (3, 12), "'position'"),
+            (prefab('mas="5" type="13"'), (3, 12), "'mass'"),
+            (prefab('fvo="5" type="5"'), (3, 12), "'fov'"),
+        ]:
+            with self.subTest(meant):
+                self.assertIn(f"did you mean {meant}?", self.diagnostic(text, place, status=0))
+
+    def test_what_the_engine_writes_gets_none(self) -> None:
+        camera = 'type="5" eye="0,0,0" target="0,0,1" up="0,1,0" yaw="0" pitch="0" nearPlane="1"'
+        zone = 'type="18" position="0,0,0" rotation="0,0,0" active="true" oneShot="false"'
+        mesh = 'type="1" path="" bundle="" hasTextures="true"'
+        self.cooked(prefab(camera, zone, mesh, keys='type="default" gizmo="none"'))
+
+    def test_an_id_of_neither_numbering_gets_one_until_the_lines_shown_claim_it(self) -> None:
+        self.assertIn("99 is in neither", self.diagnostic(typed(99), (3, 18), status=0))
+        [found] = self.project.cook()["diagnostics"]
+        self.cook_cleanly({"galley.toml": found["help"].split("\n", 1)[1]})
+        self.assertEqual(sets(self.top()), {"99": {}})
+
+    def test_a_reserved_id_gets_no_guessed_name(self) -> None:
+        sun = self.cooked(prefab('type="7" intensity="2"'))
+        self.assertEqual(sets(sun), {"7": {"intensity": "2"}})
 
 
 class Numbering(SyngineTest):
@@ -237,7 +302,7 @@ class Numbering(SyngineTest):
         self.assertEqual(set(components(self.cooked(typed(1, 2)))), {"Mesh", "Transform"})
 
     def test_an_open_4_asks_for_the_setting_and_the_lines_shown_work(self) -> None:
-        self.assertIn("prefab.numbering", self.diagnostic(typed(2, 4, 700), (4, 18)))
+        self.assertIn("prefab.numbering", self.diagnostic(typed(2, 4, 1), (4, 18)))
         said = self.project.text("cook", status=1).err
         lines = "\n".join(said[said.index("[[rule]]") :].splitlines()[:3])
         self.assertEqual(tomllib.loads(lines)["rule"][0]["prefab"], {"numbering": "newer"})
@@ -258,7 +323,7 @@ class Numbering(SyngineTest):
         self.assertEqual(sets(self.cooked(typed(13, 2, 131072))), {"131072": {}})
 
     def test_reserved_ids_give_way_to_the_others(self) -> None:
-        self.assertEqual(sets(self.cooked(typed(13, 1024, 11))), {"1024": {}, "Script": {}})
+        self.assertEqual(sets(self.cooked(typed(13, 1024, 11))), {"1024": {}, "11": {}})
         self.assertIn("mixes", self.diagnostic(typed(1024, 11), (4, 18)))
 
 
@@ -307,6 +372,13 @@ class Paths(SyngineTest):
         moved = (self.project.root / "boats/small/it.xml").read_text()
         path = "art/a&amp;b.gltf"
         self.assertEqual(moved, text(path, f":/{path}", path))
+
+    def test_mv_keeps_a_material_too(self) -> None:
+        mesh = 'type="1" material="{}#material/0" path="{}"'
+        self.project.write({"prefabs/it.xml": prefab(mesh.format("../meshes/hull.gltf", "b.gltf"))})
+        self.project.text("mv", "meshes/hull.gltf", "prefabs/a.gltf")
+        moved = (self.project.root / "prefabs/it.xml").read_text()
+        self.assertEqual(moved, prefab(mesh.format("a.gltf", "b.gltf")))
 
     def test_mv_to_another_mount_writes_a_uri(self) -> None:
         mesh = prefab('type="1" path="hull.gltf"')

@@ -1,5 +1,6 @@
 #include "processors/scene/syngine.h"
 
+#include "processors/scene/syngine_fields.h"
 #include "processors/scene/syngine_numbering.h"
 #include "processors/scene/syngine_paths.h"
 #include "processors/scene/syngine_sets.h"
@@ -12,32 +13,11 @@
 namespace galley {
 namespace {
 
-/// An attribute that means what a field of our component of the same name does.
-struct Match {
+/// An attribute that gives away a component under another's number.
+struct Telltale {
     std::string_view kind, attribute;
-    std::string_view field = attribute;
 };
-
-constexpr Match matches[] = {
-    {"Mesh", "path"},
-    {"Transform", "position"},
-    {"Transform", "rotation"},
-    {"Transform", "scale"},
-    {"RigidBody", "shape"},
-    {"RigidBody", "shapeParameters"},
-    {"RigidBody", "mass"},
-    {"RigidBody", "friction"},
-    {"RigidBody", "restitution"},
-    {"Camera", "fov", "fieldOfView"},
-    {"Camera", "nearPlane"},
-    {"Camera", "farPlane"},
-    {"Light", "color"},
-    {"Light", "intensity"},
-    {"Light", "range"},
-};
-
-/// Attributes that give away a component under another's number.
-constexpr Match telltales[] = {{"Mesh", "hasTextures"}, {"RigidBody", "restitution"}};
+constexpr Telltale telltales[] = {{"Mesh", "hasTextures"}, {"RigidBody", "restitution"}};
 
 /// The engine's shapes by their numbers. The first `our_shapes` are values of `BodyShape`.
 constexpr std::string_view shapes[] = {
@@ -58,27 +38,6 @@ Result<std::size_t> shape_of(const DataNode& body) {
         shape->position()};
 }
 
-/// Moves the attributes of `theirs` that `type` has a field for into a component of ours.
-DataNode take_fields(DataNode& theirs, const TypeInfo& type, const SyngineId& id) {
-    DataNode ours = DataNode::object();
-    ours.set_position(theirs.position());
-    ours.set("type", type.name, id.position).set_position(id.position);
-    for (const Match& match : matches) {
-        const DataNode::Member* member = theirs.find_member(match.attribute);
-        if (match.kind != type.name || !member) continue;
-        const TypeInfo& field = *type.field(match.field)->type;
-        const DataNode& value = member->value;
-        const std::optional<std::string_view> text = value.as_string();
-        if (text != "null") { // how the engine spells a value that it does not have
-            ours.set(std::string(match.field),
-                     text ? read_xml_attribute(*text, field, value.position(), *text) : value,
-                     member->key_position);
-        }
-        theirs.remove(match.attribute);
-    }
-    return ours;
-}
-
 /// Translates one object, instance or override.
 class PartTranslator {
 public:
@@ -96,7 +55,7 @@ private:
     Result<void> translate_components(DataNode& components);
     Result<std::optional<DataNode>> take_ours(DataNode& theirs, std::string_view kind,
                                               const SyngineId& id);
-    void check_kind(const DataNode& theirs, std::string_view kind, const SyngineId& id);
+    void check_id(const DataNode& theirs, std::string_view kind, const SyngineId& id);
     Result<void> keep(std::string name, const DataNode& element);
 
     Context& context_;
@@ -131,17 +90,19 @@ Result<void> PartTranslator::translate_keys() {
         (is_ours ? ours : theirs).set(key, std::move(*part_.find(key)), key_position);
     }
     part_ = std::move(ours);
+    warn_of_misspellings(context_, theirs, part_types().object, "GameObject");
     return theirs.members().empty() ? Result<void>() : keep("GameObject", theirs);
 }
 
-void PartTranslator::check_kind(const DataNode& theirs, std::string_view kind,
-                                const SyngineId& id) {
-    for (const Match& telltale : telltales) {
+void PartTranslator::check_id(const DataNode& theirs, std::string_view kind, const SyngineId& id) {
+    if (kind.empty() && !is_engine_id(id.number)) return warn_unless_own(id, context_);
+    for (const Telltale& telltale : telltales) {
         if (telltale.kind == kind || !theirs.find(telltale.attribute)) continue;
         context_.report(
             {.severity = Severity::warning,
              .position = id.position,
-             .message = concat("type ", id.number, " is read as ", kind, ", but '",
+             .message = concat("type ", id.number, " is read as ",
+                               kind.empty() ? "an attribute set" : kind, ", but '",
                                telltale.attribute, "' belongs to a ", telltale.kind),
              .help = "if it is one, give it that type's number; docs/syngine.md lists them"});
     }
@@ -155,19 +116,25 @@ Result<std::optional<DataNode>> PartTranslator::take_ours(DataNode& theirs, std:
         if (value && value->as_string())
             *value = read_xml_attribute(text, type_of<std::string>(), value->position());
     };
-    if (kind == "Transform") return take_fields(theirs, type_of<Transform>(), id);
-    if (kind == "Camera") return take_fields(theirs, type_of<Camera>(), id);
-    if (kind == "Light") return take_fields(theirs, type_of<Light>(), id);
+    const auto take = [&](const TypeInfo& type, Misfits misfits = Misfits::refused) {
+        warn_of_misspellings(context_, theirs, type, kind);
+        return take_fields(context_, theirs, type, id, misfits);
+    };
+    // The engine's cameras and lights have no fixed form. A change to a prefab can keep nothing.
+    const Misfits leniency = changes_prefab() ? Misfits::refused : Misfits::kept;
+    if (kind == "Camera") return take(type_of<Camera>(), leniency);
+    if (kind == "Light") return take(type_of<Light>(), leniency);
+    if (kind == "Transform") return take(type_of<Transform>());
     if (kind == "Mesh") {
         replace("path", find_syngine_mesh(context_, theirs));
-        return take_fields(theirs, type_of<MeshInstance>(), id);
+        return take(type_of<MeshInstance>());
     }
     if (kind != "RigidBody") return std::nullopt;
 
     GALLEY_LET(const std::size_t shape, shape_of(theirs));
     if (shape < our_shapes) {
         replace("shape", shapes[shape]);
-        return take_fields(theirs, type_of<RigidBody>(), id);
+        return take(type_of<RigidBody>());
     }
     context_.report({.severity = Severity::warning,
                      .position = theirs.find("shape")->position(),
@@ -188,7 +155,7 @@ Result<void> PartTranslator::translate_components(DataNode& components) {
         }
         component.remove(type_key_of(component));
         const std::string_view kind = syngine_kind(id->number, numbering_);
-        if (!kind.empty()) check_kind(component, kind, *id);
+        check_id(component, kind, *id);
         // An entity has one of each of our components; "Mesh#2" matches none.
         std::string name = names.next(kind.empty() ? concat(id->number) : std::string(kind));
         GALLEY_LET(std::optional<DataNode> ours, take_ours(component, name, *id));

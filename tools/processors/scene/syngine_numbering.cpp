@@ -38,6 +38,12 @@ std::string_view name_among(std::span<const Kind> kinds, std::uint64_t number,
     return found == kinds.end() ? "" : found->name;
 }
 
+/// What `number` stands for or is set aside for; empty if neither.
+std::string_view purpose_of(std::uint64_t number, Numbering numbering) {
+    const std::string_view common = name_among(common_kinds, number, numbering);
+    return common.empty() ? name_among(reserved_kinds, number, numbering) : common;
+}
+
 /// The first id that only the older numbering has, that only the newer has, and that they disagree
 /// on. Each may be null.
 struct Evidence {
@@ -79,7 +85,7 @@ Diagnostic ambiguity(const SyngineId& id) {
 
 Error conflict(const Evidence& evidence) {
     const auto told = [](const SyngineId& id, Numbering numbering) {
-        return concat(id.number, " (", syngine_kind(id.number, numbering), ") in line ",
+        return concat(id.number, " (", purpose_of(id.number, numbering), ") in line ",
                       id.position.line, ", column ", id.position.column);
     };
     return {ErrorCode::invalid,
@@ -102,7 +108,9 @@ void describe(EnumType<Numbering>& type) {
 void describe(StructType<PrefabSettings>& type) {
     type.name("PrefabSettings")
         .field("numbering", &PrefabSettings::numbering,
-               "How a Syngine file numbers its components, where its ids do not settle that.");
+               "How a Syngine file numbers its components, where its ids do not settle that.")
+        .field("own_ids", &PrefabSettings::own_ids,
+               "The numbers of the game's own Syngine components, which then get no warning.");
 }
 
 std::optional<SyngineId> syngine_id_of(const DataNode& component) {
@@ -115,8 +123,25 @@ std::optional<SyngineId> syngine_id_of(const DataNode& component) {
 }
 
 std::string_view syngine_kind(std::uint64_t number, Numbering numbering) {
-    const std::string_view common = name_among(common_kinds, number, numbering);
-    return common.empty() ? name_among(reserved_kinds, number, numbering) : common;
+    return name_among(common_kinds, number, numbering);
+}
+
+bool is_engine_id(std::uint64_t number) {
+    return !purpose_of(number, Numbering::older).empty() ||
+           !purpose_of(number, Numbering::newer).empty();
+}
+
+void warn_unless_own(const SyngineId& id, Context& context) {
+    const auto own = context.settings<PrefabSettings>(PrefabSettings::section).own_ids;
+    if (std::ranges::count(own, id.number) != 0) return;
+    context.report(
+        {.severity = Severity::warning,
+         .position = id.position,
+         .message = concat("component type ", id.number, " is in neither of Syngine's ",
+                           "numberings, so it is only the attribute set '", id.number, '\''),
+         .help = concat("docs/syngine.md lists the numbers; if this is the game's own, ",
+                        "add to galley.toml:\n[[rule]]\nmatch = \"game:/**\"\n",
+                        "prefab.own_ids = [", id.number, ']')});
 }
 
 Result<Numbering> settle_numbering(std::span<const SyngineId> ids, Context& context) {

@@ -16,6 +16,7 @@ struct PrefabSettings {
     static constexpr std::string_view section = "prefab";
 
     Numbering numbering = Numbering::automatic;
+    std::vector<std::uint64_t> own_ids = {};
 };
 void describe(StructType<PrefabSettings>& type);
 
@@ -28,8 +29,15 @@ struct SyngineId {
 /// The id of `component`, which was read from XML; nothing if a name gives its type.
 [[nodiscard]] std::optional<SyngineId> syngine_id_of(const DataNode& component);
 
-/// The name of the component that has `number`, such as "Zone". It is empty for a game's own.
+/// The name of the component that has `number`, such as "Zone". It is empty for a game's own, and
+/// for one that the engine only reserves, since its versions disagree on those.
 [[nodiscard]] std::string_view syngine_kind(std::uint64_t number, Numbering numbering);
+
+/// Whether either numbering has or reserves `number`.
+[[nodiscard]] bool is_engine_id(std::uint64_t number);
+
+/// Warns of `id`, which is not the engine's, unless the settings say that it is the game's.
+void warn_unless_own(const SyngineId& id, Context& context);
 
 /// The numbering of a file with `ids`, which is never `automatic`. Where they do not settle it, the
 /// setting does. Without that, ids that disagree are an error; an ambiguous one is reported as an

@@ -62,7 +62,8 @@ std::string find_syngine_mesh(Context& context, const DataNode& mesh) {
 
 Result<std::vector<WrittenPath>> list_syngine_paths(SceneTree& tree, Bytes source) {
     PathLister lister;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, const DataNode*> meshes; // by line and column
+    // By line and column: the mesh of each path, or null for a material, which is spelt our way.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, const DataNode*> meshes;
     for_each_part(tree, [&](DataNode& part) {
         const DataNode* components = part.find("components");
         if (!components) return;
@@ -70,16 +71,24 @@ Result<std::vector<WrittenPath>> list_syngine_paths(SceneTree& tree, Bytes sourc
             // Both numberings agree on a mesh, so this works on a file that settles neither.
             const std::optional<SyngineId> id = syngine_id_of(component);
             const bool is_mesh = id && syngine_kind(id->number, Numbering::newer) == "Mesh";
-            if (!is_mesh || text_of(component, "path").empty()) continue;
-            const Position place = component.find("path")->position();
-            lister.add(text_of(component, "path"), place);
-            meshes.emplace(std::pair(place.line, place.column), &component);
+            if (!is_mesh) continue;
+            for (const std::string_view key : {"path", "material"}) {
+                const std::string_view text = text_of(component, key);
+                if (text.empty() || text == "null") continue;
+                const Position place = component.find(key)->position();
+                lister.add(text, place);
+                meshes.emplace(std::pair(place.line, place.column),
+                               key == "path" ? &component : nullptr);
+            }
         }
     });
     if (meshes.empty()) return std::vector<WrittenPath>();
     GALLEY_LET(auto paths, std::move(lister).finish(source, DocumentSyntax::xml));
     auto written = paths.begin();
-    for (const auto& [place, mesh] : meshes) locate(*mesh, *written++);
+    for (const auto& [place, mesh] : meshes) {
+        if (mesh) locate(*mesh, *written);
+        ++written;
+    }
     return paths;
 }
 
