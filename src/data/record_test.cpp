@@ -79,7 +79,7 @@ TEST(Record, IsReadWithoutItsType) {
 
     AnyValue twin(view.stored_type());
     must(view.read(twin.type(), twin.get()));
-    const AnyValue copy = twin;
+    const AnyValue copy(twin.type(), twin.get());
     EXPECT_EQ(to_record(copy.type(), copy.get()), record);
 }
 
