@@ -5,6 +5,7 @@
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
 
 #include <algorithm>
 #include <set>
@@ -101,7 +102,13 @@ Result<void> ActionContext::process() {
     if (source_.empty() && !handler_.takes_empty_source)
         return Error{ErrorCode::invalid, "the file is empty"};
     GALLEY_TRY(check_not_lfs_pointer(source_));
-    return isolated_ ? cook_.workers.process(handler_, *this, steps_) : handler_.process(*this);
+    if (!isolated_) return handler_.process(*this);
+
+    // A worker has the core of the thread that waits for it, and its share of those with no action.
+    const Progress progress = cook_.reporter.progress();
+    const std::size_t unfinished = std::max<std::size_t>(progress.total - progress.done, 1);
+    const std::size_t cores = std::max<std::size_t>(cook_.jobs.worker_count() / unfinished, 1);
+    return cook_.workers.process(handler_, *this, steps_, static_cast<std::uint32_t>(cores));
 }
 
 std::uint32_t ActionContext::record(Input input) {

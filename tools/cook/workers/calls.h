@@ -12,6 +12,7 @@ struct Served {
     const Handler& handler;
     Context& context;
     StepStore& steps;
+    std::uint32_t cores = 1; ///< that its jobs may use
 };
 
 /// Makes the call that `message` stands for, and sends its answer, if it has one. The message may

@@ -149,6 +149,8 @@ Toolset make_toolset() {
     add("descriptors", list_descriptors);
     add("scribble", scribble);
     add("id", [](Context& context) { return say(context, concat(::getpid())); });
+    add("cores",
+        [](Context& context) { return say(context, concat(context.jobs().worker_count())); });
     add("copy", [](Context& context) { return say(context, text_of(context.source())); });
     add("read", [](Context& context) { return say(context, shown(context.read("b"))); });
     add("throw", [](Context&) -> Result<void> { throw std::runtime_error("bad chunk"); });

@@ -30,7 +30,7 @@ inline constexpr int out_of_memory_status = 86;
 /// With the fields of each, `+` if it has a payload, and after `->` those of its `answer`.
 enum class MessageKind : std::uint8_t {
     // From the cook.
-    start,  ///< the handler's name, its `identity_of`
+    start,  ///< the handler's name, its `identity_of`, the number of cores
     answer, ///< to the worker's last message
 
     // From the worker.
@@ -83,8 +83,9 @@ private:
 
 /// Fields are written by `put` and read by `get`, which tells of failure through `in.ok()`.
 template <class T>
-concept PlainField = std::same_as<T, Digest> || std::same_as<T, TypeCode> ||
-                     std::same_as<T, Position> || std::same_as<T, SourceLimits>;
+concept PlainField =
+    std::same_as<T, std::uint32_t> || std::same_as<T, Digest> || std::same_as<T, TypeCode> ||
+    std::same_as<T, Position> || std::same_as<T, SourceLimits>;
 
 void put(ByteWriter& out, const PlainField auto& value) {
     out.value(value);

@@ -95,7 +95,8 @@ Result<std::optional<Error>> Worker::converse(const Served& action) {
     memory_at_start_ = child_->memory();
     handed_over_ = 0;
 
-    GALLEY_TRY(send(MessageKind::start, pack(action.handler.name, identity_of(action.handler))));
+    GALLEY_TRY(send(MessageKind::start,
+                    pack(action.handler.name, identity_of(action.handler), action.cores)));
     while (true) {
         GALLEY_LET(Message message, receive());
         if (message.kind == MessageKind::done) {

@@ -16,11 +16,14 @@ namespace {
 using namespace workers;
 
 /// Waits for an action, and runs it.
-Result<void> run_action(Cook& cook, const Toolset& toolset, JobSystem& jobs,
+Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSystem>& jobs,
                         std::string_view program) {
     std::string name;
     std::string identity;
-    cook.await(MessageKind::start, name, identity);
+    std::uint32_t cores = 1;
+    cook.await(MessageKind::start, name, identity, cores);
+    // This thread sleeps while it waits for those that run jobs, so it needs no core of its own.
+    if (!jobs || jobs->worker_count() != cores) jobs.emplace(JobSystemOptions{.workers = cores});
 
     const Handler* handler = toolset.handler_named(name);
     if (handler == nullptr || handler->process == nullptr) {
@@ -32,7 +35,7 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, JobSystem& jobs,
                      concat(program, " is of another build: its processor `", name, "` is (",
                             identity_of(*handler), ") and not (", identity, ')')};
     }
-    RemoteContext context(cook, *handler, toolset.types, jobs);
+    RemoteContext context(cook, *handler, toolset.types, *jobs);
     return handler->process(context);
 }
 
@@ -50,9 +53,7 @@ int run_worker(const Toolset& toolset, int argc, char** argv) {
     return_large_blocks_promptly();
     std::set_new_handler([] { std::_Exit(out_of_memory_status); });
 
-    // The cook's thread that serves us lends us its core, and no other. This thread sleeps while it
-    // waits for the one that runs jobs.
-    JobSystem jobs({.workers = 1});
+    std::optional<JobSystem> jobs;
     Cook cook(*std::move(parent));
     cook.tell(MessageKind::hello, pack(cook_workers_code_hash));
     while (true) {

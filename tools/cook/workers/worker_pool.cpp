@@ -23,9 +23,10 @@ WorkerPool::~WorkerPool() {
     kill_all(); // so that they end side by side, and not each as it is waited for
 }
 
-Result<void> WorkerPool::process(const Handler& handler, Context& context, StepStore& steps) {
+Result<void> WorkerPool::process(const Handler& handler, Context& context, StepStore& steps,
+                                 std::uint32_t cores) {
     GALLEY_LET(Worker* const worker, take());
-    Result<void> result = worker->process({handler, context, steps});
+    Result<void> result = worker->process({handler, context, steps, cores});
     const bool carry_on = give_back(*worker);
     if (!result && !carry_on) return cancellation();
     return result;

@@ -31,8 +31,9 @@ public:
     /// `steps` from the calling thread; `context.memoize` is never called. The processor's error
     /// comes back as it is. A worker that crashes, exits or passes a limit gives an error that says
     /// so, with its last output, on one line. For any number of threads, each of which
-    /// takes a worker of its own.
-    Result<void> process(const Handler& handler, Context& context, StepStore& steps);
+    /// takes a worker of its own. The processor's jobs get `cores` threads.
+    Result<void> process(const Handler& handler, Context& context, StepStore& steps,
+                         std::uint32_t cores = 1);
 
     /// Ends every worker, from any thread. Calls of `process`, under way or later, give
     /// `cancelled`.

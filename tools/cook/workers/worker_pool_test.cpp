@@ -127,6 +127,17 @@ TEST(WorkerPool, AProcessorsJobsMayMemoize) {
     EXPECT_EQ(context.steps.size(), 100U);
 }
 
+TEST(WorkerPool, EachActionGetsTheCoresThatItIsLent) {
+    WorkerPool pool(limited());
+    for (const std::uint32_t cores : {1U, 4U, 2U}) {
+        NotingContext context;
+        must(pool.process(*test_toolset().handler_named("cores"), context, context, cores));
+        EXPECT_EQ(context.outputs[""], concat(cores));
+        must(pool.process(*test_toolset().handler_named("jobs"), context, context, cores));
+        EXPECT_EQ(context.outputs[""], "400");
+    }
+}
+
 TEST(WorkerPool, CarriesPayloadsOfAnySize) {
     WorkerPool pool(limited());
     for (const std::size_t size : {std::size_t{0}, std::size_t{1}, 20 * mib + 3}) {
