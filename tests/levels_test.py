@@ -151,7 +151,7 @@ class Scenes(ProjectTest):
     def test_overrides_and_references_reach_through_variants_and_instances(self) -> None:
         self.project.program = self.project.program.with_name("galley-testbed")
         added = '<Children><GameObject name="light"/></Children>'
-        pair = '<GameObject prefab="red.prefab"/><GameObject id="b" prefab="red.prefab"/>'
+        pair = '<GameObject prefab="red.prefab"/><GameObject name="b" prefab="red.prefab"/>'
         self.project.write(
             {
                 "red.prefab": prefab(added, 'name="red" prefab="props/buoy.prefab"'),
@@ -165,7 +165,7 @@ class Scenes(ProjectTest):
         self.project.cook("--strict")
         root = ElementTree.fromstring(self.export("a.level", "level"))
         names = [each.get("name") for each in root.iter("GameObject")]
-        self.assertEqual(names, ["pair", "red", "first", "light", "red", "second", "light"])
+        self.assertEqual(names, ["pair", "red", "first", "light", "b", "second", "light"])
         self.assertEqual(root.find("GameObject/Component").get("ship"), "second")
 
     def test_a_prefabs_size_does_not_grow_with_the_paths_to_its_objects(self) -> None:

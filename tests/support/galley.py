@@ -8,7 +8,7 @@
     if __name__ == "__main__":
         main()
 
-Register such a file with `galley_cli_test()` in tests/CMakeLists.txt.
+Such a file, as tests/NAME_test.py, is the test cli.NAME.
 """
 
 import argparse
