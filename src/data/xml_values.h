@@ -16,7 +16,7 @@ inline constexpr std::string_view text_key = "#text";
 
 /// An optional is written as its value is.
 [[nodiscard]] inline const TypeInfo& without_optional(const TypeInfo& type) {
-    return type.kind == TypeInfo::Kind::optional ? *type.element : type;
+    return *(type.kind == TypeInfo::Kind::optional ? type.element : &type);
 }
 
 [[nodiscard]] inline bool is_list(const TypeInfo& type) {

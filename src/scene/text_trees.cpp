@@ -8,7 +8,7 @@ namespace {
 using Kind = TypeInfo::Kind;
 
 const TypeInfo& held(const TypeInfo& type) {
-    return type.kind == Kind::optional ? *type.element : type;
+    return *(type.kind == Kind::optional ? type.element : &type);
 }
 
 /// Whether two values agree in all that `type` knows, but for entities, which only one has named.

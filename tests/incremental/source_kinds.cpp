@@ -123,7 +123,7 @@ std::string write_glb(const Author& author) {
 
 /// A source's path, or now and then the address that it has by default.
 std::string path_or_address(const Author& author, std::string_view extension) {
-    const std::string path = author.mention({extension});
+    std::string path = author.mention({extension});
     if (!path.starts_with("game:/") || author.dice.percent(50)) return path;
     return concat("assets:/Game/", path.substr(6, path.size() - 7 - extension.size()));
 }
