@@ -139,12 +139,6 @@ Result<DataNode> ValueReader::items(XmlNode element, const TypeInfo& item_type) 
     return list;
 }
 
-/// With no world to ask, an entity is its id.
-Result<DataNode> resolve_alone(const TypeInfo& type, const DataNode& text) {
-    if (type.kind == TypeInfo::Kind::asset) return text;
-    return complete(type, read_xml_attribute(*text.as_string(), type_of<std::uint32_t>()));
-}
-
 } // namespace
 
 Result<DataNode> read_xml_value(XmlNode element, const TypeInfo* type, XmlLocator& locator,
@@ -162,7 +156,11 @@ Result<void> load_xml(const TypeInfo& type, Bytes xml, void* value, bool skip_un
                      locator.position(document.root())};
     }
     GALLEY_LET(const DataNode node, read_xml_value(document.root(), &type, locator));
-    const auto resolve = &resolve_alone;
+    const auto resolve = [](const TypeInfo& reference, const DataNode& text) -> Result<DataNode> {
+        if (reference.kind == TypeInfo::Kind::asset) return text;
+        // With no world to ask, an entity is its id.
+        return complete(reference, read_xml_attribute(*text.as_string(), type_of<std::uint32_t>()));
+    };
     GALLEY_LET(const DataNode canonical,
                complete(type, node, {.keep_unknown = skip_unknown, .resolve = resolve}));
     assign(type, canonical, value);
