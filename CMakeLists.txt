@@ -30,7 +30,7 @@ if(GALLEY_TOOLS)
     endforeach()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND TARGET galley_scene)
     add_subdirectory(examples/harbor)
 endif()
 

@@ -195,7 +195,8 @@ Result<void> Saver::write_components(Item& item) {
     if (item.authoring->folder && !(types.empty() && world_.tags(item.entity).empty()))
         return refusal(item, "a folder has no components or tags");
     // Where an object is reads best before what it is.
-    std::ranges::stable_partition(types, [](auto* type) { return type->name == "Transform"; });
+    std::stable_partition(types.begin(), types.end(),
+                          [](auto* type) { return type->name == "Transform"; });
 
     std::vector<const TypeInfo*> inherited;
     if (const PrefabOriginal* original = item.link ? item.link->original.get() : nullptr)
