@@ -195,6 +195,14 @@ class Broken(ProjectTest):
         for each in found:
             self.assertIn("remove one link", each["help"])
 
+    def test_a_cycle_is_not_blamed_on_a_file_that_has_moved(self) -> None:
+        self.project.write({"a.bed": "optional x.inc", "x.inc": "text moved"})
+        self.project.cook()
+        self.project.move("x.inc", "y.inc")
+        self.project.write({"a.bed": "optional x.inc\nrequire a.bed"})
+        [error] = self.project.cook(status=1)["diagnostics"]
+        self.assertIn("remove one link", error["help"])
+
 
 if __name__ == "__main__":
     main()

@@ -104,10 +104,12 @@ std::string remark_on(CookState& cook, Action& action, const Input& input, std::
     return "; " + cook.suggestions.no_asset_at(name, *action.source);
 }
 
-/// A processor that does not say which file it missed has often failed on the last.
+/// A processor that does not say which file it missed has often failed on the last, unless it knows
+/// the way out itself.
 void explain_missing_input(CookState& cook, Action& action, std::span<const Input* const> missing,
                            Diagnostic& error) {
     const Input* quoted = quoted_input(missing, error.message);
+    if (quoted == nullptr && !error.help.empty()) return;
     const Input& input = quoted != nullptr ? *quoted : *missing.back();
     const Result<std::string> name = Inquiry(cook, action).full_name(input.subject);
     if (!name) return;
