@@ -44,10 +44,12 @@ public:
         syntax.command("export", "Write a cooked asset out for other tools",
                        "  galley export assets:/Game/Textures/planks -o planks.dds\n"
                        "  galley export Textures/planks.png --mip 2 -o small.png\n"
-                       "  galley export Textures/sky.hdr --face 2 -o up.exr");
+                       "  galley export Textures/sky.hdr --face 2 -o up.exr\n"
+                       "  galley export Scenes/dock.level -o ../flat.level");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
         syntax.option("-o,--output", "FILE", file_,
-                      "A texture's ends in .png, .exr, .ktx2 or .dds");
+                      "A texture's ends in .png, .exr, .ktx2 or .dds; a document's in .json, or in "
+                      ".prefab or .level for XML");
         syntax.option("--mip", "N", part_.mip, "Only this mip; 0 is the largest");
         syntax.option("--layer", "N", part_.layer, "Only this layer of an array, from 0");
         syntax.option("--face", "N", part_.face,
