@@ -1,6 +1,7 @@
 #include <galley/scene/systems.h>
 
 #include <galley/core/text.h>
+#include <galley/data/suggestion.h>
 #include <galley/jobs/job_system.h>
 
 #include <algorithm>
@@ -29,11 +30,9 @@ Result<Predecessors> declared_order(std::span<const System> systems) {
                               std::size_t asker) -> Result<std::size_t> {
         const auto found = std::ranges::find(names, name);
         if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-        const std::optional<std::string_view> near = nearest(name, names);
         return Error{ErrorCode::not_found,
                      concat("system '", names[asker], "' runs ", relation, " '", name,
-                            "', which does not exist",
-                            near ? concat(": did you mean '", *near, "'?") : "")};
+                            "', which does not exist", suggestion(name, names))};
     };
 
     Predecessors order(systems.size());

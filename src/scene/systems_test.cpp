@@ -41,7 +41,7 @@ TEST(Schedule, NamesWhatIsWrong) {
     EXPECT_TRUE(
         fails_with(Schedule::make({{"physics", nothing},
                                    {.name = "a", .run = nothing, .before = {"phisics"}}}),
-                   "'a' runs before 'phisics', which does not exist: did you mean 'physics'?"));
+                   "'a' runs before 'phisics', which does not exist; did you mean 'physics'?"));
     EXPECT_TRUE(fails_with(Schedule::make({{"a", nothing}, {"a", nothing}}), "two systems"));
     EXPECT_TRUE(fails_with(Schedule::make({{"a"}}), "'a' has no code"));
 }

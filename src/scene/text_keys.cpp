@@ -81,10 +81,6 @@ PartTypes part_types() {
             type_of<text::OverrideKeys>()};
 }
 
-std::string_view type_key_of(const DataNode& component) {
-    return component.find("_type") ? "_type" : "type";
-}
-
 void for_each_part(SceneTree& tree, FunctionRef<void(DataNode& part)> visit) {
     std::vector<DataNode*> waiting;
     const auto wait_for = [&](std::span<DataNode> parts) {

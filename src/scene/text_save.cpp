@@ -53,12 +53,6 @@ void set_list(DataNode& node, std::string key, std::vector<DataNode> items) {
     if (!items.empty()) node.set(std::move(key), DataNode::array(std::move(items)));
 }
 
-DataNode with_type(const TypeInfo& type, const DataNode& fields) {
-    DataNode component = DataNode::object({{fields.find("type") ? "_type" : "type", type.name}});
-    for (const auto& [key, value, position] : fields.members()) component.set(key, value);
-    return component;
-}
-
 const TypeInfo* namesake(std::span<const TypeInfo* const> types, const TypeInfo& type) {
     const auto found = std::ranges::find(types, type.name, &TypeInfo::name);
     return found == types.end() ? nullptr : *found;
@@ -212,7 +206,7 @@ Result<void> Saver::write_components(Item& item) {
                                 given ? given->find(type->name) : nullptr);
             if (fields.members().empty()) continue;
         }
-        item.components.push_back(with_type(*type, fields));
+        item.components.push_back(with_type(type->name, fields));
     }
     const std::vector<DataNode>& unknown = item.authoring->unknown_components;
     item.components.insert(item.components.end(), unknown.begin(), unknown.end());

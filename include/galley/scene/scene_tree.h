@@ -4,6 +4,7 @@
 //     XML <-> SceneTree <-> World <-> cooked bytes
 #pragma once
 
+#include <galley/data/typed_node.h>
 #include <galley/formats/scene.h>
 #include <galley/scene/world.h>
 
@@ -33,9 +34,6 @@ struct PartTypes {
     const TypeInfo& change; ///< an override
 };
 [[nodiscard]] PartTypes part_types();
-
-/// The key under which `component` names its type: `_type` if it has that, else `type`.
-[[nodiscard]] std::string_view type_key_of(const DataNode& component);
 
 /// Visits each object, folder and override of `tree` in the document's order, before what it holds.
 void for_each_part(SceneTree& tree, FunctionRef<void(DataNode& part)> visit);

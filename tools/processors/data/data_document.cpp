@@ -5,6 +5,7 @@
 
 #include <galley/core/text.h>
 #include <galley/data/suggestion.h>
+#include <galley/data/typed_node.h>
 #include <galley/data/xml_values.h>
 
 namespace galley {
@@ -46,7 +47,7 @@ Error lacks_type(const DataNode& root) {
 }
 
 Result<DataDocument> from_tree(DataNode root, const KnownTypes& types) {
-    const std::string_view key = root.find("_type") != nullptr ? "_type" : "type";
+    const std::string_view key = type_key_of(root);
     const std::optional<DataNode> name = root.remove(key);
     if (!name) return lacks_type(root);
     if (!name->as_string()) {

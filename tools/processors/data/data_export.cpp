@@ -3,6 +3,7 @@
 #include "documents/json.h"
 
 #include <galley/core/text.h>
+#include <galley/data/typed_node.h>
 #include <galley/formats/data.h>
 
 namespace galley {
@@ -19,11 +20,7 @@ Result<Buffer> export_data(Bytes payload, std::string_view extension) {
     if (extension != "json" && extension != "data")
         return Error{ErrorCode::unsupported, "data is exported as JSON, to a .json or .data file"};
     GALLEY_LET(const DataView data, DataView::open(payload));
-    const DataNode value = data.record().to_node();
-    DataNode document = DataNode::object(
-        {{value.find("type") != nullptr ? "_type" : "type", data.record().stored_type().name}});
-    for (const DataNode::Member& member : value.members()) document.set(member.key, member.value);
-    return json_document(document);
+    return json_document(with_type(data.record().stored_type().name, data.record().to_node()));
 }
 
 } // namespace galley
