@@ -3,8 +3,11 @@ channels:
   - conda-forge
 dependencies:
   - _openmp_mutex=4.5=20_gnu
+  - assimp=6.0.5=h6b1a590_1
   - binutils_impl_linux-64=2.46.1=default_hfdba357_103
   - binutils_linux-64=2.46.1=default_h4852527_103
+  - brotli=1.2.1=h505cf86_0
+  - brotli-bin=1.2.1=h9908984_0
   - bzip2=1.0.8=hda65f42_10
   - c-ares=1.34.8=hebe6cf0_2
   - ca-certificates=2026.10.18=hbd8a1cb_0
@@ -17,9 +20,13 @@ dependencies:
   - cmake=4.4.3=hff7ac6b_0
   - compiler-rt22=22.1.5=hb700be7_1
   - compiler-rt22_linux-64=22.1.5=hffcefe0_1
+  - draco=1.5.7=h171cf75_1
   - entt=3.16.0=hb700be7_0
+  - fonttools=4.66.1=py314hd42368d_0
+  - freetype=2.14.3=ha770c72_2
   - gcc_impl_linux-64=14.4.0=h4b2a866_7
   - gcc_linux-64=14.4.0=hc469d41_2
+  - glslang=16.6.0=h980caa0_0
   - gmock=1.17.0=ha770c72_1
   - gtest=1.17.0=h84d6215_1
   - gxx_impl_linux-64=14.4.0=hc436dd5_7
@@ -28,18 +35,24 @@ dependencies:
   - kernel-headers_linux-64=4.18.0=he073ed8_9
   - keyutils=1.6.3=h7cc23a3_1
   - krb5=1.22.2=hbc21106_2
+  - lame=4.0=h770b6ad_1
   - lcms2=2.19.1=h9073bf1_3
   - ld_impl_linux-64=2.46.1=default_hbd61a6d_103
   - lerc=4.2.0=hdb68285_0
+  - libbrotlicommon=1.2.1=h39a168f_0
+  - libbrotlidec=1.2.1=ha411449_0
+  - libbrotlienc=1.2.1=h018ffa1_0
   - libclang-cpp22.1=22.1.5=default_h99862b1_1
   - libclang-cpp23.1=23.1.3=default_h0acdd01_1
   - libclang13=23.1.3=default_hf5bde5f_1
   - libcurl=8.21.0=hcf29cc6_1
   - libdeflate=1.25=hd45a770_1
+  - libdrm=2.4.129=h7cc23a3_0
   - libedit=3.1.20260512=pl5321h373387f_0
   - libev=4.33=h280c20c_3
   - libexpat=2.8.5=hd2095e1_0
   - libffi=3.7.0=h81df57d_1
+  - libflac=1.5.0=he200343_1
   - libfreetype=2.14.3=ha770c72_2
   - libfreetype6=2.14.3=h5e6c136_2
   - libgcc=16.2.0=ha9f2e26_7
@@ -53,12 +66,17 @@ dependencies:
   - libjpeg-turbo=3.2.0=hb03c661_1
   - libllvm22=22.1.8=h474f4eb_3
   - libllvm23=23.1.3=h474f4eb_0
+  - libllvmspirv23=23.1.1=h7ef34fa_0
   - liblzma=5.8.3=hb03c661_1
   - libmpdec=4.0.0=hb03c661_2
   - libnghttp2=1.68.1=h74cf4be_1
+  - libogg=1.3.5=hd0c01bc_1
+  - libopus=1.6.1=hebe6cf0_1
+  - libpciaccess=0.19=hb03c661_1
   - libpng=1.6.59=h922cc85_0
   - libpython=3.14.8=hd51c5da_102_cp314
   - libsanitizer=14.4.0=hf39dbba_7
+  - libsndfile=1.2.2=hbc6d301_3
   - libsqlite=3.54.1=h0737f62_100
   - libssh2=1.11.1=h6154650_1
   - libstdcxx=16.2.0=h934c35e_7
@@ -68,11 +86,18 @@ dependencies:
   - libutf8proc=2.11.3=hfe17d71_0
   - libuuid=2.42.4=hcfc3c73_0
   - libuv=1.52.1=h280c20c_1
+  - libvorbis=1.3.7=h54a6638_2
+  - libvulkan-headers=1.4.341.0=h171cf75_0
+  - libvulkan-loader=1.4.341.0=h5279c79_0
   - libwebp-base=1.6.0=hd42ef1d_1
   - libxcb=1.17.0=hb83e432_2
   - libxml2=2.15.4=ha7a5771_1
   - libxml2-16=2.15.4=hbdfff7e_1
   - libzlib=1.3.2=h25fd6f3_3
+  - mesa-lavapipe=26.2.3=h1d927ee_0
+  - meshoptimizer=1.0.1=h171cf75_0
+  - mpg123=1.33.7=h877a99e_1
+  - munkres=1.1.4=pyhd8ed1ab_1
   - ncurses=6.6=hdb14827_1
   - ninja=1.13.2=h171cf75_1
   - openexr=3.4.15=ha9edf89_0
@@ -89,14 +114,22 @@ dependencies:
   - readline=8.3=hd6e31c0_1
   - rhash=1.4.6=hb03c661_2
   - simdjson=4.6.11=h4dbf13b_0
+  - spirv-tools=2026.4=h7148c6a_0
   - sysroot_linux-64=2.28=h4ee821c_9
   - tbb=2023.1.0=hfd44327_0
   - tbb-devel=2023.1.0=hfd44327_0
   - tk=8.6.13=noxft_h1df4ec4_4
   - tomlplusplus=3.3.0=hcb278e6_0
   - tzdata=2026c=h151e31d_0
+  - vulkan-validation-layers=1.4.341.0=h95c1ebc_0
+  - wayland=1.26.0=hc1c935e_2
+  - xorg-libx11=1.8.13=he1eb515_1
   - xorg-libxau=1.0.12=h7cc23a3_2
   - xorg-libxdmcp=1.1.5=h7cc23a3_2
+  - xorg-libxext=1.3.7=h7cc23a3_1
+  - xorg-libxrandr=1.5.5=h7cc23a3_1
+  - xorg-libxrender=0.9.12=hb03c661_1
+  - xorg-libxshmfence=1.3.3=hb9d3cd8_0
   - xxhash=0.8.3=hec8ed23_1
   - yaml-cpp=0.8.0=h54a6638_1
   - zlib=1.3.2=h25fd6f3_3

@@ -22,6 +22,14 @@ dependencies:
   - openexr=3.4
   - libhwy=1.4
   - simdjson=4.6
+  - glslang=16.6 # its HLSL front end is deprecated upstream: stay on 16
+  - spirv-tools=2026.4
+  - assimp=6.0.5
+  - draco=1.5.7
+  - meshoptimizer=1.0.1
+  - libsndfile=1.2
+  - libopus=1.6
+  - freetype=2.14
   # the world
   - entt=3.16
   # storage, settings, command line
@@ -37,6 +45,11 @@ dependencies:
   - openssl=3
   - python=3.14
   - pillow=12
+  - fonttools
+  - libvulkan-headers=1.4.341
+  - libvulkan-loader=1.4.341
+  - vulkan-validation-layers=1.4.341
+  - mesa-lavapipe=26.2
   # benchmark peers
   - tbb-devel
   - pugixml=1.15
