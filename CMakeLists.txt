@@ -23,6 +23,10 @@ else()
     message(STATUS "EnTT was not found, so there is no galley::scene")
 endif()
 
+if(opus_FOUND)
+    add_subdirectory(src/opus)
+endif()
+
 if(GALLEY_TOOLS)
     foreach(layer os documents cook/interface cook/store cook/project cook/workers cook cook/queries
                   cook/edits processors worker cli)
@@ -30,8 +34,12 @@ if(GALLEY_TOOLS)
     endforeach()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND TARGET galley_scene)
-    add_subdirectory(examples/harbor)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(examples/sound)
+    add_subdirectory(examples/text)
+    if(TARGET galley_scene)
+        add_subdirectory(examples/harbor)
+    endif()
 endif()
 
 if(GALLEY_TESTS AND GALLEY_TOOLS)

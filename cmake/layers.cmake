@@ -86,11 +86,13 @@ function(galley_program name)
 endfunction()
 
 # Defines `galley::NAME_code_hash` in the layer NAME: a hash of its sources and those of every layer
-# below it, and of any files that follow NAME. It is part of each action's key, so a forgotten
-# version bump poisons no cache.
+# below it, of any files that follow NAME, and of the layers after HOSTED, which only a worker links.
+# It is part of each action's key, so a forgotten version bump poisons no cache.
 function(galley_code_hash name)
-    set(pending galley_${name})
-    set(files ${ARGN})
+    cmake_parse_arguments(arg "" "" "HOSTED" ${ARGN})
+    set(pending ${name} ${arg_HOSTED})
+    list(TRANSFORM pending PREPEND galley_)
+    set(files ${arg_UNPARSED_ARGUMENTS})
     while(pending)
         list(POP_FRONT pending layer)
         get_property(sources TARGET ${layer} PROPERTY SOURCES)

@@ -100,7 +100,8 @@ bool is_sound(const VertexAttribute& attribute, std::uint64_t vertex_count, Byte
 } // namespace
 
 std::string_view name_of(Semantic semantic) {
-    constexpr std::string_view names[] = {"position", "normal", "tangent", "uv", "color"};
+    constexpr std::string_view names[] = {"position", "normal", "tangent", "uv",
+                                          "color",    "joints", "weights"};
     return names[static_cast<std::size_t>(semantic)];
 }
 

@@ -21,7 +21,7 @@ constexpr Loader loaders[] = {
     {Atlas::type, open_view<Atlas>},
     {Mesh::type, open_view<Mesh>},
     {Model::type, open_view<Model>},
-    {Material::type, open_view<Material>},
+    {MaterialInstance::type, open_view<MaterialInstance>},
     {Level::type, open_view<Level>},
     {Prefab::type, open_view<Prefab>},
     {Data::type, open_view<Data>},

@@ -120,8 +120,8 @@ TEST_F(Loading, GivesAModelWithAllThatItNeedsFromAHostFolder) {
     const std::uint32_t indices[] = {0, 1, 2};
     const ModelMesh meshes[] = {{"assets:/Game/Boat#mesh/Hull", 1}};
     add("Wood", texture_type(), TextureWriter({.width = 4, .height = 2}).finish());
-    add("Boat#material/Deck", Material::type(), write_material({.double_sided = true}),
-        {{"Wood", EdgeKind::client_only, "T2D"}});
+    add("Boat#material/Deck", MaterialInstance::type(),
+        write_material_instance({.double_sided = true}), {{"Wood", EdgeKind::client_only, "T2D"}});
     add("Boat#mesh/Hull", Mesh::type(),
         write_mesh({3, layout, bytes_of(std::span(corners)), indices}), {{"Boat#material/Deck"}});
     add("Boat", Model::type(), write_model({.meshes = meshes}), {{"Boat#mesh/Hull"}});
@@ -138,7 +138,7 @@ TEST_F(Loading, GivesAModelWithAllThatItNeedsFromAHostFolder) {
     ASSERT_TRUE(boat.ready());
 
     const Ref<Mesh> hull = registry.load<Mesh>(boat->mesh(0).address);
-    const Ref<Material> deck = registry.load<Material>(at("Boat#material/Deck"));
+    const Ref<MaterialInstance> deck = registry.load<MaterialInstance>(at("Boat#material/Deck"));
     const Ref<Texture> wood = registry.load<Texture>(at("Wood"));
     ASSERT_TRUE(hull.ready() && deck.ready() && wood.ready());
     EXPECT_EQ(hull->triangle_count(), 1U);

@@ -18,6 +18,7 @@ SHIPPED = {
     "src/formats": ["src/data"],
     "src/runtime": ["src/formats", "src/jobs"],
     "src/scene": ["src/runtime"],
+    "src/opus": ["src/formats"],
 }
 LAYERS = SHIPPED | {
     "tools/os": [*SHIPPED],
@@ -26,17 +27,35 @@ LAYERS = SHIPPED | {
     "tools/cook": ["tools/cook/interface", "tools/documents", "tools/os"],
     "tools/processors/*": ["tools/cook/interface", "tools/documents"],
     "tools/processors/texture": ["tools/cook/interface", "tools/documents"],
-    "tools/processors/model": ["tools/processors/texture"],  # for embedded images
+    "tools/processors/geometry": [*SHIPPED],
+    "tools/processors/mesh": ["tools/processors/geometry", "tools/cook/interface"],
+    "tools/processors/animation": ["tools/processors/geometry", "tools/cook/interface"],
+    "tools/processors/derived": ["tools/processors/geometry", "tools/cook/interface"],
+    "tools/processors/model": [
+        "tools/processors/animation",
+        "tools/processors/derived",
+        "tools/processors/material",
+        "tools/processors/mesh",
+        "tools/processors/texture",  # for embedded images
+    ],
+    "tools/processors/model_export": ["tools/processors/geometry", "tools/processors/texture"],
+    "tools/processors/shader": ["tools/cook/interface", "tools/documents"],
+    "tools/processors/material": ["tools/processors/shader", "tools/processors/data"],
+    "tools/processors/material_graph": ["tools/processors/material"],
+    "tools/processors/font": ["tools/processors/texture_documents"],  # for the atlas
     "tools/processors/texture_documents": ["tools/processors/texture"],
     "tools/processors/data": ["tools/cook/interface", "tools/documents"],
     "tools/processors/scene": ["tools/processors/data"],  # for references
     "tools/processors/builtin": [
         "tools/processors/*",
+        "tools/processors/font",
+        "tools/processors/material_graph",
         "tools/processors/model",
+        "tools/processors/model_export",
         "tools/processors/scene",
-        "tools/processors/texture_documents",
     ],
-    "tools/worker": ["tools/cook", "tools/processors/builtin"],
+    "tools/processors/hosted": ["tools/processors/builtin"],
+    "tools/worker": ["tools/cook", "tools/processors/hosted"],
     "tools/cli": ["tools/cook", "tools/processors/builtin"],
 }
 
@@ -55,6 +74,15 @@ LIBRARIES = {
     "CLI/": ("tools/cli/",),
     "Imf": ("tools/processors/texture/images/isolated/",),
     "tiffio.h": ("tools/processors/texture/images/isolated/",),
+    "glslang/": ("tools/processors/shader/compiler/",),
+    "spirv-tools/": ("tools/processors/shader/compiler/",),
+    "assimp/": ("tools/processors/model/assimp/",),
+    "draco/": ("tools/processors/model/draco/",),
+    "sndfile.h": ("tools/processors/audio/isolated/",),
+    "opus": ("src/opus/", "tools/processors/audio/isolated/"),
+    "ft2build.h": ("tools/processors/font/isolated/",),
+    "freetype/": ("tools/processors/font/isolated/",),
+    "meshoptimizer.h": ("tools/processors/",),
     "jerror.h": ("tools/processors/",),
     "jpeglib.h": ("tools/processors/",),
     "libdeflate.h": ("tools/processors/",),

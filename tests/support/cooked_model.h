@@ -9,7 +9,7 @@
 
 #include <galley/core/file.h>
 #include <galley/core/text.h>
-#include <galley/formats/material.h>
+#include <galley/formats/material_instance.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
 #include <galley/formats/texture.h>

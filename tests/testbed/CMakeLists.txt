@@ -9,7 +9,7 @@ target_link_libraries(galley-testbed PRIVATE galley_testbed galley_cli)
 
 add_executable(galley-testbed-worker worker_main.cpp)
 target_link_libraries(galley-testbed-worker PRIVATE galley_testbed galley_cook_workers
-                      galley_isolated_images)
+                      galley_hosted)
 add_dependencies(galley-testbed galley-testbed-worker)
 
 foreach(target galley_testbed galley-testbed galley-testbed-worker)

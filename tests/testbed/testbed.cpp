@@ -104,6 +104,10 @@ const Toolset& toolset_from_environment() {
                          std::stoi(variable("TESTBED_BUOY_FIELDS", "1"))});
 }
 
+std::span<Handler> unobserved_handlers() {
+    return tools().unobserved;
+}
+
 void observe(Observer observer) {
     tools().observer = std::move(observer);
 }

@@ -58,6 +58,9 @@ struct Build {
 /// and each run of the step `step` and its words.
 [[nodiscard]] const Toolset& toolset_from_environment();
 
+/// The handlers behind the latest toolset, whose processors an observer is given to run.
+[[nodiscard]] std::span<Handler> unobserved_handlers();
+
 /// Sees what really runs, whatever the engine reports. Called from any thread.
 struct Observer {
     /// Stands in for `handler.process(context)`.

@@ -47,9 +47,10 @@ public:
                        "  galley export Textures/sky.hdr --face 2 -o up.exr\n"
                        "  galley export Scenes/dock.level -o ../flat.level");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.option("-o,--output", "FILE", file_,
-                      "A texture's ends in .png, .exr, .ktx2 or .dds; a document's in .json, or in "
-                      ".prefab or .level for XML");
+        syntax.option(
+            "-o,--output", "FILE", file_,
+            "A texture's ends in .png, .exr, .ktx2 or .dds; a model's in .glb; a sound's in .wav; "
+            "a shader stage's in .spv; a document's in .json, or in .prefab or .level for XML");
         syntax.option("--mip", "N", part_.mip, "Only this mip; 0 is the largest");
         syntax.option("--layer", "N", part_.layer, "Only this layer of an array, from 0");
         syntax.option("--face", "N", part_.face,
@@ -70,8 +71,12 @@ public:
         JobSystem jobs;
         ExternalTools tools(project.limits.action_seconds);
         const std::string extension = ascii_lower(extension_of(*file_));
-        GALLEY_LET(const Buffer bytes,
-                   export_payload(entry.type.code, payload, extension, part_, jobs, tools));
+        const auto payload_at = [&](std::string_view address) -> Result<Buffer> {
+            GALLEY_LET(const std::size_t other, content.find(address));
+            return content.payload_of(content.catalog().entry(other));
+        };
+        GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload, extension, part_,
+                                                      payload_at, jobs, tools));
         if (!force_) GALLEY_TRY(check_is_no_source(invocation, *file_, jobs));
         GALLEY_TRY(replace_file(*file_, bytes));
 

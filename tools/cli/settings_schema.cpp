@@ -32,6 +32,8 @@ constexpr std::string_view project_keys = R"({
     "document_nesting": {"$ref": "#/definitions/count"},
     "prefab_nesting": {"$ref": "#/definitions/count"},
     "entities": {"$ref": "#/definitions/count"},
+    "include_nesting": {"$ref": "#/definitions/count"},
+    "shader_variants": {"$ref": "#/definitions/count"},
     "source_size": {"$ref": "#/definitions/size"},
     "memory": {"$ref": "#/definitions/size"},
     "action_memory": {"$ref": "#/definitions/size"},

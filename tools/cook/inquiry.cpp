@@ -231,14 +231,9 @@ std::string as_answer(const SourceLimits& limits) {
 }
 
 std::string change_in_limits(std::string_view before, std::string_view now) {
-    constexpr std::pair<std::string_view, std::uint32_t SourceLimits::*> keys[] = {
-        {"image_side", &SourceLimits::image_side},
-        {"document_nesting", &SourceLimits::document_nesting},
-        {"prefab_nesting", &SourceLimits::prefab_nesting},
-        {"entities", &SourceLimits::entities}};
     const auto old_limits = ByteReader(bytes_of(before)).value<SourceLimits>();
     const auto limits = ByteReader(bytes_of(now)).value<SourceLimits>();
-    for (const auto& [key, limit] : keys) {
+    for (const auto& [key, limit] : source_limit_keys) {
         if (old_limits.*limit != limits.*limit)
             return concat("limits.", key, " changed from ", old_limits.*limit, " to ",
                           limits.*limit);

@@ -1,1 +1,1 @@
-galley_program(galley-worker USES galley_cook_workers galley_builtin galley_isolated_images)
+galley_program(galley-worker USES galley_cook_workers galley_builtin galley_hosted)

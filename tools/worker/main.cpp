@@ -1,8 +1,9 @@
 #include "cook/workers/worker_main.h"
 #include "processors/builtin/builtin.h"
-#include "processors/texture/images/isolated/decoders.h"
+#include "processors/hosted/hosted.h"
 
 int main(int argc, char** argv) {
-    galley::provide_decoders(galley::isolated_decoders);
-    return galley::run_worker({galley::builtin_handlers(), galley::builtin_types()}, argc, argv);
+    galley::Toolset toolset = {galley::builtin_handlers(), galley::builtin_types()};
+    galley::host_isolated_code(toolset.handlers);
+    return galley::run_worker(toolset, argc, argv);
 }

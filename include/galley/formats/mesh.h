@@ -26,7 +26,12 @@ enum class Semantic : std::uint8_t {
     tangent, ///< the bitangent is `cross(normal, xyz) * w`; all zeros in a part that has none
     uv,      ///< (0, 0) is the top left corner of a texture
     color,   ///< linear, with straight alpha
+    joints,  ///< four indices into the joints of the node's skeleton
+    weights, ///< of those four; over all sets they sum to one
 };
+
+/// What a run of indices draws.
+enum class Topology : std::uint8_t { triangles, lines, points };
 
 /// How an attribute is stored.
 enum class VertexFormat : std::uint8_t { float2, float3, float4 };

@@ -24,6 +24,33 @@ struct ModelMesh {
     friend bool operator==(const ModelMesh&, const ModelMesh&) = default;
 };
 
+/// It looks along its node's -Z, with +Y up.
+struct ModelCamera {
+    enum class Projection : std::uint8_t { perspective, orthographic };
+
+    Projection projection = Projection::perspective;
+    float height = 0;            ///< of the view: an angle in radians, or metres if orthographic
+    std::optional<float> aspect; ///< width over height; nothing: the window's
+    float near_plane = 0;
+    std::optional<float> far_plane; ///< nothing: there is none
+
+    friend bool operator==(const ModelCamera&, const ModelCamera&) = default;
+};
+
+/// It shines along its node's -Z.
+struct ModelLight {
+    enum class Kind : std::uint8_t { directional, point, spot };
+
+    Kind kind = Kind::point;
+    Float3 color = {1, 1, 1};   ///< linear
+    float intensity = 1;        ///< in lux if directional, otherwise in candela
+    std::optional<float> range; ///< nothing: without end
+    float inner_cone = 0;       ///< of a spot, in radians from its axis
+    float outer_cone = 0;
+
+    friend bool operator==(const ModelLight&, const ModelLight&) = default;
+};
+
 /// A place in a model.
 struct ModelNode {
     std::string_view name;               ///< as in the source: may be empty, or another's too

@@ -4,7 +4,7 @@
 
 #include <galley/formats/atlas.h>
 #include <galley/formats/data.h>
-#include <galley/formats/material.h>
+#include <galley/formats/material_instance.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
 #include <galley/formats/scene.h>
@@ -21,7 +21,7 @@ using Mesh = MeshView;
 /// `MDL`.
 using Model = ModelView;
 /// `MIN`.
-using Material = MaterialView;
+using MaterialInstance = MaterialInstanceView;
 /// `LVL`.
 using Level = LevelView;
 /// `PFB`.

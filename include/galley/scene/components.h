@@ -14,7 +14,7 @@ void describe(StructType<Transform>& type);
 /// "Mesh": draws a model.
 struct MeshInstance {
     AssetRef<Model> path = {};
-    AssetRef<Material> material = {}; ///< if there is one, it replaces all of the model's
+    AssetRef<MaterialInstance> material = {}; ///< if there is one, it replaces all of the model's
 
     friend bool operator==(const MeshInstance&, const MeshInstance&) = default;
 };

@@ -48,6 +48,18 @@ struct SourceLimits {
     std::uint32_t document_nesting = 1024; ///< `limits.document_nesting`
     std::uint32_t prefab_nesting = 64;     ///< `limits.prefab_nesting`
     std::uint32_t entities = 10'000'000;   ///< `limits.entities`
+    std::uint32_t include_nesting = 64;    ///< `limits.include_nesting`
+    std::uint32_t shader_variants = 4096;  ///< `limits.shader_variants`
+};
+
+/// The key in `[limits]` of each of them.
+inline constexpr std::pair<std::string_view, std::uint32_t SourceLimits::*> source_limit_keys[] = {
+    {"image_side", &SourceLimits::image_side},
+    {"document_nesting", &SourceLimits::document_nesting},
+    {"prefab_nesting", &SourceLimits::prefab_nesting},
+    {"entities", &SourceLimits::entities},
+    {"include_nesting", &SourceLimits::include_nesting},
+    {"shader_variants", &SourceLimits::shader_variants},
 };
 
 /// What a memoized step gives. Diagnostics are cached with it; the caller reports them.

@@ -64,11 +64,19 @@ struct Handler {
     bool isolated = false;           ///< whether it runs in a worker process
     bool takes_empty_source = false; ///< otherwise the engine refuses one for it
 
+    /// Whether an output that equals an earlier one of its action, and refers to nothing, is an
+    /// alias of that one in the catalog and has no file of its own.
+    bool shares_equal_outputs = false;
+
+    /// Optional: the processor may emit nothing. The source is then no asset, for this reason.
+    std::string_view no_output_means = {};
+
     /// Optional: whether a file that has one of `extensions` is plainly another program's, and no
     /// broken one of ours. `galley init` has those passed through raw.
     bool (*is_foreign)(Bytes head) = nullptr;
 
-    /// The processor. An error that it returns is reported against the source.
+    /// The processor. An error that it returns is reported against the source. An isolated handler
+    /// needs one only in the worker, so that no other program has to link its libraries.
     Result<void> (*process)(Context& context) = nullptr;
 
     /// Optional: about how much memory the processor will need at its peak, source and outputs

@@ -177,7 +177,8 @@ Result<Group> read_group(const Member& member, const Project& project) {
 
 Result<void> read_limits(const DataNode& table, Limits& limits) {
     GALLEY_TRY(expect_keys(table, {"image_side", "document_nesting", "prefab_nesting", "entities",
-                                   "source_size", "memory", "action_memory", "action_seconds"}));
+                                   "include_nesting", "shader_variants", "source_size", "memory",
+                                   "action_memory", "action_seconds"}));
     for (const Member& member : table.members()) {
         const auto& [key, value, key_position] = member;
         const Result<std::uint64_t> size = size_of(member);
@@ -185,14 +186,10 @@ Result<void> read_limits(const DataNode& table, Limits& limits) {
         if (!(number > 0 && number < 0x1p63)) {
             return error_at(value, concat("limits.", key, " must be a finite number above zero"));
         }
-        if (key == "image_side") {
-            GALLEY_LET(limits.sources.image_side, from_node<std::uint32_t>(value, key));
-        } else if (key == "document_nesting") {
-            GALLEY_LET(limits.sources.document_nesting, from_node<std::uint32_t>(value, key));
-        } else if (key == "prefab_nesting") {
-            GALLEY_LET(limits.sources.prefab_nesting, from_node<std::uint32_t>(value, key));
-        } else if (key == "entities") {
-            GALLEY_LET(limits.sources.entities, from_node<std::uint32_t>(value, key));
+        const auto* count = std::ranges::find_if(
+            source_limit_keys, [&](const auto& limit) { return limit.first == member.key; });
+        if (count != std::end(source_limit_keys)) {
+            GALLEY_LET(limits.sources.*count->second, from_node<std::uint32_t>(value, key));
         } else if (key == "action_seconds") {
             GALLEY_LET(limits.action_seconds, from_node<double>(value, key));
         } else if (key == "source_size") {

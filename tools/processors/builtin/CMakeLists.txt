@@ -1,1 +1,2 @@
-galley_layer(builtin USES texture texture_documents model raw data_documents scene_documents)
+galley_layer(builtin USES audio data_documents font material_graph model model_export raw
+                          scene_documents texture_documents)

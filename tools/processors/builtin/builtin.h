@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cook/interface/handler.h"
+#include "processors/model_export/model_export.h"
 #include "processors/texture/texture_export.h"
 
 namespace galley {
@@ -18,6 +19,7 @@ namespace galley {
 /// A payload as a file for other tools. `extension` is in lower case, without the dot.
 [[nodiscard]] Result<Buffer> export_payload(TypeCode type, Bytes payload,
                                             std::string_view extension, const TexturePart& part,
-                                            JobSystem& jobs, ToolRunner& tools);
+                                            PayloadAt payload_at, JobSystem& jobs,
+                                            ToolRunner& tools);
 
 } // namespace galley

@@ -158,7 +158,7 @@ void expect_sound_or_refused(const CookedModel& cooked, int& sound) {
         EXPECT_EQ(cooked.view<MeshView>(mesh.address).triangle_count(), mesh.triangle_count);
     }
     for (const std::string& name : cooked.fragments("material/")) {
-        EXPECT_EQ(cooked.view<MaterialView>(name).parameter_count(), 7U);
+        EXPECT_EQ(cooked.view<MaterialInstanceView>(name).parameter_count(), 7U);
     }
 }
 

@@ -3,54 +3,21 @@
 
 #pragma once
 
-#include "processors/model/placement.h"
+#include "processors/geometry/imported_mesh.h"
+#include "processors/geometry/imported_rig.h"
 #include "processors/texture/texture_processor.h"
 
-#include <galley/formats/material.h>
-#include <galley/formats/mesh.h>
+#include <galley/formats/material_instance.h>
+#include <galley/formats/model.h>
 
 namespace galley {
-
-/// How many floats a vertex has for `semantic`.
-[[nodiscard]] constexpr std::uint32_t width_of(Semantic semantic) {
-    if (semantic == Semantic::uv) return 2;
-    return semantic == Semantic::position || semantic == Semantic::normal ? 3 : 4;
-}
-
-/// One attribute of every vertex of a part.
-struct VertexStream {
-    Semantic semantic = Semantic::position;
-    std::uint16_t set = 0;
-    std::vector<float> values;
-};
-
-/// At least one triangle, and no vertex that none uses.
-struct ImportedPart {
-    std::vector<VertexStream> streams; ///< positions first
-    std::vector<std::uint32_t> indices;
-    std::optional<std::uint32_t> material;
-
-    [[nodiscard]] std::size_t vertex_count() const { return streams[0].values.size() / 3; }
-
-    [[nodiscard]] const VertexStream* stream(Semantic semantic, std::uint16_t set = 0) const {
-        for (const VertexStream& stream : streams) {
-            if (stream.semantic == semantic && stream.set == set) return &stream;
-        }
-        return nullptr;
-    }
-};
-
-struct ImportedMesh {
-    std::string name;
-    std::vector<ImportedPart> parts; ///< empty if the source's mesh has no triangles
-};
 
 /// An image that a material uses: a file of its own, or a file's bytes within the source.
 struct ImportedImage {
     std::string name;
     std::string place; ///< where the source has it, for messages
     std::string path;  ///< for `Context::refer`; empty if the image is embedded
-    Bytes bytes;
+    Bytes bytes;       ///< with neither, the image is nowhere to be found, and was warned of
     Position position; ///< of the path, if that is at fault and the source is text
 };
 
@@ -69,16 +36,27 @@ struct ImportedMaterial {
     std::vector<ImportedSlot> slots;
 };
 
-struct ImportedNode {
+struct ImportedScene {
     std::string name;
-    std::optional<std::uint32_t> parent; ///< below the node's own index
-    std::optional<std::uint32_t> mesh;
-    Transform local;
-    Affine to_parent; ///< as `local`, with any shear that the source has
+    std::vector<std::uint32_t> roots;
+};
+
+/// The units and axes that a source says it has.
+struct SourceSpace {
+    double metres_per_unit = 1;
+
+    /// Where its x, y and z go: each along one of our axes, of length one. It may be a reflection.
+    std::array<Float3, 3> axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 };
 
 struct ImportedModel {
+    SourceSpace space; ///< an importer converts nothing
     std::vector<ImportedNode> nodes;
+    std::vector<ImportedScene> scenes; ///< the default one first; with none, it has all nodes
+    std::vector<ImportedSkin> skins;
+    std::vector<ImportedAnimation> animations;
+    std::vector<ModelCamera> cameras;
+    std::vector<ModelLight> lights;
     std::vector<ImportedMesh> meshes;
     std::vector<ImportedMaterial> materials;
     std::vector<ImportedImage> images;

@@ -4,8 +4,11 @@
 
 #include "processors/model/model_outputs.h"
 
-#include "processors/model/fragment_names.h"
-#include "processors/model/mesh_builder.h"
+#include "processors/geometry/in_parallel.h"
+#include "processors/model/derived_outputs.h"
+#include "processors/model/mesh_outputs.h"
+#include "processors/model/prefab_output.h"
+#include "processors/model/rig_outputs.h"
 #include "processors/texture/texture_memory.h"
 
 #include <galley/core/text.h>
@@ -18,60 +21,6 @@
 namespace galley {
 namespace {
 
-/// The fragment of each mesh, material and image; empty for one that gives no output.
-struct Fragments {
-    std::vector<std::string> meshes, materials, images;
-};
-
-std::vector<PartName> part_names(const auto& parts) {
-    std::vector<PartName> names;
-    names.reserve(parts.size());
-    for (const auto& part : parts) names.push_back({.own = part.name, .index = names.size()});
-    return names;
-}
-
-/// Only the parts that are `wanted` compete for names.
-std::vector<std::string> fragments_of(std::string_view kind, std::span<const PartName> parts,
-                                      FunctionRef<bool(std::size_t)> wanted) {
-    std::vector<PartName> rivals;
-    for (const PartName& part : parts) {
-        if (wanted(part.index)) rivals.push_back(part);
-    }
-    const std::vector<std::string> names = fragment_names(rivals);
-    std::vector<std::string> fragments(parts.size());
-    for (std::size_t i = 0; i < rivals.size(); ++i) {
-        fragments[rivals[i].index] = concat(kind, '/', names[i]);
-    }
-    return fragments;
-}
-
-/// A nameless mesh is called after its node, a material after its mesh, an image after its slot.
-Fragments name_fragments(const ImportedModel& model) {
-    std::vector<PartName> meshes = part_names(model.meshes);
-    std::vector<PartName> materials = part_names(model.materials);
-    std::vector<PartName> images = part_names(model.images);
-    const auto known_as = [](const PartName& part) {
-        return part.own.empty() ? std::string_view(part.user) : part.own;
-    };
-    for (const ImportedNode& node : model.nodes) {
-        if (node.mesh) meshes[*node.mesh].used_by(node.name);
-    }
-    for (const PartName& mesh : meshes) {
-        for (const ImportedPart& part : model.meshes[mesh.index].parts) {
-            if (part.material) materials[*part.material].used_by(known_as(mesh));
-        }
-    }
-    for (const PartName& material : materials) {
-        const std::string_view name = known_as(material);
-        for (const ImportedSlot& used : model.materials[material.index].slots) {
-            images[used.image].used_by(concat(name, name.empty() ? "" : "_", used.slot.name));
-        }
-    }
-    return {fragments_of("mesh", meshes, [&](auto i) { return !model.meshes[i].parts.empty(); }),
-            fragments_of("material", materials, [](auto) { return true; }),
-            fragments_of("texture", images, [&](auto i) { return model.images[i].path.empty(); })};
-}
-
 /// One way of cooking one image.
 struct ImageUse {
     std::uint32_t image = 0;
@@ -81,17 +30,6 @@ struct ImageUse {
     friend auto operator<=>(const ImageUse&, const ImageUse&) = default;
 };
 
-/// `work(i)` for each `i` below `count`, on all workers.
-template <class T>
-std::vector<Result<T>> in_parallel(JobSystem& jobs, std::size_t count,
-                                   FunctionRef<Result<T>(std::size_t)> work) {
-    std::vector<Result<T>> results(count, T());
-    jobs.parallel_for(count, 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) results[i] = work(i);
-    });
-    return results;
-}
-
 class Outputs {
 public:
     Outputs(Context& context, ImportedModel& model)
@@ -100,21 +38,14 @@ public:
 
     Result<void> emit_textures();
     Result<void> emit_materials();
-    Result<void> emit_meshes();
+    Result<void> emit_geometry();
     Result<void> emit_hierarchy();
 
 private:
-    /// What the hierarchy needs of a mesh that was emitted.
-    struct EmittedMesh {
-        Bounds bounds;
-        std::uint32_t triangle_count = 0;
-    };
-
     [[nodiscard]] ImageUse use_of(const ImportedSlot& slot) const;
     [[nodiscard]] TextureSettings settings_for(const ImageUse& use) const;
     void name_textures();
     Result<std::string> refer_to_texture(const ImportedSlot& slot);
-    Result<std::string> refer_to_own(const std::string& fragment, TypeCode type, EdgeKind kind);
     Result<Bounds> place(std::vector<ModelNode>& nodes) const;
 
     Context* context_;
@@ -191,12 +122,6 @@ Result<void> Outputs::emit_textures() {
     return {};
 }
 
-Result<std::string> Outputs::refer_to_own(const std::string& fragment, TypeCode type,
-                                          EdgeKind kind) {
-    GALLEY_LET(const AssetUri address, context_->refer({"", fragment}, type, kind));
-    return address.text();
-}
-
 Result<std::string> Outputs::refer_to_texture(const ImportedSlot& slot) {
     const ImportedImage& image = model_->images[slot.image];
     const ImageUse use = use_of(slot);
@@ -217,34 +142,17 @@ Result<void> Outputs::emit_materials() {
             GALLEY_LET(addresses[k], refer_to_texture(material.slots[k]));
             slots.emplace_back(material.slots[k].slot).texture = addresses[k];
         }
-        context_->emit(fragments_.materials[i], MaterialView::type().code,
-                       write_material({material.alpha_mode, material.double_sided,
-                                       material.parameters, slots}));
+        context_->emit(fragments_.materials[i], MaterialInstanceView::type().code,
+                       write_material_instance({material.alpha_mode, material.double_sided,
+                                                material.parameters, slots}));
     }
     return {};
 }
 
-Result<void> Outputs::emit_meshes() {
-    auto built = in_parallel<BuiltMesh>(context_->jobs(), model_->meshes.size(), [&](auto i) {
-        return fragments_.meshes[i].empty() ? BuiltMesh() : build_mesh(model_->meshes[i]);
-    });
-    for (std::uint32_t i = 0; i < built.size(); ++i) {
-        if (fragments_.meshes[i].empty()) continue;
-        GALLEY_LET(BuiltMesh mesh, std::move(built[i]));
-        std::map<std::uint32_t, std::string> addresses;
-        for (std::size_t k = 0; k < mesh.parts.size(); ++k) {
-            const auto material = model_->meshes[i].parts[k].material;
-            if (!material) continue;
-            std::string& address = addresses[*material];
-            if (address.empty()) {
-                GALLEY_LET(address, refer_to_own(fragments_.materials[*material],
-                                                 MaterialView::type().code, EdgeKind::hard));
-            }
-            mesh.parts[k].material = address;
-        }
-        context_->emit(fragments_.meshes[i], MeshView::type().code, write_mesh(mesh.content()));
-        meshes_[i] = {mesh.bounds, static_cast<std::uint32_t>(mesh.indices.size() / 3)};
-    }
+Result<void> Outputs::emit_geometry() {
+    GALLEY_TRY(emit_rig(*context_, *model_, fragments_));
+    GALLEY_TRY(emit_derived(*context_, *model_, fragments_));
+    GALLEY_LET(meshes_, emit_meshes(*context_, *model_, fragments_));
     return {};
 }
 
@@ -283,8 +191,9 @@ Result<void> Outputs::emit_hierarchy() {
     std::vector<std::optional<std::uint32_t>> cooked_index(model_->meshes.size());
     std::vector<ModelMesh> meshes;
     for (const auto& [i, mesh] : meshes_) {
-        GALLEY_LET(addresses[i], refer_to_own(fragments_.meshes[i], MeshView::type().code,
-                                              is_placed[i] ? EdgeKind::hard : EdgeKind::soft));
+        GALLEY_LET(addresses[i],
+                   refer_to_own(*context_, fragments_.meshes[i], MeshView::type().code,
+                                is_placed[i] ? EdgeKind::hard : EdgeKind::soft));
         cooked_index[i] = static_cast<std::uint32_t>(meshes.size());
         meshes.push_back({addresses[i], mesh.triangle_count});
     }
@@ -301,7 +210,8 @@ Result<void> emit_model(Context& context, ImportedModel& model) {
     Outputs outputs(context, model);
     GALLEY_TRY(outputs.emit_textures());
     GALLEY_TRY(outputs.emit_materials());
-    GALLEY_TRY(outputs.emit_meshes());
+    GALLEY_TRY(outputs.emit_geometry());
+    GALLEY_TRY(emit_prefab(context, model, name_fragments(model)));
     return outputs.emit_hierarchy();
 }
 

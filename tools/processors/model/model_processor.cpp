@@ -1,8 +1,12 @@
 #include "processors/model/model_processor.h"
 
+#include "processors/model/derived_outputs.h"
 #include "processors/model/gltf_import.h"
 #include "processors/model/gltf_paths.h"
+#include "processors/model/mesh_outputs.h"
 #include "processors/model/model_outputs.h"
+#include "processors/model/prefab_output.h"
+#include "processors/model/rig_outputs.h"
 
 #include <galley/core/text.h>
 #include <galley/formats/model.h>
@@ -60,16 +64,19 @@ std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*
 
 Handler model_handler() {
     const Handler texture = texture_handler();
-    return {.name = "model",
-            .code_hash = model_code_hash,
-            .libraries = concat(json_parser_version(), ", ", texture.libraries),
-            .extensions = {"gltf", "glb"},
-            .settings = texture.settings,
-            .types = {ModelView::type(), MeshView::type(), MaterialView::type(), texture_type()},
-            .process = process,
-            .estimate_memory = estimate_memory,
-            .list_paths = list_gltf_paths,
-            .spell_path = spell_gltf_path};
+    Handler handler = {.name = "model",
+                       .code_hash = model_code_hash,
+                       .libraries = concat(json_parser_version(), ", ", texture.libraries),
+                       .extensions = {"gltf", "glb"},
+                       .settings = texture.settings,
+                       .types = {ModelView::type(), MaterialInstanceView::type(), texture_type()},
+                       .process = process,
+                       .estimate_memory = estimate_memory,
+                       .list_paths = list_gltf_paths,
+                       .spell_path = spell_gltf_path};
+    for (const auto declare : {declare_meshes, declare_rig, declare_derived, declare_prefab})
+        declare(handler);
+    return handler;
 }
 
 } // namespace galley

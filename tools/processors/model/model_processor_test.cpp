@@ -1,6 +1,8 @@
+#include "processors/geometry/placement.h"
+#include "processors/material/material_summary.h"
+#include "processors/mesh/mesh_summary.h"
 #include "processors/model/fragment_names.h"
 #include "processors/model/model_summary.h"
-#include "processors/model/placement.h"
 
 #include "support/cooked_model.h"
 #include "support/gltf_sample.h"
@@ -215,7 +217,7 @@ TEST(Materials, CarryFactorsSamplersAndTransforms) {
         .set("samplers/0", R"({"magFilter": 9728, "minFilter": 9985, "wrapT": 33648})")
         .set("images/0/uri", R"("maps/old%20wood.png")");
     const CookedModel cooked = cook(sample, {.files = {{"maps/old wood.png", {}}}});
-    const auto material = cooked.view<MaterialView>("material/Hull");
+    const auto material = cooked.view<MaterialInstanceView>("material/Hull");
     EXPECT_EQ(material.alpha_mode(), AlphaMode::blend);
     EXPECT_TRUE(material.double_sided());
     EXPECT_EQ(material.find_parameter("base_color")->value, (Float4{1, 1, 1, 1}));
@@ -237,7 +239,7 @@ TEST(Materials, ReferToImagesThatAreMisspeltOrMissing) {
     GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}})");
     sample.set("textures/0/source", "0").set("images/0/uri", R"("GLOW.png")");
     const auto address = [](const CookedModel& cooked) {
-        return std::string(cooked.view<MaterialView>("material/Hull").slot(0).texture);
+        return std::string(cooked.view<MaterialInstanceView>("material/Hull").slot(0).texture);
     };
     const CookedModel mended = cook(sample, {.files = {{"glow.png", {}}}});
     EXPECT_EQ(address(mended), "assets:/Game/glow#role/color");
@@ -259,7 +261,7 @@ TEST(Materials, CookAnEmbeddedImageOnceForEachUse) {
                      "texture/Leaf/normal"}));
     const auto texture = [&](std::string_view slot) {
         return cooked.view<TextureView>(
-            cooked.view<MaterialView>("material/Hull").find_slot(slot)->texture);
+            cooked.view<MaterialInstanceView>("material/Hull").find_slot(slot)->texture);
     };
     EXPECT_TRUE(texture("base_color").srgb() && texture("emissive").srgb());
     EXPECT_FALSE(texture("normal").srgb() || texture("occlusion").srgb());
@@ -344,9 +346,9 @@ TEST(Summaries, SayWhatWasCooked) {
     EXPECT_TRUE(mentions(summary(describe_model, ""),
                          R"("triangles":1,"skins":0,"animations":0,"nodes":2,"meshes":1)"));
     EXPECT_TRUE(mentions(summary(describe_mesh, "mesh/0"), R"("uv0":"float2")"));
-    EXPECT_TRUE(
-        mentions(summary(describe_material, "material/Hull"), R"("emissive":[0.1,0.0,1.0])"));
-    EXPECT_TRUE(mentions(summary(describe_material, "material/Hull"), "#texture/Glow"));
+    EXPECT_TRUE(mentions(summary(describe_material_instance, "material/Hull"),
+                         R"("emissive":[0.1,0.0,1.0])"));
+    EXPECT_TRUE(mentions(summary(describe_material_instance, "material/Hull"), "#texture/Glow"));
     EXPECT_FALSE(describe_mesh(cooked.outputs.at("").payload));
 }
 

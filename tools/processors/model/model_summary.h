@@ -11,10 +11,4 @@ namespace galley {
 /// `meshes` and `bounds`.
 [[nodiscard]] Result<DataNode> describe_model(Bytes payload);
 
-/// `triangles`, `vertices`, `index_format`, `attributes`, `parts` and `bounds`.
-[[nodiscard]] Result<DataNode> describe_mesh(Bytes payload);
-
-/// `alpha_mode`, `double_sided`, `parameters` and `textures`.
-[[nodiscard]] Result<DataNode> describe_material(Bytes payload);
-
 } // namespace galley

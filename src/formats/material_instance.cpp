@@ -1,4 +1,4 @@
-#include <galley/formats/material.h>
+#include <galley/formats/material_instance.h>
 
 #include "formats/records.h"
 
@@ -117,14 +117,14 @@ std::array<Float3, 2> UvTransform::rows() const {
              {-sine * scale[0], cosine * scale[1], offset[1]}}};
 }
 
-AssetType MaterialView::type() {
+AssetType MaterialInstanceView::type() {
     return {"MIN", 1, type_of<Records>().signature};
 }
 
-Result<MaterialView> MaterialView::open(Bytes payload) {
+Result<MaterialInstanceView> MaterialInstanceView::open(Bytes payload) {
     GALLEY_LET(const ChunkView chunks, ChunkView::open(payload));
     GALLEY_LET(const auto head, head_of<HeadRecord>(chunks, "MATL", "material"));
-    MaterialView view;
+    MaterialInstanceView view;
     view.alpha_mode_ = AlphaMode{head.alpha_mode};
     view.double_sided_ = head.double_sided != 0;
     GALLEY_LET(view.parameters_, chunk_of<ParameterRecord>(chunks, "PARM"));
@@ -134,7 +134,7 @@ Result<MaterialView> MaterialView::open(Bytes payload) {
     return view;
 }
 
-Result<void> MaterialView::check() const {
+Result<void> MaterialInstanceView::check() const {
     if (alpha_mode_ > AlphaMode::blend) return damaged("material", "its alpha mode is unknown");
     for (std::size_t i = 0; i < parameter_count(); ++i) {
         const auto record = record_at<ParameterRecord>(parameters_, i);
@@ -152,40 +152,40 @@ Result<void> MaterialView::check() const {
     return {};
 }
 
-std::size_t MaterialView::parameter_count() const {
+std::size_t MaterialInstanceView::parameter_count() const {
     return parameters_.size() / sizeof(ParameterRecord);
 }
 
-MaterialParameter MaterialView::parameter(std::size_t index) const {
+MaterialParameter MaterialInstanceView::parameter(std::size_t index) const {
     const auto record = record_at<ParameterRecord>(parameters_, index);
     return {record.name.in(text_), record.value, record.components};
 }
 
-std::optional<MaterialParameter> MaterialView::find_parameter(std::string_view name) const {
+std::optional<MaterialParameter> MaterialInstanceView::find_parameter(std::string_view name) const {
     for (std::size_t i = 0; i < parameter_count(); ++i) {
         if (const MaterialParameter found = parameter(i); found.name == name) return found;
     }
     return std::nullopt;
 }
 
-std::size_t MaterialView::slot_count() const {
+std::size_t MaterialInstanceView::slot_count() const {
     return slots_.size() / sizeof(SlotRecord);
 }
 
-TextureSlot MaterialView::slot(std::size_t index) const {
+TextureSlot MaterialInstanceView::slot(std::size_t index) const {
     const auto record = record_at<SlotRecord>(slots_, index);
     return {record.name.in(text_), record.texture.in(text_), sampler_of(record), record.uv_set,
             UvTransform{record.offset, record.rotation, record.scale}};
 }
 
-std::optional<TextureSlot> MaterialView::find_slot(std::string_view name) const {
+std::optional<TextureSlot> MaterialInstanceView::find_slot(std::string_view name) const {
     for (std::size_t i = 0; i < slot_count(); ++i) {
         if (const TextureSlot found = slot(i); found.name == name) return found;
     }
     return std::nullopt;
 }
 
-Buffer write_material(const MaterialContent& material) {
+Buffer write_material_instance(const MaterialInstanceContent& material) {
     Buffer parameters, slots, text;
     for (const MaterialParameter& parameter : material.parameters) {
         ByteWriter(parameters)

@@ -1,4 +1,4 @@
-#include "processors/model/placement.h"
+#include "processors/geometry/placement.h"
 
 #include <algorithm>
 #include <cmath>

@@ -80,13 +80,13 @@ struct TextureSlot {
 };
 
 /// A cooked material, viewed in place. Valid while the bytes that it was opened on live.
-class MaterialView {
+class MaterialInstanceView {
 public:
     /// What a catalog must say of an asset for it to be opened as this.
     [[nodiscard]] static AssetType type();
 
     /// Checks every offset and enumeration, so `payload` may be untrusted.
-    [[nodiscard]] static Result<MaterialView> open(Bytes payload);
+    [[nodiscard]] static Result<MaterialInstanceView> open(Bytes payload);
 
     /// See `AlphaMode`.
     [[nodiscard]] AlphaMode alpha_mode() const { return alpha_mode_; }
@@ -108,7 +108,7 @@ public:
     [[nodiscard]] std::optional<TextureSlot> find_slot(std::string_view name) const;
 
 private:
-    MaterialView() = default;
+    MaterialInstanceView() = default;
     [[nodiscard]] Result<void> check() const;
 
     AlphaMode alpha_mode_ = AlphaMode::opaque;
@@ -117,14 +117,14 @@ private:
 };
 
 /// All that a material is written from. Someone else owns it.
-struct MaterialContent {
+struct MaterialInstanceContent {
     AlphaMode alpha_mode = AlphaMode::opaque;
     bool double_sided = false;
     std::span<const MaterialParameter> parameters;
     std::span<const TextureSlot> slots;
 };
 
-/// A payload for `MaterialView`.
-[[nodiscard]] Buffer write_material(const MaterialContent& material);
+/// A payload for `MaterialInstanceView`.
+[[nodiscard]] Buffer write_material_instance(const MaterialInstanceContent& material);
 
 } // namespace galley

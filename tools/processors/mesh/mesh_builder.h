@@ -1,6 +1,6 @@
 #pragma once
 
-#include "processors/model/imported_model.h"
+#include "processors/geometry/imported_mesh.h"
 
 namespace galley {
 

@@ -1,4 +1,6 @@
-#include "processors/model/mesh_builder.h"
+#include "processors/mesh/mesh_builder.h"
+
+#include "processors/geometry/placement.h"
 
 #include <galley/core/text.h>
 

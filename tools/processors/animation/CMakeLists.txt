@@ -1,0 +1,1 @@
+galley_layer(animation USES geometry cook_interface)

@@ -1,0 +1,1 @@
+galley_layer(derived USES geometry cook_interface PRIVATE meshoptimizer::meshoptimizer)

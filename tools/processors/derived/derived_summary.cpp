@@ -1,0 +1,9 @@
+#include "processors/derived/derived_summary.h"
+
+namespace galley {
+
+Result<DataNode> describe_collision(Bytes /*payload*/) {
+    return DataNode::object();
+}
+
+} // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(isolated_font USES font PRIVATE Freetype::Freetype)

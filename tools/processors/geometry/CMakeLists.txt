@@ -1,0 +1,1 @@
+galley_layer(geometry USES formats jobs)

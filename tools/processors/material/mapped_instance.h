@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cook/interface/context.h"
+#include <galley/core/function_ref.h>
+#include <galley/formats/material_instance.h>
+
+namespace galley {
+
+/// Refers to the texture in the slot with this name, and gives its address.
+using ReferToSlot = FunctionRef<Result<std::string>(std::string_view slot)>;
+
+/// A `MIN` payload that is an instance of `parent`, a material or an instance, with those of the
+/// values and textures of `plain` that it has a place for. The addresses in `plain` are not looked
+/// at. Emit it next, since its references have been made. Return any error as it is.
+[[nodiscard]] Result<Buffer> map_to_instance(Context& context, const Reference& parent,
+                                             const MaterialInstanceContent& plain,
+                                             ReferToSlot refer_to_slot);
+
+} // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(isolated_graph USES material_graph shader_compiler)

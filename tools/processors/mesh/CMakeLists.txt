@@ -1,0 +1,1 @@
+galley_layer(mesh USES geometry cook_interface PRIVATE meshoptimizer::meshoptimizer)

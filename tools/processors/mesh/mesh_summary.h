@@ -1,0 +1,11 @@
+#pragma once
+
+#include <galley/core/bytes.h>
+#include <galley/data/data_node.h>
+
+namespace galley {
+
+/// What `inspect` shows of a `MSH` payload, which may be untrusted.
+[[nodiscard]] Result<DataNode> describe_mesh(Bytes payload);
+
+} // namespace galley

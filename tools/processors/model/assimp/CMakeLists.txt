@@ -1,0 +1,1 @@
+galley_layer(assimp_import USES model PRIVATE assimp::assimp)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cook/interface/handler.h"
+#include "processors/model/model_fragments.h"
+
+namespace galley {
+
+/// Adds the settings, types and libraries of `emit_derived`.
+void declare_derived(Handler& handler);
+
+/// Emits the collision meshes, distance fields and cluster hierarchies that the settings ask for.
+[[nodiscard]] Result<void> emit_derived(Context& context, const ImportedModel& model,
+                                        const Fragments& fragments);
+
+} // namespace galley

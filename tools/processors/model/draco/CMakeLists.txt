@@ -1,0 +1,1 @@
+galley_layer(draco_import USES model PRIVATE draco::draco)

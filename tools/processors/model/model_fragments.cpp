@@ -1,0 +1,69 @@
+#include "processors/model/model_fragments.h"
+
+#include "processors/model/fragment_names.h"
+
+#include <galley/core/function_ref.h>
+#include <galley/core/text.h>
+
+namespace galley {
+namespace {
+
+std::vector<PartName> part_names(const auto& parts) {
+    std::vector<PartName> names;
+    names.reserve(parts.size());
+    for (const auto& part : parts) names.push_back({.own = part.name, .index = names.size()});
+    return names;
+}
+
+/// Only the parts that are `wanted` compete for names.
+std::vector<std::string> fragments_of(std::string_view kind, std::span<const PartName> parts,
+                                      FunctionRef<bool(std::size_t)> wanted) {
+    std::vector<PartName> rivals;
+    for (const PartName& part : parts) {
+        if (wanted(part.index)) rivals.push_back(part);
+    }
+    const std::vector<std::string> names = fragment_names(rivals);
+    std::vector<std::string> fragments(parts.size());
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+        fragments[rivals[i].index] = concat(kind, '/', names[i]);
+    }
+    return fragments;
+}
+
+} // namespace
+
+Fragments name_fragments(const ImportedModel& model) {
+    std::vector<PartName> meshes = part_names(model.meshes);
+    std::vector<PartName> materials = part_names(model.materials);
+    std::vector<PartName> images = part_names(model.images);
+    const auto known_as = [](const PartName& part) {
+        return part.own.empty() ? std::string_view(part.user) : part.own;
+    };
+    for (const ImportedNode& node : model.nodes) {
+        if (node.mesh) meshes[*node.mesh].used_by(node.name);
+    }
+    for (const PartName& mesh : meshes) {
+        for (const ImportedPart& part : model.meshes[mesh.index].parts) {
+            if (part.material) materials[*part.material].used_by(known_as(mesh));
+        }
+    }
+    for (const PartName& material : materials) {
+        const std::string_view name = known_as(material);
+        for (const ImportedSlot& used : model.materials[material.index].slots) {
+            images[used.image].used_by(concat(name, name.empty() ? "" : "_", used.slot.name));
+        }
+    }
+    return {fragments_of("mesh", meshes, [&](auto i) { return !model.meshes[i].parts.empty(); }),
+            fragments_of("material", materials, [](auto) { return true; }),
+            fragments_of("texture", images, [&](auto i) { return model.images[i].path.empty(); }),
+            fragments_of("skeleton", part_names(model.skins), [](auto) { return true; }),
+            fragments_of("animation", part_names(model.animations), [](auto) { return true; })};
+}
+
+Result<std::string> refer_to_own(Context& context, const std::string& fragment, TypeCode type,
+                                 EdgeKind kind) {
+    GALLEY_LET(const AssetUri address, context.refer({"", fragment}, type, kind));
+    return address.text();
+}
+
+} // namespace galley

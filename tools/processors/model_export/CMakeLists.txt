@@ -1,0 +1,1 @@
+galley_layer(model_export USES geometry texture documents)
