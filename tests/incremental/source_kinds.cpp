@@ -18,6 +18,9 @@ constexpr std::string_view plain_lines[] = {
 std::string refer_line(const Author& author) {
     const std::string asset =
         author.mention_asset({"bed", "ibed", "png", "texture", "atlas", "gltf", "txt", "cfg"});
+    if (author.dice.percent(10))
+        return concat("refer ", author.dice.one_of({"engine:/rope.bed", "assets:/Engine/knot",
+                                                    "engine:/knot.bed#role/bold"}));
     return concat("refer ", asset, author.dice.one_of({"", "", "", " *** soft", " BED"}));
 }
 
@@ -29,6 +32,7 @@ std::string script_line(const Author& author) {
     if (roll < 48) return concat("optional ", dice.one_of({"x.inc", "y.inc"}));
     if (roll < 53) return "include " + author.mention({"inc"});
     if (roll < 61) return concat("search ", dice.one_of({"x.inc", "X.inc"}), " c game:/a game:/b");
+    if (roll < 63) return concat("require engine:/", dice.one_of({"rope.bed", "knot.bed"}));
     if (roll < 76) return "require " + author.mention_asset({"bed", "ibed"});
     if (roll < 80) return "require " + author.mention_asset({"png", "gltf", "txt", "cfg"});
     return roll < 99 ? refer_line(author) : "error broken";
@@ -58,7 +62,9 @@ std::string edit_lines(const Author& author, std::string (*new_line)(const Autho
 }
 
 std::string write_script(const Author& author) {
-    return edit_lines(author, script_line);
+    const auto old = author.files.find(std::string(author.path));
+    if (old != author.files.end() && old->second == "nothing") return script_line(author);
+    return author.dice.percent(3) ? "nothing" : edit_lines(author, script_line);
 }
 
 /// A script or a raw file, by its first line.

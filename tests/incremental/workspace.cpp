@@ -31,6 +31,7 @@ std::string sidecar_of(std::string_view file) {
 } // namespace
 
 Workspace::Workspace(Dice& dice) : dice_(dice) {
+    make_content();
     make_tools();
     save(std::string(project_file_name), "");
     for (const SourceKind& kind : source_kinds()) {
@@ -281,8 +282,17 @@ void Workspace::check_out(const Files& past) {
     }
 }
 
+/// The real `engine:/`, and two scripts.
+void Workspace::make_content() {
+    std::filesystem::copy(installed_content_folder(), content_.path(),
+                          std::filesystem::copy_options::recursive);
+    content_.write("rope.bed", "text rope\nrefer knot.bed");
+    content_.write("knot.bed", "settings");
+}
+
 void Workspace::make_tools() {
     toolset_ = testbed::make_toolset(build_);
+    toolset_.content_folder = content_.path();
     for (Handler& handler : toolset_.handlers) {
         handler.isolated = false; // the oracle cannot see into a worker
         handler.libraries += concat(" and version ", library_versions_[handler.name]);

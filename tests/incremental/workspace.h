@@ -57,6 +57,7 @@ private:
     std::string erase(const std::string& file);
     void rename(const std::string& from, const std::string& to);
     void check_out(const Files& past);
+    void make_content();
     void make_tools();
 
     Dice& dice_;
@@ -65,6 +66,7 @@ private:
     std::optional<Files> bookmark_;
     testbed::Build build_;
     std::map<std::string_view, std::size_t> library_versions_; ///< by processor
+    ScratchFolder content_;
     Toolset toolset_;
 };
 

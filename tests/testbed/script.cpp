@@ -93,6 +93,7 @@ public:
     explicit Script(Context& context) : context_(context) {}
 
     Result<void> run() {
+        if (text_of(context_.source()) == "nothing") return {};
         GALLEY_TRY(run_file("", context_.source()));
         context_.emit("", bed_code, to_buffer(bytes_of(text_)));
         return {};
@@ -271,6 +272,8 @@ Handler script_handler() {
             .claims = [](Bytes head) { return text_of(head).starts_with("# script"); },
             .settings = {{"bed", &type_of<BedSettings>()}},
             .types = {{bed_code, 3, sha256(bytes_of("lines of text"))}, raw_type()},
+            .shares_equal_outputs = true,
+            .no_output_means = "it says nothing",
             .process = [](Context& context) { return Script(context).run(); },
             .estimate_memory = estimate_memory,
             .guess_role = guess_role,

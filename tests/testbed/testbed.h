@@ -31,6 +31,7 @@
 //   await FILE                     waits until it exists
 //
 // The PATH of `require` and `refer` may be an address, and `galley mv` mends it.
+// Equal outputs share a file, and a script that is only the word `nothing` is no asset.
 // The roles are `plain`, `bold` and `faint`. A name with `_bold` in it suggests the second.
 // A `.cfg` file is raw, unless it starts with `# script`.
 
@@ -55,7 +56,7 @@ struct Build {
 
 /// The same, by `TESTBED_VERSION`, `TESTBED_CODE` and `TESTBED_BUOY_FIELDS`. If `TESTBED_LOG` names
 /// a file, each start of any processor appends its name and its source's SHA-256 to it as a line,
-/// and each run of the step `step` and its words.
+/// and each run of the step `step` and its words. `TESTBED_CONTENT` stands in for `engine:/`.
 [[nodiscard]] const Toolset& toolset_from_environment();
 
 /// The handlers behind the latest toolset, whose processors an observer is given to run.

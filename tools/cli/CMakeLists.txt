@@ -1,3 +1,7 @@
 galley_layer(cli USES cook_queries cook_edits builtin PRIVATE CLI11::CLI11)
 galley_program(galley USES galley_cli)
 add_dependencies(galley galley-worker)
+
+# The program finds engine:/ as it would once installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/galley)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/share/galley/content SYMBOLIC)

@@ -2,6 +2,8 @@
 #include "cli/entry_facts.h"
 #include "cli/printing.h"
 #include "cook/project/plan.h"
+#include "cook/store/ledger.h"
+#include "cook/store/records.h"
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
@@ -68,6 +70,17 @@ Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
     return {};
 }
 
+/// Why `source` gives no asset, by its name or by what its last cook found; empty if it gives one.
+std::string_view reason_to_ignore(const Source& source, const Ledger& ledger) {
+    if (!source.is_asset()) return describe_skip(source.skip);
+    if (source.recipe == nullptr || source.recipe->handler->no_output_means.empty()) return {};
+    Receipt last;
+    const bool gave_none =
+        decode_record(ledger.find(Ledger::Table::actions, source.file->uri), last) &&
+        last.is_of_no_asset();
+    return gave_none ? source.recipe->handler->no_output_means : "";
+}
+
 void list_ignored(const Invocation& invocation, const Filter& filter) {
     JobSystem jobs;
     const Plan plan(*invocation.project, invocation.target, jobs);
@@ -76,9 +89,12 @@ void list_ignored(const Invocation& invocation, const Filter& filter) {
         if (!folder->listed && filter.passes(folder->uri))
             rows.push_back({folder->shown + '/', std::string(describe_skip(folder->skip))});
     }
+    Ledger ledger(invocation.project->ledger_file(invocation.target));
+    ledger.load();
     for (const Source& source : plan.sources()) {
-        if (!source.is_asset() && filter.passes(source.file->uri))
-            rows.push_back({source.file->shown(), std::string(describe_skip(source.skip))});
+        const std::string_view reason = reason_to_ignore(source, ledger);
+        if (!reason.empty() && !source.is_builtin() && filter.passes(source.file->uri))
+            rows.push_back({source.file->shown(), std::string(reason)});
     }
     std::ranges::sort(rows);
     print_diagnostics(plan.diagnostics());

@@ -2,6 +2,7 @@
 #include "processors/builtin/builtin.h"
 
 int main(int argc, char** argv) {
-    return galley::run_command_line({galley::builtin_handlers(), galley::builtin_types()}, argc,
-                                    argv);
+    return galley::run_command_line(
+        {galley::builtin_handlers(), galley::builtin_types(), galley::installed_content_folder()},
+        argc, argv);
 }

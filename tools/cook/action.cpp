@@ -23,12 +23,13 @@ Actions::Actions(const Plan& plan) : plan_(&plan), by_file_(plan.sources().size(
         action.recipe = source.recipe;
         action.key = source.file->uri;
         action.address = source.address;
-        own_.push_back(&action);
+        (source.is_builtin() ? builtin_ : own_).push_back(&action);
     }
 }
 
 std::vector<Action*> Actions::all() {
     std::vector<Action*> actions = own_;
+    actions.insert(actions.end(), builtin_.begin(), builtin_.end());
     const std::scoped_lock lock(mutex_);
     for (auto& [key, in_role] : in_roles_) actions.push_back(&in_role.action);
     return actions;

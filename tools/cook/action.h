@@ -27,10 +27,11 @@ struct Action {
 
     std::atomic<Stage> stage = Stage::unwanted;
     Outcome outcome = Outcome::up_to_date;
-    bool left_alone = false; ///< outside the selection: it has what it had, current or not
-    Bytes receipt;           ///< encoded; empty if it has none
-    std::uint64_t shape = 0; ///< its share of `Seal::shape`
-    std::size_t number = 0;  ///< its place among the actions that are linked
+    bool left_alone = false;  ///< outside the selection: it has what it had, current or not
+    bool is_no_asset = false; ///< see `Handler::no_output_means`
+    Bytes receipt;            ///< encoded; empty if it has none
+    std::uint64_t shape = 0;  ///< its share of `Seal::shape`
+    std::size_t number = 0;   ///< its place among the actions that are linked
 
     std::vector<Cause> causes;
     std::uint64_t memory = 0;           ///< what it must be granted to be restored or cooked
@@ -60,10 +61,11 @@ class Actions {
 public:
     explicit Actions(const Plan& plan);
 
-    /// In the plan's order.
+    /// Those of the project's own assets, in the plan's order.
     [[nodiscard]] std::span<Action* const> own() const { return own_; }
 
-    /// Those, and then the ones in other roles so far.
+    /// Those, and then the ones that run only on demand: the built-in assets', and those in other
+    /// roles so far.
     [[nodiscard]] std::vector<Action*> all();
 
     [[nodiscard]] Action& of(const Source& asset) { return by_file_[asset.file->index]; }
@@ -83,6 +85,7 @@ private:
     const Plan* plan_;
     std::vector<Action> by_file_;
     std::vector<Action*> own_;
+    std::vector<Action*> builtin_;
     std::mutex mutex_;
     std::map<std::string, InRole, std::less<>> in_roles_;
 };

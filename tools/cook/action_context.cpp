@@ -70,7 +70,8 @@ private:
     std::map<Asked, std::uint32_t> input_numbers_;
     std::map<Asked, Result<Buffer>> fetched_; ///< so that asking twice gives one answer
     std::set<std::string> folded_fragments_;
-    std::vector<Edge> edges_;    ///< of the next output
+    std::map<std::pair<TypeCode, Digest>, std::uint32_t> first_with_; ///< of the outputs to share
+    std::vector<Edge> edges_;                                         ///< of the next output
     std::optional<Error> fatal_; ///< counts whatever the processor made of it
     bool failed_ = false;
 };
@@ -85,7 +86,8 @@ Result<Product> ActionContext::run() {
     if (!processed) report_error(processed.error());
     if (!failed_ && fatal_) report_error(*fatal_);
     if (action_.cycle && fatal_) add_help_for_cycle();
-    if (!failed_ && (product_.payloads.empty() || !edges_.empty())) {
+    const bool lacks_output = product_.payloads.empty() && handler_.no_output_means.empty();
+    if (!failed_ && (lacks_output || !edges_.empty())) {
         report({.message = concat("the processor '", handler_.name, "' ",
                                   edges_.empty() ? "gave no output"
                                                  : "made a reference after its last output")});
@@ -264,11 +266,17 @@ void ActionContext::emit(std::string_view fragment, TypeCode type, Buffer payloa
                                          handler_.name, "' ", *fault)});
     }
     const Digest hash = text_of(payload) == text_of(source_) ? source_hash_ : sha256(payload);
-    product_.derivation.outputs.push_back({std::string(fragment),
-                                           {*handler_.type_named(type), handler_.version, hash},
-                                           payload.size(),
-                                           std::exchange(edges_, {})});
-    product_.payloads.push_back(std::move(payload));
+    Output output = {std::string(fragment),
+                     {*handler_.type_named(type), handler_.version, hash},
+                     payload.size(),
+                     std::exchange(edges_, {})};
+    if (handler_.shares_equal_outputs && output.edges.empty()) {
+        const auto [first, is_new] =
+            first_with_.try_emplace({type, hash}, product_.payloads.size());
+        if (!is_new) output.alias_of = first->second;
+    }
+    product_.payloads.push_back(output.alias_of ? Buffer() : std::move(payload));
+    product_.derivation.outputs.push_back(std::move(output));
 }
 
 void ActionContext::report(Diagnostic diagnostic) {

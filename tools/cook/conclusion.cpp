@@ -28,6 +28,7 @@ void add_output(Shape& shape, const Output& output, std::span<const Input> input
     shape.add(output.header.type.code.text());
     shape.add(output.header.type.version);
     shape.add(text_of(output.header.type.signature.bytes));
+    shape.add(output.alias_of.value_or(UINT32_MAX));
     shape.add(output.edges.size());
     for (const Edge& edge : output.edges) {
         shape.add(inputs[edge.input].subject);
@@ -53,6 +54,7 @@ std::uint64_t shape_of(const Action& action, const Derivation& derivation) {
     if (settings.depends) {
         for (const Dependency& dependency : *settings.depends) shape.add(dependency.pattern);
     }
+    shape.add(action.is_no_asset ? 1U : 0U);
     for (const Output& output : derivation.outputs) add_output(shape, output, derivation.inputs);
     return shape.sum();
 }
@@ -129,13 +131,21 @@ void show_diagnostics(CookState& cook, Action& action, const Derivation& derivat
     }
 }
 
-/// A whole cook wants every asset anyway, so it need only follow references to roles.
+/// Whether `path`, as the source of `action` spells it, can name a built-in asset.
+bool may_be_builtin(const Action& action, std::string_view path) {
+    return is_builtin(path) || is_address(path) || action.source->is_builtin();
+}
+
+/// A whole cook wants all of the project's assets anyway, so it need only follow references to
+/// roles and to built-in assets.
 void note_needs(CookState& cook, Action& action, const Derivation& derivation,
                 std::vector<Action*>& needed) {
     const bool follow_all = !cook.options.selection.empty() && !action.left_alone;
     for (const Input& input : derivation.inputs) {
         if (input.question != Question::refer && input.question != Question::require) continue;
-        if (!follow_all && !input.detail.starts_with(role_prefix)) continue;
+        if (!follow_all && !input.detail.starts_with(role_prefix) &&
+            !may_be_builtin(action, input.subject))
+            continue;
         const Source* asset = Inquiry(cook, action).asset(input.subject);
         if (asset == nullptr) continue;
         if (const Result<Maker> maker = cook.actions.maker_of(*asset, input.detail))
@@ -143,8 +153,9 @@ void note_needs(CookState& cook, Action& action, const Derivation& derivation,
     }
 
     const auto& depends = action.source->settings->depends;
-    if (!follow_all || !depends) return;
+    if (!depends) return;
     for (const Dependency& dependency : *depends) {
+        if (!follow_all && !may_be_builtin(action, dependency.pattern)) continue;
         const auto assets = assets_matching(cook.plan, *action.source, dependency);
         if (!assets) continue; // linking reports it
         for (const Source* asset : *assets) needed.push_back(&cook.actions.of(*asset));
@@ -159,6 +170,7 @@ void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& r
     if (outcome != Outcome::failed) note_needs(cook, action, receipt.derivation, scratch.needed);
     action.outcome = outcome;
     action.receipt = stored;
+    action.is_no_asset = !stored.empty() && receipt.is_of_no_asset();
     action.shape = shape_of(action, receipt.derivation);
     action.stage = Stage::done;
 }

@@ -37,7 +37,7 @@ private:
 void count_outcomes(CookState& cook, CookReport& report) {
     std::vector<std::optional<Outcome>> by_file(cook.plan.sources().size());
     for (const Action* action : cook.actions.all()) {
-        if (!action->is_done() || action->left_alone) continue;
+        if (!action->is_done() || action->left_alone || action->is_no_asset) continue;
         auto& outcome = by_file[static_cast<std::size_t>(action->source - &cook.plan.sources()[0])];
         outcome = std::max(outcome, std::optional(action->outcome));
     }
@@ -50,7 +50,7 @@ void count_outcomes(CookState& cook, CookReport& report) {
     report.failed = count(Outcome::failed);
     if (!cook.options.selection.empty()) return;
     for (const Source& source : cook.plan.sources()) {
-        if (source.skip == Skip::unclaimed)
+        if (source.skip == Skip::unclaimed && !source.is_builtin())
             ++report.unclaimed[ascii_lower(extension_of(source.file->uri))];
     }
 }
@@ -122,8 +122,9 @@ Result<void> Cook::cook(CookReport& report) {
     GALLEY_TRY(check_cache_place(*project_, cook.plan.tree()));
     Phases phases(cook.start, report.phases);
     const bool is_partial = !options_.selection.empty();
+    const std::span<Action* const> own = cook.actions.own();
     GALLEY_LET(const std::vector<Action*> wanted,
-               is_partial ? selected_actions(cook) : cook.actions.all());
+               is_partial ? selected_actions(cook) : std::vector(own.begin(), own.end()));
     for (const Diagnostic& diagnostic : project_->warnings) reporter_.report(diagnostic);
     for (const Diagnostic& diagnostic : cook.plan.diagnostics()) reporter_.report(diagnostic);
     for (Diagnostic& warning : near_misses(project_->rules, cook.plan.tree()))

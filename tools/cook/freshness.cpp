@@ -69,6 +69,7 @@ void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
 std::optional<Cause> change_in_files(const Receipt& last, CookedTree& tree) {
     for (std::size_t i = 0; i < last.stamps.size(); ++i) {
         const Output& output = last.derivation.outputs[i];
+        if (output.alias_of) continue;
         const std::optional<FileStamp> stamp = output.fragment.empty()
                                                    ? tree.stamp_of_asset(last.address)
                                                    : tree.stamp_of_asset(last.address_of(output));

@@ -182,13 +182,17 @@ Result<Required> Inquiry::require(std::string_view path, std::string_view fragme
         return Error{ErrorCode::invalid,
                      concat("it requires ", other.action->name(), ", which failed")};
     }
+    if (receipt.is_of_no_asset()) {
+        return Error{ErrorCode::not_found, concat('\'', path, "' is not an asset: ",
+                                                  other.action->recipe->handler->no_output_means)};
+    }
     const auto& outputs = receipt.derivation.outputs;
     const auto output = std::ranges::find(outputs, other.fragment, &Output::fragment);
     if (output == outputs.end()) {
         return Error{ErrorCode::not_found,
                      concat('\'', path, "' has no fragment '", fragment, '\'')};
     }
-    return Required{receipt.address_of(*output), output->header.hash};
+    return Required{receipt.stored_as(*output), output->header.hash};
 }
 
 Result<AssetUri> Inquiry::address(std::string_view path, std::string_view fragment) const {

@@ -22,6 +22,7 @@ struct Link {
 
 struct Entry {
     std::string address;
+    std::string alias_of; ///< the address that names its file, unless that is its own
     Action* action = nullptr;
     AssetType type;
     Digest hash;
@@ -38,6 +39,11 @@ std::string_view fragment_of(const Entry& entry) {
 
 std::string mismatch(std::string_view name, TypeCode type, TypeCode needed) {
     return concat(name, " has the type ", type.text(), ", where ", needed.text(), " is needed");
+}
+
+bool names_one(const Dependency& dependency) {
+    const Result<Glob> glob = Glob::parse(dependency.pattern);
+    return glob && !glob->has_wildcards();
 }
 
 /// One line of the catalog: an entry under its own address, or under an alias.
@@ -125,8 +131,9 @@ void Linker::read_receipt(std::size_t index, Receipt& receipt) {
     if (!decode_record(actions_[index]->receipt, receipt)) return;
     std::vector<Entry>& entries = entries_[index];
     for (const Output& output : receipt.derivation.outputs) {
-        entries.push_back({receipt.address_of(output), actions_[index], output.header.type,
-                           output.header.hash, output.size});
+        entries.push_back({receipt.address_of(output),
+                           output.alias_of ? receipt.stored_as(output) : "", actions_[index],
+                           output.header.type, output.header.hash, output.size});
         for (const Edge& edge : output.edges)
             entries.back().links.push_back({receipt.derivation.inputs[edge.input], edge});
     }
@@ -183,6 +190,10 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
     GALLEY_LET(const Maker maker, cook_.actions.maker_of(asset, fragment));
     const Action& action = *maker.action;
     const std::span<const Entry> entries = entries_of(action);
+    if (action.is_no_asset) {
+        return Error{ErrorCode::not_found, concat(action.name(), " is not an asset: ",
+                                                  action.recipe->handler->no_output_means)};
+    }
     if (entries.empty())
         return Error{ErrorCode::invalid, concat("it needs ", action.name(), ", which failed")};
 
@@ -273,16 +284,17 @@ void Linker::expand_depends(Entry& entry, Matches& matches) {
             continue;
         }
         for (const Source* asset : *assets) {
-            if (asset == &source) continue;
+            if (asset == &source ||
+                (cook_.actions.of(*asset).is_no_asset && !names_one(dependency)))
+                continue;
             entry.depends.push_back(asset);
             if (const Result<const Entry*> target = target_in(*asset, ""); !target)
                 report(action, at_pattern(target.error().message));
         }
         if (!assets->empty()) continue;
 
-        const Result<Glob> glob = Glob::parse(dependency.pattern);
         const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
-        if (glob && uri && !glob->has_wildcards()) {
+        if (uri && names_one(dependency)) {
             report(action, at_pattern(cook_.suggestions.no_asset_at(*uri, source)), *uri);
         } else {
             Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));
@@ -325,8 +337,8 @@ Result<Buffer> Linker::write_catalog() const {
             for (const std::string& label : *source.settings->labels)
                 labels += concat(labels.empty() ? "" : "\n", label);
         }
-        writer.add({address, entry->address, entry->type, entry->hash, entry->size, labels,
-                    source.file->uri},
+        writer.add({address, entry->alias_of.empty() ? entry->address : entry->alias_of,
+                    entry->type, entry->hash, entry->size, labels, source.file->uri},
                    edges);
     }
     return writer.finish();

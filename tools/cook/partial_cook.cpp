@@ -52,7 +52,8 @@ void want_what_cannot_stay(CookState& cook, std::span<std::atomic<bool>> is_want
 
 /// Only now does it show which roles the others refer to. Those of a cooked asset go with it.
 void leave_alone(CookState& cook, Action& action, Scratch& scratch) {
-    if (action.is_in_other_role() && !cook.actions.of(*action.source).left_alone)
+    const Action& own = cook.actions.of(*action.source);
+    if (action.is_in_other_role() && own.is_done() && !own.left_alone)
         return check_freshness(cook, action, scratch);
 
     action.left_alone = true;
@@ -75,7 +76,7 @@ Result<std::vector<Action*>> selected_actions(CookState& cook) {
 
     std::vector<Action*> actions;
     std::ranges::copy_if(
-        cook.actions.own(), std::back_inserter(actions),
+        cook.actions.all(), std::back_inserter(actions),
         [&](const Action* action) { return is_wanted[action->source->file->index].load(); });
     return actions;
 }

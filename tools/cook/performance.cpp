@@ -63,6 +63,7 @@ Performance::Performance(CookState& cook, Action& action, Scratch& scratch)
         if (last.address == action.address) last_outputs_ = last.derivation.outputs;
         for (std::size_t i = 0; i < last.stamps.size(); ++i) {
             const Output& output = last.derivation.outputs[i];
+            if (output.alias_of) continue;
             held_.emplace(cooked_path(last.address_of(output)),
                           Held{output.header, last.stamps[i]});
         }
@@ -135,17 +136,19 @@ Result<Outcome> Performance::cook() {
     receipt_.derivation = std::move(product.derivation);
 
     const std::vector<Output>& outputs = receipt_.derivation.outputs;
-    if (!outputs.empty()) {
+    const bool has_failed = receipt_.derivation.has_failed();
+    if (!has_failed) {
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             const Digest& hash = outputs[i].header.hash;
-            if (hash != receipt_.source) cook_.cache.put_blob(hash, product.payloads[i]);
+            if (hash != receipt_.source && !outputs[i].alias_of)
+                cook_.cache.put_blob(hash, product.payloads[i]);
         }
         const Digest root = root_key(receipt_.recipe, receipt_.source);
         cook_.new_derivations.add(identity_of(root, receipt_.derivation));
         cook_.derivations.add(root, receipt_.derivation);
     }
     GALLEY_TRY(publish([&](std::size_t index) { return Bytes(product.payloads[index]); }));
-    return outputs.empty() ? Outcome::failed : Outcome::cooked;
+    return has_failed ? Outcome::failed : Outcome::cooked;
 }
 
 Result<Outcome> Performance::fail_to_read(const Error& error) {
@@ -170,6 +173,7 @@ Result<bool> Performance::publish(Payloads payloads) {
     std::vector<std::size_t> to_write;
     std::vector<std::string> paths; // of those, and then of the unwanted
     for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (outputs[i].alias_of) continue;
         std::string path = cooked_path(receipt_.address_of(outputs[i]));
         const auto held = unwanted.extract(path);
         if (held && held.mapped().header == outputs[i].header &&

@@ -25,7 +25,8 @@ Result<Buffer> payload_of(Product product, std::string_view fragment) {
     const auto error = std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
     if (error != diagnostics.end()) return Error{ErrorCode::invalid, error->message};
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (outputs[i].fragment == fragment) return std::move(product.payloads[i]);
+        if (outputs[i].fragment == fragment)
+            return std::move(product.payloads[outputs[i].alias_of.value_or(i)]);
     }
     return changed();
 }

@@ -85,6 +85,9 @@ std::string Suggestions::similar_to(std::string_view name, const Source& asker) 
 
 std::string Suggestions::no_asset_at(std::string_view name, const Source& asker) {
     if (is_address(name)) return concat("no asset has the address ", name, similar_to(name, asker));
+    if (is_builtin(name) && !plan_->project().path_of(name))
+        return concat(
+            name, " does not exist, since share/galley/content was not installed with the program");
     const SourceFile* file = plan_->tree().find(name);
     if (file == nullptr) return concat(name, " does not exist", similar_to(name, asker));
     return concat(name, " is not an asset: ", describe_skip(plan_->skip_of(*file)));

@@ -13,8 +13,9 @@ namespace {
 void for_each_file(Bytes stored, Receipt& receipt,
                    FunctionRef<void(const std::string& path)> visit) {
     if (!decode_record(stored, receipt)) return;
-    for (const Output& output : receipt.derivation.outputs)
-        visit(cooked_path(receipt.address_of(output)));
+    for (const Output& output : receipt.derivation.outputs) {
+        if (!output.alias_of) visit(cooked_path(receipt.address_of(output)));
+    }
 }
 
 /// Takes those out of `files` that an action has, by whatever spelling the file system accepts.

@@ -62,7 +62,9 @@ void draft_foreign_files(const Plan& plan, Draft& draft) {
     std::set<std::string_view> ours;
     Buffer scratch;
     for (const Source& source : plan.sources()) {
-        if (source.recipe == nullptr || source.settings->processor != nullptr) continue;
+        if (source.is_builtin() || source.recipe == nullptr ||
+            source.settings->processor != nullptr)
+            continue;
         const std::string& uri = source.file->uri;
         if (is_foreign(source, scratch)) {
             foreign[extension_of(uri)].push_back(uri);
@@ -83,6 +85,7 @@ void draft_raw_rule(const Plan& plan, Draft& draft) {
     draft_foreign_files(plan, draft);
     for (const Source& source : plan.sources()) {
         const std::string_view extension = extension_of(source.file->uri);
+        if (source.is_builtin()) continue;
         if (source.skip != Skip::unclaimed || extension.empty() || !is_utf8(extension)) continue;
         // The rule would also take the files of a shared extension from those who claim them.
         if (const std::string lower = ascii_lower(extension);
@@ -135,7 +138,7 @@ bool draft_address_rules(const Plan& plan, Draft& draft,
 InitReport report_on(const Plan& plan, const std::map<std::string, std::string>& rivals) {
     InitReport report = {.warnings = {plan.diagnostics().begin(), plan.diagnostics().end()}};
     for (const Source& source : plan.sources()) {
-        if (!source.is_asset()) continue;
+        if (!source.is_asset() || source.is_builtin()) continue;
         ++report.assets;
         if (source.problem != nullptr) report.warnings.push_back(*source.problem);
         if (const auto rival = rivals.find(source.file->uri); rival != rivals.end()) {

@@ -89,7 +89,8 @@ Result<void> check_end(const Project& project, const SourceTree& tree, const Pla
         return refusal(place.uri, " is a sidecar; name its file, and it moves along");
     }
     const bool is_own =
-        name_of_file(place.uri) == project_file_name || path_below(place.path, project.root) ||
+        is_builtin(place.uri) || name_of_file(place.uri) == project_file_name ||
+        path_below(place.path, project.root) ||
         skip_of_folder(tree, place.uri + '/') == Skip::galley_own ||
         std::ranges::any_of(std::array{".galley", "cooked", "packed"}, [&](const char* name) {
             return path_below(join_path(project.root, name), place.path).has_value();
@@ -174,12 +175,14 @@ void mend_files(const Sides& sides, Move& move, JobSystem& jobs) {
     jobs.parallel_for(sources.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const SourceFile& file = *sources[i].file;
+            if (is_builtin(file.uri)) continue;
             const bool is_sidecar =
                 file.uri.ends_with(sidecar_suffix) && !file.name().starts_with('.');
             mendings[i] = is_sidecar ? mend_sidecar(sides, file) : mend_source(sides, sources[i]);
         }
     });
     for (std::size_t i = 0; i < sources.size(); ++i) {
+        if (sources[i].is_builtin()) continue;
         std::string path = path_after(move, *sources[i].file);
         if (sides.of_breakage == Severity::error && !move.already_moved) {
             move.expected_files.push_back(path);

@@ -17,6 +17,7 @@ struct Source {
     std::string address;                 ///< the text of an `AssetUri`; empty if it is skipped
 
     [[nodiscard]] bool is_asset() const { return skip == Skip::none; }
+    [[nodiscard]] bool is_builtin() const { return galley::is_builtin(file->uri); }
 };
 
 /// A project's files, with the rules and sidecars for one target applied to them. May be used from

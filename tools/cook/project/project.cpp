@@ -16,6 +16,10 @@ std::string_view galley_version() {
     return GALLEY_VERSION;
 }
 
+bool is_builtin(std::string_view uri) {
+    return uri.starts_with(builtin_mount) && uri.substr(builtin_mount.size()).starts_with(":/");
+}
+
 std::vector<std::string_view> Project::targets() const {
     std::vector<std::string_view> names = {default_target, "mobile"};
     for (const Rule& rule : rules) {

@@ -8,6 +8,12 @@ inline constexpr std::string_view project_file_name = "galley.toml";
 inline constexpr std::string_view sidecar_suffix = ".metadata";
 inline constexpr std::string_view default_target = "desktop";
 
+/// The mount of the built-in content, which is cooked only while something asks for it.
+inline constexpr std::string_view builtin_mount = "engine";
+
+/// Whether `uri` lies in that mount.
+[[nodiscard]] bool is_builtin(std::string_view uri);
+
 /// The version of these tools: "0.1.0".
 [[nodiscard]] std::string_view galley_version();
 
@@ -39,7 +45,7 @@ struct Limits {
 struct Project {
     std::string root; ///< the folder of the project file; absolute, with no symbolic link in it
     const Toolset* toolset = nullptr;
-    std::vector<Mount> mounts;
+    std::vector<Mount> mounts; ///< its own, and then the built-in one
     std::vector<Rule> rules;
     std::vector<Group> groups;
     std::vector<Glob> roots;

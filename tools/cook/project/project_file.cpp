@@ -65,7 +65,7 @@ Result<Mount> read_mount(const Member& member, const Project& project) {
                      "a mount's name is a small letter and then one or more of a-z, 0-9, '_', '-'",
                      member.key_position};
     }
-    if (name == "assets" || name == "engine" || name == "transient") {
+    if (name == "assets" || name == builtin_mount || name == "transient") {
         return Error{ErrorCode::invalid, concat("the name '", name, "' is Galley's own"),
                      member.key_position};
     }
@@ -239,6 +239,8 @@ Result<Project> parse_project(Bytes text, const std::string& root, const Toolset
     GALLEY_TRY(
         expect_keys(document, {"galley", "roots", "mounts", "rule", "group", "limits", "cache"}));
     GALLEY_TRY(read_mounts(document.find_member("mounts"), project));
+    if (!toolset.content_folder.empty())
+        project.mounts.push_back({std::string(builtin_mount), toolset.content_folder});
     for (const Member& member : document.members()) GALLEY_TRY(read_part(member, project));
     return project;
 }

@@ -1,5 +1,9 @@
 #include "cook/project/toolset.h"
 
+#include "os/disk.h"
+#include "os/path.h"
+#include "os/system.h"
+
 #include <algorithm>
 
 namespace galley {
@@ -44,6 +48,13 @@ const Handler* Toolset::claimant_of(std::string_view extension, Bytes head) cons
         if (shares(handler, extension) && handler.claims(head)) return &handler;
     }
     return nullptr;
+}
+
+std::string installed_content_folder() {
+    const Result<std::string> program = program_path();
+    if (!program) return {};
+    const auto folder = real_path(join_path(folder_of(*program), "../share/galley/content"));
+    return folder ? *folder : "";
 }
 
 } // namespace galley

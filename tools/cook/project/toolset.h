@@ -8,6 +8,7 @@ namespace galley {
 struct Toolset {
     std::vector<Handler> handlers;
     TypeRegistry types = {};
+    std::string content_folder = {}; ///< what `engine:/` is; absolute, or empty if there is none
 
     /// These give null if there is none. `extension` is in lower case.
     [[nodiscard]] const Handler* handler_named(std::string_view name) const;
@@ -21,5 +22,8 @@ struct Toolset {
     /// null.
     [[nodiscard]] const Handler* claimant_of(std::string_view extension, Bytes head) const;
 };
+
+/// The built-in content that came with the running program; empty if it is not there.
+[[nodiscard]] std::string installed_content_folder();
 
 } // namespace galley

@@ -29,8 +29,10 @@ using Claims = std::map<std::string, Claim>;
 Claims claims_of(const Receipts& receipts) {
     Claims claims;
     for (const LastRun& run : receipts.all()) {
-        for (const Output& output : run.receipt.derivation.outputs)
-            claims[cooked_path(run.receipt.address_of(output))] = {&run, &output};
+        for (const Output& output : run.receipt.derivation.outputs) {
+            if (!output.alias_of)
+                claims[cooked_path(run.receipt.address_of(output))] = {&run, &output};
+        }
     }
     return claims;
 }

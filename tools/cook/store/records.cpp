@@ -2,6 +2,7 @@
 
 #include <galley/core/text.h>
 
+#include <algorithm>
 #include <map>
 
 namespace galley {
@@ -24,6 +25,7 @@ struct Writing {
     void number(Integer value) {
         out.varint(static_cast<std::uint64_t>(value));
     }
+    void index(std::optional<std::uint32_t> value) { number(value ? *value + 1 : 0); }
     void text(const std::string& value) { out.text(value); }
     template <class T>
     void size(const std::vector<T>& items) {
@@ -47,6 +49,10 @@ struct Reading {
     template <class Integer>
     void number(Integer& value) {
         value = static_cast<Integer>(in.varint());
+    }
+    void index(std::optional<std::uint32_t>& value) {
+        const auto stored = static_cast<std::uint32_t>(in.varint());
+        value = stored == 0 ? std::nullopt : std::optional(stored - 1);
     }
     void text(std::string& value) { value = in.text(); }
     template <class T>
@@ -112,6 +118,7 @@ void fields(auto& stream, Is<Output> auto& output) {
     stream.plain(output.header.hash);
     stream.number(output.size);
     list(stream, output.edges);
+    stream.index(output.alias_of);
 }
 
 void fields(auto& stream, Is<Derivation> auto& derivation) {
@@ -121,6 +128,7 @@ void fields(auto& stream, Is<Derivation> auto& derivation) {
     list(stream, derivation.steps);
     for (const Output& output : derivation.outputs) {
         for (const Edge& edge : output.edges) stream.expect(edge.input < derivation.inputs.size());
+        stream.expect(!output.alias_of || *output.alias_of < &output - derivation.outputs.data());
     }
 }
 
@@ -167,6 +175,14 @@ std::string fragment_address(std::string_view address, std::string_view fragment
 
 std::string Receipt::address_of(const Output& output) const {
     return fragment_address(address, output.fragment);
+}
+
+std::string Receipt::stored_as(const Output& output) const {
+    return address_of(output.alias_of ? derivation.outputs[*output.alias_of] : output);
+}
+
+bool Derivation::has_failed() const {
+    return std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity) != 0;
 }
 
 std::vector<std::string> altered_fragments(std::span<const Output> before,

@@ -48,6 +48,7 @@ struct Output {
     CookedHeader header;
     std::uint64_t size = 0; ///< of the payload
     std::vector<Edge> edges;
+    std::optional<std::uint32_t> alias_of = {}; ///< an earlier output, whose file it shares
 };
 
 /// One run of a processor. It holds no path but as spelled, so it serves any source that has the
@@ -57,6 +58,9 @@ struct Derivation {
     std::vector<Output> outputs;
     std::vector<Diagnostic> diagnostics;
     std::vector<Digest> steps; ///< the keys of the memoized steps that it used, sorted
+
+    /// Whether its processor reported an error.
+    [[nodiscard]] bool has_failed() const;
 };
 
 /// How an action ended. A source with several actions counts as the last of these that applies.
@@ -77,7 +81,7 @@ struct Receipt {
     Digest source;       ///< the source's content
     std::string address; ///< of the default output; the others add their fragments
     Derivation derivation;
-    std::vector<FileStamp> stamps; ///< of the file of each output
+    std::vector<FileStamp> stamps; ///< of the file of each output; zeros for an alias
     std::vector<Cause> causes;
     std::int64_t finished = 0;        ///< by the wall clock
     std::int64_t duration = 0;        ///< nanoseconds
@@ -85,6 +89,14 @@ struct Receipt {
 
     /// The address of one of the outputs.
     [[nodiscard]] std::string address_of(const Output& output) const;
+
+    /// The address that names the output's file.
+    [[nodiscard]] std::string stored_as(const Output& output) const;
+
+    /// Whether the processor found that its source is no asset.
+    [[nodiscard]] bool is_of_no_asset() const {
+        return outcome != Outcome::failed && derivation.outputs.empty();
+    }
 };
 
 /// The address of the output `fragment` of the action whose default output has `address`.
