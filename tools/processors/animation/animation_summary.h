@@ -8,7 +8,7 @@ namespace galley {
 /// What `inspect` shows of a `SKL` payload, which may be untrusted.
 [[nodiscard]] Result<DataNode> describe_skeleton(Bytes payload);
 
-/// What `inspect` shows of a `ANM` payload, which may be untrusted.
+/// What `inspect` shows of an `ANM` payload, which may be untrusted.
 [[nodiscard]] Result<DataNode> describe_animation(Bytes payload);
 
 } // namespace galley

@@ -1,0 +1,184 @@
+#include "processors/animation/clip_builder.h"
+
+#include "processors/animation/track_fit.h"
+
+#include <galley/jobs/job_system.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace galley {
+namespace {
+
+/// The part of the error that is set aside for holding tracks still that only tremble, as those of
+/// baked clips do. They would otherwise take as much as those that move.
+constexpr double still_share = 0.1;
+
+/// However short its lever, no scale changes by more than this part of itself, and no rotation by
+/// more than so many radians. Beyond that, errors would multiply and not merely add up.
+constexpr double most_scale_error = 0.001;
+constexpr double most_rotation_error = 0.01;
+
+/// The extremes of one node over a clip.
+struct NodeExtent {
+    double offset = 0;  ///< from its parent, in the parent's space
+    double stretch = 0; ///< of its own scale, along any axis
+    double size = 0;    ///< of a unit of its space, in the model's
+    double reach = 0;   ///< of all that it carries, its children's too, in its own space
+};
+
+double largest_component(const auto& vector) {
+    return std::max({std::abs(vector[0]), std::abs(vector[1]), std::abs(vector[2])});
+}
+
+double length(const auto& vector) {
+    const Float4 wide = {vector[0], vector[1], vector[2], 0};
+    return std::sqrt(dot(wide, wide));
+}
+
+class ClipBuilder {
+public:
+    ClipBuilder(std::vector<SourceTrack> tracks, const Rig& rig, const AnimationSettings& settings)
+        : rig_(rig), settings_(settings), tracks_(std::move(tracks)), fitted_(tracks_.size()) {
+        measure_nodes();
+    }
+
+    void fit(JobSystem& jobs);
+    [[nodiscard]] Buffer write() const;
+
+private:
+    void measure_nodes();
+    [[nodiscard]] double lever_of(const SourceTrack& track) const;
+    [[nodiscard]] double tolerance_of(const SourceTrack& track, double error) const;
+    [[nodiscard]] std::vector<double> heaviest_chains(FunctionRef<double(std::size_t)> load) const;
+
+    Rig rig_;
+    AnimationSettings settings_;
+    std::vector<SourceTrack> tracks_;
+    std::vector<FittedTrack> fitted_;
+    std::vector<NodeExtent> extents_;
+};
+
+void ClipBuilder::measure_nodes() {
+    for (const ImportedNode& node : rig_.nodes) {
+        extents_.push_back({length(node.local.translation), largest_component(node.local.scale)});
+    }
+    for (const SourceTrack& track : tracks_) {
+        const bool moves = track.kind.property == TrackProperty::translation;
+        if (!moves && track.kind.property != TrackProperty::scale) continue;
+        double most = 0;
+        for (const Float4& point : track.hull()) {
+            most = std::max(most, moves ? length(point)
+                                        : largest_component(point) * (1 + most_scale_error));
+        }
+        (moves ? extents_[track.node].offset : extents_[track.node].stretch) = most;
+    }
+    for (std::size_t i = 0; i < extents_.size(); ++i) {
+        NodeExtent& extent = extents_[i];
+        const auto parent = rig_.nodes[i].parent;
+        if (extent.stretch == 0) extent.stretch = 1; // another clip may show what this one hides
+        extent.size = extent.stretch * (parent ? extents_[*parent].size : 1);
+        extent.reach = std::max(rig_.radii[i], settings_.reach / extent.size);
+    }
+    for (std::size_t i = extents_.size(); i-- > 0;) {
+        const NodeExtent& child = extents_[i];
+        if (const auto parent = rig_.nodes[i].parent) {
+            double& reach = extents_[*parent].reach;
+            reach = std::max(reach, child.offset + child.stretch * child.reach);
+        }
+    }
+}
+
+double ClipBuilder::lever_of(const SourceTrack& track) const {
+    const NodeExtent& extent = extents_[track.node];
+    const double parent_size = extent.size / extent.stretch;
+    switch (track.kind.property) {
+    case TrackProperty::translation: return parent_size;
+    case TrackProperty::rotation: return extent.size * extent.reach;
+    case TrackProperty::scale: return parent_size * extent.reach;
+    case TrackProperty::weight: break;
+    }
+    return 0;
+}
+
+/// What `track` may be off by, for a part of the error in the model's space.
+double ClipBuilder::tolerance_of(const SourceTrack& track, double error) const {
+    const TrackProperty property = track.kind.property;
+    if (property == TrackProperty::weight) return settings_.weight_error;
+    const double tolerance = error / lever_of(track);
+    if (!std::isfinite(tolerance)) return 0; // scales so extreme that doubles fail
+    if (property == TrackProperty::translation) return tolerance;
+    const double most_scale = extents_[track.node].stretch * most_scale_error / 2;
+    return std::min(tolerance, property == TrackProperty::scale ? most_scale : most_rotation_error);
+}
+
+/// For each node, the most that `load` sums to over the tracks, morph weights aside, of any chain
+/// from a root to a leaf that passes through it.
+std::vector<double> ClipBuilder::heaviest_chains(FunctionRef<double(std::size_t)> load) const {
+    std::vector<double> sums(rig_.nodes.size());
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+        if (tracks_[i].kind.property != TrackProperty::weight) sums[tracks_[i].node] += load(i);
+    }
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+        if (const auto parent = rig_.nodes[i].parent) sums[i] += sums[*parent];
+    }
+    for (std::size_t i = sums.size(); i-- > 0;) {
+        if (const auto parent = rig_.nodes[i].parent)
+            sums[*parent] = std::max(sums[*parent], sums[i]);
+    }
+    return sums;
+}
+
+void ClipBuilder::fit(JobSystem& jobs) {
+    const std::vector<double> all = heaviest_chains([](std::size_t) { return 1.0; });
+    std::vector<bool> moves(tracks_.size());
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+        const double part = still_share * settings_.error / std::max(all[tracks_[i].node], 1.0);
+        fitted_[i] = held_still(tracks_[i]);
+        moves[i] = fitted_[i].error > tolerance_of(tracks_[i], part);
+    }
+    const std::vector<double> moving =
+        heaviest_chains([&](std::size_t i) { return moves[i] ? 1.0 : 0.0; });
+    jobs.parallel_for(tracks_.size(), 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            if (!moves[i]) continue;
+            const double rivals = std::max(moving[tracks_[i].node], 1.0);
+            const double part = (1 - still_share) * settings_.error / rivals;
+            fitted_[i] = fit_track(tracks_[i], tolerance_of(tracks_[i], part));
+        }
+    });
+}
+
+Buffer ClipBuilder::write() const {
+    AnimationFacts facts;
+    const auto in_model_space = [&](std::size_t i) {
+        return fitted_[i].error > 0 ? fitted_[i].error * lever_of(tracks_[i]) : 0;
+    };
+    for (const double error : heaviest_chains(in_model_space)) {
+        facts.error = std::max(facts.error, static_cast<float>(error));
+    }
+    std::vector<TrackContent> contents;
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+        const auto& [node, kind, keys] = tracks_[i];
+        facts.duration = std::max(facts.duration, keys.back().time);
+        facts.source_keys += static_cast<std::uint32_t>(keys.size());
+        if (kind.property == TrackProperty::weight) {
+            facts.weight_error = std::max(facts.weight_error, static_cast<float>(fitted_[i].error));
+        }
+        contents.push_back({rig_.names[node], node, kind.property, kind.interpolation,
+                            kind.morph_target, fitted_[i].keys, fitted_[i].grids});
+    }
+    return write_animation(facts, contents);
+}
+
+} // namespace
+
+Result<Buffer> build_clip(const ImportedAnimation& clip, const Rig& rig,
+                          const AnimationSettings& settings, JobSystem& jobs) {
+    GALLEY_LET(std::vector<SourceTrack> tracks, tracks_of(clip));
+    ClipBuilder builder(std::move(tracks), rig, settings);
+    builder.fit(jobs);
+    return builder.write();
+}
+
+} // namespace galley
