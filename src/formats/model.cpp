@@ -1,52 +1,43 @@
 #include <galley/formats/model.h>
 
-#include "formats/records.h"
+#include "formats/model_records.h"
+
+#include <algorithm>
+#include <tuple>
 
 namespace galley {
-namespace {
-
-using namespace records;
-
-/// In place of an index.
-constexpr std::uint32_t none = 0xFFFFFFFF;
-
-struct HeadRecord {
-    Float3 min = {};
-    Float3 max = {};
-};
-
-struct NodeRecord {
-    TextRun name;
-    std::uint32_t parent = none;
-    std::uint32_t mesh = none;
-    Float3 translation = {};
-    Float4 rotation = {};
-    Float3 scale = {};
-    Matrix4 to_model = {};
-    std::uint32_t mirrored = 0;
-};
-
-struct MeshRecord {
-    TextRun address;
-    std::uint32_t triangle_count = 0;
-};
-
-static_assert(sizeof(HeadRecord) == 24 && sizeof(NodeRecord) == 124 && sizeof(MeshRecord) == 12);
+namespace model_records {
 
 struct Records {
     HeadRecord head;
     NodeRecord node;
     MeshRecord mesh;
+    SceneRecord scene;
+    CameraRecord camera;
+    LightRecord light;
+    AssetRecord skeleton;
+    AssetRecord animation;
 };
 
-void describe(StructType<HeadRecord>& type) {
-    type.field("min", &HeadRecord::min, {}).field("max", &HeadRecord::max, {});
+static void describe(StructType<Run>& type) {
+    type.field("first", &Run::first, {}).field("count", &Run::count, {});
 }
 
-void describe(StructType<NodeRecord>& type) {
+static void describe(StructType<HeadRecord>& type) {
+    type.field("min", &HeadRecord::min, {})
+        .field("max", &HeadRecord::max, {})
+        .field("default_nodes", &HeadRecord::default_nodes, {});
+}
+
+static void describe(StructType<NodeRecord>& type) {
     type.field("name", &NodeRecord::name, {})
         .field("parent", &NodeRecord::parent, {})
+        .field("root", &NodeRecord::root, {})
         .field("mesh", &NodeRecord::mesh, {})
+        .field("skeleton", &NodeRecord::skeleton, {})
+        .field("camera", &NodeRecord::camera, {})
+        .field("light", &NodeRecord::light, {})
+        .field("weights", &NodeRecord::weights, {})
         .field("translation", &NodeRecord::translation, {})
         .field("rotation", &NodeRecord::rotation, {})
         .field("scale", &NodeRecord::scale, {})
@@ -54,22 +45,87 @@ void describe(StructType<NodeRecord>& type) {
         .field("mirrored", &NodeRecord::mirrored, {});
 }
 
-void describe(StructType<MeshRecord>& type) {
+static void describe(StructType<MeshRecord>& type) {
     type.field("address", &MeshRecord::address, {})
-        .field("triangle_count", &MeshRecord::triangle_count, {});
+        .field("triangle_count", &MeshRecord::triangle_count, {})
+        .field("dropped_triangles", &MeshRecord::dropped_triangles, {});
 }
 
-void describe(StructType<Records>& type) {
+static void describe(StructType<SceneRecord>& type) {
+    type.field("name", &SceneRecord::name, {}).field("roots", &SceneRecord::roots, {});
+}
+
+static void describe(StructType<CameraRecord>& type) {
+    type.field("projection", &CameraRecord::projection, {})
+        .field("height", &CameraRecord::height, {})
+        .field("aspect", &CameraRecord::aspect, {})
+        .field("near_plane", &CameraRecord::near_plane, {})
+        .field("far_plane", &CameraRecord::far_plane, {});
+}
+
+static void describe(StructType<LightRecord>& type) {
+    type.field("kind", &LightRecord::kind, {})
+        .field("color", &LightRecord::color, {})
+        .field("intensity", &LightRecord::intensity, {})
+        .field("range", &LightRecord::range, {})
+        .field("inner_cone", &LightRecord::inner_cone, {})
+        .field("outer_cone", &LightRecord::outer_cone, {});
+}
+
+static void describe(StructType<AssetRecord>& type) {
+    type.field("name", &AssetRecord::name, {}).field("address", &AssetRecord::address, {});
+}
+
+static void describe(StructType<Records>& type) {
     type.field("MODL", &Records::head, {})
         .field("NODE", &Records::node, {})
-        .field("MSHS", &Records::mesh, {});
+        .field("MSHS", &Records::mesh, {})
+        .field("SCNS", &Records::scene, {})
+        .field("CAMS", &Records::camera, {})
+        .field("LITS", &Records::light, {})
+        .field("SKLS", &Records::skeleton, {})
+        .field("ANMS", &Records::animation, {});
 }
+
+} // namespace model_records
+
+namespace {
+
+using namespace records;
+using namespace model_records;
 
 std::optional<std::uint32_t> unless_none(std::uint32_t index) {
     return index == none ? std::nullopt : std::optional(index);
 }
 
+std::optional<float> unless_zero(float value) {
+    return value == 0 ? std::nullopt : std::optional(value);
+}
+
+template <class Record, class IsSound>
+Result<void> check_each(Bytes chunk, std::string_view kind, IsSound is_sound) {
+    for (std::size_t i = 0; i < chunk.size() / sizeof(Record); ++i) {
+        if (!is_sound(record_at<Record>(chunk, i))) {
+            return damaged("model", concat(kind, ' ', i, " is malformed"));
+        }
+    }
+    return {};
+}
+
+ModelAsset asset_at(Bytes chunk, std::size_t index, Bytes text) {
+    const auto record = record_at<AssetRecord>(chunk, index);
+    return {record.name.in(text), record.address.in(text)};
+}
+
 } // namespace
+
+bool operator==(const ModelNode& a, const ModelNode& b) {
+    const auto values = [](const ModelNode& node) {
+        return std::tie(node.name, node.parent, node.mesh, node.local, node.to_model, node.mirrored,
+                        node.skeleton, node.camera, node.light);
+    };
+    return values(a) == values(b) && std::ranges::equal(a.morph_weights, b.morph_weights);
+}
 
 AssetType ModelView::type() {
     return {"MDL", 1, type_of<Records>().signature};
@@ -80,30 +136,59 @@ Result<ModelView> ModelView::open(Bytes payload) {
     GALLEY_LET(const auto head, head_of<HeadRecord>(chunks, "MODL", "model"));
     ModelView view;
     view.bounds_ = {head.min, head.max};
+    view.node_count_ = head.default_nodes;
     GALLEY_LET(view.nodes_, chunk_of<NodeRecord>(chunks, "NODE"));
     GALLEY_LET(view.meshes_, chunk_of<MeshRecord>(chunks, "MSHS"));
+    GALLEY_LET(view.scenes_, chunk_of<SceneRecord>(chunks, "SCNS"));
+    GALLEY_LET(view.roots_, chunks.array<std::uint32_t>("ROOT"));
+    GALLEY_LET(view.cameras_, chunk_of<CameraRecord>(chunks, "CAMS"));
+    GALLEY_LET(view.lights_, chunk_of<LightRecord>(chunks, "LITS"));
+    GALLEY_LET(view.skeletons_, chunk_of<AssetRecord>(chunks, "SKLS"));
+    GALLEY_LET(view.animations_, chunk_of<AssetRecord>(chunks, "ANMS"));
+    GALLEY_LET(view.weights_, chunks.array<float>("WGTS"));
     GALLEY_LET(view.text_, chunk_of<char>(chunks, "TEXT"));
     GALLEY_TRY(view.check());
     return view;
 }
 
-Result<void> ModelView::check() const {
-    for (std::size_t i = 0; i < node_count(); ++i) {
-        const auto record = record_at<NodeRecord>(nodes_, i);
-        if (!record.name.within(text_) || (record.parent != none && record.parent >= i) ||
-            (record.mesh != none && record.mesh >= mesh_count())) {
-            return damaged("model", concat("node ", i, " is malformed"));
-        }
-    }
-    for (std::size_t i = 0; i < mesh_count(); ++i) {
-        if (!record_at<MeshRecord>(meshes_, i).address.within(text_)) {
-            return damaged("model", concat("mesh ", i, " is malformed"));
-        }
-    }
-    return {};
+bool ModelView::is_sound_node(std::size_t index) const {
+    const auto node = record_at<NodeRecord>(nodes_, index);
+    const auto is_below = [](std::uint32_t at, std::size_t end) { return at == none || at < end; };
+    return node.name.within(text_) && is_below(node.parent, index) &&
+           is_below(node.mesh, mesh_count()) && is_below(node.skeleton, skeleton_count()) &&
+           is_below(node.camera, camera_count()) && is_below(node.light, light_count()) &&
+           fits(node.weights.first, node.weights.count, weights_.size());
 }
 
-std::size_t ModelView::node_count() const {
+Result<void> ModelView::check() const {
+    const auto is_node = [&](std::uint32_t index) { return index < total_node_count(); };
+    if (scenes_.empty() || node_count_ > total_node_count() ||
+        !std::all_of(roots_.begin(), roots_.end(), is_node)) {
+        return damaged("model", "its scenes are malformed");
+    }
+    for (std::size_t i = 0; i < total_node_count(); ++i) {
+        if (!is_sound_node(i)) return damaged("model", concat("node ", i, " is malformed"));
+    }
+    GALLEY_TRY(check_each<MeshRecord>(
+        meshes_, "mesh", [&](const MeshRecord& mesh) { return mesh.address.within(text_); }));
+    GALLEY_TRY(check_each<SceneRecord>(scenes_, "scene", [&](const SceneRecord& scene) {
+        return scene.name.within(text_) &&
+               fits(scene.roots.first, scene.roots.count, roots_.size());
+    }));
+    GALLEY_TRY(check_each<CameraRecord>(cameras_, "camera", [](const CameraRecord& camera) {
+        return camera.projection <= std::uint32_t(ModelCamera::Projection::orthographic);
+    }));
+    GALLEY_TRY(check_each<LightRecord>(lights_, "light", [](const LightRecord& light) {
+        return light.kind <= std::uint32_t(ModelLight::Kind::spot);
+    }));
+    const auto is_sound_asset = [&](const AssetRecord& asset) {
+        return asset.name.within(text_) && asset.address.within(text_);
+    };
+    GALLEY_TRY(check_each<AssetRecord>(skeletons_, "skeleton", is_sound_asset));
+    return check_each<AssetRecord>(animations_, "animation", is_sound_asset);
+}
+
+std::size_t ModelView::total_node_count() const {
     return nodes_.size() / sizeof(NodeRecord);
 }
 
@@ -114,7 +199,26 @@ ModelNode ModelView::node(std::size_t index) const {
             .mesh = unless_none(record.mesh),
             .local = {record.translation, record.rotation, record.scale},
             .to_model = record.to_model,
-            .mirrored = record.mirrored != 0};
+            .mirrored = record.mirrored != 0,
+            .skeleton = unless_none(record.skeleton),
+            .camera = unless_none(record.camera),
+            .light = unless_none(record.light),
+            .morph_weights = weights_.subspan(record.weights.first, record.weights.count)};
+}
+
+std::size_t ModelView::scene_count() const {
+    return scenes_.size() / sizeof(SceneRecord);
+}
+
+ModelScene ModelView::scene(std::size_t index) const {
+    const auto record = record_at<SceneRecord>(scenes_, index);
+    return {record.name.in(text_), roots_.subspan(record.roots.first, record.roots.count)};
+}
+
+bool ModelView::scene_has(std::size_t scene_index, std::size_t node_index) const {
+    const std::span<const std::uint32_t> roots = scene(scene_index).roots;
+    return std::binary_search(roots.begin(), roots.end(),
+                              record_at<NodeRecord>(nodes_, node_index).root);
 }
 
 std::size_t ModelView::mesh_count() const {
@@ -123,35 +227,60 @@ std::size_t ModelView::mesh_count() const {
 
 ModelMesh ModelView::mesh(std::size_t index) const {
     const auto record = record_at<MeshRecord>(meshes_, index);
-    return {record.address.in(text_), record.triangle_count};
+    return {record.address.in(text_), record.triangle_count, record.dropped_triangles};
+}
+
+std::size_t ModelView::camera_count() const {
+    return cameras_.size() / sizeof(CameraRecord);
+}
+
+ModelCamera ModelView::camera(std::size_t index) const {
+    const auto record = record_at<CameraRecord>(cameras_, index);
+    return {static_cast<ModelCamera::Projection>(record.projection), record.height,
+            unless_zero(record.aspect), record.near_plane, unless_zero(record.far_plane)};
+}
+
+std::size_t ModelView::light_count() const {
+    return lights_.size() / sizeof(LightRecord);
+}
+
+ModelLight ModelView::light(std::size_t index) const {
+    const auto record = record_at<LightRecord>(lights_, index);
+    return {.kind = static_cast<ModelLight::Kind>(record.kind),
+            .color = record.color,
+            .intensity = record.intensity,
+            .range = unless_zero(record.range),
+            .inner_cone = record.inner_cone,
+            .outer_cone = record.outer_cone};
+}
+
+std::size_t ModelView::skeleton_count() const {
+    return skeletons_.size() / sizeof(AssetRecord);
+}
+
+ModelAsset ModelView::skeleton(std::size_t index) const {
+    return asset_at(skeletons_, index, text_);
+}
+
+std::size_t ModelView::animation_count() const {
+    return animations_.size() / sizeof(AssetRecord);
+}
+
+ModelAsset ModelView::animation(std::size_t index) const {
+    return asset_at(animations_, index, text_);
+}
+
+std::optional<ModelAsset> ModelView::find_animation(std::string_view name) const {
+    for (std::size_t i = 0; i < animation_count(); ++i) {
+        if (const ModelAsset found = animation(i); found.name == name) return found;
+    }
+    return std::nullopt;
 }
 
 std::uint64_t ModelView::triangle_count() const {
     std::uint64_t count = 0;
     for (std::size_t i = 0; i < mesh_count(); ++i) count += mesh(i).triangle_count;
     return count;
-}
-
-Buffer write_model(const ModelContent& model) {
-    Buffer nodes, meshes, text;
-    for (const ModelNode& node : model.nodes) {
-        ByteWriter(nodes).value(NodeRecord{.name = TextRun::append(text, node.name),
-                                           .parent = node.parent.value_or(none),
-                                           .mesh = node.mesh.value_or(none),
-                                           .translation = node.local.translation,
-                                           .rotation = node.local.rotation,
-                                           .scale = node.local.scale,
-                                           .to_model = node.to_model,
-                                           .mirrored = node.mirrored ? 1U : 0U});
-    }
-    for (const ModelMesh& mesh : model.meshes) {
-        ByteWriter(meshes).value(
-            MeshRecord{TextRun::append(text, mesh.address), mesh.triangle_count});
-    }
-    const HeadRecord head = {model.bounds.min, model.bounds.max};
-    const Chunk chunks[] = {
-        {"MODL", bytes_of_record(head)}, {"NODE", nodes}, {"MSHS", meshes}, {"TEXT", text}};
-    return write_chunks(chunks);
 }
 
 } // namespace galley

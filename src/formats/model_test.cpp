@@ -8,46 +8,96 @@ namespace galley {
 namespace {
 
 constexpr Bounds box = {{0, 0, 0}, {2, 3, 0}};
-const ModelMesh meshes[] = {{"assets:/Game/Sail#mesh/Main", 2}, {"assets:/Game/Sail#mesh/Jib", 5}};
-const ModelNode nodes[] = {{.name = "Mast"},
+constexpr float weights[] = {0.25F, 1};
+constexpr std::uint32_t roots[] = {0, 3};
+const ModelMesh meshes[] = {{"assets:/Game/Sail#mesh/Main", 2},
+                            {"assets:/Game/Sail#mesh/Jib", 5, 1}};
+const ModelNode nodes[] = {{.name = "Mast", .camera = 1, .light = 0},
                            {"Boom", 0, 1, {{1, 2, 3}, {0, 1, 0, 0}, {-1, 1, 1}}, {4, 5, 6}, true},
-                           {.parent = 0, .mesh = 1}};
+                           {.parent = 0, .mesh = 1, .skeleton = 0, .morph_weights = weights},
+                           {.name = "Quay"},
+                           {.parent = 3, .mesh = 1, .morph_weights = weights}};
+const ModelScene scenes[] = {{"At sea", std::span(roots).first(1)}, {"Moored", roots}};
+const ModelCamera cameras[] = {{.height = 1, .near_plane = 0.1F},
+                               {ModelCamera::Projection::orthographic, 4, 2.0F, 0, 9.0F}};
+const ModelLight lights[] = {{ModelLight::Kind::spot, {1, 0.5F, 0}, 30, 8.0F, 0.1F, 0.4F}, {}};
+const ModelAsset skeletons[] = {{"", "assets:/Game/Sail#skeleton/0"}};
+const ModelAsset animations[] = {{"Furl", "assets:/Game/Sail#animation/Furl"}};
+
+Buffer sample() {
+    return write_model({nodes, meshes, box, scenes, cameras, lights, skeletons, animations});
+}
 
 void walk(const ModelView& model, Bytes payload) {
-    for (std::size_t i = 0; i < model.node_count(); ++i) {
+    EXPECT_LE(model.node_count(), model.total_node_count());
+    for (std::size_t i = 0; i < model.total_node_count(); ++i) {
         const ModelNode node = model.node(i);
         expect_within(node.name, payload);
+        expect_within(text_of(bytes_of(node.morph_weights)), payload);
         EXPECT_TRUE(!node.parent || *node.parent < i);
         EXPECT_TRUE(!node.mesh || *node.mesh < model.mesh_count());
+        EXPECT_TRUE(!node.skeleton || *node.skeleton < model.skeleton_count());
+        EXPECT_TRUE(!node.camera || *node.camera < model.camera_count());
+        EXPECT_TRUE(!node.light || *node.light < model.light_count());
     }
     for (std::size_t i = 0; i < model.mesh_count(); ++i) {
         expect_within(model.mesh(i).address, payload);
     }
+    for (std::size_t i = 0; i < model.scene_count(); ++i) {
+        expect_within(model.scene(i).name, payload);
+        for (const auto root : model.scene(i).roots) EXPECT_LT(root, model.total_node_count());
+    }
+    for (std::size_t i = 0; i < model.skeleton_count(); ++i) {
+        expect_within(model.skeleton(i).address, payload);
+    }
+    for (std::size_t i = 0; i < model.animation_count(); ++i) {
+        expect_within(model.animation(i).name, payload);
+    }
 }
 
 TEST(ModelFormat, ReadsBackWhatWasWritten) {
-    const Buffer payload = write_model({nodes, meshes, box});
+    const Buffer payload = sample();
     const ModelView model = must(ModelView::open(payload));
     EXPECT_EQ(model.bounds(), box);
     EXPECT_EQ(model.triangle_count(), 7U);
-    ASSERT_EQ(model.node_count(), 3U);
-    for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(model.node(i), nodes[i]);
-    EXPECT_EQ(model.mesh(1), meshes[1]);
+    ASSERT_EQ(model.total_node_count(), 5U);
+    for (std::size_t i = 0; i < 5; ++i) EXPECT_EQ(model.node(i), nodes[i]);
+    for (std::size_t i = 0; i < 2; ++i) {
+        EXPECT_EQ(model.mesh(i), meshes[i]);
+        EXPECT_EQ(model.camera(i), cameras[i]);
+        EXPECT_EQ(model.light(i), lights[i]);
+    }
+    EXPECT_EQ(model.skeleton(0), skeletons[0]);
+    EXPECT_EQ(model.find_animation("Furl"), animations[0]);
+    EXPECT_FALSE(model.find_animation("Hoist"));
+}
+
+TEST(ModelFormat, CountsOnlyTheDefaultScene) {
+    const Buffer payload = sample();
+    const ModelView model = must(ModelView::open(payload));
+    EXPECT_EQ(model.node_count(), 3U);
+    EXPECT_EQ(model.scene(1).name, "Moored");
+    EXPECT_TRUE(model.scene_has(0, 2) && model.scene_has(1, 2) && model.scene_has(1, 4));
+    EXPECT_FALSE(model.scene_has(0, 4));
+
+    const Buffer without_scenes = write_model({std::span(nodes).subspan(3, 1), meshes, box});
+    EXPECT_EQ(must(ModelView::open(without_scenes)).node_count(), 1U);
 }
 
 TEST(ModelFormat, SkipsUnknownChunks) {
-    const Buffer plain = write_model({nodes, meshes, box});
+    const Buffer plain = write_model({std::span(nodes).subspan(3, 1), meshes, box});
     const ChunkView view = must(ChunkView::open(plain));
     std::vector<Chunk> chunks = {{"NEWS", bytes_of("from a later version")}};
-    for (const ChunkTag tag : {ChunkTag("TEXT"), {"MSHS"}, {"NODE"}, {"MODL"}}) {
+    for (const ChunkTag tag :
+         {ChunkTag("TEXT"), {"MSHS"}, {"ROOT"}, {"SCNS"}, {"NODE"}, {"MODL"}}) {
         chunks.push_back({tag, *view.find(tag)});
     }
     const Buffer extended = write_chunks(chunks);
-    EXPECT_EQ(must(ModelView::open(extended)).node(1), nodes[1]);
+    EXPECT_EQ(must(ModelView::open(extended)).node(0), nodes[3]);
 }
 
 TEST(ModelFormat, SurvivesTruncationAndDamage) {
-    expect_safe_on_damage<ModelView>(write_model({nodes, meshes, box}), walk);
+    expect_safe_on_damage<ModelView>(sample(), walk);
 }
 
 TEST(ModelFormat, RefusesAnotherPayload) {
@@ -56,7 +106,7 @@ TEST(ModelFormat, RefusesAnotherPayload) {
 
 // Games hold cooked files with it, so it changes only with a new version of the format.
 TEST(ModelFormat, KeepsItsSignature) {
-    EXPECT_EQ(ModelView::type().signature.hex().substr(0, 16), "37ce698d29b3d863");
+    EXPECT_EQ(ModelView::type().signature.hex().substr(0, 16), "36d317bdbc60e20a");
 }
 
 } // namespace

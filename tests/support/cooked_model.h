@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "documents/json.h"
 #include "processors/model/model_processor.h"
 #include "processors/texture/texture_settings.h"
 
@@ -15,6 +16,7 @@
 #include <galley/formats/texture.h>
 #include <galley/jobs/job_system.h>
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <set>
@@ -27,6 +29,7 @@ struct Surroundings {
     std::string folder = {}; ///< on disk, for files that are not among those
     TextureSettings texture = {};
     unsigned workers = 1;
+    std::map<std::string, std::string> settings = {}; ///< other sections by name, as JSON
 };
 
 /// All that one run of the processor did.
@@ -40,10 +43,16 @@ public:
         friend bool operator==(const Output&, const Output&) = default;
     };
 
-    explicit CookedModel(Bytes source, Surroundings around = {})
-        : source_(source), around_(std::move(around)), settings_(to_node(around_.texture)),
-          jobs_({.workers = around_.workers}) {
-        result = model_handler().process(*this);
+    /// `process` may be another importer, or give `emit_model` a model that the test has made.
+    explicit CookedModel(Bytes source, Surroundings around = {},
+                         const std::function<Result<void>(Context&)>& process =
+                             model_handler().process)
+        : source_(source), around_(std::move(around)), jobs_({.workers = around_.workers}) {
+        sections_["texture"] = to_node(around_.texture);
+        for (const auto& [name, json] : around_.settings) {
+            sections_[name] = must(read_json(bytes_of(json)));
+        }
+        result = process(*this);
     }
 
     [[nodiscard]] ModelView model() const { return view<ModelView>(""); }
@@ -76,7 +85,9 @@ public:
 private:
     Bytes source() override { return source_; }
     std::string_view source_name() override { throw std::logic_error("the name may not matter"); }
-    const DataNode& section(std::string_view /*name*/) override { return settings_; }
+    const DataNode& section(std::string_view name) override {
+        return sections_.try_emplace(std::string(name), DataNode::object()).first->second;
+    }
     const TypeInfo* type(std::string_view /*name*/) override { return nullptr; }
     std::vector<std::string> type_names() override { return {}; }
     JobSystem& jobs() override { return jobs_; }
@@ -144,7 +155,7 @@ private:
 
     Bytes source_;
     Surroundings around_;
-    DataNode settings_;
+    std::map<std::string, DataNode> sections_;
     JobSystem jobs_;
     std::mutex mutex_;
     std::map<std::string, EdgeKind> edges_;

@@ -17,7 +17,7 @@
 
 namespace galley {
 
-/// What is known of a mesh, a material or an image.
+/// What is known of a mesh, a material, an image, a skin or an animation.
 struct PartName {
     std::string_view own;  ///< may be empty
     std::string user = {}; ///< may be empty

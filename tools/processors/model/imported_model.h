@@ -51,7 +51,7 @@ struct SourceSpace {
 
 struct ImportedModel {
     SourceSpace space; ///< an importer converts nothing
-    std::vector<ImportedNode> nodes;
+    std::vector<ImportedNode> nodes; ///< those of the default scene first
     std::vector<ImportedScene> scenes; ///< the default one first; with none, it has all nodes
     std::vector<ImportedSkin> skins;
     std::vector<ImportedAnimation> animations;
@@ -62,5 +62,8 @@ struct ImportedModel {
     std::vector<ImportedImage> images;
     std::vector<Buffer> storage; ///< what images point into, where the context does not own it
 };
+
+/// How many nodes the default scene has.
+[[nodiscard]] std::size_t default_node_count(const ImportedModel& model);
 
 } // namespace galley

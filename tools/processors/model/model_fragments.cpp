@@ -36,11 +36,23 @@ Fragments name_fragments(const ImportedModel& model) {
     std::vector<PartName> meshes = part_names(model.meshes);
     std::vector<PartName> materials = part_names(model.materials);
     std::vector<PartName> images = part_names(model.images);
+    std::vector<PartName> skins = part_names(model.skins);
+    std::vector<PartName> animations = part_names(model.animations);
     const auto known_as = [](const PartName& part) {
         return part.own.empty() ? std::string_view(part.user) : part.own;
     };
     for (const ImportedNode& node : model.nodes) {
         if (node.mesh) meshes[*node.mesh].used_by(node.name);
+    }
+    for (const ImportedNode& node : model.nodes) {
+        if (!node.skin) continue;
+        const bool has_only_mesh_name = node.name.empty() && node.mesh;
+        skins[*node.skin].used_by(has_only_mesh_name ? known_as(meshes[*node.mesh]) : node.name);
+    }
+    for (PartName& animation : animations) {
+        for (const ImportedChannel& channel : model.animations[animation.index].channels) {
+            animation.used_by(model.nodes[channel.node].name);
+        }
     }
     for (const PartName& mesh : meshes) {
         for (const ImportedPart& part : model.meshes[mesh.index].parts) {
@@ -56,8 +68,8 @@ Fragments name_fragments(const ImportedModel& model) {
     return {fragments_of("mesh", meshes, [&](auto i) { return !model.meshes[i].parts.empty(); }),
             fragments_of("material", materials, [](auto) { return true; }),
             fragments_of("texture", images, [&](auto i) { return model.images[i].path.empty(); }),
-            fragments_of("skeleton", part_names(model.skins), [](auto) { return true; }),
-            fragments_of("animation", part_names(model.animations), [](auto) { return true; })};
+            fragments_of("skeleton", skins, [](auto) { return true; }),
+            fragments_of("animation", animations, [](auto) { return true; })};
 }
 
 Result<std::string> refer_to_own(Context& context, const std::string& fragment, TypeCode type,

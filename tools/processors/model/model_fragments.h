@@ -10,7 +10,8 @@ struct Fragments {
     std::vector<std::string> meshes, materials, images, skins, animations;
 };
 
-/// A nameless mesh is called after its node, a material after its mesh, an image after its slot.
+/// A nameless mesh or skin is called after its node, a material after its mesh, an image after its
+/// slot, and an animation after a node that it moves.
 [[nodiscard]] Fragments name_fragments(const ImportedModel& model);
 
 /// `Context::refer` for another fragment of the source that is being cooked.

@@ -1,21 +1,12 @@
 #include "processors/model/model_processor.h"
 
-#include "processors/model/derived_outputs.h"
 #include "processors/model/gltf_import.h"
 #include "processors/model/gltf_paths.h"
-#include "processors/model/mesh_outputs.h"
 #include "processors/model/model_outputs.h"
-#include "processors/model/prefab_output.h"
-#include "processors/model/rig_outputs.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/model.h>
-#include <galley/formats/texture.h>
 
 namespace galley {
-
-extern const std::string_view model_code_hash;
-
 namespace {
 
 Result<void> process(Context& context) {
@@ -63,19 +54,14 @@ std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*
 } // namespace
 
 Handler model_handler() {
-    const Handler texture = texture_handler();
     Handler handler = {.name = "model",
-                       .code_hash = model_code_hash,
-                       .libraries = concat(json_parser_version(), ", ", texture.libraries),
+                       .libraries = json_parser_version(),
                        .extensions = {"gltf", "glb"},
-                       .settings = texture.settings,
-                       .types = {ModelView::type(), MaterialInstanceView::type(), texture_type()},
                        .process = process,
                        .estimate_memory = estimate_memory,
                        .list_paths = list_gltf_paths,
                        .spell_path = spell_gltf_path};
-    for (const auto declare : {declare_meshes, declare_rig, declare_derived, declare_prefab})
-        declare(handler);
+    declare_model(handler);
     return handler;
 }
 

@@ -14,128 +14,15 @@ namespace galley {
 namespace {
 
 using Names = std::vector<std::string>;
-using Values = std::vector<Float4>;
 
 CookedModel cook(const GltfSample& sample, Surroundings around = {}) {
     return CookedModel(sample.glb(), std::move(around));
-}
-
-/// An attribute at each corner of each triangle.
-Values corners(const MeshView& mesh, Semantic semantic, std::uint16_t set = 0) {
-    Values values(3 * mesh.triangle_count());
-    const VertexAttribute attribute = mesh.find_attribute(semantic, set).value();
-    for (std::uint32_t i = 0; i < values.size(); ++i)
-        values[i] = mesh.value(attribute, mesh.index(i));
-    return values;
 }
 
 Float3 transformed(const Matrix4& matrix, const Float4& v) {
     Float3 result = {};
     for (std::size_t i = 0; i < 12; ++i) result[i % 3] += matrix[i / 3 * 4 + i % 3] * v[i / 3];
     return result;
-}
-
-TEST(Geometry, ShadesFlatAndIgnoresTangentsWithoutNormals) {
-    GltfSample sample;
-    sample.attribute<float>("POSITION", "VEC3", {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1})
-        .attribute("TANGENT", "VEC4", std::vector<float>(16, 1))
-        .primitive("indices", sample.accessor<std::uint8_t>("SCALAR", {0, 1, 2, 0, 2, 3, 1, 1, 1}));
-    const CookedModel cooked = cook(sample);
-    const Values normals = corners(cooked.first_mesh(), Semantic::normal);
-    const Values of_faces = {{0, 0, 1, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}};
-    ASSERT_EQ(normals.size(), 9U);
-    for (std::size_t i = 0; i < 9; ++i) EXPECT_EQ(normals[i], of_faces[i / 3]);
-    EXPECT_FALSE(cooked.first_mesh().find_attribute(Semantic::tangent));
-    EXPECT_EQ(cooked.warnings, "");
-}
-
-TEST(Geometry, WindsStripsAndFansOneWay) {
-    GltfSample strip, fan;
-    strip.attribute<float>("POSITION", "VEC3", {0, 1, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 2, 1, 0});
-    fan.attribute<float>("POSITION", "VEC3", {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, -1, 1, 0});
-    for (const GltfSample& sample : {strip.primitive("mode", "5"), fan.primitive("mode", "6")}) {
-        EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::normal), Values(9, {0, 0, 1, 1}));
-    }
-}
-
-TEST(Geometry, ReadsQuantisedAndNormalisedValues) {
-    GltfSample sample;
-    sample.attribute<std::int16_t>("POSITION", "VEC3", {-300, 0, 0, 7, 0, 0, 0, 9, 0})
-        .attribute<std::int8_t>("NORMAL", "VEC3", {0, 0, 127, -128, 0, 0, 0, 120, 0}, true)
-        .attribute<std::int16_t>("TANGENT", "VEC4",
-                                 {9, 0, 0, -32768, 0, 9, 0, 32767, 0, 0, 9, 32767}, true)
-        .attribute<std::uint16_t>("TEXCOORD_1", "VEC2", {0, 65535, 13107, 0, 0, 0}, true)
-        .attribute<std::uint8_t>("COLOR_0", "VEC3", {255, 51, 0, 0, 0, 0, 0, 0, 0}, true);
-    const CookedModel cooked = cook(sample);
-    const MeshView mesh = cooked.first_mesh();
-    EXPECT_EQ(mesh.bounds(), (Bounds{{-300, 0, 0}, {7, 9, 0}}));
-    EXPECT_EQ(corners(mesh, Semantic::normal), (Values{{0, 0, 1, 1}, {-1, 0, 0, 1}, {0, 1, 0, 1}}));
-    EXPECT_EQ(corners(mesh, Semantic::tangent)[0], (Float4{1, 0, 0, -1}));
-    EXPECT_EQ(corners(mesh, Semantic::uv, 1),
-              (Values{{0, 1, 0, 1}, {0.2F, 0, 0, 1}, {0, 0, 0, 1}}));
-    EXPECT_EQ(corners(mesh, Semantic::color)[0], (Float4{1, 0.2F, 0, 1}));
-}
-
-TEST(Geometry, ReadsInterleavedAndSparseAccessors) {
-    GltfSample sample;
-    sample.attribute<float>("POSITION", "VEC3", {9, 0, 0, 0, 9, 1, 0, 0, 9, 0, 1, 0})
-        .set("bufferViews/1/byteStride", "16")
-        .set("accessors/1/byteOffset", "4")
-        .set("accessors/1/count", "3");
-    EXPECT_EQ(cook(sample).outputs, cook(GltfSample()).outputs);
-
-    const std::string indices = sample.view(Buffer{1});
-    const std::string values = sample.view(bytes_of(std::span<const float>(Float3{5, 6, 7})));
-    sample.set("accessors/1/sparse",
-               concat(R"({"count": 1, "values": {"bufferView": )", values,
-                      R"(}, "indices": {"componentType": 5121, "bufferView": )", indices, "}}"));
-    EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::position),
-              (Values{{0, 0, 0, 1}, {5, 6, 7, 1}, {0, 1, 0, 1}}));
-    sample.set("accessors/1/bufferView", "null");
-    EXPECT_EQ(corners(cook(sample).first_mesh(), Semantic::position),
-              (Values{{0, 0, 0, 1}, {5, 6, 7, 1}, {0, 0, 0, 1}}));
-    sample.data[sample.data.size() - 16] = 3;
-    EXPECT_TRUE(fails_with(cook(sample).result, "accessors[1].sparse.indices: index 0 is 3"));
-}
-
-TEST(Geometry, TakesOnlyTheUsedVerticesOfAPool) {
-    std::vector<float> pool(3000);
-    for (std::size_t i = 0; i < pool.size(); ++i) pool[i] = static_cast<float>(i);
-    for (const std::uint32_t far : {9U, 999U}) {
-        GltfSample sample;
-        sample.attribute("POSITION", "VEC3", pool).attribute("NORMAL", "VEC3", pool);
-        sample.primitive("indices",
-                         sample.accessor<std::uint32_t>("SCALAR", {far, 2, 5, 5, 2, far}));
-        const CookedModel cooked = cook(sample);
-        EXPECT_EQ(cooked.first_mesh().vertex_count(), 3U);
-        const Values positions = corners(cooked.first_mesh(), Semantic::position);
-        EXPECT_EQ(positions[0][0], pool[3 * far]);
-        EXPECT_EQ(positions[3][0], 15);
-    }
-}
-
-TEST(Geometry, GivesUnlikePartsOneLayout) {
-    GltfSample sample;
-    sample.attribute("COLOR_0", "VEC4", std::vector<float>(12, 0.5F))
-        .set("meshes/0/primitives/1", R"({"attributes": {"POSITION": 0}, "material": 0})")
-        .set("materials/0/name", R"("Tar")");
-    const CookedModel cooked = cook(sample);
-    const MeshView mesh = cooked.first_mesh();
-    EXPECT_EQ(corners(mesh, Semantic::color)[2], (Float4{0.5F, 0.5F, 0.5F, 0.5F}));
-    EXPECT_EQ(corners(mesh, Semantic::color)[3], (Float4{1, 1, 1, 1}));
-    EXPECT_EQ(mesh.part(0).material, "");
-    EXPECT_EQ(mesh.part(1), (MeshPart{3, 3, "assets:/Game/Model#material/Tar", mesh.bounds()}));
-    EXPECT_EQ(cooked.outputs.at("mesh/0").edges.at("assets:/Game/Model#material/Tar"),
-              EdgeKind::hard);
-}
-
-TEST(Geometry, MendsBrokenNormalsAndRefusesBrokenPositions) {
-    const std::vector<float> broken = {0, 0, 1, 0, NAN, 0, 0, 0, 1};
-    const CookedModel cooked = cook(GltfSample().attribute("NORMAL", "VEC3", broken));
-    EXPECT_EQ(corners(cooked.first_mesh(), Semantic::normal)[1], (Float4{0, 1, 0, 1}));
-    EXPECT_TRUE(mentions(cooked.warnings, "(meshes[0].primitives[0].attributes.NORMAL)"));
-    EXPECT_TRUE(fails_with(cook(GltfSample().attribute("POSITION", "VEC3", broken)).result,
-                           "attributes.POSITION: vertex 1 is not finite"));
 }
 
 TEST(Nodes, ComeParentsFirstFromTheDefaultScene) {
@@ -167,10 +54,13 @@ TEST(Nodes, KeepFacesOutwardUnderNegativeScale) {
         {"mesh": 0, "scale": [1, 1, -1]},
         {"mesh": 0, "matrix": [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}])");
     const CookedModel cooked = cook(sample);
-    const Values at = corners(cooked.first_mesh(), Semantic::position);
+    const MeshView mesh = cooked.first_mesh();
+    const VertexAttribute position = mesh.find_attribute(Semantic::position).value();
     for (std::size_t i = 0; i < 4; ++i) {
         const ModelNode node = cooked.model().node(i);
-        const auto corner = [&](std::size_t k) { return transformed(node.to_model, at[k]); };
+        const auto corner = [&](std::uint32_t k) {
+            return transformed(node.to_model, mesh.value(position, mesh.index(k)));
+        };
         const Float3 front = node.mirrored ? face_normal(corner(0), corner(2), corner(1))
                                            : face_normal(corner(0), corner(1), corner(2));
         EXPECT_EQ(front, transformed(node.to_model, {0, 0, 1, 0})) << i;
@@ -344,8 +234,8 @@ TEST(Summaries, SayWhatWasCooked) {
         return write_json(must(describe(cooked.outputs.at(fragment).payload)));
     };
     EXPECT_TRUE(mentions(summary(describe_model, ""),
-                         R"("triangles":1,"skins":0,"animations":0,"nodes":2,"meshes":1)"));
-    EXPECT_TRUE(mentions(summary(describe_mesh, "mesh/0"), R"("uv0":"float2")"));
+                         R"("triangles":1,"dropped_triangles":0,"skins":0,"animations":0,"nodes":2)"));
+    EXPECT_TRUE(mentions(summary(describe_mesh, "mesh/0"), R"("uv0")"));
     EXPECT_TRUE(mentions(summary(describe_material_instance, "material/Hull"),
                          R"("emissive":[0.1,0.0,1.0])"));
     EXPECT_TRUE(mentions(summary(describe_material_instance, "material/Hull"), "#texture/Glow"));

@@ -9,12 +9,17 @@ namespace galley {
 
 Result<DataNode> describe_model(Bytes payload) {
     GALLEY_LET(const ModelView model, ModelView::open(payload));
-    // The format holds neither skins nor animations.
+    std::uint64_t dropped = 0;
+    for (std::size_t i = 0; i < model.mesh_count(); ++i) dropped += model.mesh(i).dropped_triangles;
     return DataNode::object({{"triangles", model.triangle_count()},
-                             {"skins", 0},
-                             {"animations", 0},
-                             {"nodes", model.node_count()},
+                             {"dropped_triangles", dropped},
+                             {"skins", model.skeleton_count()},
+                             {"animations", model.animation_count()},
+                             {"nodes", model.total_node_count()},
                              {"meshes", model.mesh_count()},
+                             {"scenes", model.scene_count()},
+                             {"cameras", model.camera_count()},
+                             {"lights", model.light_count()},
                              {"bounds", node_of(model.bounds())}});
 }
 

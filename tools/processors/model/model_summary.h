@@ -7,8 +7,8 @@
 
 namespace galley {
 
-/// `triangles` (each mesh once), `skins` and `animations` (those that were cooked), `nodes`,
-/// `meshes` and `bounds`.
+/// `triangles` (each mesh once), `dropped_triangles` (the degenerate ones besides), the numbers of
+/// `skins`, `animations`, `nodes`, `meshes`, `scenes`, `cameras` and `lights`, and `bounds`.
 [[nodiscard]] Result<DataNode> describe_model(Bytes payload);
 
 } // namespace galley
