@@ -94,6 +94,27 @@ class Scenes(ProjectTest):
             if each["severity"] == "error"
         }
 
+    def test_a_model_is_placed_like_a_prefab(self) -> None:
+        ferry = (HARBOR / "Boats/Ferry.glb").read_bytes()
+        level = """<Level><GameObject prefab="props/Ferry.glb">
+          <Component type="Transform" position="5,0,0"/>
+          <Override target="Funnel" isActive="false"/>
+        </GameObject></Level>"""
+        self.project.write({"props/Ferry.glb": ferry, "bay.level": level})
+        self.project.cook("--strict")
+        nodes = self.project.run("inspect", "props/Ferry.glb")["nodes"]
+        self.assertEqual(self.project.run("inspect", "bay.level")["entities"], 1 + nodes)
+        assets = self.project.assets()
+        meshes = [f"assets:/Game/{name}" for name in assets if "Ferry#mesh/" in name]
+        self.assertEqual(assets["bay"]["dependencies"], meshes)
+        top = ElementTree.fromstring(self.export("bay.level", "level")).find("GameObject")
+        self.assertEqual(top.get("name"), "Ferry")
+        self.assertEqual(top.find("Component").get("position"), "5,0,0")
+        self.assertEqual(top.find(".//GameObject[@name='Funnel']").get("isActive"), "false")
+
+        self.project.write({"props/Ferry.glb": ferry.replace(b'"Funnel"', b'"Funnil"')})
+        self.assertIn("did you mean 'Funnil'?", self.errors()["bay.level"][2])
+
     def test_a_level_is_flat_and_stages_what_it_needs(self) -> None:
         self.project.cook("--strict")
         self.assertEqual(self.project.run("inspect", "levels/dock.level")["entities"], 2)
@@ -199,7 +220,7 @@ class Scenes(ProjectTest):
             "typed": ('<Component type="Mesh" path="sky.png"/>', 30, "T2D"),
             "attribute": ('<Children><GameObject nmae="a"/></Children>', 23, "mean 'name'?"),
             "absent": ('<Children><GameObject prefab="props/bouy.prefab"/></Children>', 31, "buoy"),
-            "model": ('<Children><GameObject prefab="props/crate.glb"/></Children>', 31, "Mesh"),
+            "image": ('<Children><GameObject prefab="sky.png"/></Children>', 31, "no prefab"),
             "loop": ('<Children><GameObject prefab="loop.prefab"/></Children>', 31, "each other"),
             "element": ('<Componet type="Light"/>', 1, "mean 'Component'?"),
             "syntax": ("<Children></Childre>", 11, "Children"),

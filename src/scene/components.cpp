@@ -23,6 +23,17 @@ void describe(StructType<MeshInstance>& type) {
                "Replaces all of the model's materials. Empty keeps them.");
 }
 
+void describe(StructType<MeshNode>& type) {
+    type.name("MeshNode")
+        .field("mesh", &MeshNode::mesh, "The mesh to draw.")
+        .field("material", &MeshNode::material,
+               "Replaces all of the mesh's materials. Empty keeps them.")
+        .field("skeleton", &MeshNode::skeleton, "Of a skinned mesh.")
+        .field("joints", &MeshNode::joints, "The object that moves each of the skeleton's joints.")
+        .field("morphWeights", &MeshNode::morph_weights,
+               "One for each of the mesh's morph targets.");
+}
+
 void describe(EnumType<LightKind>& type) {
     type.name("LightKind")
         .value("directional", LightKind::directional, "Parallel rays along -Z, as from the sun.")
@@ -133,8 +144,9 @@ std::optional<std::string_view> AttributeSets::find(std::string_view set,
 
 Result<void> add_builtin_components(TypeRegistry& types) {
     for (const TypeInfo* type :
-         {&type_of<Transform>(), &type_of<MeshInstance>(), &type_of<Light>(), &type_of<Camera>(),
-          &type_of<RigidBody>(), &type_of<AttributeSets>(), &type_of<Environment>()}) {
+         {&type_of<Transform>(), &type_of<MeshInstance>(), &type_of<MeshNode>(), &type_of<Light>(),
+          &type_of<Camera>(), &type_of<RigidBody>(), &type_of<AttributeSets>(),
+          &type_of<Environment>()}) {
         GALLEY_TRY(types.add(*type));
     }
     return {};

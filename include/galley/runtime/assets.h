@@ -2,12 +2,17 @@
 
 #pragma once
 
+#include <galley/formats/animation.h>
 #include <galley/formats/atlas.h>
+#include <galley/formats/audio.h>
 #include <galley/formats/data.h>
+#include <galley/formats/font.h>
 #include <galley/formats/material_instance.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
 #include <galley/formats/scene.h>
+#include <galley/formats/shader.h>
+#include <galley/formats/skeleton.h>
 #include <galley/formats/texture.h>
 
 namespace galley {
@@ -20,8 +25,18 @@ using Atlas = AtlasView;
 using Mesh = MeshView;
 /// `MDL`.
 using Model = ModelView;
+/// `SKL`.
+using Skeleton = SkeletonView;
+/// `ANM`.
+using Animation = AnimationView;
+/// `SHD`.
+using Shader = ShaderView;
 /// `MIN`.
 using MaterialInstance = MaterialInstanceView;
+/// `AUD`.
+using Sound = SoundView;
+/// `FNT`.
+using Font = FontView;
 /// `LVL`.
 using Level = LevelView;
 /// `PFB`.

@@ -20,6 +20,18 @@ struct MeshInstance {
 };
 void describe(StructType<MeshInstance>& type);
 
+/// "MeshNode": draws one mesh. The nodes of a model that is placed like a prefab have these.
+struct MeshNode {
+    AssetRef<Mesh, EdgeKind::client_only> mesh = {};
+    AssetRef<MaterialInstance, EdgeKind::client_only> material = {}; ///< replaces the mesh's own
+    AssetRef<Skeleton, EdgeKind::client_only> skeleton = {};
+    std::vector<Entity> joints = {}; ///< for each of the skeleton's; they alone place the mesh
+    std::vector<float> morph_weights = {};
+
+    friend bool operator==(const MeshNode&, const MeshNode&) = default;
+};
+void describe(StructType<MeshNode>& type);
+
 /// The shape of a light.
 enum class LightKind : std::uint8_t { directional, point, spot };
 void describe(EnumType<LightKind>& type);

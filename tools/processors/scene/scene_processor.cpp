@@ -13,6 +13,7 @@
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
+#include <galley/scene/model_prefab.h>
 
 #include <map>
 #include <set>
@@ -57,7 +58,10 @@ public:
     [[nodiscard]] Result<void> refer_to_rest(std::span<const RecordAsset> assets);
 
 private:
+    Result<Bytes> prefab_payload(const DataNode& text);
+
     Context& context_;
+    std::vector<Buffer> models_; ///< as prefabs
     std::map<std::string, const TypeInfo*, std::less<>> types_;
     std::map<std::pair<const TypeInfo*, std::string>, std::string> addresses_;
     std::set<RecordAsset> referred_;            ///< they point into `addresses_`
@@ -74,16 +78,31 @@ Result<std::string> CookSources::asset(const TypeInfo& reference, const DataNode
     return address;
 }
 
+/// The prefab that `text` names, or the one that stands for the model that it names.
+Result<Bytes> CookSources::prefab_payload(const DataNode& text) {
+    const Reference target = find_reference(context_, *text.as_string(), text.position());
+    GALLEY_LET(const Bytes payload, context_.require(target));
+    const Result<ModelView> model = ModelView::open(payload);
+    if (!model) return payload;
+
+    const auto find_skeleton = [&](std::string_view address) -> Result<SkeletonView> {
+        GALLEY_LET(const Bytes bytes, context_.require(split_reference(address, text.position())));
+        return SkeletonView::open(bytes);
+    };
+    std::string_view name = std::string_view(target.path).substr(target.path.rfind('/') + 1);
+    if (!target.path.starts_with(AssetUri::scheme)) name = name.substr(0, name.rfind('.'));
+    GALLEY_LET(models_.emplace_back(), prefab_of(*model, name, find_skeleton));
+    return Bytes(models_.back());
+}
+
 Result<PrefabView> CookSources::prefab(const DataNode& text) {
-    GALLEY_LET(const Bytes payload,
-               context_.require(find_reference(context_, *text.as_string(), text.position())));
+    GALLEY_LET(const Bytes payload, prefab_payload(text));
     Result<PrefabView> view = PrefabView::open(payload);
     if (!view) {
         const bool is_level = view.error().code == ErrorCode::wrong_type;
         return Error{ErrorCode::wrong_type,
                      concat('\'', *text.as_string(), "' is ", is_level ? "a level, and " : "",
-                            "no prefab",
-                            is_level ? "" : "\nto place a model, give the object a Mesh component"),
+                            "no prefab or model"),
                      text.position()};
     }
     for (const RecordAsset& asset : view->assets()) inherited_.emplace(asset, text.position());
