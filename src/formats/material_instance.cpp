@@ -1,8 +1,9 @@
 #include <galley/formats/material_instance.h>
 
-#include "formats/records.h"
+#include "formats/material_records.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace galley {
 namespace {
@@ -43,6 +44,9 @@ struct Records {
     HeadRecord head;
     ParameterRecord parameter;
     SlotRecord slot;
+    TextRun material;
+    StateRecord state;
+    FlagRecord flag;
 };
 
 void describe(StructType<HeadRecord>& type) {
@@ -73,7 +77,10 @@ void describe(StructType<SlotRecord>& type) {
 void describe(StructType<Records>& type) {
     type.field("MATL", &Records::head, {})
         .field("PARM", &Records::parameter, {})
-        .field("SLOT", &Records::slot, {});
+        .field("SLOT", &Records::slot, {})
+        .field("BASE", &Records::material, {})
+        .field("STAT", &Records::state, {})
+        .field("FLAG", &Records::flag, {});
 }
 
 template <class Enum>
@@ -93,7 +100,34 @@ bool is_known(const Sampler& sampler) {
            sampler.wrap_v <= Wrap::clamp;
 }
 
+/// By their series: the result is cooked into buffers, and libm's last bit differs between CPUs.
+Float2 cosine_and_sine(float angle) {
+    const double x = std::remainder(double{angle}, 2 * std::numbers::pi);
+    double cosine = 1;
+    double sine = 1;
+    for (int n = 30; n > 0; n -= 2) {
+        cosine = 1 - cosine * x * x / ((n - 1) * n);
+        sine = 1 - sine * x * x / (n * (n + 1));
+    }
+    return {static_cast<float>(cosine), static_cast<float>(sine * x)};
+}
+
 } // namespace
+
+AlphaMode alpha_mode_of(Blend blend) {
+    if (blend == Blend::opaque) return AlphaMode::opaque;
+    return blend == Blend::mask ? AlphaMode::mask : AlphaMode::blend;
+}
+
+RenderState with_plain_state(RenderState state, AlphaMode alpha_mode, bool double_sided) {
+    if (state.blend == Blend::opaque && alpha_mode == AlphaMode::mask) state.blend = Blend::mask;
+    if (state.blend == Blend::opaque && alpha_mode == AlphaMode::blend) {
+        state.blend = Blend::alpha;
+        state.depth_write = false;
+    }
+    if (state.cull == Cull::back && double_sided) state.cull = Cull::none;
+    return state;
+}
 
 std::string_view name_of(AlphaMode mode) {
     constexpr std::string_view names[] = {"opaque", "mask", "blend"};
@@ -111,8 +145,7 @@ std::string_view name_of(Wrap wrap) {
 
 std::array<Float3, 2> UvTransform::rows() const {
     // v runs down, so a counter-clockwise turn takes u towards -v.
-    const float cosine = std::cos(rotation);
-    const float sine = std::sin(rotation);
+    const auto [cosine, sine] = cosine_and_sine(rotation);
     return {{{cosine * scale[0], sine * scale[1], offset[0]},
              {-sine * scale[0], cosine * scale[1], offset[1]}}};
 }
@@ -131,6 +164,16 @@ Result<MaterialInstanceView> MaterialInstanceView::open(Bytes payload) {
     GALLEY_LET(view.slots_, chunk_of<SlotRecord>(chunks, "SLOT"));
     GALLEY_LET(view.text_, chunk_of<char>(chunks, "TEXT"));
     GALLEY_TRY(view.check());
+    if (!chunks.find("BASE")) {
+        view.state_ = with_plain_state({}, view.alpha_mode_, view.double_sided_);
+        return view;
+    }
+    GALLEY_LET(const auto material, head_of<TextRun>(chunks, "BASE", "material"));
+    if (!material.within(view.text_)) return damaged("material", "its base is malformed");
+    view.material_ = material.in(view.text_);
+    GALLEY_LET(view.state_, read_state(chunks));
+    GALLEY_LET(view.flags_, read_flags(chunks, view.text_));
+    GALLEY_LET(view.buffer_, chunk_of<std::uint8_t>(chunks, "BUFF"));
     return view;
 }
 
@@ -150,6 +193,24 @@ Result<void> MaterialInstanceView::check() const {
         }
     }
     return {};
+}
+
+std::size_t MaterialInstanceView::flag_count() const {
+    return flags_.size() / sizeof(FlagRecord);
+}
+
+MaterialFlag MaterialInstanceView::flag(std::size_t index) const {
+    return flag_at(flags_, text_, index);
+}
+
+ShaderVariant MaterialInstanceView::variant_of(const ShaderView& shader) const {
+    ShaderVariant variant;
+    for (std::size_t i = 0; i < flag_count(); ++i) {
+        const auto [name, value] = flag(i);
+        const auto choice = value == "true" ? shader.flag(name) : shader.value(name, value);
+        variant = variant | choice.value_or(ShaderVariant());
+    }
+    return variant;
 }
 
 std::size_t MaterialInstanceView::parameter_count() const {
@@ -206,10 +267,22 @@ Buffer write_material_instance(const MaterialInstanceContent& material) {
                        .mips = sampler.mips ? code_of(*sampler.mips) : no_mips,
                        .wrap = {code_of(sampler.wrap_u), code_of(sampler.wrap_v)}});
     }
-    const HeadRecord head = {code_of(material.alpha_mode), material.double_sided};
-    const Chunk chunks[] = {
-        {"MATL", bytes_of_record(head)}, {"PARM", parameters}, {"SLOT", slots}, {"TEXT", text}};
-    return write_chunks(chunks);
+    const bool is_plain = material.material.empty();
+    const HeadRecord head = {
+        code_of(is_plain ? material.alpha_mode : alpha_mode_of(material.state.blend)),
+        is_plain ? material.double_sided : material.state.cull == Cull::none};
+    const TextRun base = TextRun::append(text, material.material);
+    const StateRecord state = record_of(material.state);
+    const Buffer flags = write_flags(material.flags, text);
+    const Chunk chunks[] = {{"MATL", bytes_of_record(head)},
+                            {"PARM", parameters},
+                            {"SLOT", slots},
+                            {"TEXT", text},
+                            {"BASE", bytes_of_record(base)},
+                            {"STAT", bytes_of_record(state)},
+                            {"FLAG", flags},
+                            {"BUFF", material.buffer}};
+    return write_chunks(std::span(chunks).first(is_plain ? 4 : std::size(chunks)));
 }
 
 } // namespace galley

@@ -1,13 +1,68 @@
 #include "processors/material/material_processor.h"
 
+#include "processors/data/references.h"
+#include "processors/data/written_paths.h"
+#include "processors/material/instance_draft.h"
+#include "processors/material/material_cook.h"
+#include "processors/material/parameter_buffer.h"
+
 namespace galley {
 
+extern const std::string_view material_code_hash;
+
+namespace {
+
+Result<void> process_material(Context& context) {
+    GALLEY_LET(const DataNode root, read_material_document(context.source(), context.limits()));
+    GALLEY_TRY(check_keys(root, MaterialDocument::material));
+    GALLEY_LET(const auto paths, bases_of(root, MaterialDocument::material));
+    std::vector<MaterialShader> shaders;
+    for (const DataNode& path : paths) {
+        const Reference shader = find_reference(context, *path.as_string(), path.position());
+        GALLEY_LET(const Bytes index, require_shader(context, shader));
+        shaders.push_back({shader, index});
+    }
+    return cook_material(context, root, shaders);
+}
+
+Result<void> process_instance(Context& context) {
+    GALLEY_LET(const DataNode root, read_material_document(context.source(), context.limits()));
+    GALLEY_TRY(check_keys(root, MaterialDocument::instance));
+    GALLEY_LET(const auto paths, bases_of(root, MaterialDocument::instance));
+    const Reference parent = find_reference(context, *paths[0].as_string(), paths[0].position());
+    GALLEY_LET(InstanceDraft draft, draft_from(context, parent));
+
+    GALLEY_LET(const RenderState state, read_state(root, draft.state));
+    GALLEY_TRY(set_variant(context, state, members_of(root, "flags"), draft));
+    for (const DataNode::Member& entry : members_of(root, "parameters"))
+        GALLEY_TRY(assign_parameter(draft.material, entry, draft.buffer));
+    GALLEY_TRY(set_textures(context, root, MaterialDocument::instance, draft));
+    GALLEY_LET(Buffer payload, finish(context, std::move(draft)));
+    context.emit("", MaterialInstanceView::type().code, std::move(payload));
+    return {};
+}
+
+Handler handler_for(std::string_view name, std::string_view extension,
+                    Result<void> (*process)(Context& context)) {
+    return {.name = name,
+            .code_hash = material_code_hash,
+            .libraries = std::string(document_libraries()),
+            .extensions = {extension},
+            .types = {MaterialView::type(), MaterialInstanceView::type()},
+            .is_foreign = is_foreign_material,
+            .process = process,
+            .list_paths = list_material_paths,
+            .spell_path = spell_reference};
+}
+
+} // namespace
+
 Handler material_handler() {
-    return {.name = "material"};
+    return handler_for("material", "mat", process_material);
 }
 
 Handler material_instance_handler() {
-    return {.name = "material_instance"};
+    return handler_for("material_instance", "matinst", process_instance);
 }
 
 } // namespace galley

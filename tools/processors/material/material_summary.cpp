@@ -1,7 +1,10 @@
 #include "processors/material/material_summary.h"
 
+#include "processors/material/parameter_buffer.h"
+
 #include <galley/data/type.h>
-#include <galley/formats/material_instance.h>
+
+#include <cmath>
 
 namespace galley {
 namespace {
@@ -30,26 +33,76 @@ DataNode node_of(const TextureSlot& slot) {
     return node;
 }
 
+DataNode node_of(const RenderState& state) {
+    return DataNode::object({{"blend", name_of(state.blend)},
+                             {"cull", name_of(state.cull)},
+                             {"depth_test", name_of(state.depth_test)},
+                             {"depth_write", state.depth_write},
+                             {"depth_bias", to_node(state.depth_bias)}});
+}
+
+DataNode node_of(MaterialBinding place) {
+    return DataNode::object({{"set", place.set}, {"binding", place.binding}});
+}
+
+DataNode node_of(const ParameterLayout& parameter) {
+    DataNode node =
+        DataNode::object({{"type", type_text(parameter)}, {"offset", parameter.offset}});
+    if (parameter.is_color) node.set("color", true);
+    if (std::isfinite(parameter.min)) node.set("min", to_node(parameter.min));
+    if (std::isfinite(parameter.max)) node.set("max", to_node(parameter.max));
+    return node;
+}
+
+DataNode node_of(const SlotLayout& slot) {
+    DataNode node = node_of(slot.texture);
+    node.set("dimension", name_of(slot.dimension));
+    if (!slot.role.empty()) node.set("role", slot.role);
+    if (slot.sampler) node.set("sampler", node_of(*slot.sampler));
+    if (slot.uv_offset) node.set("uv_offset", *slot.uv_offset);
+    return node;
+}
+
+/// Adds what a material and an instance both have, each in its own way.
+template <class View>
+DataNode with_contents(DataNode node, const View& view, bool has_shader) {
+    if (has_shader) {
+        node.set("state", node_of(view.state()));
+        DataNode& flags = node.set("flags", DataNode::object());
+        for (std::size_t i = 0; i < view.flag_count(); ++i) {
+            const auto [name, value] = view.flag(i);
+            const bool is_flag = value == "true" || value == "false";
+            flags.set(std::string(name), is_flag ? DataNode(value == "true") : DataNode(value));
+        }
+    }
+    DataNode& parameters = node.set("parameters", DataNode::object());
+    for (std::size_t i = 0; i < view.parameter_count(); ++i)
+        parameters.set(std::string(view.parameter(i).name), node_of(view.parameter(i)));
+    DataNode& textures = node.set("textures", DataNode::object());
+    for (std::size_t i = 0; i < view.slot_count(); ++i)
+        textures.set(std::string(view.slot(i).name), node_of(view.slot(i)));
+    return node;
+}
+
 } // namespace
 
-Result<DataNode> describe_material(Bytes /*payload*/) {
-    return DataNode::object();
+Result<DataNode> describe_material(Bytes payload) {
+    GALLEY_LET(const MaterialView material, MaterialView::open(payload));
+    DataNode node = DataNode::object();
+    DataNode& shaders = node.set("shaders", DataNode::array());
+    for (std::size_t i = 0; i < material.shader_count(); ++i) shaders.push_back(material.shader(i));
+    if (material.buffer_size() != 0)
+        node.set("buffer", node_of(material.buffer_binding())).set("size", material.buffer_size());
+    return with_contents(std::move(node), material, true);
 }
 
 Result<DataNode> describe_material_instance(Bytes payload) {
-    GALLEY_LET(const MaterialInstanceView material, MaterialInstanceView::open(payload));
-    DataNode parameters = DataNode::object();
-    for (std::size_t i = 0; i < material.parameter_count(); ++i) {
-        parameters.set(std::string(material.parameter(i).name), node_of(material.parameter(i)));
-    }
-    DataNode textures = DataNode::object();
-    for (std::size_t i = 0; i < material.slot_count(); ++i) {
-        textures.set(std::string(material.slot(i).name), node_of(material.slot(i)));
-    }
-    return DataNode::object({{"alpha_mode", name_of(material.alpha_mode())},
-                             {"double_sided", material.double_sided()},
-                             {"parameters", parameters},
-                             {"textures", textures}});
+    GALLEY_LET(const MaterialInstanceView instance, MaterialInstanceView::open(payload));
+    const bool has_shader = !instance.material().empty();
+    DataNode node = DataNode::object({{"alpha_mode", name_of(instance.alpha_mode())},
+                                      {"double_sided", instance.double_sided()}});
+    if (has_shader) node.set("material", instance.material());
+    return with_contents(std::move(node), instance, has_shader);
 }
 
 } // namespace galley

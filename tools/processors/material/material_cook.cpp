@@ -1,0 +1,277 @@
+#include "processors/material/material_cook.h"
+
+#include "processors/material/instance_draft.h"
+#include "processors/material/parameter_buffer.h"
+#include "processors/material/shader_resources.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <deque>
+
+namespace galley {
+namespace {
+
+/// Where a description's parameters and slots lie in its shaders.
+struct Layout {
+    std::deque<std::string> texts; ///< that the views below point to
+    MaterialBinding buffer_binding;
+    std::uint32_t buffer_size = 0;
+    std::vector<ParameterLayout> parameters;
+    std::vector<SlotLayout> slots;
+    std::vector<DataNode::Member> values; ///< the parameters' entries, less their declarations
+};
+
+/// That of the slot's namesake in a model's plain description.
+std::string_view customary_role(std::string_view slot) {
+    if (slot == "base_color" || slot == "emissive") return "color";
+    if (slot == "metallic_roughness" || slot == "occlusion") return "data";
+    return slot == "normal" ? "normal" : "";
+}
+
+Result<void> declare_slots(const DataNode& description, const ShaderResources& resources,
+                           Layout& layout) {
+    for (const DataNode::Member& entry : members_of(description, "textures")) {
+        GALLEY_LET(const SlotDeclaration declaration, read_slot_declaration(entry));
+        GALLEY_LET(SlotLayout slot, resources.bind(entry, declaration));
+        const auto twin = std::ranges::find(layout.slots, slot.texture, &SlotLayout::texture);
+        if (twin != layout.slots.end()) {
+            return Error{ErrorCode::invalid,
+                         concat("the slots '", twin->name, "' and '", slot.name,
+                                "' have one binding in the shader"),
+                         entry.key_position};
+        }
+        slot.role = declaration.role.empty() ? customary_role(slot.name)
+                                             : layout.texts.emplace_back(declaration.role);
+        layout.slots.push_back(slot);
+    }
+    return {};
+}
+
+/// Adds a parameter for each vector of `member`, from its dimension `depth` inwards. Scalars of
+/// other sizes are left out, and stay zero.
+void add_parameters(const ShaderMember& member, std::size_t depth, const std::string& name,
+                    std::uint32_t offset, Layout& layout) {
+    if (depth < member.arrays.size()) {
+        const auto [count, stride] = member.arrays[depth];
+        for (std::uint32_t i = 0; i < count; ++i)
+            add_parameters(member, depth + 1, concat(name, '[', i, ']'), offset + i * stride,
+                           layout);
+        return;
+    }
+    for (const ShaderMember& inner : member.members)
+        add_parameters(inner, 0, concat(name, '.', inner.name), offset + inner.offset, layout);
+    const ShaderType& type = member.type;
+    ParameterLayout parameter = {.name = {}, .components = type.components};
+    switch (type.scalar) {
+    case ShaderScalar::float32: break;
+    case ShaderScalar::int32: parameter.type = ParameterType::int32; break;
+    case ShaderScalar::uint32: parameter.type = ParameterType::uint32; break;
+    default: return;
+    }
+    for (std::uint32_t i = 0; i < type.vectors; ++i) {
+        parameter.name =
+            layout.texts.emplace_back(type.vectors == 1 ? name : concat(name, '[', i, ']'));
+        parameter.offset = offset + i * type.vector_stride;
+        layout.parameters.push_back(parameter);
+    }
+}
+
+/// The slot whose coordinates `member` holds, or null.
+SlotLayout* slot_with_rows_in(const ShaderMember& member, Layout& layout) {
+    if (member.type != ShaderType{.components = 4} ||
+        member.arrays != std::vector<ShaderArray>{{2, sizeof(Float4)}}) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find_if(layout.slots, [&](const SlotLayout& slot) {
+        return member.name == concat(slot.name, "_uv");
+    });
+    return found != layout.slots.end() ? &*found : nullptr;
+}
+
+Result<void> lay_out_buffer(const ShaderBinding& buffer, Position position, Layout& layout) {
+    if (buffer.block.size > MaterialView::max_buffer_size) {
+        return Error{ErrorCode::limit,
+                     concat("the shader's buffer '", buffer.name, "' has ", buffer.block.size,
+                            " bytes, and a material fills ", MaterialView::max_buffer_size,
+                            " at most"),
+                     position};
+    }
+    layout.buffer_binding = {buffer.set, buffer.binding};
+    layout.buffer_size = (buffer.block.size + 15) / 16 * 16;
+    for (const ShaderMember& member : buffer.block.members) {
+        if (SlotLayout* slot = slot_with_rows_in(member, layout)) {
+            slot->uv_offset = member.offset;
+        } else {
+            add_parameters(member, 0, std::string(parameter_name(member)), member.offset, layout);
+        }
+    }
+    return {};
+}
+
+/// `word` is a type of HLSL, or "color". Reflection knows neither colours nor booleans.
+bool take_type(std::string_view word, ParameterLayout& parameter) {
+    if (word.starts_with("bool") && parameter.type == ParameterType::uint32) {
+        const ParameterLayout boolean = {{}, ParameterType::boolean, parameter.components};
+        if (word == type_text(boolean)) parameter.type = boolean.type;
+    }
+    if (word != "color") return word == type_text(parameter);
+    parameter.is_color = parameter.type == ParameterType::float32 && parameter.components >= 3;
+    return parameter.is_color;
+}
+
+Result<void> declare_parameter(const DataNode::Member& entry, Layout& layout) {
+    const auto& [name, node, position] = entry;
+    const auto is_below = [&](const ParameterLayout& part) { return is_part_of(part.name, name); };
+    const auto first = std::ranges::find_if(layout.parameters, is_below);
+    const std::span parts(first, std::find_if_not(first, layout.parameters.end(), is_below));
+    if (parts.empty() && name.find_first_of("[.") == name.npos) {
+        return Error{ErrorCode::invalid,
+                     concat('\'', name,
+                            "' takes no value: it is a slot's UV transform, or its "
+                            "scalars do not have 32 bits"),
+                     position};
+    }
+    if (node.is_object() && !parts.empty() && parts[0].name.starts_with(concat(name, '.'))) {
+        for (const auto& [key, value, key_position] : node.members())
+            GALLEY_TRY(declare_parameter({concat(name, '.', key), value, key_position}, layout));
+        return {};
+    }
+    ParameterDeclaration declared;
+    if (node.is_object() && !parts.empty()) {
+        GALLEY_LET(declared, read_parameter_declaration(node, name));
+    }
+    const DataNode* value = node.is_object() && !parts.empty() ? node.find("value") : &node;
+    if (value == nullptr)
+        return Error{ErrorCode::invalid, concat('\'', name, "' needs a key 'value'"), position};
+    layout.values.push_back({name, *value, position});
+
+    for (ParameterLayout& part : parts) {
+        part.min = declared.min.value_or(part.min);
+        part.max = declared.max.value_or(part.max);
+        if (declared.type.empty()) {
+            take_type(value->as_string() ? "color" : value->as_boolean() ? "bool" : "", part);
+        } else if (!take_type(declared.type, part)) {
+            return Error{ErrorCode::wrong_type,
+                         concat("the shader declares '", part.name, "' as ", type_text(part),
+                                ", not as ", declared.type),
+                         node.find("type")->position()};
+        }
+    }
+    return {};
+}
+
+bool is_padding(std::string_view name) {
+    const std::string word = ascii_lower(name.substr(0, name.find_first_of("[.0123456789")));
+    return word.starts_with('_') || word == "pad" || word.starts_with("padding") ||
+           word == "unused";
+}
+
+void warn_of(Context& context, Position position, std::string_view fault,
+             std::vector<std::string_view> names, std::string_view help) {
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    std::string list;
+    for (const std::string_view name : names) list += concat(list.empty() ? "" : ", ", name);
+    if (list.empty()) return;
+    context.report({.severity = Severity::warning,
+                    .position = position,
+                    .message = concat(fault, list),
+                    .help = std::string(help)});
+}
+
+/// Takes padding out of the parameters, and warns of what else the description leaves out.
+void settle_the_rest(Context& context, const ShaderResources& resources, Position position,
+                     Layout& layout) {
+    std::vector<std::string_view> unset;
+    std::erase_if(layout.parameters, [&](const ParameterLayout& part) {
+        const auto gives = [&](const DataNode::Member& value) {
+            return is_part_of(part.name, value.key);
+        };
+        if (std::ranges::any_of(layout.values, gives)) return false;
+        if (is_padding(part.name)) return true;
+        unset.push_back(part.name.substr(0, part.name.find('[')));
+        return false;
+    });
+    warn_of(context, position, "these parameters of the shader get no value, and are zero: ", unset,
+            "give them values under [parameters]");
+    warn_of(context, position,
+            "these textures of the shader have no slot: ", resources.unbound(layout.slots),
+            "name them under [textures]");
+}
+
+Result<void> lay_out(const DataNode& description, const ShaderResources& resources,
+                     Position position, Layout& layout) {
+    GALLEY_TRY(declare_slots(description, resources, layout));
+    GALLEY_LET(const ShaderBinding* buffer, resources.parameter_buffer(description));
+    if (buffer != nullptr) GALLEY_TRY(lay_out_buffer(*buffer, position, layout));
+    for (const DataNode::Member& entry : members_of(description, "parameters"))
+        GALLEY_TRY(declare_parameter(entry, layout));
+    return {};
+}
+
+Result<std::vector<ShaderView>> open_all(std::span<const MaterialShader> shaders) {
+    std::vector<ShaderView> views;
+    for (const auto& [reference, index] : shaders) {
+        GALLEY_LET(const ShaderView view, ShaderView::open(index));
+        for (std::uint8_t i = 0; i < shader_stage_count; ++i) {
+            const auto has_it = [&](const ShaderView& each) {
+                return each.has_stage(ShaderStage{i});
+            };
+            if (!has_it(view) || std::ranges::none_of(views, has_it)) continue;
+            return Error{ErrorCode::invalid,
+                         concat("an earlier shader of the list has a ", name_of(ShaderStage{i}),
+                                " stage too"),
+                         reference.position};
+        }
+        views.push_back(view);
+    }
+    return views;
+}
+
+/// Gives a copy of the payload.
+Result<Buffer> emit_material(Context& context, std::span<const MaterialShader> shaders,
+                             const RenderState& state, const FlagChoices& flags,
+                             const Layout& layout) {
+    std::vector<std::string> addresses;
+    for (const MaterialShader& shader : shaders) {
+        GALLEY_LET(const AssetUri address,
+                   context.refer(shader.reference, ShaderView::type().code, EdgeKind::client_only));
+        addresses.push_back(address.text());
+    }
+    const std::vector<std::string_view> views(addresses.begin(), addresses.end());
+    Buffer payload = write_material({views, state, flags_of(flags), layout.buffer_binding,
+                                     layout.buffer_size, layout.parameters, layout.slots});
+    context.emit("", MaterialView::type().code, payload);
+    return payload;
+}
+
+} // namespace
+
+Result<void> cook_material(Context& context, const DataNode& description,
+                           std::span<const MaterialShader> shaders) {
+    GALLEY_TRY(check_keys(description, MaterialDocument::material));
+    GALLEY_LET(const RenderState state, read_state(description, {}));
+    GALLEY_LET(const std::vector<ShaderView> views, open_all(shaders));
+    const Position position = shaders[0].reference.position;
+    FlagChoices flags;
+    GALLEY_TRY(choose_flags(views, members_of(description, "flags"), state.blend == Blend::mask,
+                            position, flags));
+
+    const ShaderResources resources(views);
+    Layout layout;
+    GALLEY_TRY(lay_out(description, resources, position, layout));
+    settle_the_rest(context, resources, position, layout);
+    GALLEY_LET(const Buffer payload, emit_material(context, shaders, state, flags, layout));
+
+    GALLEY_LET(const MaterialView material, MaterialView::open(payload));
+    InstanceDraft draft = {material, {}, state, flags, Buffer(layout.buffer_size, 0), {}};
+    for (const SlotLayout& slot : layout.slots) draft.slots.push_back({{slot.name, {}}});
+    for (const DataNode::Member& value : layout.values)
+        GALLEY_TRY(assign_parameter(material, value, draft.buffer));
+    GALLEY_TRY(set_textures(context, description, MaterialDocument::material, draft));
+    GALLEY_LET(Buffer instance, finish(context, std::move(draft)));
+    context.emit("instance", MaterialInstanceView::type().code, std::move(instance));
+    return {};
+}
+
+} // namespace galley
