@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace galley {
 namespace {
@@ -78,8 +79,8 @@ std::uint32_t part_count(Interpolation interpolation) {
     return interpolation == Interpolation::cubic ? 3 : 1;
 }
 
-std::uint32_t index_bits(std::size_t time_count) {
-    return time_count < 2 ? 0 : static_cast<std::uint32_t>(std::bit_width(time_count - 1));
+std::uint32_t index_bits(std::size_t key_count, std::size_t time_count) {
+    return key_count >= time_count ? 0 : static_cast<std::uint32_t>(std::bit_width(time_count - 1));
 }
 
 AnimationTrack track_of(const TrackRecord& record) {
@@ -93,15 +94,22 @@ KeyGrid grid_at(const std::uint8_t* data, std::size_t column) {
     return {load<float>(at), load<float>(at + sizeof(float)), at[2 * sizeof(float)]};
 }
 
+/// `component(i)` for each `i` below `width`, in order. A loop would store them one by one, and a
+/// CPU stalls when it then loads all four.
+Float4 gathered(std::uint32_t width, const auto& component) {
+    if (width == 1) return {component(0), 0, 0, 0};
+    return {component(0), component(1), component(2), width == 4 ? component(3) : 0};
+}
+
 /// The data of a track with several keys.
 class KeyTable {
 public:
     /// Reads the grids, which must be there.
     KeyTable(const AnimationTrack& track, const std::uint8_t* data, std::span<const float> times)
         : data_(data), times_(times), width_(width_of(track.property)),
-          parts_(part_count(track.interpolation)), index_bits_(index_bits(times.size())),
-          row_bits_(index_bits_),
-          is_unit_(track.property == TrackProperty::rotation && parts_ == 1) {
+          parts_(part_count(track.interpolation)),
+          index_bits_(index_bits(track.key_count, times.size())), row_bits_(index_bits_),
+          is_rotation_(track.property == TrackProperty::rotation) {
         for (std::size_t i = 0; i < columns(); ++i) row_bits_ += grid_at(data, i).bits;
     }
 
@@ -112,21 +120,22 @@ public:
     }
 
     [[nodiscard]] std::uint32_t time_index(std::uint64_t row) const {
-        return code_at(row * row_bits_, index_bits_);
+        return index_bits_ == 0 ? static_cast<std::uint32_t>(row)
+                                : code_at(row * row_bits_, index_bits_);
     }
 
     [[nodiscard]] AnimationKey key(std::uint64_t row) const {
-        AnimationKey key = {.time = times_[time_index(row)]};
         std::uint64_t bit = row * row_bits_ + index_bits_;
-        for (std::size_t part = 0; part < parts_; ++part) {
-            for (std::size_t i = 0; i < width_; ++i) {
-                const KeyGrid grid = grid_at(data_, part * width_ + i);
-                (key.*key_parts[part])[i] = grid.number_of(code_at(bit, grid.bits));
-                bit += grid.bits;
-            }
-        }
-        if (is_unit_) key.value = unit_rotation(key.value);
-        return key;
+        std::size_t column = 0;
+        const auto next_part = [&] {
+            return gathered(width_, [&](std::size_t /*component*/) {
+                const KeyGrid grid = grid_at(data_, column++);
+                return grid.number_of(code_at(std::exchange(bit, bit + grid.bits), grid.bits));
+            });
+        };
+        const float time = times_[time_index(row)];
+        if (parts_ > 1) return {time, next_part(), next_part(), next_part()};
+        return {time, is_rotation_ ? unit_rotation(next_part()) : next_part()};
     }
 
 private:
@@ -138,14 +147,13 @@ private:
     const std::uint8_t* data_;
     std::span<const float> times_;
     std::uint32_t width_, parts_, index_bits_, row_bits_;
-    bool is_unit_;
+    bool is_rotation_;
 };
 
 Float4 lone_value(const AnimationTrack& track, const std::uint8_t* data) {
-    Float4 value = {};
-    for (std::size_t i = 0; i < width_of(track.property); ++i) {
-        value[i] = load<float>(data + i * sizeof(float));
-    }
+    const Float4 value = gathered(width_of(track.property), [&](std::size_t i) {
+        return load<float>(data + i * sizeof(float));
+    });
     return track.property == TrackProperty::rotation ? unit_rotation(value) : value;
 }
 
@@ -168,7 +176,8 @@ std::optional<std::uint64_t> checked_size(const TrackRecord& record, Bytes data,
         const std::uint8_t bits = grid_at(data.data(), i).bits;
         if (bits > KeyGrid::most_bits && bits != KeyGrid::whole_floats) return std::nullopt;
     }
-    if (!has(table.size(track.key_count))) return std::nullopt;
+    if (!has(table.size(track.key_count)) || track.key_count > times.size()) return std::nullopt;
+    if (track.key_count == times.size()) return table.size(track.key_count);
     for (std::uint32_t row = 1; row < track.key_count; ++row) {
         if (table.time_index(row) <= table.time_index(row - 1)) return std::nullopt;
     }
@@ -221,7 +230,8 @@ void append_table(Buffer& out, const TrackContent& track, std::span<const float>
     };
     for (const AnimationKey& key : track.keys) {
         const auto index = std::lower_bound(times.begin(), times.end(), key.time) - times.begin();
-        append(static_cast<std::uint64_t>(index), index_bits(times.size()));
+        const std::uint32_t bits = index_bits(track.keys.size(), times.size());
+        if (bits > 0) append(static_cast<std::uint64_t>(index), bits);
         for_each_column([&](const KeyGrid& grid, auto part, std::size_t component) {
             append(grid.code_of((key.*part)[component]), grid.bits);
         });
@@ -335,9 +345,12 @@ Float4 AnimationView::value(std::size_t track, ClipTime time) const {
     if (kind.key_count == 1) return lone_value(kind, data);
 
     const KeyTable table(kind, data, times_);
-    const std::uint32_t next = count_passing(kind.key_count, [&](std::uint32_t row) {
+    const auto is_passed = [&](std::uint32_t row) {
         return table.time_index(row) < time.times_passed;
-    });
+    };
+    const std::uint32_t next = kind.key_count == times_.size()
+                                   ? time.times_passed
+                                   : count_passing(kind.key_count, is_passed);
     if (next > 0 && next < kind.key_count) {
         return value_between(kind, table.key(next - 1), table.key(next), time.seconds);
     }

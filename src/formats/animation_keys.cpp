@@ -50,12 +50,7 @@ std::string_view name_of(Interpolation interpolation) {
     return names[static_cast<std::size_t>(interpolation)];
 }
 
-std::uint32_t width_of(TrackProperty property) {
-    if (property == TrackProperty::weight) return 1;
-    return property == TrackProperty::rotation ? 4 : 3;
-}
-
-Float4 unit_rotation(const Float4& rotation) {
+Float4 unit_rotation(Float4 rotation) {
     double squared = 0;
     for (const double component : rotation) squared += component * component;
     if (!(squared > 0)) return Transform().rotation;
@@ -98,11 +93,6 @@ std::uint32_t KeyGrid::code_of(float number) const {
     if (!(step > 0)) return 0;
     const double last = (1U << bits) - 1;
     return static_cast<std::uint32_t>(std::clamp((double{number} - low) / step + 0.5, 0.0, last));
-}
-
-float KeyGrid::number_of(std::uint32_t code) const {
-    if (bits == whole_floats) return std::bit_cast<float>(code);
-    return low + static_cast<float>(code) * step;
 }
 
 } // namespace galley

@@ -20,7 +20,8 @@ void expect_near(const std::array<float, Size>& found, const std::array<float, S
 
 /// An arm that slides along x and turns about z, a hand that swells, and a face with two weights.
 Buffer sample_clip() {
-    const AnimationKey slide[] = {{0, {0, 5, 0}}, {1, {2, 5, 0}}, {2, {3, 5, 0}}};
+    const AnimationKey slide[] = {
+        {0, {0, 5, 0}}, {0.5F, {1, 5, 0}}, {1, {2, 5, 0}}, {1.5F, {2, 5, 0}}, {2, {3, 5, 0}}};
     const AnimationKey turn[] = {{0, {0, 0, 0, 3}}, {2, {0, 0, 1, 0}}};
     const AnimationKey swell[] = {{1, {1, 1, 1}, {}, {4, 0, 0}}, {2, {2, 1, 1}, {-4, 0, 0}}};
     const AnimationKey blink[] = {{0.5F, {0.25F}}, {1.5F, {1}}};
@@ -62,12 +63,12 @@ TEST_F(Clip, GivesBackWhatWasWritten) {
     EXPECT_EQ(clip.find_target(5), std::nullopt);
     EXPECT_EQ(clip.find_target("face"), 2U);
     EXPECT_EQ(clip.track(4), (AnimationTrack{TrackProperty::weight, Interpolation::linear, 2, 1}));
-    EXPECT_EQ(clip.key(0, 2), (AnimationKey{2, {3, 5, 0}}));
+    EXPECT_EQ(clip.key(0, 4), (AnimationKey{2, {3, 5, 0}}));
     EXPECT_EQ(clip.key(2, 1), (AnimationKey{2, {2, 1, 1}, {-4, 0, 0}}));
 }
 
 TEST_F(Clip, InterpolatesEachKindOfTrack) {
-    expect_near(clip.value(0, clip.at(1.5)), {2.5F, 5, 0, 0});
+    expect_near(clip.value(0, clip.at(1.75)), {2.5F, 5, 0, 0});
     expect_near(clip.value(2, clip.at(0.5)), {1, 1, 1, 0});
     expect_near(clip.value(2, clip.at(1.5)), {2.5F, 1, 1, 0});
     EXPECT_EQ(clip.value(3, clip.at(0))[0], 0.25F);

@@ -15,9 +15,10 @@
 //   columns x { f32 low  f32 step  u8 bits }
 //   keys x { an index into TIME, in as few bits as its last one needs; a code for each column }
 //
-// Rows are packed without gaps, low bits first. Times are not quantized, since the error of that
-// would grow with speed, and a step would come early or late. Rotations are stored at any length:
-// a track that is scaled so that one component stays 1 spends no bits on it.
+// Rows are packed without gaps, low bits first, and have no index in a track with a key at every
+// time. Times are not quantized, since the error of that would grow with speed, and a step would
+// come early or late. Rotations are stored at any length: a track that is scaled so that one
+// component stays 1 spends no bits on it.
 
 #pragma once
 
@@ -25,6 +26,7 @@
 #include <galley/formats/asset_type.h>
 #include <galley/formats/geometry.h>
 
+#include <bit>
 #include <optional>
 
 namespace galley {
@@ -45,7 +47,10 @@ enum class Interpolation : std::uint8_t {
 [[nodiscard]] std::string_view name_of(Interpolation interpolation);
 
 /// The components in a value: 3, 4, 3 or 1. The rest of its `Float4` is zeros.
-[[nodiscard]] std::uint32_t width_of(TrackProperty property);
+[[nodiscard]] constexpr std::uint32_t width_of(TrackProperty property) {
+    if (property == TrackProperty::weight) return 1;
+    return property == TrackProperty::rotation ? 4 : 3;
+}
 
 /// A node that a clip moves.
 struct AnimationTarget {
@@ -87,7 +92,7 @@ struct AnimationKey {
                                              float time);
 
 /// `rotation` at unit length, as a view gives it; no rotation for all zeros.
-[[nodiscard]] Float4 unit_rotation(const Float4& rotation);
+[[nodiscard]] Float4 unit_rotation(Float4 rotation);
 
 /// What a clip states of itself.
 struct AnimationFacts {
@@ -168,7 +173,10 @@ struct KeyGrid {
     /// That of the nearest number that the grid has.
     [[nodiscard]] std::uint32_t code_of(float number) const;
     /// What a view reads for `code`.
-    [[nodiscard]] float number_of(std::uint32_t code) const;
+    [[nodiscard]] float number_of(std::uint32_t code) const {
+        if (bits == whole_floats) return std::bit_cast<float>(code);
+        return low + static_cast<float>(code) * step;
+    }
 };
 
 /// A track to be written. Someone else owns its keys.

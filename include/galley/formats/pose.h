@@ -22,7 +22,7 @@ class ModelView;
 /// In a binding: the target has no bone.
 inline constexpr std::uint32_t unbound = 0xFFFFFFFF;
 
-/// `pose` must have a place for each node.
+/// `pose` must have a place for each node of all scenes: `ModelView::total_node_count()`.
 void set_rest_pose(const ModelView& model, std::span<Transform> pose);
 /// `pose` must have a place for each bone.
 void set_rest_pose(const SkeletonView& skeleton, std::span<Transform> pose);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace galley {
 namespace {
@@ -132,10 +133,13 @@ std::vector<double> ClipBuilder::heaviest_chains(FunctionRef<double(std::size_t)
 void ClipBuilder::fit(JobSystem& jobs) {
     const std::vector<double> all = heaviest_chains([](std::size_t) { return 1.0; });
     std::vector<bool> moves(tracks_.size());
+    std::set<float> times;
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
         const double part = still_share * settings_.error / std::max(all[tracks_[i].node], 1.0);
         fitted_[i] = held_still(tracks_[i]);
         moves[i] = fitted_[i].error > tolerance_of(tracks_[i], part);
+        if (!moves[i]) continue;
+        for (const AnimationKey& key : tracks_[i].keys) times.insert(key.time);
     }
     const std::vector<double> moving =
         heaviest_chains([&](std::size_t i) { return moves[i] ? 1.0 : 0.0; });
@@ -144,7 +148,7 @@ void ClipBuilder::fit(JobSystem& jobs) {
             if (!moves[i]) continue;
             const double rivals = std::max(moving[tracks_[i].node], 1.0);
             const double part = (1 - still_share) * settings_.error / rivals;
-            fitted_[i] = fit_track(tracks_[i], tolerance_of(tracks_[i], part));
+            fitted_[i] = fit_track(tracks_[i], tolerance_of(tracks_[i], part), times.size());
         }
     });
 }

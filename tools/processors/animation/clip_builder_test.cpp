@@ -193,6 +193,22 @@ TEST(ClipBuilder, ALineTakesTwoKeysAndATrembleOne) {
     EXPECT_EQ(view.facts().source_keys, 200'000U);
 }
 
+TEST(ClipBuilder, NoiseKeepsEveryKeyAndNoIndex) {
+    Sample sample;
+    sample.add_node({});
+    ImportedChannel& noise =
+        sample.clip.channels.emplace_back(0, Property::morph_weights, Curve::linear, 1);
+    RandomRigs random(1);
+    for (int frame = 0; frame < 4000; ++frame) {
+        noise.times.push_back(static_cast<float>(frame));
+        noise.values.push_back(random.between(0, 1));
+    }
+    const Buffer payload = sample.cook({.weight_error = 0.003F});
+    EXPECT_LT(payload.size(), 4000 * (sizeof(float) + 1) + 400);
+    const AnimationView view = must(AnimationView::open(payload));
+    for (const float time : noise.times) ASSERT_LE(sample.errors(view, time + 0.1F).second, 0.003);
+}
+
 TEST(ClipBuilder, RoundingDoesNotReverseHalfATurn) {
     for (const float w : {-1e-7F, 0.0F, 1e-7F}) {
         Sample sample;

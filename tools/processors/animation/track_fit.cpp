@@ -11,6 +11,8 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 
 /// The share of a tolerance that rounding may take at worst. The rest is for dropping keys.
 constexpr double rounding_share = 0.4;
+/// The same where no key is dropped.
+constexpr double dense_rounding_share = 0.95;
 
 constexpr Float4 AnimationKey::* parts[] = {&AnimationKey::value, &AnimationKey::incoming,
                                             &AnimationKey::outgoing};
@@ -163,18 +165,28 @@ private:
     std::vector<AnimationKey> source_, rounded_;
 };
 
-/// `fitted` without the keys that it can spare. Its error is still a distance between values.
-FittedTrack thinned(const SourceTrack& track, FittedTrack fitted, double tolerance) {
+/// `fitted` without the keys that it can spare within `tolerance`, if there is one. Its error is
+/// still a distance between values.
+FittedTrack thinned(const SourceTrack& track, FittedTrack fitted, std::optional<double> tolerance) {
     const Comparison comparison(track, fitted);
     std::size_t kept = 1;
     for (std::size_t first = 0; first + 1 < fitted.keys.size();) {
-        const std::size_t last = comparison.reach(first, tolerance);
+        const std::size_t last = tolerance ? comparison.reach(first, *tolerance) : first + 1;
         fitted.error = std::max(fitted.error, comparison.error(first, last));
         fitted.keys[kept++] = fitted.keys[last];
         first = last;
     }
     fitted.keys.resize(kept);
     return fitted;
+}
+
+/// Of a key's row, without the index of its time.
+std::size_t bits_of(const FittedTrack& fitted) {
+    std::size_t bits = 0;
+    for (const auto& part : fitted.grids) {
+        for (const KeyGrid& grid : part) bits += grid.bits;
+    }
+    return bits;
 }
 
 } // namespace
@@ -189,17 +201,25 @@ FittedTrack held_still(const SourceTrack& track) {
     return fitted;
 }
 
-FittedTrack fit_track(const SourceTrack& track, double tolerance) {
+FittedTrack fit_track(const SourceTrack& track, double tolerance, std::size_t clip_times) {
     const double gain = gain_of(track);
     const double allowed = tolerance / gain;
+    FittedTrack best = thinned(track, rounded(track, rounding_share * allowed), allowed);
     // Near the precision of floats, a grid may miss by more than half its step.
-    for (const double rounding : {rounding_share * allowed, 0.0}) {
-        FittedTrack fitted = thinned(track, rounded(track, rounding), allowed);
-        if (fitted.error > allowed) continue;
-        if (fitted.error > 0) fitted.error *= gain;
-        return fitted;
+    if (best.error > allowed) best = thinned(track, rounded(track, 0), allowed);
+    if (best.error > allowed) best = {track.keys};
+
+    // With a key at every time of the clip, a track need not say which times it has.
+    if (track.keys.size() == clip_times) {
+        FittedTrack dense = rounded(track, dense_rounding_share * allowed);
+        const auto index_bits = static_cast<std::size_t>(std::bit_width(clip_times - 1));
+        if (clip_times * bits_of(dense) < best.keys.size() * (bits_of(best) + index_bits)) {
+            dense = thinned(track, std::move(dense), std::nullopt);
+            if (dense.error <= allowed) best = std::move(dense);
+        }
     }
-    return {track.keys};
+    if (best.error > 0) best.error *= gain;
+    return best;
 }
 
 } // namespace galley

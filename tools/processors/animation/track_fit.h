@@ -25,7 +25,9 @@ struct FittedTrack {
 /// `track` held at its first key, whatever the error of that.
 [[nodiscard]] FittedTrack held_still(const SourceTrack& track);
 
-/// `track` in few keys and bits, with an error of at most `tolerance`. It keeps both end keys.
-[[nodiscard]] FittedTrack fit_track(const SourceTrack& track, double tolerance);
+/// `track` in few bits, with an error of at most `tolerance`. It keeps both end keys. `clip_times`
+/// counts the distinct times of all moving tracks of its clip.
+[[nodiscard]] FittedTrack fit_track(const SourceTrack& track, double tolerance,
+                                    std::size_t clip_times);
 
 } // namespace galley
