@@ -1,0 +1,23 @@
+#pragma once
+
+#include "processors/model_export/glb_writer.h"
+#include "processors/model_export/model_export.h"
+
+namespace galley {
+
+/// A texture as a material reads it.
+struct UsedImage {
+    /// What the material takes the pixels for.
+    enum class Meaning : std::uint8_t { color, normal, data };
+
+    std::string address;
+    Meaning meaning = Meaning::color;
+
+    friend bool operator==(const UsedImage&, const UsedImage&) = default;
+};
+
+/// Adds each to `images`, in order, as a PNG file of its largest mip with straight alpha.
+[[nodiscard]] Result<void> export_images(GlbWriter& glb, std::span<const UsedImage> images,
+                                         PayloadAt payload_at, JobSystem& jobs, ToolRunner& tools);
+
+} // namespace galley
