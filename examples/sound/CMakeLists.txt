@@ -1,0 +1,5 @@
+if(TARGET galley_opus)
+    add_executable(sound_to_wav sound_to_wav.cpp)
+    galley_compile_options(sound_to_wav)
+    target_link_libraries(sound_to_wav PRIVATE galley::runtime galley::opus)
+endif()

@@ -1,0 +1,1 @@
+galley_layer(opus USES formats PRIVATE PkgConfig::opus)

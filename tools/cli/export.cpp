@@ -7,8 +7,11 @@
 #include "cook/queries/cooked_content.h"
 #include "os/disk.h"
 #include "os/path.h"
+#include "os/program.h"
+#include "processors/audio/audio_export.h"
 #include "processors/builtin/builtin.h"
 
+#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
@@ -37,6 +40,35 @@ Result<void> check_is_no_source(const Invocation& invocation, const std::string&
         ErrorCode::invalid,
         concat(file, " is a file of the project; name another, or replace it with --force")};
 }
+
+/// The programs in `PATH`, and the worker that lies beside this program, which decodes sounds.
+class ExportTools final : public ToolRunner {
+public:
+    explicit ExportTools(const Invocation& invocation)
+        : worker_(invocation.worker_program()), seconds_(invocation.project->limits.action_seconds),
+          others_(seconds_) {}
+
+    Result<Buffer> run_tool(const ToolCall& call) override {
+        if (call.program != sound_decoder_program) return others_.run_tool(call);
+        GALLEY_LET(const std::string folder, create_temporary_folder());
+        Result<Buffer> output = decode_in(folder, call);
+        GALLEY_TRY(remove_tree(folder));
+        return output;
+    }
+
+private:
+    [[nodiscard]] Result<Buffer> decode_in(const std::string& folder, const ToolCall& call) const {
+        const std::string input = join_path(folder, call.input_name);
+        const std::string output = join_path(folder, call.output_name);
+        GALLEY_TRY(replace_file(input, call.input));
+        GALLEY_TRY(run_program(worker_, {call.arguments.front(), input, output}, seconds_));
+        return read_file(output);
+    }
+
+    std::string worker_;
+    double seconds_;
+    ExternalTools others_;
+};
 
 class ExportCommand final : public Command {
 public:
@@ -69,7 +101,7 @@ public:
                    through_atlas(content, content.catalog().entry(index)));
         GALLEY_LET(const Buffer payload, content.payload_of(entry));
         JobSystem jobs;
-        ExternalTools tools(project.limits.action_seconds);
+        ExportTools tools(invocation);
         const std::string extension = ascii_lower(extension_of(*file_));
         const auto payload_at = [&](std::string_view address) -> Result<Buffer> {
             GALLEY_LET(const std::size_t other, content.find(address));

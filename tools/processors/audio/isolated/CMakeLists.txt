@@ -1,1 +1,1 @@
-galley_layer(isolated_audio USES audio PRIVATE PkgConfig::sndfile PkgConfig::opus)
+galley_layer(isolated_audio USES audio opus PRIVATE PkgConfig::sndfile PkgConfig::opus)
