@@ -43,17 +43,12 @@ Error unexpected(std::string_view wanted, const DataNode& found) {
             found.position()};
 }
 
-/// A parameter is declared by its default alone, or by an object that has it as `value`.
-const DataNode& default_of(const DataNode& declaration) {
-    const DataNode* value = declaration.find("value");
-    return value ? *value : declaration;
-}
-
 class Reader {
 public:
     MaterialGraph run(DataNode root) && {
         const DataNode nodes = root.remove("nodes").value_or(DataNode::object());
         (void)root.remove("version");
+        (void)root.remove("$schema");
         graph_.material = std::move(root);
         read_declarations();
         if (!nodes.is_object())
@@ -84,11 +79,13 @@ private:
             if (!graph_.material.find(table)) graph_.material.set(table, DataNode::object());
 
         for (const auto& [name, value, position] : graph_.material.find("parameters")->members()) {
-            if (value.is_object() && !value.find("value")) {
-                fail("", "", position, concat("the parameter '", name, "' has no \"value\""));
-            } else if (const Result<Numbers> numbers = read_numbers(default_of(value)); !numbers) {
-                fail("", "", default_of(value).position(), numbers.error());
+            if (name.empty() || name.find_first_of(".[") != name.npos) {
+                fail("", "", position,
+                     concat("'", name, "' cannot name a parameter: a name is not empty, and to a "
+                            "material '.' and '[' mean parts of one"));
             }
+            if (const Result<PinType> type = read_parameter_type(value); !type)
+                fail("", "", value.position(), concat("parameter '", name, "': ", type.error().message));
         }
         for (const auto& [name, value, position] : graph_.material.find("flags")->members()) {
             if (const Result<void> valid = check_flag_name(name); !valid)
@@ -165,8 +162,7 @@ private:
                                                            : declared_name(property, *text));
         if (property == Property::parameter) { // a bad default has its own problem, and no type
             const DataNode& declaration = *graph_.material.find("parameters")->find(*text);
-            if (const Result<Numbers> numbers = read_numbers(default_of(declaration)))
-                node.value = *numbers;
+            if (const Result<PinType> type = read_parameter_type(declaration)) node.value.type = *type;
         }
         return {};
     }

@@ -73,7 +73,7 @@ struct GraphNode {
     std::vector<GraphInput> inputs = {}; ///< one for each of the type's
     bool is_broken = false;              ///< whether its type or a property could not be read
 
-    Numbers value = {};           ///< its `value`, its `parameter`'s default, or its `result` type
+    Numbers value = {};           ///< its `value`; or only the type of its `parameter` or `result`
     std::string text = {};        ///< its other property; a `mask` is in the letters `xyzw`
     Position text_position = {};
 
@@ -84,8 +84,7 @@ struct GraphNode {
 struct MaterialGraph {
     std::vector<GraphNode> nodes; ///< in the document's order
 
-    /// All other keys but `version` and `editor`: what the graph has in common with a `.mat`. It has the objects
-    /// `parameters`, `textures` and `flags`.
+    /// The keys that a graph has in common with a `.mat`. Only `state` may be absent.
     DataNode material;
 
     std::vector<GraphProblem> problems; ///< what could not be read

@@ -113,7 +113,11 @@ private:
         for (const std::size_t index : checked_.live) {
             const GraphNode& node = graph_.nodes[index];
             if (node.has(Property::flag)) shader_.flags[node.text] = concat("flag_", node.text);
-            if (node.has(Property::texture)) shader_.slots[node.text];
+            if (node.has(Property::texture)) {
+                shader_.slots[node.text];
+                if (std::holds_alternative<std::monostate>(node.inputs[0].source))
+                    slots_with_rows_.insert(node.text);
+            }
             if (node.has(Property::parameter)) {
                 shader_.parameters[node.text];
                 parameter_types_[node.text] = node.value.type;
@@ -147,8 +151,10 @@ private:
 
     [[nodiscard]] std::string resource_declarations() const {
         std::string text;
-        if (!shader_.parameters.empty()) {
+        if (!shader_.parameters.empty() || !slots_with_rows_.empty()) {
             text += "[[vk::binding(0, 1)]] cbuffer Material {\n";
+            for (const std::string& name : slots_with_rows_)
+                text += concat("    float4 ", shader_.slots.at(name), "_rows[2];\n");
             using enum PinType;
             for (const PinType type : {float4, float3, float2, float1}) { // for less padding
                 for (const auto& [name, identifier] : shader_.parameters)
@@ -197,6 +203,8 @@ private:
         const auto& fallback = node.type->inputs[pin].fallback;
         if (const auto* number = std::get_if<float>(&fallback))
             return value_of({{*number}, PinType::float1});
+        if (std::holds_alternative<SlotCoordinates>(fallback))
+            return {concat("slot_uv(input, ", shader_.slots.at(node.text), "_rows)"), PinType::float2};
         const auto* name = std::get_if<std::string_view>(&fallback);
         if (!name) return {};
         const NodeType& input = *node_type_named(*name);
@@ -283,6 +291,7 @@ private:
     std::vector<Value> values_;
     std::unordered_map<std::string, PinType> parameter_types_;
     std::unordered_map<std::string, std::string> variables_, expressions_; ///< names by code
+    std::set<std::string> slots_with_rows_;
     std::set<const NodeType*> written_; ///< those whose function is in the text
     Section functions_, body_;
 };

@@ -23,7 +23,7 @@ struct GraphShader {
     std::string text;
 
     /// From the graph's names to the identifiers in the text, for those that are live. A slot is
-    /// its identifier with `_texture` and with `_sampler`.
+    /// its identifier with `_texture` and with `_sampler`, and with `_rows` for its coordinates.
     std::map<std::string, std::string> parameters, slots, flags;
 
     std::map<std::uint32_t, Origin> origins; ///< by line, from 1

@@ -47,7 +47,8 @@ std::size_t count_of(std::string_view part, std::string_view text) {
 
 TEST(MaterialGraph, DropsDeadNodesAndSharesEqualOnes) {
     EXPECT_EQ(hlsl_of(R"(
-        "Wood": {"type": "sample", "texture": "Oak planks"},
+        "Wood": {"type": "sample", "texture": "Oak planks", "inputs": {"uv": "uv 2"}},
+        "uv 2": {"type": "uv"},
         "again": {"type": "sample", "texture": "Oak planks", "inputs": {"uv": "uv"}},
         "uv": {"type": "uv"},
         "tint": {"type": "parameter", "parameter": "Tint"},

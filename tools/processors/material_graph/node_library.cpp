@@ -63,6 +63,7 @@ std::vector<OutputPin> channels() {
 }
 
 constexpr InputPin uv = {"uv", float2, "uv"sv};
+constexpr InputPin slot_uv = {"uv", float2, SlotCoordinates()};
 
 // One row a node reads better than what a formatter makes of it.
 // clang-format off
@@ -89,13 +90,14 @@ std::vector<NodeType> make_library() {
         input("camera_position", "In the world", float3, "frame.camera_position"),
         input("time", "In seconds", float1, "input.time"),
 
-        {"sample", "Textures", "A filtered texel", {uv},
+        {"sample", "Textures", "A filtered texel", {slot_uv},
          float4, "$texture.Sample($sampler, $uv)", NodeRule::formula, channels(), {texture}},
-        {"sample_level", "Textures", "The same from one mip level", {uv, {"level", float1, 0.0F}},
+        {"sample_level", "Textures", "The same from one mip level",
+         {slot_uv, {"level", float1, 0.0F}},
          float4, "$texture.SampleLevel($sampler, $uv, $level)", NodeRule::formula, channels(),
          {texture}},
         {"normal_map", "Textures", "A normal in tangent space, leaning `strength` times as far",
-         {uv, {"strength", float1, 1.0F}},
+         {slot_uv, {"strength", float1, 1.0F}},
          float3, "unpack_normal($texture.Sample($sampler, $uv), $strength)", NodeRule::formula,
          {{"out"}}, {texture}},
         {"noise", "Textures", "Smooth value noise from 0 to 1, with `scale` cells to the unit",

@@ -31,12 +31,15 @@ struct Required {};
 /// An input that is left out of the code if it is given nothing.
 struct Optional {};
 
+/// The UV set and the transform that the material gives the node's texture slot.
+struct SlotCoordinates {};
+
 struct InputPin {
     std::string_view name;
     PinType type = PinType::common;
 
     /// What stands in if it is given nothing. A string names a type of node that has no inputs.
-    std::variant<Required, Optional, float, std::string_view> fallback = {};
+    std::variant<Required, Optional, SlotCoordinates, float, std::string_view> fallback = {};
 };
 
 struct OutputPin {

@@ -49,6 +49,18 @@ Result<PinType> read_fixed_type(std::string_view text) {
     return invalid(concat("'", text, "' is none of float, float2, float3 and float4"));
 }
 
+Result<PinType> read_parameter_type(const DataNode& declaration) {
+    const DataNode* value = declaration.is_object() ? declaration.find("value") : &declaration;
+    if (!value) return invalid("it has no \"value\"");
+    const DataNode* type = declaration.find("type");
+    if (type && type->as_string() && type->as_string() != "color")
+        return read_fixed_type(*type->as_string());
+    if (const std::optional<std::string_view> color = value->as_string())
+        return color->size() == std::string_view("#rrggbbaa").size() ? PinType::float4 : PinType::float3;
+    GALLEY_LET(const Numbers numbers, read_numbers(*value));
+    return numbers.type;
+}
+
 Result<std::string> read_expression(std::string_view text) {
     if (text.find_first_not_of(" \t\r\n") == text.npos) return invalid("the expression is empty");
     if (text.find("//") != text.npos || text.find("/*") != text.npos)

@@ -15,6 +15,10 @@ namespace galley {
 /// The fixed type with this name.
 [[nodiscard]] Result<PinType> read_fixed_type(std::string_view text);
 
+/// The type of an entry of `parameters`: that of its default, unless it names one. The rest of the
+/// entry is for the material to check.
+[[nodiscard]] Result<PinType> read_parameter_type(const DataNode& declaration);
+
 /// `text` on one line, if it cannot reach out of a pair of parentheses that is put around it.
 /// Whether it is good HLSL is for the compiler to say.
 [[nodiscard]] Result<std::string> read_expression(std::string_view text);

@@ -1,9 +1,42 @@
 #include "processors/material_graph/isolated/process_graph.h"
 
-namespace galley {
+#include "processors/material/material_cook.h"
+#include "processors/material_graph/graph_material.h"
+#include "processors/shader/compiler/cook_shader.h"
 
-Result<void> process_material_graph(Context& /*context*/) {
-    return Error{ErrorCode::unsupported, "this build cannot do that"};
+#include <galley/formats/shader.h>
+
+namespace galley {
+namespace {
+
+/// Less what a rule that is meant for written shaders may have said of their source.
+ShaderSettings settings_for_graph(Context& context) {
+    auto settings = context.settings<ShaderSettings>("shader");
+    settings.language = ShaderLanguage::hlsl;
+    settings.entry = {};
+    return settings;
+}
+
+} // namespace
+
+Result<void> process_material_graph(Context& context) {
+    GALLEY_LET(const MaterialGraph graph,
+               read_graph(context.source(), context.limits().document_nesting));
+    const CheckedGraph checked = check_graph(graph);
+    for (const GraphProblem& problem : checked.problems) context.report(to_diagnostic(problem));
+    if (!checked.is_sound()) return {};
+
+    const GraphShader shader = write_hlsl(graph, checked);
+    context.emit("hlsl", raw_type().code, to_buffer(bytes_of(shader.text)));
+    GALLEY_LET(CookedShader cooked, cook_shader(context, shader.text, settings_for_graph(context)));
+    for (Diagnostic& diagnostic : cooked.diagnostics)
+        context.report(at_its_node(std::move(diagnostic), graph, shader));
+    if (cooked.index.empty()) return {};
+
+    GALLEY_LET(const Buffer named, with_graph_names(cooked.index, shader));
+    context.emit("shader", ShaderView::type().code, std::move(cooked.index));
+    const MaterialShader own = {{"", "shader"}, named};
+    return cook_material(context, material_description(graph, checked, shader), {&own, 1});
 }
 
 } // namespace galley
