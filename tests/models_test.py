@@ -1,16 +1,44 @@
-"""Cooks copies of examples/harbor, as it is and as people would spoil it, and runs its game."""
+"""Cooks glTF files: examples/harbor, as it is and as people would spoil it, and the corpus."""
 
+import csv
 import io
 import itertools
 import json
 import shutil
+import struct
 import subprocess
 from base64 import b64encode
 from pathlib import Path
 
 from PIL import Image
-from support.galley import main
-from support.samples import HARBOR, HarborTest, picture
+from support.galley import ProjectTest, main
+from support.samples import HARBOR, HarborTest, copy_sources, picture
+
+
+def glb(image: bytes, size: float = 1) -> bytes:
+    """A triangle with `image` on it, as the material `Paint`."""
+    data = struct.pack("<9f6f", 0, 0, 0, size, 0, 0, 0, size, 0, 0, 0, 1, 0, 0, 1) + image
+    primitive = {"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}
+    floats = {"bufferView": 0, "componentType": 5126, "count": 3}
+    gltf = {
+        "asset": {"version": "2.0"},
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"name": "Sail", "primitives": [primitive]}],
+        "materials": [{"name": "Paint", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0}],
+        "images": [{"name": "Livery", "bufferView": 1, "mimeType": "image/png"}],
+        "accessors": [floats | {"type": "VEC3"}, floats | {"type": "VEC2", "byteOffset": 36}],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 60},
+            {"buffer": 0, "byteOffset": 60, "byteLength": len(image)},
+        ],
+        "buffers": [{"byteLength": len(data)}],
+    }
+    chunks = b""
+    for kind, body, pad in (b"JSON", json.dumps(gltf).encode(), b" "), (b"BIN\0", data, b"\0"):
+        body += pad * (-len(body) % 4)
+        chunks += struct.pack("<I4s", len(body), kind) + body
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
 
 
 class TheGame(HarborTest):
@@ -118,13 +146,33 @@ class Harbor(HarborTest):
         for (_, end), (start, _) in itertools.pairwise(spans):
             self.assertLessEqual(end, start)
 
-    def test_a_missing_image_is_an_error_at_a_model_that_stays(self) -> None:
+    def test_a_missing_image_has_a_placeholder_until_it_is_made(self) -> None:
         self.respell("../Textures/planks.png", "gone.png")
-        [error] = self.project.cook(status=1)["diagnostics"]
-        self.assertEqual(error["file"], "Props/Pier.gltf")
-        self.assertIn("gone", error["message"])
-        self.assertIn("gone.png", self.line_of(error))
-        self.assertIn("assets:/Game/Props/Pier", self.pier())
+        [warning] = self.project.cook()["diagnostics"]
+        self.assertEqual((warning["severity"], warning["file"]), ("warning", "Props/Pier.gltf"))
+        self.assertIn("gone.png", warning["message"])
+        self.assertIn("gone.png", self.line_of(warning))
+        [placeholder] = [address for address in self.pier() if "#texture/" in address]
+        self.project.text("export", placeholder, "-o", self.project.outside / "seen.png")
+        with Image.open(self.project.outside / "seen.png") as seen:
+            colors = {color for _, color in seen.convert("RGB").getcolors()}
+        self.assertEqual(colors, {(255, 0, 255), (32, 0, 32)})
+        self.assertIn("gone.png", self.project.text("cook", "--strict", status=1).err)
+
+        self.project.write({"Props/gone.png": picture()})
+        self.assertEqual(self.project.cook("--strict")["cooked"], 2)
+        self.assertNotIn(placeholder, self.pier())
+        self.assert_equals_clean_cook()
+
+    def test_settings_override_units_and_axes(self) -> None:
+        def bounds() -> dict[str, list[float]]:
+            self.project.cook("Props/Pier.gltf")
+            return self.project.run("inspect", "assets:/Game/Props/Pier")["bounds"]
+
+        (_, low, _), (x, _, z) = bounds().values()
+        self.project.write({"Props/Pier.gltf.metadata": 'model = {metres_per_unit = 0.5, up = "z"}'})
+        for ours, expected in zip(bounds()["max"], (x / 2, z / 2, -low / 2), strict=True):
+            self.assertAlmostEqual(ours, expected, delta=0.001)
 
     def test_an_image_that_is_passed_through_raw_is_no_texture(self) -> None:
         self.project.write(
@@ -143,6 +191,75 @@ class Harbor(HarborTest):
         self.assertIn("buffers[0].uri", error["message"])
         self.assertEqual(self.pier(), {})
         self.assertIn("Boats/Ferry", self.project.assets())
+
+
+class EmbeddedImages(ProjectTest):
+    program = "galley"
+
+    def test_an_image_is_not_encoded_again_for_new_geometry_or_another_model(self) -> None:
+        """Only a worker reads TIFF, so a `galley` that has none cannot encode one."""
+        image = picture(kind="TIFF")
+        self.project.write({"boat.glb": glb(image)})
+        self.project.cook()
+        before = self.project.assets()
+        self.project.program = Path(shutil.copy(self.project.program, self.project.outside))
+
+        self.project.write({"boat.glb": glb(image, 2), "twin.glb": glb(image, 3)})
+        self.assertEqual(self.project.cook().counts(), {"cooked": 2})
+        after = self.project.assets()
+        self.assertNotEqual(after["boat#mesh/Sail"]["hash"], before["boat#mesh/Sail"]["hash"])
+        for name in "boat", "twin":
+            livery = after[f"{name}#texture/Livery"]
+            self.assertEqual(livery["hash"], before["boat#texture/Livery"]["hash"])
+
+        self.project.write({"boat.glb": glb(picture(1, kind="TIFF"), 2)})
+        [(_, message)] = self.project.cook(status=1).messages("error")
+        self.assertIn("galley-worker", message)
+
+
+class Corpus(ProjectTest):
+    program = "galley"
+
+    def test_every_gltf_file_gives_the_counts_of_the_table(self) -> None:
+        with self.corpus("models.tsv").open(encoding="utf-8") as file:
+            table = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            rows = [row for row in table if row["format"] in ("gltf", "glb")]
+        self.assertGreater(len(rows), 60)
+        for folder in "models/gltf", "game/kenney-3d-platformer/models":
+            copy_sources(self.corpus(folder), self.project.root / folder)
+        rule = '[[rule]]\nmatch = "game:/**"\nkeep_extension = true\ntexture.max_size = 16'
+        self.project.write({"galley.toml": rule})
+
+        cook = self.project.cook(*(row["path"] for row in rows))
+        for file, message in cook.messages("warning"):
+            self.assertRegex(message, "material variants|KHR_texture_basisu", file)
+        addresses = self.project.assets()
+        for row in rows:
+            with self.subTest(row["path"]):
+                facts = self.project.run("inspect", f"assets:/Game/{row['path']}").json
+                facts["triangles"] += facts["dropped_triangles"]
+                facts["materials"] = sum(a.startswith(f"{row['path']}#material/") for a in addresses)
+                keys = "meshes", "triangles", "materials", "skins", "animations"
+                self.assertEqual({k: facts[k] for k in keys}, {k: int(row[k]) for k in keys})
+
+    def test_compressed_files_have_the_shape_of_their_plain_twins(self) -> None:
+        twins = [
+            ("RiggedSimple/glTF-Draco", "RiggedSimple/glTF"),
+            ("Box/glTF-Draco", "Box/glTF"),
+            ("AnimatedMorphCube/glTF-Quantized", "AnimatedMorphCube/glTF"),
+        ]
+        for name in itertools.chain(*twins):
+            copy_sources(self.corpus(f"models/gltf/features/{name}"), self.project.root / name)
+        self.project.cook("--strict")
+
+        def bounds(folder: str) -> list[float]:
+            address = f"assets:/Game/{folder}/{folder.partition('/')[0]}"
+            box = self.project.run("inspect", address)["bounds"]
+            return box["min"] + box["max"]
+
+        for compressed, plain in twins:
+            for ours, theirs in zip(bounds(compressed), bounds(plain), strict=True):
+                self.assertAlmostEqual(ours, theirs, delta=0.01, msg=compressed)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,9 @@ public:
         constexpr int code = std::is_same_v<T, float> ? 5126
                              : sizeof(T) == 4 ? 5125
                                               : 5118 + 2 * sizeof(T) + std::is_unsigned_v<T>;
-        const auto width = static_cast<std::size_t>(type == "SCALAR" ? 1 : type.back() - '0');
+        const auto width = static_cast<std::size_t>(type == "SCALAR" ? 1
+                                                    : type == "MAT4" ? 16
+                                                                     : type.back() - '0');
         const std::string index = concat(accessors_++);
         set("accessors/" + index,
             concat(R"({"bufferView": )", view(bytes_of(std::span(values))), R"(, "type": ")", type,
@@ -74,6 +76,30 @@ public:
         set("images/" + index, concat(R"({"mimeType": "image/png", "name": ")", name,
                                       R"(", "bufferView": )", view(png), '}'));
         return set(concat("textures/", index, "/source"), index);
+    }
+
+    /// Binds the first three vertices to a skin of two joints, which are the new nodes 1 and 2.
+    GltfSample& skin() {
+        attribute<std::uint8_t>("JOINTS_0", "VEC4", {0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0});
+        attribute<float>("WEIGHTS_0", "VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 0.5F, 0.5F, 0, 0});
+        set("nodes/0/skin", "0").set("skins/0/joints", "[1, 2]").set("scenes/0/nodes/1", "1");
+        set("nodes/1", R"({"name": "Hip", "children": [2]})");
+        set("nodes/2", R"({"name": "Knee", "translation": [0, 2, 0]})");
+        return set("skins/0/inverseBindMatrices",
+                   accessor<float>("MAT4", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,
+                                            1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -2, 0, 1}));
+    }
+
+    /// Adds a channel, and a sampler of the same index, to the first animation.
+    GltfSample& animate(int node, std::string_view path, const std::vector<float>& times,
+                        const std::vector<float>& values) {
+        const char* type = path == "rotation" ? "VEC4" : path == "weights" ? "SCALAR" : "VEC3";
+        const int index = channels_++;
+        set(concat("animations/0/samplers/", index, "/input"), accessor("SCALAR", times));
+        set(concat("animations/0/samplers/", index, "/output"), accessor(type, values));
+        return set(concat("animations/0/channels/", index),
+                   concat(R"({"sampler": )", index, R"(, "target": {"node": )", node,
+                          R"(, "path": ")", path, R"("}})"));
     }
 
     [[nodiscard]] std::string text() const { return write_json(json, JsonStyle::indented); }
@@ -118,6 +144,7 @@ private:
     int views_ = 0;
     int accessors_ = 0;
     int images_ = 0;
+    int channels_ = 0;
 };
 
 } // namespace galley

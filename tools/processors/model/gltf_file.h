@@ -8,14 +8,16 @@
 
 namespace galley {
 
-/// One of a glTF file's top-level arrays.
+/// One of a glTF file's arrays whose items are named by their index.
 class GltfList {
 public:
-    GltfList(JsonValue root, std::string_view name) : name_(name), items_(root[name].items()) {}
+    GltfList(JsonValue owner, std::string_view name) : name_(name), items_(owner[name].items()) {}
 
     [[nodiscard]] std::string_view name() const { return name_; }
     [[nodiscard]] std::size_t size() const { return items_.size(); }
     [[nodiscard]] JsonValue operator[](std::size_t index) const { return items_[index]; }
+    [[nodiscard]] auto begin() const { return items_.begin(); }
+    [[nodiscard]] auto end() const { return items_.end(); }
 
     /// The index that `reference` holds; nothing if it is absent, or at fault.
     [[nodiscard]] std::optional<std::uint32_t> index(JsonValue reference) const {
@@ -37,12 +39,13 @@ struct BufferView {
 /// them. Whatever gives nothing here has recorded its fault in the document.
 class GltfFile {
 public:
-    /// Decoded data URIs go to `storage`. All must outlive the file.
+    /// Decoded data URIs and decompressed views go to `storage`. All must outlive the file.
     GltfFile(Context& context, JsonDocument& document, const GltfContainer& container,
              std::vector<Buffer>& storage);
 
     const JsonValue root;
-    const GltfList accessors, images, materials, meshes, nodes, samplers, scenes, textures;
+    const GltfList accessors, cameras, images, lights, materials, meshes, nodes, samplers, scenes,
+        skins, textures;
 
     [[nodiscard]] bool ok() const { return static_cast<bool>(document_->status()); }
 
@@ -53,9 +56,9 @@ public:
     /// The bytes of a `data:` URI.
     [[nodiscard]] std::optional<Bytes> embedded_bytes(JsonValue uri);
 
-    /// What any other `uri` of an item of `list` means: a file that was found, or else the path
-    /// that it spells, with its position.
-    [[nodiscard]] std::optional<Reference> locate(const GltfList& list, std::uint32_t index);
+    /// The file that any other `uri` of an image means. If there is none, the path is empty and
+    /// that has been warned of.
+    [[nodiscard]] Reference locate_image(std::uint32_t index);
 
     /// Asks before `bytes` of geometry are made for `where`. A few lines of JSON can describe
     /// terabytes, so the total is held in proportion to what was read.
@@ -73,6 +76,10 @@ private:
         std::size_t count = 0;
     };
 
+    [[nodiscard]] Position position_of_uri(const GltfList& list, std::uint32_t index);
+    [[nodiscard]] Result<Reference> locate(const GltfList& list, std::uint32_t index);
+    [[nodiscard]] std::optional<Bytes> slice(JsonValue view);
+    [[nodiscard]] std::optional<Bytes> decompressed(JsonValue extension);
     [[nodiscard]] std::optional<Bytes> buffer(std::uint32_t index);
     [[nodiscard]] std::optional<Bytes> buffer_source(std::uint32_t index);
 
@@ -81,7 +88,7 @@ private:
     GltfContainer container_;
     std::vector<Buffer>* storage_;
     GltfList buffers_, views_;
-    std::vector<std::optional<Bytes>> loaded_;
+    std::vector<std::optional<Bytes>> loaded_, viewed_; ///< buffers and views, once they are used
     std::uint64_t bytes_read_;
     std::uint64_t bytes_made_ = 0;
     std::map<std::string_view, Warning> warnings_;

@@ -1,6 +1,7 @@
 #include "processors/model/gltf_import.h"
 
-#include "processors/model/gltf_container.h"
+#include "processors/model/gltf_meshopt.h"
+#include "processors/model/gltf_stages.h"
 
 #include <galley/core/text.h>
 
@@ -9,31 +10,23 @@
 namespace galley {
 namespace {
 
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, name) != names.end();
+}
+
+/// It is read, and whatever is left of it is warned of where it is met; or it is only metadata.
 bool is_supported(std::string_view extension) {
-    return extension == "KHR_texture_transform" || extension == "KHR_mesh_quantization" ||
-           extension == "EXT_texture_webp";
+    return is_known_material_extension(extension) ||
+           is_among(extension,
+                    {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp",
+                     "KHR_animation_pointer", "KHR_draco_mesh_compression", "KHR_lights_punctual",
+                     "KHR_materials_variants", "KHR_mesh_quantization", "KHR_meshopt_compression",
+                     "KHR_texture_transform", "KHR_xmp", "KHR_xmp_json_ld", "MSFT_texture_dds"});
 }
 
-/// Another encoding of geometry or images. A file that does not require it has plain data too.
-bool is_encoding(std::string_view extension) {
-    return extension == "KHR_draco_mesh_compression" ||
-           extension.ends_with("_meshopt_compression") || extension == "KHR_texture_basisu" ||
-           extension == "EXT_texture_avif" || extension == "MSFT_texture_dds";
-}
-
-bool is_lights(std::string_view extension) {
-    return extension == "KHR_lights_punctual";
-}
-
-bool is_material(std::string_view extension) {
-    return extension.starts_with("KHR_materials_");
-}
-
-/// Whether the rest of the file still means what it says without it. Specular-glossiness takes the
-/// place of a material's values, where the others only add to them.
-bool can_do_without(std::string_view extension) {
-    return is_lights(extension) ||
-           (is_material(extension) && extension != "KHR_materials_pbrSpecularGlossiness");
+/// A file that does not require it has plain images too.
+bool is_unread_image_format(std::string_view extension) {
+    return is_among(extension, {"EXT_texture_avif", "KHR_texture_basisu"});
 }
 
 void check_version(JsonValue root) {
@@ -50,38 +43,36 @@ void check_version(JsonValue root) {
 void check_required_extensions(JsonValue root) {
     for (const JsonValue item : root["extensionsRequired"].items()) {
         const std::string_view name = item.text();
-        if (is_supported(name) || can_do_without(name)) continue;
+        if (is_supported(name)) continue;
         item.fail(concat("the model needs ", name, ", which is not supported: export it without"),
                   ErrorCode::unsupported);
     }
 }
 
-void warn_of_extensions(Context& context, JsonValue root) {
-    std::string of_materials;
-    std::string others;
-    for (const JsonValue item : root["extensionsUsed"].items()) {
+void warn_of_extensions(Context& context, GltfFile& file) {
+    if (const JsonValue variants = file.root["extensions"]["KHR_materials_variants"]) {
+        file.warn("material variants are skipped: their materials are cooked, and each primitive "
+                  "has its default one",
+                  variants);
+    }
+    std::string list;
+    for (const JsonValue item : file.root["extensionsUsed"].items()) {
         const std::string_view name = item.text();
-        if (is_supported(name) || is_encoding(name) || is_lights(name)) continue;
-        std::string& list = is_material(name) ? of_materials : others;
+        if (is_supported(name) || is_unread_image_format(name)) continue;
         list += concat(list.empty() ? "" : ", ", name);
     }
-    const auto warn = [&](std::string_view kind, const std::string& list) {
-        if (list.empty()) return;
-        context.report({.severity = Severity::warning, .message = concat(kind, " (", list, ')')});
-    };
-    warn("material extensions are skipped: only metallic-roughness is cooked", of_materials);
-    warn("unsupported extensions are skipped", others);
+    if (list.empty()) return;
+    context.report({.severity = Severity::warning,
+                    .message = concat("unsupported extensions are skipped (", list, ')')});
 }
 
-void warn_of_lists(GltfFile& file) {
-    const auto warn = [&](JsonValue list, std::string_view kind) {
-        for (const JsonValue item : list.items()) file.warn(kind, item);
-    };
-    warn(file.root["animations"], "animations are skipped: models are cooked static");
-    warn(file.root["skins"], "skins are skipped: their meshes are cooked in the bind pose");
-    warn(file.root["cameras"], "cameras are skipped: only their nodes are cooked");
-    warn(file.root["extensions"]["KHR_lights_punctual"]["lights"],
-         "lights are skipped: only their nodes are cooked");
+void run_stages(GltfFile& file, DecodeDraco decode_draco, ImportedModel& model) {
+    if (file.ok()) import_materials(file, model);
+    if (file.ok()) import_meshes(file, decode_draco, model);
+    if (file.ok()) import_cameras_and_lights(file, model);
+    const NodeIndices nodes = file.ok() ? import_nodes(file, model) : NodeIndices();
+    if (file.ok()) import_skins(file, nodes, model);
+    if (file.ok()) import_animations(file, nodes, model);
 }
 
 Result<std::unique_ptr<JsonDocument>> parse(const GltfContainer& container, Context& context) {
@@ -95,7 +86,7 @@ Result<std::unique_ptr<JsonDocument>> parse(const GltfContainer& container, Cont
 
 } // namespace
 
-Result<ImportedModel> import_gltf(Context& context) {
+Result<ImportedModel> import_gltf(Context& context, DecodeDraco decode_draco) {
     GALLEY_LET(const GltfContainer container, open_gltf_container(context.source()));
     GALLEY_LET(const auto document, parse(container, context));
     check_version(document->root());
@@ -103,11 +94,8 @@ Result<ImportedModel> import_gltf(Context& context) {
 
     ImportedModel model;
     GltfFile file(context, *document, container, model.storage);
-    warn_of_lists(file);
-    for (const auto stage : {import_materials, import_meshes, import_nodes}) {
-        if (file.ok()) stage(file, model);
-    }
-    if (file.ok()) warn_of_extensions(context, file.root);
+    run_stages(file, decode_draco, model);
+    if (file.ok()) warn_of_extensions(context, file);
     if (!file.ok()) {
         Error error = document->status().error();
         if (container.is_glb) error.position = {};
@@ -115,6 +103,10 @@ Result<ImportedModel> import_gltf(Context& context) {
     }
     file.report_warnings();
     return model;
+}
+
+std::string gltf_libraries() {
+    return concat(json_parser_version(), ", ", meshopt_decoder_version(), ", ", GALLEY_DRACO);
 }
 
 } // namespace galley

@@ -1,21 +1,17 @@
 #pragma once
 
-#include "processors/model/gltf_file.h"
+#include "cook/interface/context.h"
+#include "processors/model/gltf_draco.h"
 #include "processors/model/imported_model.h"
 
 namespace galley {
 
-/// The static content of the glTF or GLB source. What is left out is reported as a warning. An
-/// error names its place in the JSON.
-[[nodiscard]] Result<ImportedModel> import_gltf(Context& context);
+/// The content of the glTF or GLB source. What is left out is reported as a warning. An error names
+/// its place in the JSON. Without `decode_draco`, it is `pending` for a file that needs Draco.
+[[nodiscard]] Result<ImportedModel> import_gltf(Context& context,
+                                                DecodeDraco decode_draco = nullptr);
 
-// Its three stages, in their order. Each leaves its faults in the file's document.
-
-/// Every material, and the images that they use.
-void import_materials(GltfFile& file, ImportedModel& model);
-/// Every mesh.
-void import_meshes(GltfFile& file, ImportedModel& model);
-/// The nodes of the default scene.
-void import_nodes(GltfFile& file, ImportedModel& model);
+/// The versions of the libraries that shape what it gives.
+[[nodiscard]] std::string gltf_libraries();
 
 } // namespace galley

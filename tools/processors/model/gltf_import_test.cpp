@@ -2,9 +2,8 @@
 
 #include "processors/model/gltf_container.h"
 
-#include "support/cooked_model.h"
 #include "support/corpus.h"
-#include "support/gltf_sample.h"
+#include "support/imported_gltf.h"
 
 #include <random>
 
@@ -78,6 +77,11 @@ TEST(Faults, AreNamedByTheirPath) {
         {"asset/minVersion", R"("2.1")", "asset.minVersion: this is glTF 2.1"},
         {"extensionsRequired", R"(["KHR_texture_basisu"])", "needs KHR_texture_basisu"},
         {"extensionsRequired", R"(["EXT_texture_avif"])", "needs EXT_texture_avif"},
+        {"extensionsRequired", R"(["KHR_materials_fur"])", "needs KHR_materials_fur"},
+        {"cameras/0", R"({"type": "fisheye"})", "cameras[0].type: it should be"},
+        {"cameras/0", R"({"type": "perspective", "perspective": {"znear": 1}})", "yfov: it is missing"},
+        {"extensions/KHR_lights_punctual/lights/0/type", R"("area")", "lights[0].type"},
+        {"nodes/0/camera", "0", "there is no cameras[0]"},
         {"meshes", "{}", "meshes: it should be an array"},
         {"meshes/0/primitives/1/mode", "7", "meshes[0].primitives[1].mode: glTF has no such"},
         {"meshes/0/primitives/0/material", "1", "material: there is no materials[1]"},
@@ -88,7 +92,7 @@ TEST(Faults, AreNamedByTheirPath) {
         {"accessors/0/count", "null", "accessors[0].count: it is missing"},
         {"accessors/0/byteOffset", "4294967295", "run past the 36 of bufferViews[0]"},
         {"accessors/0/componentType", "5124", "accessors[0].componentType"},
-        {"accessors/0/type", R"("MAT4")", "accessors[0].type"},
+        {"accessors/0/type", R"("MAT3")", "accessors[0].type"},
         {"accessors/1/count", "2", "has 2 elements, and POSITION has 3"},
         {"accessors/2/sparse/count", "3", "accessors[2].sparse.indices: 3 elements"},
         {"accessors/3/count", "2", "primitives[0]: it has 2 corners"},
@@ -98,7 +102,7 @@ TEST(Faults, AreNamedByTheirPath) {
         {"bufferViews/0/byteStride", "8", "byteStride is only 8"},
         {"bufferViews/0/byteLength", "99999", "bufferViews[0]: its 99999 bytes"},
         {"buffers/0/byteLength", "99999", "buffers[0]: its data is cut short"},
-        {"buffers/0/uri", R"("gone.bin")", "buffers[0].uri: no file gone.bin"},
+        {"buffers/0/uri", R"("gone.bin")", "buffers[0].uri: there is no gone.bin"},
         {"buffers/0/uri", R"("https://example.invalid/a.bin")", "lies on a network"},
         {"buffers/0/uri", R"("data:;base64,AA*A")", "character 3 of the data is not base64"},
         {"images/0", "{}", "images[0]: it has neither"},
@@ -186,7 +190,15 @@ TEST(Mutations, OfValuesNeverCrash) {
             self(self, node.items()[i], concat(path, i, '/'));
         }
     };
-    const GltfSample original = rich_sample();
+    GltfSample original = rich_sample();
+    original.skin().set("nodes/0", R"({"mesh": 0, "skin": 0, "camera": 0, "weights": [1]})");
+    original.primitive("targets", R"([{"POSITION": 0, "NORMAL": 1}])")
+        .animate(2, "rotation", {0, 1}, {0, 0, 0, 1, 0, 1, 0, 0})
+        .animate(0, "weights", {0, 1}, {0, 1})
+        .set("nodes/3", R"({"mesh": 0, "extensions": {
+            "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 0}}}})")
+        .set("cameras/0", R"({"type": "perspective", "perspective": {"yfov": 1, "znear": 1}})");
+    must(CookedModel(original.glb()).result);
     list(list, original.json, "");
     const auto values = split(R"(0 1 2 3 4 5 6 12 -1 0.5 1e30 4294967295 5120 5125 5126 null true )"
                               R"([] [0] [null] {} "" "VEC2" "VEC4" "SCALAR")",
@@ -206,62 +218,54 @@ TEST(Mutations, OfValuesNeverCrash) {
 
 /// The exporter has written the limits of each primitive's positions into the JSON, which the
 /// importer never looks at.
-void expect_declared_bounds(const CookedModel& cooked, Bytes file) {
-    const DataNode root = must(read_json(must(open_gltf_container(file)).json));
-    for (std::size_t i = 0; i < cooked.model().mesh_count(); ++i) {
-        const auto mesh = cooked.view<MeshView>(cooked.model().mesh(i).address);
-        const auto primitives = root.find("meshes")->items()[i].find("primitives")->items();
-        for (std::size_t k = 0; k < mesh.part_count(); ++k) {
-            const auto index = primitives[k].find("attributes")->find("POSITION")->as_unsigned();
-            const DataNode& accessor = root.find("accessors")->items()[index.value()];
-            if (accessor.find("normalized")) continue; // its limits are in the stored integers
-            const auto low = must(from_node<Float3>(*accessor.find("min")));
-            const auto high = must(from_node<Float3>(*accessor.find("max")));
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const float slack = 1e-3F * (1 + high[axis] - low[axis]);
-                EXPECT_NEAR(mesh.part(k).bounds.min[axis], low[axis], slack);
-                EXPECT_NEAR(mesh.part(k).bounds.max[axis], high[axis], slack);
-            }
-        }
+void expect_declared_bounds(const ImportedPart& part, const DataNode& accessor) {
+    if (accessor.find("normalized")) return; // its limits are in the stored integers
+    const auto low = must(from_node<Float3>(*accessor.find("min")));
+    const auto high = must(from_node<Float3>(*accessor.find("max")));
+    const std::vector<float>& values = part.streams[0].values;
+    Bounds box = {{values[0], values[1], values[2]}, {values[0], values[1], values[2]}};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        box.min[i % 3] = std::min(box.min[i % 3], values[i]);
+        box.max[i % 3] = std::max(box.max[i % 3], values[i]);
+    }
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const float slack = 1e-4F * (1 + high[axis] - low[axis]);
+        EXPECT_NEAR(box.min[axis], low[axis], slack);
+        EXPECT_NEAR(box.max[axis], high[axis], slack);
     }
 }
 
-TEST(Corpus, GivesTheCountsOfItsTable) {
+TEST(Corpus, GivesTheCountsOfItsTableAndTheBoundsOfItsExporters) {
     SKIP_WITHOUT_CORPUS();
-    int cooked_count = 0;
+    int imported = 0;
     for (const auto& line : split(text_of(must(read_file(corpus_path("models.tsv")))), '\n')) {
         const std::vector<std::string> row = split(line, '\t');
         if (row.size() < 11 || !row[1].starts_with("gl")) continue;
         SCOPED_TRACE(row[0]);
         const std::string path = corpus_path(row[0]);
         const Buffer file = must(read_file(path));
-        const CookedModel cooked(
-            file, {.folder = path.substr(0, path.rfind('/') + 1), .texture = {.max_size = 64}});
-        if (row[10].ends_with("_compression")) {
-            EXPECT_TRUE(fails_with(cooked.result, split(row[10], ',').back()));
+        const ImportedGltf model(file, {.folder = path.substr(0, path.rfind('/') + 1)});
+        if (row[10] == "KHR_draco_mesh_compression") {
+            EXPECT_EQ(model.result.error().code, ErrorCode::pending);
             continue;
         }
-        ++cooked_count;
-        const ModelView model = cooked.model();
+        must(model.result);
+        ++imported;
+        const DataNode root = must(read_json(must(open_gltf_container(file)).json));
         std::size_t parts = 0;
-        for (std::size_t i = 0; i < model.mesh_count(); ++i) {
-            parts += cooked.view<MeshView>(model.mesh(i).address).part_count();
+        std::size_t targets = 0;
+        for (std::size_t i = 0; i < model.meshes.size(); ++i) {
+            const auto primitives = root.find("meshes")->items()[i].find("primitives")->items();
+            for (std::size_t k = 0; k < model.meshes[i].parts.size(); ++k, ++parts) {
+                const DataNode* index = primitives[k].find("attributes")->find("POSITION");
+                expect_declared_bounds(model.meshes[i].parts[k],
+                                       root.find("accessors")->items()[*index->as_unsigned()]);
+            }
+            targets += model.meshes[i].targets.size();
         }
-        if (!mentions(cooked.warnings, "points and lines")) {
-            EXPECT_EQ(concat(model.mesh_count(), ' ', parts), concat(row[2], ' ', row[3]));
-            expect_declared_bounds(cooked, file);
-        }
-        std::uint64_t triangles = model.triangle_count();
-        for (std::size_t i = 0; i < model.mesh_count(); ++i) {
-            triangles += model.mesh(i).dropped_triangles;
-        }
-        EXPECT_EQ(concat(triangles), row[4]);
-        EXPECT_EQ(concat(cooked.fragments("material/").size()), row[5]);
-        EXPECT_EQ(bool(mentions(cooked.warnings, "skins are")), row[7] != "0");
-        EXPECT_EQ(bool(mentions(cooked.warnings, "animations are")), row[8] != "0");
-        EXPECT_EQ(bool(mentions(cooked.warnings, "morph targets are")), row[9] != "0");
+        EXPECT_EQ(concat(parts, ' ', targets), concat(row[3], ' ', row[9]));
     }
-    EXPECT_GT(cooked_count, 50);
+    EXPECT_GT(imported, 50);
 }
 
 } // namespace

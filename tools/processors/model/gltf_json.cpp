@@ -133,6 +133,18 @@ JsonValue JsonValue::required() const {
     return *this;
 }
 
+bool JsonValue::is_object() const {
+    return *this && unpacked(element_).is_object();
+}
+
+bool JsonValue::is_array() const {
+    return *this && unpacked(element_).is_array();
+}
+
+bool JsonValue::is_text() const {
+    return *this && unpacked(element_).is_string();
+}
+
 std::vector<JsonValue> JsonValue::items() const {
     std::vector<JsonValue> items;
     if (const auto array = as<dom::array>(*this, unpacked(element_), "an array")) {

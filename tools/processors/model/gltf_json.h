@@ -27,6 +27,11 @@ public:
     /// The same value; a fault if it is absent.
     [[nodiscard]] JsonValue required() const;
 
+    /// For `extras`, which may be anything without being at fault.
+    [[nodiscard]] bool is_object() const;
+    [[nodiscard]] bool is_array() const;
+    [[nodiscard]] bool is_text() const;
+
     [[nodiscard]] std::vector<JsonValue> items() const;
     [[nodiscard]] std::vector<std::string_view> keys() const;
     [[nodiscard]] std::string_view text(std::string_view fallback = {}) const;

@@ -1,52 +1,36 @@
-#include "processors/model/gltf_container.h"
-#include "processors/model/gltf_import.h"
-
-#include <galley/core/text.h>
+#include "processors/geometry/gltf_terms.h"
+#include "processors/model/gltf_stages.h"
+#include "processors/model/gltf_textures.h"
 
 #include <algorithm>
 
 namespace galley {
 namespace {
 
-/// glTF names filters and wrapping by OpenGL's codes.
-enum GlCode : std::uint32_t {
-    gl_nearest = 9728,
-    gl_linear = 9729,
-    gl_nearest_mipmap_nearest = 9984,
-    gl_linear_mipmap_nearest = 9985,
-    gl_nearest_mipmap_linear = 9986,
-    gl_linear_mipmap_linear = 9987,
-    gl_repeat = 10497,
-    gl_clamp_to_edge = 33071,
-    gl_mirrored_repeat = 33648,
-};
+using namespace gltf;
 
-Wrap read_wrap(JsonValue code) {
-    switch (code.whole(gl_repeat)) {
-    case gl_repeat: return Wrap::repeat;
-    case gl_mirrored_repeat: return Wrap::mirror;
-    case gl_clamp_to_edge: return Wrap::clamp;
-    default: code.fail("glTF has no such wrapping"); return {};
-    }
+TextureRole role_of(SlotContent content) {
+    if (content == SlotContent::data) return TextureRole::data;
+    return content == SlotContent::color ? TextureRole::color : TextureRole::normal;
 }
 
-/// Between texels, and between mips.
-std::pair<Filter, std::optional<Filter>> read_filter(JsonValue code) {
-    switch (code.whole(gl_linear_mipmap_linear)) {
-    case gl_nearest: return {Filter::nearest, std::nullopt};
-    case gl_linear: return {Filter::linear, std::nullopt};
-    case gl_nearest_mipmap_nearest: return {Filter::nearest, Filter::nearest};
-    case gl_linear_mipmap_nearest: return {Filter::linear, Filter::nearest};
-    case gl_nearest_mipmap_linear: return {Filter::nearest, Filter::linear};
-    case gl_linear_mipmap_linear: return {Filter::linear, Filter::linear};
-    default: code.fail("glTF has no such filter"); return {};
+/// The material's `KHR_materials_` and `name`, if it has that.
+std::optional<JsonValue> extension_of(JsonValue material, std::string_view name) {
+    const JsonValue extensions = material["extensions"];
+    for (const std::string_view key : extensions.keys()) {
+        const bool is_it =
+            key.starts_with(extension_prefix) && key.substr(extension_prefix.size()) == name;
+        if (is_it && extensions[key]) return extensions[key];
     }
+    return std::nullopt;
 }
 
-Sampler read_sampler(JsonValue sampler) {
-    const auto [minify, mips] = read_filter(sampler["minFilter"]);
-    return {read_filter(sampler["magFilter"]).first, minify, mips, read_wrap(sampler["wrapS"]),
-            read_wrap(sampler["wrapT"])};
+MaterialParameter read_value(const ExtraValue& extra, JsonValue given) {
+    const float x = extra.fallback.value_or(0);
+    if (extra.components == 1) return {extra.name, {given.number(x)}};
+    if (extra.components == 4) return {extra.name, given.numbers<4>({x, x, x, x}), 4};
+    const Float3 color = given.numbers<3>({x, x, x});
+    return {extra.name, {color[0], color[1], color[2]}, 3};
 }
 
 AlphaMode read_alpha_mode(JsonValue mode) {
@@ -57,71 +41,67 @@ AlphaMode read_alpha_mode(JsonValue mode) {
     return AlphaMode::opaque;
 }
 
-class MaterialReader {
-public:
-    MaterialReader(GltfFile& file, ImportedModel& model)
-        : file_(&file), model_(&model), images_(file.images.size()) {}
-
-    ImportedMaterial read(JsonValue source);
-
-private:
-    std::optional<ImportedSlot> read_slot(std::string_view name, JsonValue use);
-    ImportedImage read_image(std::uint32_t index);
-
-    GltfFile* file_;
-    ImportedModel* model_;
-    std::vector<std::optional<std::uint32_t>> images_; ///< the model's index, once one is used
+/// What every renderer draws.
+struct Surface {
+    Float4 base_color;
+    float metallic;
+    float roughness;
+    JsonValue base_color_texture;
 };
 
-ImportedImage MaterialReader::read_image(std::uint32_t index) {
-    const JsonValue source = file_->images[index];
-    const JsonValue uri = source["uri"];
-    ImportedImage image = {std::string(source["name"].text()), concat("images[", index, ']')};
-    if (source["bufferView"]) {
-        image.bytes = file_->view(source["bufferView"]).value_or(BufferView()).bytes;
-    } else if (!uri) {
-        source.fail("it has neither a uri nor a bufferView");
-    } else if (is_data_uri(uri.text())) {
-        image.bytes = file_->embedded_bytes(uri).value_or(Bytes());
-    } else if (std::optional<Reference> found = file_->locate(file_->images, index)) {
-        image.path = std::move(found->path);
-        image.position = found->position;
+/// Specular-glossiness, as nearly as factors can say it. A surface reflects as much more than any
+/// non-metal as it is metal, and scatters the rest of its colour.
+Surface approximated(JsonValue source) {
+    constexpr float of_non_metals = 0.04F;
+    Surface surface = {source["diffuseFactor"].numbers<4>({1, 1, 1, 1}), 0,
+                       1 - source["glossinessFactor"].number(1), source["diffuseTexture"]};
+    if (source["specularGlossinessTexture"]) {
+        surface.roughness = (surface.roughness + 1) / 2; // as if the texture were half glossy
+        return surface;
     }
-    return image;
+    if (surface.base_color_texture) return surface;
+    const Float3 specular = source["specularFactor"].numbers<3>({1, 1, 1});
+    float reflected = 0;
+    float all = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const float excess = std::clamp(specular[i] - of_non_metals, 0.0F, 1.0F);
+        const float sum = std::clamp(surface.base_color[i], 0.0F, 1.0F) + excess;
+        surface.base_color[i] = std::min(sum, 1.0F);
+        reflected += excess;
+        all += sum;
+    }
+    if (all > 0) surface.metallic = reflected / all;
+    return surface;
 }
 
-std::optional<ImportedSlot> MaterialReader::read_slot(std::string_view name, JsonValue use) {
-    if (!use) return std::nullopt;
-    const auto index = file_->textures.index(use["index"].required());
-    if (!index) return std::nullopt;
-    const JsonValue texture = file_->textures[*index];
-    const JsonValue webp = texture["extensions"]["EXT_texture_webp"]["source"];
-    const auto image = file_->images.index(texture["source"] ? texture["source"] : webp);
-    if (!image) {
-        file_->warn("textures without a PNG, JPEG or WebP image are skipped", use);
-        return std::nullopt;
-    }
-    if (!images_[*image]) {
-        images_[*image] = static_cast<std::uint32_t>(model_->images.size());
-        model_->images.push_back(read_image(*image));
-    }
-
-    TextureSlot slot = {.name = name};
-    if (const auto sampler = file_->samplers.index(texture["sampler"])) {
-        slot.sampler = read_sampler(file_->samplers[*sampler]);
-    }
-    const JsonValue transform = use["extensions"]["KHR_texture_transform"];
-    slot.transform = {transform["offset"].numbers<2>({0, 0}), transform["rotation"].number(0),
-                      transform["scale"].numbers<2>({1, 1})};
-    const JsonValue set = transform["texCoord"] ? transform["texCoord"] : use["texCoord"];
-    slot.uv_set = static_cast<std::uint16_t>(set.whole());
-    if (slot.uv_set != set.whole()) set.fail("no mesh can have so many sets");
-    return ImportedSlot{slot, *images_[*image]};
+Surface read_surface(JsonValue material) {
+    const JsonValue pbr = material["pbrMetallicRoughness"];
+    const std::optional<JsonValue> other = extension_of(material, glossiness);
+    if (other && pbr.keys().empty()) return approximated(*other);
+    return {pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1}), pbr["metallicFactor"].number(1),
+            pbr["roughnessFactor"].number(1), pbr["baseColorTexture"]};
 }
 
-ImportedMaterial MaterialReader::read(JsonValue source) {
-    const JsonValue pbr = source["pbrMetallicRoughness"];
-    const Float4 base_color = pbr["baseColorFactor"].numbers<4>({1, 1, 1, 1});
+void read_extensions(JsonValue source, TextureReader& textures, ImportedMaterial& material) {
+    for (const ExtraValue& extra : extra_values) {
+        const std::optional<JsonValue> extension = extension_of(source, extra.extension);
+        if (!extension || (!extra.fallback && !(*extension)[extra.key])) continue;
+        material.parameters.push_back(read_value(extra, (*extension)[extra.key]));
+    }
+    for (const ExtraSlot& extra : extra_slots) {
+        const std::optional<JsonValue> extension = extension_of(source, extra.extension);
+        if (!extension) continue;
+        const auto slot = textures.read(extra.name, (*extension)[extra.key], role_of(extra.content));
+        if (slot) material.slots.push_back(*slot);
+    }
+    if (const std::optional<JsonValue> coat = extension_of(source, "clearcoat")) {
+        material.parameters.push_back(
+            {"clearcoat_normal_scale", {(*coat)["clearcoatNormalTexture"]["scale"].number(1)}});
+    }
+}
+
+ImportedMaterial read_material(JsonValue source, TextureReader& textures) {
+    const Surface surface = read_surface(source);
     const Float3 emissive = source["emissiveFactor"].numbers<3>({0, 0, 0});
     const float cutoff = source["alphaCutoff"].number(0.5F);
 
@@ -130,39 +110,48 @@ ImportedMaterial MaterialReader::read(JsonValue source) {
     material.alpha_mode = read_alpha_mode(source["alphaMode"]);
     material.double_sided = source["doubleSided"].flag();
     material.parameters = {
-        {"base_color", base_color, 4},
-        {"metallic", {pbr["metallicFactor"].number(1)}},
-        {"roughness", {pbr["roughnessFactor"].number(1)}},
+        {"base_color", surface.base_color, 4},
+        {"metallic", {surface.metallic}},
+        {"roughness", {surface.roughness}},
         {"emissive", {emissive[0], emissive[1], emissive[2]}, 3},
         {"normal_scale", {source["normalTexture"]["scale"].number(1)}},
         {"occlusion_strength", {source["occlusionTexture"]["strength"].number(1)}},
         {"alpha_cutoff", {cutoff}},
     };
 
-    const auto add = [&](std::string_view name, JsonValue use, TextureRole role,
-                         std::optional<float> texture_cutoff = {}) {
-        if (const auto used = read_slot(name, use)) {
-            material.slots.push_back({used->slot, used->image, role, texture_cutoff});
-        }
+    const auto add = [&](std::string_view name, JsonValue use, TextureRole role) {
+        if (const auto slot = textures.read(name, use, role)) material.slots.push_back(*slot);
     };
-    // The test is on the texture's alpha times the factor's. Past these ends, it cuts all or none.
-    const bool cuts =
-        material.alpha_mode == AlphaMode::mask && cutoff > 0 && cutoff < base_color[3];
-    add("base_color", pbr["baseColorTexture"], TextureRole::color,
-        cuts ? std::optional(cutoff / base_color[3]) : std::nullopt);
-    add("metallic_roughness", pbr["metallicRoughnessTexture"], TextureRole::data);
+    add("base_color", surface.base_color_texture, TextureRole::color);
+    add("metallic_roughness", source["pbrMetallicRoughness"]["metallicRoughnessTexture"],
+        TextureRole::data);
     add("normal", source["normalTexture"], TextureRole::normal);
     add("occlusion", source["occlusionTexture"], TextureRole::data);
     add("emissive", source["emissiveTexture"], TextureRole::color);
+    read_extensions(source, textures, material);
+
+    // The test is on the texture's alpha times the factor's. Past these ends, it cuts all or none.
+    const float alpha = surface.base_color[3];
+    if (material.alpha_mode != AlphaMode::mask || cutoff <= 0 || cutoff >= alpha) return material;
+    for (ImportedSlot& used : material.slots) {
+        if (used.slot.name != "base_color" && used.slot.name != "diffuse") continue;
+        used.cutoff = cutoff / alpha;
+    }
     return material;
 }
 
 } // namespace
 
+bool is_known_material_extension(std::string_view name) {
+    if (!name.starts_with(extension_prefix)) return false;
+    name.remove_prefix(extension_prefix.size());
+    return std::ranges::find(extra_values, name, &ExtraValue::extension) != std::end(extra_values);
+}
+
 void import_materials(GltfFile& file, ImportedModel& model) {
-    MaterialReader reader(file, model);
+    TextureReader textures(file, model);
     for (std::size_t i = 0; i < file.materials.size() && file.ok(); ++i) {
-        model.materials.push_back(reader.read(file.materials[i]));
+        model.materials.push_back(read_material(file.materials[i], textures));
     }
 }
 

@@ -1,17 +1,14 @@
-#include "processors/model/gltf_accessor.h"
-#include "processors/model/gltf_import.h"
+#include "processors/model/gltf_stages.h"
+#include "processors/model/gltf_vertices.h"
 
 #include <galley/core/text.h>
 
 #include <algorithm>
-#include <cmath>
+#include <deque>
 #include <numeric>
 
 namespace galley {
 namespace {
-
-/// A primitive's `mode`. Those below are points and lines.
-enum class Topology : std::uint32_t { triangles = 4, strip = 5, fan = 6 };
 
 using Indices = std::vector<std::uint32_t>;
 
@@ -32,230 +29,245 @@ std::optional<Source> source_named(std::string_view name, JsonValue reference) {
     name.remove_suffix(1);
     if (name == "TEXCOORD_") return Source{Semantic::uv, set, reference};
     if (name == "COLOR_") return Source{Semantic::color, set, reference};
+    if (name == "JOINTS_") return Source{Semantic::joints, set, reference};
+    if (name == "WEIGHTS_") return Source{Semantic::weights, set, reference};
     return std::nullopt;
 }
 
-/// Strips and fans as a list of triangles that all wind the way of the first.
-Indices triangle_list(Indices corners, Topology topology) {
-    if (topology == Topology::triangles) return corners;
-    Indices list;
-    list.reserve(corners.size() * 3);
-    for (std::size_t i = 0; i + 2 < corners.size(); ++i) {
-        if (topology == Topology::fan) {
-            list.insert(list.end(), {corners[i + 1], corners[i + 2], corners[0]});
-        } else {
-            list.insert(list.end(), {corners[i], corners[i + 1 + i % 2], corners[i + 2 - i % 2]});
-        }
-    }
-    return list;
+void check_count(const Accessor& accessor, std::uint32_t vertex_count, JsonValue reference) {
+    if (accessor.count() == vertex_count) return;
+    reference.fail(concat("accessors[", reference.whole(), "] has ",
+                          counted(accessor.count(), "element"), ", and POSITION has ",
+                          vertex_count));
 }
 
-/// The vertices that `indices` use, in ascending order. The indices then count among those.
-Indices keep_used_vertices(Indices& indices) {
-    const auto [lowest, highest] = std::ranges::minmax(indices);
-    const std::size_t range = std::size_t{highest} - lowest + 1;
-    Indices used;
-    if (range / 16 > indices.size()) { // a table would cost more than the primitive is worth
-        used = indices;
-        std::ranges::sort(used);
-        used.erase(std::unique(used.begin(), used.end()), used.end());
-        for (std::uint32_t& index : indices) {
-            index =
-                static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
-        }
-        return used;
-    }
-    Indices rank(range);
-    for (const std::uint32_t index : indices) rank[index - lowest] = 1;
-    for (std::uint32_t i = 0; i < range; ++i) {
-        if (rank[i] == 0) continue;
-        rank[i] = static_cast<std::uint32_t>(used.size());
-        used.push_back(lowest + i);
-    }
-    for (std::uint32_t& index : indices) index = rank[index - lowest];
-    return used;
-}
-
-/// Brings the first three of every `width` values to unit length. False if any had no length.
-bool normalize(std::vector<float>& values, std::size_t width) {
-    bool all_sound = true;
-    for (std::size_t i = 0; i < values.size(); i += width) {
-        const Float3 given = {values[i], values[i + 1], values[i + 2]};
-        const float square = given[0] * given[0] + given[1] * given[1] + given[2] * given[2];
-        if (std::abs(square - 1) < 1e-4F) continue;
-        const std::optional<Float3> unit = normalized(given);
-        all_sound = all_sound && unit;
-        std::ranges::copy(unit.value_or(Float3{0, 1, 0}), &values[i]);
-    }
-    return all_sound;
-}
-
-class MeshReader {
+/// Reads one primitive. What gives nothing has recorded its fault in the document.
+class PrimitiveReader {
 public:
-    MeshReader(GltfFile& file, const ImportedModel& model)
-        : file_(&file), model_(&model), accessors_(file.accessors.size()) {}
+    PrimitiveReader(GltfFile& file, Accessors& accessors, JsonValue primitive)
+        : file_(&file), accessors_(&accessors), primitive_(primitive),
+          attributes_(primitive["attributes"].required()),
+          draco_(primitive["extensions"]["KHR_draco_mesh_compression"]) {}
 
-    /// Nothing for a primitive that has no triangles, or is at fault.
-    std::optional<ImportedPart> read(JsonValue primitive);
+    /// Nothing, too, for a primitive that draws nothing.
+    std::optional<ImportedPart> read(DecodeDraco decode_draco);
 
 private:
-    const Accessor* accessor(JsonValue reference);
-    std::vector<Source> sources_of(JsonValue attributes);
-    Indices triangles_of(JsonValue primitive, Topology topology, std::uint32_t vertex_count);
-    VertexStream read_stream(const Source& source, const Indices& vertices);
-    void check_uv_sets(const ImportedPart& part, JsonValue primitive);
+    void decompress(DecodeDraco decode_draco);
+    const Accessor* open(std::string_view name);
+    std::vector<Source> open_sources();
+    Indices read_corners(PrimitiveMode mode);
+    std::optional<Elements> read_indices(PrimitiveMode mode, ImportedPart& part);
+    PartMorph read_morph(JsonValue target, const ImportedPart& part, const Elements& vertices);
 
     GltfFile* file_;
-    const ImportedModel* model_;
-    std::vector<std::optional<Accessor>> accessors_; ///< opened on first use
+    Accessors* accessors_;
+    JsonValue primitive_, attributes_, draco_;
+    std::optional<DracoGeometry> decoded_;
+    std::deque<Accessor> over_decoded_;
+    std::uint32_t vertex_count_ = 0;
 };
 
-const Accessor* MeshReader::accessor(JsonValue reference) {
-    const auto index = file_->accessors.index(reference.required());
-    if (!index) return nullptr;
-    std::optional<Accessor>& opened = accessors_[*index];
-    if (!opened) opened = Accessor::open(*file_, file_->accessors[*index]);
-    return opened ? &*opened : nullptr;
+/// A file that has plain data too needs no worker, and that data has lost nothing.
+void PrimitiveReader::decompress(DecodeDraco decode_draco) {
+    const auto positions = file_->accessors.index(attributes_["POSITION"]);
+    if (!draco_ || !positions || file_->accessors[*positions]["bufferView"]) return;
+    if (!decode_draco) draco_.fail("only a worker decodes Draco", ErrorCode::pending);
+    const std::optional<BufferView> view = file_->view(draco_["bufferView"]);
+    if (!view || !decode_draco) return;
+    Result<DracoGeometry> geometry = decode_draco(view->bytes);
+    if (geometry) decoded_ = *std::move(geometry);
+    if (!decoded_) draco_.fail(geometry.error().message);
+}
+
+const Accessor* PrimitiveReader::open(std::string_view name) {
+    const JsonValue id = draco_["attributes"][name];
+    if (!decoded_ || !id) return (*accessors_)[attributes_[name]];
+    const auto index = file_->accessors.index(attributes_[name].required());
+    const auto found = decoded_->attributes.find(id.whole());
+    if (found == decoded_->attributes.end()) {
+        id.fail(concat("the Draco data has no attribute ", id.whole()));
+    }
+    if (!file_->ok()) return nullptr;
+    return &over_decoded_.emplace_back(
+        Accessor::over(found->second, decoded_->vertex_count, file_->accessors[*index]));
 }
 
 /// In the order of `Semantic`, however the file lists them; so positions, which it has, come first.
-std::vector<Source> MeshReader::sources_of(JsonValue attributes) {
+std::vector<Source> PrimitiveReader::open_sources() {
     std::vector<Source> sources;
-    for (const std::string_view name : attributes.keys()) {
-        if (name == "TANGENT" && !attributes["NORMAL"]) continue; // the specification says so
-        if (const auto source = source_named(name, attributes[name])) {
-            sources.push_back(*source);
-        } else if (!name.starts_with("JOINTS_") && !name.starts_with("WEIGHTS_")) {
-            file_->warn("custom attributes, and sets past the eighth, are skipped", attributes);
+    for (const std::string_view name : attributes_.keys()) {
+        if (name == "TANGENT" && !attributes_["NORMAL"]) continue; // the specification says so
+        std::optional<Source> source = source_named(name, attributes_[name]);
+        if (!source) {
+            file_->warn("custom attributes, and sets past the eighth, are skipped", attributes_);
+            continue;
         }
+        source->accessor = open(name);
+        if (!file_->ok()) return {};
+        sources.push_back(*source);
     }
     const auto order = [](const Source& source) { return std::pair(source.semantic, source.set); };
     std::ranges::sort(sources, {}, order);
     if (std::ranges::adjacent_find(sources, {}, order) != sources.end()) {
-        attributes.fail("it names an attribute twice");
+        attributes_.fail("it names an attribute twice");
     }
 
-    for (Source& source : sources) {
-        source.accessor = accessor(source.reference);
-        if (!file_->ok()) break;
-        const std::uint32_t width = width_of(source.semantic);
-        const std::uint32_t components = source.accessor->components();
-        if (components != width && !(source.semantic == Semantic::color && components == 3)) {
-            source.reference.fail(concat("accessors[", source.reference.whole(), "] has ",
-                                         counted(components, "component"), " and needs ", width));
-        } else if (source.accessor->count() != sources[0].accessor->count()) {
-            source.reference.fail(concat("accessors[", source.reference.whole(), "] has ",
-                                         counted(source.accessor->count(), "element"),
-                                         ", and POSITION has ", sources[0].accessor->count()));
-        }
+    vertex_count_ = sources[0].accessor->count();
+    for (const auto& [semantic, set, reference, accessor] : sources) {
+        const bool is_rgb = semantic == Semantic::color && accessor->components() == 3;
+        check_width(*accessor, is_rgb ? 3 : width_of(semantic), reference);
+        check_count(*accessor, vertex_count_, reference);
     }
     return sources;
 }
 
-Indices MeshReader::triangles_of(JsonValue primitive, Topology topology,
-                                 std::uint32_t vertex_count) {
-    const JsonValue reference = primitive["indices"];
-    const Accessor* indexed = reference ? accessor(reference) : nullptr;
+Indices PrimitiveReader::read_corners(PrimitiveMode mode) {
+    const JsonValue reference = primitive_["indices"];
+    const Accessor* indexed = reference ? (*accessors_)[reference] : nullptr;
     if (indexed && !indexed->holds_indices()) {
         reference.fail(concat("accessors[", reference.whole(), "] is not of unsigned scalars"));
     }
-    const std::uint64_t count = indexed ? indexed->count() : vertex_count;
-    if (topology == Topology::triangles && count % 3 != 0) {
-        primitive.fail(concat("it has ", counted(count, "corner"), ", and triangles take 3 each"));
+    const std::uint64_t count = indexed ? indexed->count() : vertex_count_;
+    if (mode == PrimitiveMode::triangles && count % 3 != 0) {
+        primitive_.fail(concat("it has ", counted(count, "corner"), ", and triangles take 3 each"));
+    } else if (mode == PrimitiveMode::lines && count % 2 != 0) {
+        primitive_.fail(concat("it has ", counted(count, "end"), ", and lines take 2 each"));
     }
-    const std::uint64_t listed = topology == Topology::triangles ? count : count * 3;
-    if (!file_->afford(listed * sizeof(std::uint32_t), primitive)) return {};
-
-    Indices corners = indexed ? indexed->indices() : Indices(count);
-    if (!indexed) std::iota(corners.begin(), corners.end(), 0U);
-    const auto beyond = std::ranges::find_if(corners, [=](auto i) { return i >= vertex_count; });
-    if (beyond != corners.end()) {
-        reference.fail(concat("index ", beyond - corners.begin(), " is ", *beyond,
-                              ", and the number of vertices is ", vertex_count));
-        return {};
-    }
-    return triangle_list(std::move(corners), topology);
+    const std::uint64_t listed = mode == PrimitiveMode::triangles ? count : count * 3;
+    if (!file_->afford(listed * sizeof(std::uint32_t), primitive_)) return {};
+    if (indexed) return indexed->indices();
+    Indices corners(count);
+    std::iota(corners.begin(), corners.end(), 0U);
+    return corners;
 }
 
-VertexStream MeshReader::read_stream(const Source& source, const Indices& vertices) {
-    const std::uint32_t width = width_of(source.semantic);
-    std::vector<float> values = source.accessor->floats(vertices, width);
-    bool sound = true;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (std::isfinite(values[i])) continue;
-        if (source.semantic == Semantic::position) {
-            source.reference.fail(concat("vertex ", vertices[i / width], " is not finite"));
-            break;
+/// Gives the vertices that they use.
+std::optional<Elements> PrimitiveReader::read_indices(PrimitiveMode mode, ImportedPart& part) {
+    const bool has_triangles = decoded_ && decoded_->triangles;
+    if (has_triangles) mode = PrimitiveMode::triangles; // Draco gives a strip as a list
+    Indices corners = has_triangles ? *std::move(decoded_->triangles) : read_corners(mode);
+    if (corners.empty()) return std::nullopt;
+    const IndexRange range = range_of(corners);
+    if (range.highest >= vertex_count_) {
+        const auto bad = std::ranges::find_if(corners, [&](auto i) { return i >= vertex_count_; });
+        return primitive_["indices"].fail(concat("index ", bad - corners.begin(), " is ", *bad,
+                                                 ", and the number of vertices is ",
+                                                 vertex_count_));
+    }
+    part.topology = topology_of(mode);
+    part.indices = as_list(std::move(corners), mode);
+    if (part.indices.empty()) return std::nullopt;
+    return keep_used_vertices(part.indices, range);
+}
+
+PartMorph PrimitiveReader::read_morph(JsonValue target, const ImportedPart& part,
+                                      const Elements& vertices) {
+    PartMorph morph;
+    for (const std::string_view name : target.keys()) {
+        const JsonValue reference = target[name];
+        const std::optional<Source> source = source_named(name, reference);
+        if (!source || source->semantic > Semantic::tangent) {
+            file_->warn("morph targets move only positions, normals and tangents", target);
+            continue;
         }
-        values[i] = 0;
-        sound = false;
+        if (!part.stream(source->semantic)) continue;
+        const Accessor* accessor = (*accessors_)[reference];
+        if (!accessor) break;
+        check_width(*accessor, 3, reference);
+        check_count(*accessor, vertex_count_, reference);
+        if (!file_->afford(vertices.count * sizeof(Float3), reference)) break;
+        std::vector<float>& values = source->semantic == Semantic::position ? morph.positions
+                                     : source->semantic == Semantic::normal ? morph.normals
+                                                                            : morph.tangents;
+        values = accessor->floats(vertices, 3);
+        mend_numbers(*file_, values, reference);
     }
-    if (!sound) file_->warn("vertex values that are not finite are set to 0", source.reference);
-
-    const bool is_direction =
-        source.semantic == Semantic::normal || source.semantic == Semantic::tangent;
-    if (is_direction && !normalize(values, width)) {
-        file_->warn("normals and tangents of no length are set to point up", source.reference);
-    }
-    return {source.semantic, source.set, std::move(values)};
+    return morph;
 }
 
-void MeshReader::check_uv_sets(const ImportedPart& part, JsonValue primitive) {
-    if (!part.material) return;
+std::optional<ImportedPart> PrimitiveReader::read(DecodeDraco decode_draco) {
+    const JsonValue given_mode = primitive_["mode"];
+    const auto mode = PrimitiveMode{given_mode.whole(std::uint32_t(PrimitiveMode::triangles))};
+    if (mode > PrimitiveMode::triangle_fan) return given_mode.fail("glTF has no such mode");
+    if (!attributes_["POSITION"]) {
+        file_->warn("primitives without positions are skipped", primitive_);
+        return std::nullopt;
+    }
+    decompress(decode_draco);
+    const std::vector<Source> sources = open_sources();
+    ImportedPart part;
+    part.material = file_->materials.index(primitive_["material"]);
+    if (!file_->ok()) return std::nullopt;
+    const std::optional<Elements> vertices = read_indices(mode, part);
+    if (!vertices) return std::nullopt;
+
+    // Without normals, each corner may become a vertex of its own.
+    const std::size_t cooked = attributes_["NORMAL"] ? vertices->count : part.indices.size();
+    for (const auto& [semantic, set, reference, accessor] : sources) {
+        const std::uint32_t width = width_of(semantic);
+        if (!file_->afford(cooked * width * sizeof(float), primitive_)) return std::nullopt;
+        part.streams.push_back({semantic, set, accessor->floats(*vertices, width)});
+        mend_stream(*file_, part.streams.back(), *vertices, reference);
+    }
+    mend_skinning(*file_, part, attributes_);
+    for (const JsonValue target : primitive_["targets"].items()) {
+        part.morphs.push_back(read_morph(target, part, *vertices));
+    }
+    return part;
+}
+
+bool lacks_uv_set(const ImportedPart& part, const ImportedModel& model) {
     const auto is_lacking = [&](const ImportedSlot& used) {
         return part.stream(Semantic::uv, used.slot.uv_set) == nullptr;
     };
-    if (std::ranges::any_of(model_->materials[*part.material].slots, is_lacking)) {
-        file_->warn("a material needs texture coordinates that its primitive lacks", primitive);
-    }
+    return part.material && part.topology == Topology::triangles &&
+           std::ranges::any_of(model.materials[*part.material].slots, is_lacking);
 }
 
-std::optional<ImportedPart> MeshReader::read(JsonValue primitive) {
-    const auto topology = Topology{primitive["mode"].whole(std::uint32_t(Topology::triangles))};
-    const JsonValue attributes = primitive["attributes"].required();
-    if (topology > Topology::fan) return primitive["mode"].fail("glTF has no such mode");
-    if (topology < Topology::triangles) {
-        file_->warn("points and lines are skipped: only triangles are cooked", primitive);
-        return std::nullopt;
-    }
-    if (!attributes["POSITION"]) {
-        file_->warn("primitives without positions are skipped", primitive);
-        return std::nullopt;
-    }
-    if (!primitive["targets"].items().empty()) {
-        file_->warn("morph targets are skipped: the base shape is cooked", primitive);
-    }
+/// The names are not in the specification, which only notes where exporters put them.
+void read_targets(GltfFile& file, JsonValue source, ImportedMesh& mesh) {
+    if (!file.afford(mesh.parts.size() * mesh.targets.size() * sizeof(PartMorph), source)) return;
+    for (ImportedPart& part : mesh.parts) part.morphs.resize(mesh.targets.size());
+    const std::vector<float> weights = read_morph_weights(file, source["weights"], mesh);
+    for (std::size_t i = 0; i < weights.size(); ++i) mesh.targets[i].weight = weights[i];
 
-    ImportedPart part;
-    part.material = file_->materials.index(primitive["material"]);
-    const std::vector<Source> sources = sources_of(attributes);
-    if (!file_->ok()) return std::nullopt;
-    part.indices = triangles_of(primitive, topology, sources[0].accessor->count());
-    if (part.indices.empty()) return std::nullopt;
-
-    const Indices vertices = keep_used_vertices(part.indices);
-    // Without normals, each corner will become a vertex of its own.
-    const std::size_t cooked = attributes["NORMAL"] ? vertices.size() : part.indices.size();
-    for (const Source& source : sources) {
-        const std::size_t size = cooked * width_of(source.semantic) * sizeof(float);
-        if (!file_->afford(size, primitive)) return std::nullopt;
-        part.streams.push_back(read_stream(source, vertices));
+    const JsonValue extras = source["extras"];
+    if (!extras.is_object() || !extras["targetNames"].is_array()) return;
+    const std::vector<JsonValue> names = extras["targetNames"].items();
+    for (std::size_t i = 0; i < std::min(names.size(), mesh.targets.size()); ++i) {
+        if (names[i].is_text()) mesh.targets[i].name = names[i].text();
     }
-    check_uv_sets(part, primitive);
-    return part;
 }
 
 } // namespace
 
-void import_meshes(GltfFile& file, ImportedModel& model) {
-    MeshReader reader(file, model);
+std::vector<float> read_morph_weights(GltfFile& file, JsonValue list, const ImportedMesh& mesh) {
+    std::vector<float> weights;
+    for (const JsonValue item : list.items()) weights.push_back(item.number(0));
+    if (weights.empty() || weights.size() == mesh.targets.size()) return weights;
+    file.warn("morph weights are skipped where there is not one for each target", list);
+    return {};
+}
+
+void import_meshes(GltfFile& file, DecodeDraco decode_draco, ImportedModel& model) {
+    Accessors accessors(file);
     for (std::size_t i = 0; i < file.meshes.size(); ++i) {
+        const JsonValue source = file.meshes[i];
         ImportedMesh& mesh = model.meshes.emplace_back();
-        mesh.name = file.meshes[i]["name"].text();
-        for (const JsonValue primitive : file.meshes[i]["primitives"].required().items()) {
-            if (auto part = reader.read(primitive)) mesh.parts.push_back(*std::move(part));
+        mesh.name = source["name"].text();
+        for (const JsonValue primitive : source["primitives"].required().items()) {
+            auto part = PrimitiveReader(file, accessors, primitive).read(decode_draco);
             if (!file.ok()) return;
+            if (!part) continue;
+            if (lacks_uv_set(*part, model)) {
+                file.warn("a material needs texture coordinates that its primitive lacks",
+                          primitive);
+            }
+            mesh.targets.resize(std::max(mesh.targets.size(), part->morphs.size()));
+            mesh.parts.push_back(*std::move(part));
         }
+        read_targets(file, source, mesh);
     }
 }
 

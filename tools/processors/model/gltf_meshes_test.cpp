@@ -28,6 +28,46 @@ TEST(GltfMeshes, WindStripsAndFansOneWay) {
     }
 }
 
+TEST(GltfMeshes, ListPointsAndLines) {
+    const std::tuple<const char*, Topology, Indices> cases[] = {
+        {"0", Topology::points, {0, 1, 2, 3}},
+        {"1", Topology::lines, {0, 1, 2, 3}},
+        {"2", Topology::lines, {0, 1, 1, 2, 2, 3, 3, 0}},
+        {"3", Topology::lines, {0, 1, 1, 2, 2, 3}}};
+    for (const auto& [mode, topology, indices] : cases) {
+        const ImportedGltf model(
+            GltfSample().attribute("POSITION", "VEC3", Floats(12)).primitive("mode", mode));
+        EXPECT_EQ(model.part().topology, topology);
+        EXPECT_EQ(model.part().indices, indices);
+    }
+    EXPECT_TRUE(fails_with(ImportedGltf(GltfSample().primitive("mode", "1")).result, "3 ends"));
+}
+
+TEST(GltfMeshes, HaveTheirMorphTargetsInEveryPart) {
+    GltfSample sample;
+    const std::string moves = sample.accessor<float>("VEC3", {1, 2, 3, 4, 5, 6, 7, 8, 9});
+    sample.primitive("targets", concat(R"([{}, {"POSITION": )", moves, R"(, "NORMAL": 0}])"))
+        .primitive("indices", sample.accessor<std::uint8_t>("SCALAR", {2, 1, 2}))
+        .set("meshes/0/primitives/1/attributes/POSITION", "0")
+        .set("meshes/0/weights", "[0, 0.5]")
+        .set("meshes/0/extras/targetNames", R"([7, "Smile"])");
+    const ImportedGltf model(sample);
+    EXPECT_EQ(model.part().morphs.at(1).positions, (Floats{4, 5, 6, 7, 8, 9}));
+    EXPECT_EQ(model.part().morphs[1].normals, Floats()); // there are none to move
+    EXPECT_EQ(model.part(1).morphs.size(), 2U);
+    EXPECT_EQ(model.meshes[0].targets.at(1).name, "Smile");
+
+    const auto weights = [&] {
+        const CookedModel cooked(sample.glb());
+        const std::span<const float> found = cooked.model().node(0).morph_weights;
+        return Floats(found.begin(), found.end());
+    };
+    sample.set("meshes/0/extras", R"("anything")");
+    EXPECT_EQ(weights(), (Floats{0, 0.5F}));
+    sample.set("nodes/0/weights", "[1, 0]");
+    EXPECT_EQ(weights(), (Floats{1, 0}));
+}
+
 TEST(GltfMeshes, ReadQuantizedAndNormalizedValues) {
     GltfSample sample;
     sample.attribute<std::int16_t>("POSITION", "VEC3", {-300, 0, 0, 7, 0, 0, 0, 9, 0})

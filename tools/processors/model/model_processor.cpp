@@ -55,7 +55,7 @@ std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*
 
 Handler model_handler() {
     Handler handler = {.name = "model",
-                       .libraries = json_parser_version(),
+                       .libraries = gltf_libraries(),
                        .extensions = {"gltf", "glb"},
                        .process = process,
                        .estimate_memory = estimate_memory,

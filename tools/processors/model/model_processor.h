@@ -4,8 +4,7 @@
 
 namespace galley {
 
-/// Cooks the static content of glTF and GLB files: a `MDL`, and the fragments `mesh/Name` (`MSH`),
-/// `material/Name` (`MIN`) and, for each embedded image, `texture/Name` (`T2D`).
+/// Cooks glTF and GLB files into a `MDL` and its fragments. One that needs Draco goes to a worker.
 [[nodiscard]] Handler model_handler();
 
 } // namespace galley

@@ -45,7 +45,46 @@ TEST(Nodes, ComeParentsFirstFromTheDefaultScene) {
     EXPECT_EQ(cooked.outputs.at("").edges,
               (std::map<std::string, EdgeKind>{{"assets:/Game/Model#mesh/Oar", EdgeKind::hard},
                                                {"assets:/Game/Model#mesh/Spare", EdgeKind::soft}}));
-    EXPECT_TRUE(mentions(cooked.warnings, "scenes other than the default"));
+    ASSERT_EQ(model.total_node_count(), 3U);
+    EXPECT_EQ(model.node(2).name, "Elsewhere");
+    EXPECT_TRUE(model.scene_has(1, 2) && !model.scene_has(1, 1) && !model.scene_has(0, 2));
+    EXPECT_EQ(cooked.warnings, "");
+}
+
+TEST(Nodes, CarryCamerasAndLights) {
+    GltfSample sample;
+    sample.set("cameras", R"([{"type": "perspective", "perspective": {"yfov": 0.5, "znear": 0.1}},
+        {"type": "orthographic", "orthographic": {"xmag": 3, "ymag": 2, "znear": 0, "zfar": 9}}])");
+    sample.set("extensions/KHR_lights_punctual/lights", R"([{"type": "directional"},
+        {"type": "spot", "color": [1, 0, 0], "intensity": 40, "range": 7,
+         "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}}])");
+    sample.set("nodes/0/camera", "1").set("nodes/0/extensions/KHR_lights_punctual/light", "1");
+    const CookedModel cooked = cook(sample);
+    const ModelView model = cooked.model();
+    EXPECT_EQ(model.camera(0), (ModelCamera{.height = 0.5F, .near_plane = 0.1F}));
+    EXPECT_EQ(model.camera(model.node(0).camera.value()),
+              (ModelCamera{ModelCamera::Projection::orthographic, 4, 1.5F, 0, 9.0F}));
+    EXPECT_EQ(model.light(0), ModelLight{ModelLight::Kind::directional});
+    EXPECT_EQ(model.light(model.node(0).light.value()),
+              (ModelLight{ModelLight::Kind::spot, {1, 0, 0}, 40, 7.0F, 0.25F, 0.5F}));
+}
+
+TEST(Nodes, GiveEachInstanceAChild) {
+    GltfSample sample;
+    const std::string at = "nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/";
+    sample.set(at + "TRANSLATION", sample.accessor<float>("VEC3", {0, 0, 0, 5, 0, 0}))
+        .set(at + "SCALE", sample.accessor<float>("VEC3", {1, 1, 1, 2, 2, 2}))
+        .set("nodes/0/translation", "[0, 1, 0]")
+        .set("nodes/0/children", "[1]")
+        .set("nodes/1/name", R"("After")");
+    const CookedModel cooked = cook(sample);
+    const ModelView model = cooked.model();
+    ASSERT_EQ(model.node_count(), 4U);
+    EXPECT_FALSE(model.node(0).mesh);
+    EXPECT_TRUE(model.node(1).mesh && model.node(2).mesh);
+    EXPECT_EQ(model.node(3).parent, 0U);
+    EXPECT_EQ(model.bounds(), (Bounds{{0, 1, 0}, {7, 3, 0}}));
+    EXPECT_TRUE(fails_with(cook(sample.set(at + "SCALE", "0")).result, "differ in their number"));
 }
 
 TEST(Nodes, KeepFacesOutwardUnderNegativeScale) {
@@ -125,7 +164,7 @@ TEST(Materials, CarryFactorsSamplersAndTransforms) {
                                "(meshes[0].primitives[0])\n");
 }
 
-TEST(Materials, ReferToImagesThatAreMisspeltOrMissing) {
+TEST(Materials, ReferToImagesThatAreMisspelt) {
     GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}})");
     sample.set("textures/0/source", "0").set("images/0/uri", R"("GLOW.png")");
     const auto address = [](const CookedModel& cooked) {
@@ -134,9 +173,76 @@ TEST(Materials, ReferToImagesThatAreMisspeltOrMissing) {
     const CookedModel mended = cook(sample, {.files = {{"glow.png", {}}}});
     EXPECT_EQ(address(mended), "assets:/Game/glow#role/color");
     EXPECT_EQ(mended.warnings, "images[0].uri: there is no GLOW.png; using glow.png\n");
-    EXPECT_EQ(address(cook(sample)), "assets:/Game/GLOW#role/color");
-    EXPECT_EQ(address(cook(sample, {.texture = {.role = TextureRole::sprite}})),
+    EXPECT_EQ(address(cook(sample, {.files = {{"GLOW.png", {}}},
+                                    .texture = {.role = TextureRole::sprite}})),
               "assets:/Game/GLOW#role/sprite");
+}
+
+/// The first texel of the texture in one of the slots of the material `Hull`.
+Buffer first_texel(const CookedModel& cooked, std::string_view slot) {
+    const auto material = cooked.view<MaterialInstanceView>("material/Hull");
+    return to_buffer(cooked.view<TextureView>(material.find_slot(slot)->texture).mip(0).first(2));
+}
+
+TEST(Materials, GetPlaceholdersForImagesThatCannotBeHad) {
+    const GltfSample sample = textured(R"({"normalTexture": {"index": 0},
+        "occlusionTexture": {"index": 0}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
+    const std::array<const char*, 3> cases[] = {
+        {"source", R"("gone.png")", "images[0].uri: there is no gone.png; a placeholder"},
+        {"source", R"("https://example.invalid/a.png")", "lies on a network"},
+        {"extensions/KHR_texture_basisu/source", R"("a.ktx2")", "KHR_texture_basisu is not"},
+    };
+    for (const auto& [key, uri, warning] : cases) {
+        const CookedModel cooked =
+            cook(GltfSample(sample).set(concat("textures/0/", key), "0").set("images/0/uri", uri));
+        EXPECT_TRUE(mentions(cooked.warnings, warning));
+        EXPECT_EQ(first_texel(cooked, "base_color"), (Buffer{255, 0}));
+        EXPECT_EQ(first_texel(cooked, "normal"), (Buffer{128, 128}));
+        EXPECT_EQ(first_texel(cooked, "occlusion"), (Buffer{255, 255}));
+    }
+}
+
+TEST(Materials, TakeThePlainImageBeforeThatOfAnExtension) {
+    GltfSample sample = textured(R"({"emissiveTexture": {"index": 0}})");
+    sample.image("Plain").image("Other").set("textures/0/extensions/MSFT_texture_dds/source", "1");
+    EXPECT_EQ(cook(sample).fragments("texture/"), Names{"texture/Plain"});
+    EXPECT_EQ(cook(sample.set("textures/0/source", "null")).fragments("texture/"),
+              Names{"texture/Other"});
+}
+
+TEST(Materials, CarryTheirExtensions) {
+    GltfSample sample = textured(R"({"extensions": {"KHR_materials_unlit": {},
+        "KHR_materials_ior": {}, "KHR_materials_volume": {"thicknessFactor": 2},
+        "KHR_materials_sheen": {"sheenColorFactor": [1, 0, 0.5], "sheenColorTexture": {"index": 0}},
+        "KHR_materials_clearcoat": {"clearcoatNormalTexture": {"index": 0, "scale": 3}}}})");
+    const CookedModel cooked = cook(sample.image("Map"));
+    const auto material = cooked.view<MaterialInstanceView>("material/Hull");
+    for (const MaterialParameter& expected : {MaterialParameter{"unlit", {1}},
+                                              {"ior", {1.5F}},
+                                              {"thickness", {2}},
+                                              {"sheen_color", {1, 0, 0.5F}, 3},
+                                              {"clearcoat_normal_scale", {3}}}) {
+        EXPECT_EQ(material.find_parameter(expected.name), expected) << expected.name;
+    }
+    EXPECT_FALSE(material.find_parameter("attenuation_distance"));
+    EXPECT_FALSE(material.find_parameter("transmission"));
+    EXPECT_EQ(material.find_slot("sheen_color")->texture, "assets:/Game/Model#texture/Map");
+    EXPECT_TRUE(material.find_slot("clearcoat_normal")->texture.ends_with("Map/normal"));
+}
+
+TEST(Materials, ApproximateSpecularGlossiness) {
+    const auto values = [](std::string_view extension) {
+        const CookedModel cooked = cook(textured(
+            concat(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": )", extension, "}}")));
+        const auto material = cooked.view<MaterialInstanceView>("material/Hull");
+        const auto first = [&](const char* name) { return material.find_parameter(name)->value[0]; };
+        return Float4{first("base_color"), first("metallic"), first("roughness"), first("diffuse")};
+    };
+    EXPECT_EQ(values(R"({"diffuseFactor": [0.5, 0, 0, 1], "specularFactor": [0.04, 0.04, 0.04],
+                         "glossinessFactor": 0.25})"),
+              (Float4{0.5F, 0, 0.75F, 0.5F}));
+    EXPECT_EQ(values(R"({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [1, 0.8, 0.3]})"),
+              (Float4{0.96F, 1, 0, 0}));
 }
 
 TEST(Materials, CookAnEmbeddedImageOnceForEachUse) {
@@ -202,23 +308,18 @@ TEST(FragmentNames, DoNotDependOnOrder) {
 
 TEST(Skipping, WarnsOnceForEachKind) {
     GltfSample sample;
-    sample.primitive("targets", R"([{"POSITION": 0}])")
-        .set("meshes/1/primitives",
-             R"([{"mode": 0, "attributes": {}}, {"mode": 3, "attributes": {}}])")
+    sample.set("meshes/1/primitives", R"([{"attributes": {}}, {"attributes": {}}])")
+        .primitive("attributes/_WIND", "0")
         .set("nodes/0/children", "[1]")
         .set("nodes/1/mesh", "1")
-        .set("animations", "[{}, {}, {}]")
-        .set("skins", "[{}]")
-        .set("cameras", "[{}]")
-        .set("extensions/KHR_lights_punctual/lights", "[{}]")
+        .set("extensions/KHR_materials_variants/variants", R"([{"name": "Red"}])")
         .set("extensionsRequired", R"(["KHR_materials_unlit"])")
-        .set("extensionsUsed", R"(["KHR_materials_unlit", "KHR_materials_ior", "ACME_wind",
+        .set("extensionsUsed", R"(["KHR_materials_unlit", "KHR_materials_fur", "ACME_wind",
                                   "KHR_lights_punctual", "EXT_texture_webp"])");
     const CookedModel cooked = cook(sample);
-    EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 8) << cooked.warnings;
-    for (const char* part :
-         {"(animations[0] and 2 more)", "skins", "cameras", "lights are", "morph",
-          "points and lines", "(KHR_materials_unlit, KHR_materials_ior)", "(ACME_wind)"}) {
+    EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 4) << cooked.warnings;
+    for (const char* part : {"(meshes[1].primitives[0] and 1 more)", "custom attributes", "variants",
+                             "(KHR_materials_fur, ACME_wind)"}) {
         EXPECT_TRUE(mentions(cooked.warnings, part));
     }
     EXPECT_EQ(cooked.model().mesh_count(), 1U);

@@ -20,6 +20,7 @@ public:
     void convert(Matrix4& matrix);
     void convert(ModelCamera& camera);
     void convert(ModelLight& light);
+    void convert(MaterialParameter& parameter);
 
     /// Takes -Z and +Y to where the source's have gone.
     [[nodiscard]] Affine view_turn() const;
@@ -137,6 +138,11 @@ void Conversion::convert(ModelLight& light) {
     if (light.range) light.range = scaled(*light.range, scale_);
 }
 
+void Conversion::convert(MaterialParameter& parameter) {
+    if (parameter.name != "thickness" && parameter.name != "attenuation_distance") return;
+    parameter.value[0] = scaled(parameter.value[0], scale_);
+}
+
 Affine Conversion::view_turn() const {
     Affine view = turn_;
     for (double& component : view.columns[0]) component = component * handedness_ + 0.0;
@@ -189,6 +195,7 @@ Result<void> convert_space(ImportedModel& model) {
     convert_all(model.cameras);
     convert_all(model.lights);
     for (ImportedMesh& mesh : model.meshes) convert_all(mesh.parts);
+    for (ImportedMaterial& material : model.materials) convert_all(material.parameters);
     for (ImportedSkin& skin : model.skins) convert_all(skin.inverse_binds);
     for (ImportedAnimation& animation : model.animations) convert_all(animation.channels);
     if (!keeps_axes) turn_cameras_and_lights(model, conversion.view_turn());
