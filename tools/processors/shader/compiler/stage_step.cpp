@@ -1,0 +1,210 @@
+#include "processors/shader/compiler/stage_step.h"
+
+#include "processors/shader/compiler/spirv.h"
+#include "processors/shader/compiler/spirv_reflection.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace galley::shader {
+namespace {
+
+// glslang numbers a resource by its register whatever the register's letter, and gives 0 to one that
+// has none. So it is shown each HLSL binding as 1 more than it shall be, with the shift added.
+constexpr std::uint32_t hlsl_bias = 1;
+constexpr std::uint32_t last_binding = 65'000;
+
+/// The binding for `t3`; nothing for `c3` or `space1`.
+std::optional<std::uint64_t> binding_of_register(std::string_view name, const RegisterShifts& shift) {
+    const std::size_t kind = std::string_view("btsuBTSU").find(name[0]);
+    std::uint32_t number = 0;
+    const auto read = std::from_chars(name.data() + 1, name.data() + name.size(), number);
+    if (kind == name.npos || read.ec != std::errc() || read.ptr != name.data() + name.size()) {
+        return std::nullopt;
+    }
+    return std::uint64_t{number} + std::array{shift.b, shift.t, shift.s, shift.u}[kind % 4];
+}
+
+bool opens_explicit_binding(Tokens tokens, std::size_t i) {
+    return i >= 3 && tokens[i] == "(" && tokens[i - 2] == "::" && tokens[i - 3] == "vk" &&
+           (tokens[i - 1] == "binding" || tokens[i - 1] == "global_cbuffer_binding");
+}
+
+std::optional<Fault> write_hlsl(Tokens tokens, const RegisterShifts& shift, std::string& text) {
+    bool is_in_register = false;
+    for (std::size_t i = 0; i < tokens.size(); ++i, text += '\n') {
+        const Token& token = tokens[i];
+        is_in_register = token == "register" || (is_in_register && token != ")");
+        if (starts_with_stage_attribute(tokens.subspan(i))) { // glslang would warn of it
+            text.append(stage_attribute_length - 1, '\n');
+            i += stage_attribute_length - 1;
+        } else if (opens_explicit_binding(tokens, i)) {
+            text += concat('(', hlsl_bias, '+');
+        } else if (const auto binding =
+                       is_in_register ? binding_of_register(token.text, shift) : std::nullopt) {
+            if (*binding > last_binding) {
+                return Fault{token, concat("the binding ", *binding, " is above ", last_binding)};
+            }
+            text += concat(token.text[0], *binding + hlsl_bias);
+        } else {
+            text += token.text;
+        }
+    }
+    return std::nullopt;
+}
+
+/// GLSL's entry point must be `main`.
+void write_glsl(Tokens tokens, std::string_view entry_point, std::string& text) {
+    for (const Token& token : tokens) {
+        text += token == entry_point ? "main" : token == "main" ? "main_of_another_stage" : token.text;
+        text += '\n';
+    }
+}
+
+/// The line of `text` that is `word`, in any letter case; 0 if there is none.
+Position first_use(std::string_view text, std::string_view word) {
+    const std::size_t at = ascii_lower(text).find(concat('\n', ascii_lower(word), '\n'));
+    if (at == text.npos) return {};
+    return {static_cast<std::uint32_t>(std::ranges::count(text.substr(0, at), '\n')) + 2};
+}
+
+/// Vulkan lets a texture and its sampler share a binding, and several views of one descriptor.
+void check_collisions(std::span<const ShaderBinding> used, std::string_view text, bool is_hlsl,
+                      std::vector<Diagnostic>& diagnostics) {
+    const auto is_sampling = [](const ShaderBinding& binding) {
+        return binding.kind <= BindingKind::texture;
+    };
+    for (std::size_t i = 0; i < used.size(); ++i) {
+        const ShaderBinding& b = used[i];
+        for (const ShaderBinding& a : used.first(i)) {
+            if (a.set != b.set || a.binding != b.binding || a.binding == open_binding) continue;
+            const bool is_alias = a.kind == b.kind;
+            if (is_alias ? !is_hlsl || a.name == b.name : is_sampling(a) && is_sampling(b)) continue;
+            diagnostics.push_back(
+                {.severity = is_alias ? Severity::warning : Severity::error,
+                 .position = first_use(text, b.name),
+                 .message = concat("'", a.name, "' and '", b.name, "' both have binding ", a.binding,
+                                   " of set ", a.set),
+                 .help = is_hlsl && !is_alias ? "move one, or keep the kinds apart with shader.shift"
+                                              : ""});
+        }
+    }
+}
+
+/// glslang takes a system value that it does not know for an ordinary input or output.
+void check_semantics(std::span<const ShaderVarying> varyings, std::string_view text,
+                     std::vector<Diagnostic>& diagnostics) {
+    constexpr std::string_view lacking[] = {"SV_BARYCENTRICS", "SV_SHADINGRATE", "SV_VIEWID",
+                                            "SV_INNERCOVERAGE", "SV_STARTVERTEXLOCATION",
+                                            "SV_STARTINSTANCELOCATION"};
+    for (const ShaderVarying& varying : varyings) {
+        if (std::ranges::count(lacking, varying.semantic) == 0) continue;
+        diagnostics.push_back(
+            {.severity = Severity::warning,
+             .position = first_use(text, varying.semantic),
+             .message = concat("this is HLSL that the compiler, glslang, does not support: ",
+                               varying.semantic, " becomes an ordinary value at location ",
+                               varying.location)});
+    }
+}
+
+/// Moves the bindings from `code` to the reflection, and puts them in the order of their names: the
+/// module has them in the order of their first use, which an edit to code would change.
+ShaderReflection take_bindings(Spirv& code, ShaderLanguage language) {
+    Declarations declared = reflect(code, language);
+    std::vector<std::pair<ShaderBinding, std::uint32_t>> resources;
+    for (std::size_t i = 0; i < declared.resource_ids.size(); ++i) {
+        resources.emplace_back(std::move(declared.reflection.bindings[i]), declared.resource_ids[i]);
+    }
+    std::ranges::stable_sort(resources, {}, [](const auto& one) { return one.first.name; });
+    std::vector<std::uint32_t> index_by_id(code[spirv_bound]);
+    for (std::uint32_t index = 0; auto& [binding, id] : resources) {
+        if (language == ShaderLanguage::hlsl) {
+            binding.binding = binding.binding == 0 ? open_binding : binding.binding - hlsl_bias;
+        }
+        index_by_id[id] = index;
+        declared.reflection.bindings[index++] = std::move(binding);
+    }
+    renumber_bindings(code, [&](std::uint32_t id, std::uint32_t) { return index_by_id[id]; });
+    return std::move(declared.reflection);
+}
+
+/// Drops the inputs and outputs that the optimiser has, and checks what is left.
+void check_remains(const Spirv& code, std::string_view text, ShaderLanguage language,
+                   ShaderReflection& declared, std::vector<Diagnostic>& diagnostics) {
+    const ShaderReflection remains = reflect(code, language).reflection;
+    for (const auto side : {&ShaderReflection::inputs, &ShaderReflection::outputs}) {
+        std::erase_if(declared.*side, [&](const ShaderVarying& varying) {
+            return std::ranges::count(remains.*side, varying.location, &ShaderVarying::location) == 0;
+        });
+        check_semantics(declared.*side, text, diagnostics);
+    }
+    std::vector<ShaderBinding> used;
+    used.reserve(remains.bindings.size());
+    for (const ShaderBinding& binding : remains.bindings) {
+        used.push_back(declared.bindings[binding.binding]);
+    }
+    std::ranges::sort(used, {}, &ShaderBinding::name);
+    check_collisions(used, text, language == ShaderLanguage::hlsl, diagnostics);
+}
+
+Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& /*jobs*/) {
+    const auto options = load<CompileOptions>(inputs[0].data());
+    const std::string_view text = text_of(inputs[2]);
+    StepOutput output;
+    std::optional<Spirv> code = translate(text, text_of(inputs[1]), options, output.diagnostics);
+    if (!code) return output;
+    ShaderReflection declared = take_bindings(*code, options.language);
+    if (options.wants_code) {
+        Result<Spirv> optimized = optimize(stripped(*code, options.debug), options);
+        if (optimized) {
+            code = *std::move(optimized);
+            check_remains(*code, text, options.language, declared, output.diagnostics);
+        } else {
+            output.diagnostics.push_back(to_diagnostic(optimized.error(), ""));
+        }
+    } else {
+        code->resize(spirv_header_length);
+    }
+    if (std::ranges::count(output.diagnostics, Severity::error, &Diagnostic::severity) == 0) {
+        output.bytes = write_shader_code(options.stage, *code, declared);
+    }
+    return output;
+}
+
+} // namespace
+
+std::variant<StageInput, Fault> stage_input(Tokens tokens, const EntryPoint& entry,
+                                            ShaderLanguage language,
+                                            const ShaderSettings& settings) {
+    StageInput input = {.options = {.language = language,
+                                    .stage = entry.stage,
+                                    .environment = settings.environment,
+                                    .optimize = settings.optimize,
+                                    .half_types = settings.half_types,
+                                    .debug = settings.debug && settings.compile,
+                                    .wants_code = settings.compile},
+                        .entry_point = std::string(entry.name.text)};
+    if (language == ShaderLanguage::glsl) {
+        write_glsl(tokens, entry.name.text, input.text);
+        input.options.scalar_layout = input.text.find("GL_EXT_scalar_block_layout") != std::string::npos;
+    } else if (entry.stage >= ShaderStage::task) {
+        return Fault{entry.name,
+                     concat("this is HLSL that the compiler, glslang, does not support: the ",
+                            name_of(entry.stage), " stage; write it in GLSL")};
+    } else if (std::optional<Fault> fault = write_hlsl(tokens, settings.shift, input.text)) {
+        return *std::move(fault);
+    }
+    return input;
+}
+
+Result<StepOutput> compile_stage(Context& context, const StageInput& input) {
+    static_assert(std::has_unique_object_representations_v<CompileOptions>);
+    const Bytes inputs[] = {bytes_of(std::span(&input.options, 1)), bytes_of(input.entry_point),
+                            bytes_of(input.text)};
+    return context.memoize({"compile", run_step}, inputs);
+}
+
+} // namespace galley::shader
