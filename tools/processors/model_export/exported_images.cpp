@@ -21,7 +21,7 @@ Image with_straight_alpha(Image image, Transfer transfer, JobSystem& jobs) {
 }
 
 /// glTF has 8-bit sRGB for colours, and three channels for normals.
-Result<Buffer> png_of(const TextureView& texture, UsedImage::Meaning meaning, JobSystem& jobs,
+Result<Buffer> png_of(const TextureView& texture, gltf::SlotContent content, JobSystem& jobs,
                       ToolRunner& tools) {
     const TextureShape& shape = texture.shape();
     GALLEY_LET(Image image, decode_slice(texture.slice(0, 0), shape, 0, tools));
@@ -30,7 +30,7 @@ Result<Buffer> png_of(const TextureView& texture, UsedImage::Meaning meaning, Jo
                                     shape.srgb ? Transfer::srgb : Transfer::linear, jobs);
     }
     if (image.depth() != Depth::u8) {
-        const bool is_light = meaning == UsedImage::Meaning::color && image.depth() == Depth::f32;
+        const bool is_light = content == gltf::SlotContent::color && image.depth() == Depth::f32;
         image = convert(std::move(image), Depth::u8, is_light ? Transfer::srgb : Transfer::linear,
                         jobs);
     }
@@ -39,7 +39,7 @@ Result<Buffer> png_of(const TextureView& texture, UsedImage::Meaning meaning, Jo
                                      [](std::uint8_t* pixel, std::uint32_t, std::uint32_t) {
                                          pixel[1] = pixel[2] = pixel[0];
                                      });
-    } else if (channel_count(shape.format) == 2 && meaning == UsedImage::Meaning::normal) {
+    } else if (channel_count(shape.format) == 2 && content == gltf::SlotContent::normal) {
         rebuild_blue(image, jobs);
     }
     return write_png(image.bytes(), image.width(), image.height(), PngColor::rgba, Depth::u8);
@@ -55,7 +55,7 @@ Result<void> export_images(GlbWriter& glb, std::span<const UsedImage> images, Pa
         textures.push_back(std::move(texture));
     }
     auto files = in_parallel<Buffer>(jobs, images.size(), [&](std::size_t i) {
-        return png_of(textures[i].view, images[i].meaning, jobs, tools);
+        return png_of(textures[i].view, images[i].content, jobs, tools);
     });
     for (std::size_t i = 0; i < images.size(); ++i) {
         GALLEY_LET(const Buffer file, std::move(files[i]));

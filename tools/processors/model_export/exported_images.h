@@ -1,5 +1,6 @@
 #pragma once
 
+#include "processors/geometry/gltf_terms.h"
 #include "processors/model_export/glb_writer.h"
 #include "processors/model_export/model_export.h"
 
@@ -7,11 +8,8 @@ namespace galley {
 
 /// A texture as a material reads it.
 struct UsedImage {
-    /// What the material takes the pixels for.
-    enum class Meaning : std::uint8_t { color, normal, data };
-
     std::string address;
-    Meaning meaning = Meaning::color;
+    gltf::SlotContent content = gltf::SlotContent::color;
 
     friend bool operator==(const UsedImage&, const UsedImage&) = default;
 };

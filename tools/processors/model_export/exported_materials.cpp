@@ -9,20 +9,20 @@
 namespace galley {
 namespace {
 
-using Meaning = UsedImage::Meaning;
+using gltf::SlotContent;
 
 /// Where a glTF material has one of our slots.
 struct SlotPlace {
     std::string_view name;
     std::string_view path;
-    Meaning meaning = Meaning::color;
+    SlotContent content = SlotContent::color;
 };
 
 constexpr SlotPlace slot_places[] = {
     {"base_color", "pbrMetallicRoughness/baseColorTexture"},
-    {"metallic_roughness", "pbrMetallicRoughness/metallicRoughnessTexture", Meaning::data},
-    {"normal", "normalTexture", Meaning::normal},
-    {"occlusion", "occlusionTexture", Meaning::data},
+    {"metallic_roughness", "pbrMetallicRoughness/metallicRoughnessTexture", SlotContent::data},
+    {"normal", "normalTexture", SlotContent::normal},
+    {"occlusion", "occlusionTexture", SlotContent::data},
     {"emissive", "emissiveTexture"},
 };
 
@@ -64,17 +64,41 @@ void put_parameters(GlbWriter& glb, DataNode& json, const MaterialInstanceView& 
     Float3 emissive;
     for (std::size_t i = 0; i < 3; ++i) emissive[i] = std::max(light[i] / strength, 0.0F);
     if (emissive != Float3{}) json.set("emissiveFactor", to_node(emissive));
-    put_number("extensions/KHR_materials_emissive_strength/emissiveStrength", strength, 1);
+    const float factor = std::max(parameter_of(material, "emissive_strength", {1})[0], 0.0F);
+    put_number("extensions/KHR_materials_emissive_strength/emissiveStrength", strength * factor, 1);
+}
+
+std::string path_of(const auto& extra) {
+    return concat("extensions/", gltf::extension_prefix, extra.extension, '/', extra.key);
+}
+
+void put_extra_values(GlbWriter& glb, DataNode& json, const MaterialInstanceView& material) {
+    for (const gltf::ExtraValue& extra : gltf::extra_values) {
+        if (!material.find_parameter(extra.name) || extra.name == "emissive_strength") continue;
+        const Float4 value = parameter_of(material, extra.name, {1, 1, 1, 1});
+        if (extra.name == "unlit") {
+            glb.put(json, "extensions/KHR_materials_unlit", DataNode::object());
+        } else if (extra.components == 1) {
+            glb.put(json, path_of(extra), to_node(value[0]));
+        } else {
+            glb.put(json, path_of(extra), json_numbers(std::span(value).first(extra.components)));
+        }
+    }
+    if (const auto scale = material.find_parameter("clearcoat_normal_scale");
+        scale && material.find_slot("clearcoat_normal")) {
+        glb.put(json, "extensions/KHR_materials_clearcoat/clearcoatNormalTexture/scale",
+                to_node(scale->value[0]));
+    }
 }
 
 /// In OpenGL's codes.
 DataNode sampler_json(const Sampler& sampler) {
-    constexpr int nearest = 9728;
-    constexpr int nearest_mipmap_nearest = 9984;
-    constexpr int wraps[] = {10497, 33648, 33071};
-    const auto code = [](auto value) { return static_cast<int>(value); };
-    const int minify = sampler.mips ? nearest_mipmap_nearest + 2 * code(*sampler.mips) : nearest;
-    return DataNode::object({{"magFilter", nearest + code(sampler.magnify)},
+    using namespace gltf;
+    constexpr std::uint32_t wraps[] = {gl_repeat, gl_mirrored_repeat, gl_clamp_to_edge};
+    const auto code = [](auto value) { return static_cast<std::uint32_t>(value); };
+    const std::uint32_t minify =
+        sampler.mips ? gl_nearest_mipmap_nearest + 2 * code(*sampler.mips) : +gl_nearest;
+    return DataNode::object({{"magFilter", gl_nearest + code(sampler.magnify)},
                              {"minFilter", minify + code(sampler.minify)},
                              {"wrapS", wraps[code(sampler.wrap_u)]},
                              {"wrapT", wraps[code(sampler.wrap_v)]}});
@@ -82,8 +106,8 @@ DataNode sampler_json(const Sampler& sampler) {
 
 } // namespace
 
-DataNode ExportedMaterials::texture_info(const TextureSlot& slot, Meaning meaning) {
-    const UsedImage image = {std::string(slot.texture), meaning};
+DataNode ExportedMaterials::texture_info(const TextureSlot& slot, SlotContent content) {
+    const UsedImage image = {std::string(slot.texture), content};
     const auto source = std::ranges::find(images_, image) - images_.begin();
     if (source == std::ssize(images_)) images_.push_back(image);
     const std::uint32_t sampler = glb_->add_once("samplers", sampler_json(slot.sampler));
@@ -106,13 +130,20 @@ Result<ExportedMaterial> ExportedMaterials::add(std::string_view address) {
     const MaterialInstanceView& material = opened.view;
     ExportedMaterial exported;
     DataNode json = named(name_in(address));
-    for (const auto& [name, path, meaning] : slot_places) {
+    const auto put_slot = [&](std::string_view name, std::string_view path, SlotContent content) {
         const auto slot = material.find_slot(name);
-        if (!slot || slot->texture.empty()) continue;
-        glb_->put(json, path, texture_info(*slot, meaning));
+        if (!slot || slot->texture.empty()) return;
+        glb_->put(json, path, texture_info(*slot, content));
         exported.uv_sets = std::max(exported.uv_sets, slot->uv_set + 1U);
-    }
+    };
+    for (const auto& [name, path, content] : slot_places) put_slot(name, path, content);
     put_parameters(*glb_, json, material);
+    // A project's shader may mean anything by a name such as `thickness`.
+    if (material.material().empty()) {
+        for (const auto& extra : gltf::extra_slots)
+            put_slot(extra.name, path_of(extra), extra.content);
+        put_extra_values(*glb_, json, material);
+    }
     if (material.alpha_mode() != AlphaMode::opaque) {
         json.set("alphaMode", material.alpha_mode() == AlphaMode::mask ? "MASK" : "BLEND");
     }

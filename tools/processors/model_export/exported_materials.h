@@ -27,7 +27,7 @@ public:
     [[nodiscard]] std::span<const UsedImage> images() const { return images_; }
 
 private:
-    DataNode texture_info(const TextureSlot& slot, UsedImage::Meaning meaning);
+    DataNode texture_info(const TextureSlot& slot, gltf::SlotContent content);
 
     GlbWriter* glb_;
     PayloadAt payload_at_;
