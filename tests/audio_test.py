@@ -36,7 +36,8 @@ def wav(samples, rate=44100, channels=1, code="h", before=b"", after=b""):
 
 
 def sampler(start, last, kind=0):
-    return chunk(b"smpl", struct.pack("<15I", 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, kind, start, last, 0, 0))
+    head = struct.pack("<9I", 0, 0, 0, 60, 0, 0, 0, 1, 0)
+    return chunk(b"smpl", head + struct.pack("<6I", 0, kind, start, last, 0, 0))
 
 
 def read_wav(data):
@@ -79,7 +80,7 @@ class SoundTest(ProjectTest):
         command = {
             "mp3": ["lame", "--quiet", *options, plain, result],
             "flac": ["flac", "-sf", *options, plain, "-o", result],
-        }.get(extension, ["sndfile-convert", plain, result])
+        }.get(extension, ["sndfile-convert", *options, plain, result])
         if not shutil.which(command[0]):
             self.skipTest(f"there is no {command[0]}")
         if extension in ("ogg", "opus"):  # integers would be normalised
@@ -122,6 +123,7 @@ class Reading(SoundTest):
             "noted.wav": wav(samples, 44100, 2, before=chunk(b"JUNK", b"odd"), after=b"LIST"),
             "piped.wav": plain[:4] + b"\xff" * 4 + plain[8:40] + b"\xff" * 4 + plain[44:],
             "long.wav": self.encoded(plain, "rf64"),
+            "swapped.wav": self.encoded(plain, "wav", "-endian=big"),
             "packed.flac": flac,
             "tagged.flac": b"ID3\3\0\0\0\0\0\x20" + bytes(32) + flac + b"TAG" + bytes(125),
             "misnamed.mp3": flac,
@@ -150,8 +152,14 @@ class Reading(SoundTest):
         noise = random.Random(1).choices(range(-20000, 20000), k=5000)
         bare = self.encoded(wav(noise + [0] * 83200), "mp3", "-t", "-V0")
         tag = b"ID3\3\0\0\0\0\0\x20" + bytes(32)
-        self.cook({"bare.mp3": bare, "tagged.mp3": tag + bytes(99) + bare + b"TAG" + bytes(125)})
-        for name in ("bare", "tagged"):
+        head = chunk(b"fmt ", struct.pack("<HHIIHH", 0x55, 1, 44100, 0, 1, 0))
+        files = {
+            "bare.mp3": bare,
+            "tagged.mp3": tag + bytes(99) + bare + b"TAG" + bytes(125),
+            "wrapped.wav": chunk(b"RIFF", b"WAVE" + head + chunk(b"data", bare)),
+        }
+        self.cook(files)
+        for name in ("bare", "tagged", "wrapped"):
             self.assertEqual(self.facts(name, "frames"), (78 * 1152,))
 
     def test_surround_channels_are_in_the_order_of_wave(self):

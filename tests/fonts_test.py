@@ -29,20 +29,24 @@ SHAPES = {
 CHARACTERS = {32: "space", 73: "I", 76: "L", 84: "T", 0x399: "I", 0x411: "Be", 0x1F6A2: "T"}
 
 
-def builder(family="Quay", cff=False, characters=CHARACTERS):
+def builder(family="Quay", outlines="glyf", characters=CHARACTERS):
+    cff, second = outlines != "glyf", outlines == "CFF2"
     font = FontBuilder(1000, isTTF=not cff)
     font.setupGlyphOrder(list(SHAPES))
     font.setupCharacterMap(characters)
     glyphs = {}
     for name, rectangles in SHAPES.items():
-        pen = T2CharStringPen(600, None) if cff else TTGlyphPen(None)
+        width = None if second else 600
+        pen = T2CharStringPen(width, None, CFF2=second) if cff else TTGlyphPen(None)
         for left, bottom, right, top in rectangles:
             pen.moveTo((left, bottom))
             for corner in ((left, top), (right, top), (right, bottom)):
                 pen.lineTo(corner)
             pen.closePath()
         glyphs[name] = pen.getCharString() if cff else pen.glyph()
-    if cff:
+    if second:
+        font.setupCFF2(glyphs)
+    elif cff:
         font.setupCFF("Quay", {}, glyphs, {})
     else:
         font.setupGlyf(glyphs)
@@ -69,7 +73,8 @@ class CookedFont:
             tag, _, offset, size = struct.unpack_from("<4sIQQ", payload, 16 + 24 * i)
             chunks[tag] = payload[offset : offset + size]
         records = list(struct.iter_unpack("<3f6H", chunks[b"GLYF"]))
-        self.glyphs = {chr(code): records[i] for code, i in struct.iter_unpack("<II", chunks[b"CHAR"])}
+        characters = struct.iter_unpack("<II", chunks[b"CHAR"])
+        self.glyphs = {chr(code): records[i] for code, i in characters}
         self.advances = {each: round(glyph[0] * units) for each, glyph in self.glyphs.items()}
         (self.ascent,) = struct.unpack_from("<f", chunks[b"FONT"])  # in ems
         self._amounts = memoryview(chunks[b"KERN"]).cast("h")
@@ -97,7 +102,8 @@ def amounts_in(table, first, names):
 def kerning_by_fonttools(font, characters):
     """For a font that has one lookup of kerning."""
     gpos, mapped = font["GPOS"].table, font.getBestCmap()
-    features = [each.Feature for each in gpos.FeatureList.FeatureRecord if each.FeatureTag == "kern"]
+    records = gpos.FeatureList.FeatureRecord
+    features = [each.Feature for each in records if each.FeatureTag == "kern"]
     (number,) = {number for feature in features for number in feature.LookupListIndex}
     names = {each: mapped[ord(each)] for each in characters}
     pairs = {}
@@ -140,12 +146,13 @@ class Cooking(FontTest):
         atlas = self.project.run("inspect", "assets:/Game/a#atlas")
         self.assertEqual((atlas["type"], atlas["format"], atlas["mips"]), ("T2D", "r8", 1))
 
-    def test_both_kinds_of_outline_give_the_same_field(self):
+    def test_each_kind_of_outline_gives_the_same_field(self):
         self.cooked(builder())
         atlas = self.project.payload("a#atlas")
-        self.cooked(builder(cff=True))
-        self.assertEqual(self.facts()["outlines"], "CFF")
-        self.assertEqual(self.project.payload("a#atlas"), atlas)
+        for outlines in ("CFF", "CFF2"):
+            self.cooked(builder(outlines=outlines))
+            self.assertEqual(self.facts()["outlines"], outlines)
+            self.assertEqual(self.project.payload("a#atlas"), atlas)
 
     def test_a_collection_is_indexed(self):
         collection = TTCollection()
@@ -155,7 +162,8 @@ class Cooking(FontTest):
         self.assertIn("holds 2 fonts", self.refusal(collection, "index = 2"))
 
     def test_ranges_choose_characters(self):
-        chosen = self.cooked(builder(), 'ranges = ["u+49", "U+0411-U+0411"]', 'characters = "🚢\\nΙ"')
+        ranges = 'ranges = ["u+49", "U+0411-U+0411"]'
+        chosen = self.cooked(builder(), ranges, 'characters = "🚢\\nΙ"')
         self.assertEqual(set(chosen.glyphs), set("IБ🚢Ι"))
         self.assertEqual(self.facts()["cooked_glyphs"], 4)
         self.assertEqual(len(self.cooked(builder(), 'ranges = ["all"]').glyphs), len(CHARACTERS))
@@ -254,7 +262,8 @@ class Kerning(FontTest):
         wider = [(0, 0), (0, 0), (200, 0), (200, 0), (0, 0), (200, 0), (0, 0), (0, 0)]
         font.setupGvar({"I": [TupleVariation({"wght": (0, 1, 1)}, wider)]})
         varying = "(wght=100:0 wght=400:-40 wght=900:-340)"
-        self.with_features(f"feature kern {{ pos L T {varying}; pos [T] [I] {varying}; }} kern;", font)
+        rules = f"pos L T {varying}; pos [T] [I] {varying};"
+        self.with_features(f"feature kern {{ {rules} }} kern;", font)
         for weight, amount, extra in ((400, -40, 0), (650, -190, 100), (250, -20, 0)):
             cooked = self.cooked(font, "size = 100", f'axes = [{{tag = "wght", value = {weight}}}]')
             self.assertEqual(cooked.kerning(), {"LT": amount, "TI": amount})
@@ -278,8 +287,8 @@ class Example(FontTest):
         units = font["head"].unitsPerEm
         cooked = self.cooked(data, "size = 96", f'characters = "{text}"', *settings, units=units)
         path = self.project.outside / "line.png"
-        program = paths.bin / "text_to_png"
-        subprocess.run([program, self.project.cooked, "assets:/Game/a", path, "96", text], check=True)
+        command = [paths.bin / "text_to_png", self.project.cooked, "assets:/Game/a", path]
+        subprocess.run([*command, str(size), text], check=True)
         with Image.open(path) as picture:
             ours = ImageOps.invert(picture)
 

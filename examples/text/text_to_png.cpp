@@ -63,6 +63,10 @@ struct Page {
     int width = 0;
     int height = 0;
     galley::Buffer pixels = galley::Buffer(static_cast<std::size_t>(width * height), 255);
+
+    std::uint8_t& at(int column, int row) {
+        return pixels.begin()[std::ptrdiff_t{row} * width + column];
+    }
 };
 
 /// One quad, whose top left corner lies at `left` and `top`. A texel is `scale` pixels wide.
@@ -78,7 +82,7 @@ void draw(const galley::Glyph& glyph, float left, float top, float scale, float 
             const float field = sample(atlas, x + glyph.x, y + glyph.y);
             const float pixels_inside = (2 * field - 1) * spread * scale;
             const float coverage = std::clamp(pixels_inside + 0.5F, 0.0F, 1.0F);
-            std::uint8_t& pixel = page.pixels[static_cast<std::size_t>(row * page.width + column)];
+            std::uint8_t& pixel = page.at(column, row);
             pixel = static_cast<std::uint8_t>(std::lround(pixel * (1 - coverage)));
         }
     }

@@ -24,9 +24,9 @@ struct FilterDesign {
     double kaiser_beta = 0;
 };
 
-class Filter {
+class Polyphase {
 public:
-    explicit Filter(const FilterDesign& design) : taps_(design.taps) {
+    explicit Polyphase(const FilterDesign& design) : taps_(design.taps) {
         const double reach = static_cast<double>(taps_) / 2;
         const double window_scale = bessel_i0(design.kaiser_beta);
         for (std::size_t phase = 0; phase <= design.phases; ++phase) {
@@ -111,7 +111,7 @@ Samples resampled(const Samples& sound, std::uint32_t rate, JobSystem& jobs) {
     const std::uint32_t common = std::gcd(rate, sound.shape.rate);
     const Ratio ratio = {rate / common, sound.shape.rate / common};
     const FilterDesign design = design_for(ratio);
-    const Filter filter(design);
+    const Polyphase filter(design);
     const std::uint32_t channels = sound.shape.channels;
 
     Samples result = {shape_at(sound.shape, rate, ratio)};
@@ -139,7 +139,7 @@ Samples resampled(const Samples& sound, std::uint32_t rate, JobSystem& jobs) {
 
 float true_peak(const Samples& sound, JobSystem& jobs) {
     constexpr FilterDesign design = {.taps = 32, .phases = 4, .cutoff = 1, .kaiser_beta = 6};
-    const Filter filter(design);
+    const Polyphase filter(design);
     std::vector<float> peaks(sound.shape.frames / frames_per_job + 1);
     jobs.parallel_for(sound.shape.frames, frames_per_job, [&](std::size_t begin, std::size_t end) {
         float peak = 0;

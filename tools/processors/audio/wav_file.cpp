@@ -23,9 +23,17 @@ struct Fields {
     }
 };
 
-void read_format(Fields chunk, SoundFile& file) {
-    constexpr std::uint16_t extensible = 0xFFFE;
-    if (chunk.at<std::uint16_t>(0) == extensible) file.speakers = chunk.at(20);
+constexpr std::uint16_t mp3_format = 0x55;
+constexpr std::uint16_t extensible_format = 0xFFFE;
+
+/// libsndfile would only guess the length of such a stream.
+Result<void> unwrap_mp3(Bytes data, SoundFile& file) {
+    const std::optional<Result<SoundFile>> mp3 = open_mp3(data, data);
+    if (!mp3) return Error{ErrorCode::invalid, "its samples are said to be MP3, and are not"};
+    GALLEY_LET(const SoundFile inner, *mp3);
+    file.stream = inner.stream;
+    file.unstated_frames = inner.unstated_frames;
+    return {};
 }
 
 void read_sampler(Fields chunk, SoundFile& file) {
@@ -49,13 +57,13 @@ Result<SoundFile> open_wav(Bytes bytes) {
     const Fields whole = {bytes, text_of(bytes).starts_with("RIFX")};
     SoundFile file = {SoundCodec::wav, bytes};
     std::optional<std::uint64_t> long_data_size;
-    bool has_data = false;
+    std::optional<Bytes> data;
+    Fields format;
     for (std::size_t at = 12; fits(at, 8, bytes.size());) {
         const std::string_view tag = text_of(bytes.subspan(at, 4));
         const Bytes rest = bytes.subspan(at + 8);
         std::uint64_t size = whole.at(at + 4);
         if (tag == "data") {
-            has_data = true;
             if (is_open_ended(size)) size = long_data_size.value_or(std::min(size, rest.size()));
             if (size > rest.size())
                 return cut_short(concat("it has ", rest.size(), " of ", size, " bytes of samples"));
@@ -66,13 +74,16 @@ Result<SoundFile> open_wav(Bytes bytes) {
         }
         const Fields chunk = {rest.first(size), whole.big_endian};
         if (tag == "ds64") long_data_size = chunk.at<std::uint64_t>(8);
-        if (tag == "fmt ") read_format(chunk, file);
+        if (tag == "fmt ") format = chunk;
+        if (tag == "data") data = chunk.bytes;
         if (tag == "smpl") read_sampler(chunk, file);
         at += 8 + size;
         // A zero should follow an odd size, and some programs leave it out.
-        if (size % 2 != 0 && (!has_data || whole.at<std::uint8_t>(at) == 0)) ++at;
+        if (size % 2 != 0 && (!data || whole.at<std::uint8_t>(at) == 0)) ++at;
     }
-    if (!has_data) return cut_short("it ends before its samples");
+    if (!data) return cut_short("it ends before its samples");
+    if (format.at<std::uint16_t>(0) == extensible_format) file.speakers = format.at(20);
+    if (format.at<std::uint16_t>(0) == mp3_format) GALLEY_TRY(unwrap_mp3(*data, file));
     return file;
 }
 

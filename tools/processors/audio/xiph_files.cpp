@@ -18,9 +18,10 @@ std::optional<std::uint64_t> number_in(std::string_view text) {
     const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
     if (hexadecimal) text.remove_prefix(2);
     std::uint64_t number = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, number, hexadecimal ? 16 : 10);
-    if (parsed.ec != std::errc() || parsed.ptr != end || number >> 48 != 0) return std::nullopt;
+    const auto parsed =
+        std::from_chars(text.data(), text.data() + text.size(), number, hexadecimal ? 16 : 10);
+    if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() || number >> 48 != 0)
+        return std::nullopt;
     return number;
 }
 

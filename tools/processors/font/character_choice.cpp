@@ -53,9 +53,9 @@ bool is_never_drawn(std::uint32_t code) {
 std::optional<std::uint32_t> code_point_in(std::string_view text) {
     if (text.starts_with("u+")) text.remove_prefix(2);
     std::uint32_t code = 0;
-    const char* end = text.data() + text.size();
-    const auto parsed = std::from_chars(text.data(), end, code, 16);
-    if (parsed.ec != std::errc() || parsed.ptr != end || code > last_code_point)
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), code, 16);
+    if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() ||
+        code > last_code_point)
         return std::nullopt;
     return code;
 }

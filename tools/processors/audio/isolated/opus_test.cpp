@@ -4,6 +4,7 @@
 #include <galley/opus/opus_reader.h>
 
 #include <cmath>
+#include <numbers>
 #include <random>
 
 namespace galley {
@@ -95,6 +96,18 @@ TEST(Opus, EachRoundOfALoopIsTheSame) {
         const std::uint64_t left = 48000 - looping.position();
         EXPECT_EQ(read(looping, 48000).size(), left);
     }
+}
+
+TEST(Opus, ALoopOfTheWholeSoundHasNoClick) {
+    Samples sound = {{1, 48000, 10000, SoundLoop{0, 10000}}};
+    for (int i = 0; i < 10000; ++i) // cut off at its crest, which silence would follow with a step
+        sound.values.push_back(static_cast<float>(0.5 * std::cos(i * std::numbers::pi / 50)));
+    const Buffer payload = must(encode_opus(sound, 56, 48000));
+    OpusReader reader = reader_of(payload);
+    reader.set_looping(true);
+    const std::vector<float> heard = read(reader, 10100);
+    for (std::size_t i = 9900; i < heard.size(); ++i)
+        EXPECT_NEAR(heard[i], sound.values[i % 10000], 0.02) << i;
 }
 
 TEST(Opus, DamageIsAnErrorOrNoiseOfTheRightLength) {

@@ -2,7 +2,6 @@
 
 #include <galley/core/text.h>
 
-#include <freetype/freetype.h>
 #include <freetype/ftmm.h>
 #include <freetype/ftoutln.h>
 #include <freetype/tttables.h>

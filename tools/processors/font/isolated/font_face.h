@@ -6,10 +6,9 @@
 #include <galley/core/bytes.h>
 #include <galley/formats/font.h>
 
-#include <memory>
+#include <freetype/freetype.h>
 
-struct FT_LibraryRec_;
-struct FT_FaceRec_;
+#include <memory>
 
 namespace galley {
 
@@ -41,7 +40,7 @@ private:
     [[nodiscard]] Result<void> set_axes(std::span<const FontAxisSetting> settings);
 
     std::shared_ptr<FT_LibraryRec_> library_; ///< owns the face
-    FT_FaceRec_* face_ = nullptr;
+    FT_Face face_ = nullptr;
     std::vector<double> coordinates_;
     std::int32_t hhea_ascent_ = 0;
     std::int32_t hhea_descent_ = 0;
