@@ -105,7 +105,7 @@ class AProgrammersFolder(ProjectTest):
         self.project.write(
             {
                 "art/font.png": picture(1),
-                "art/font.ttf": b"\0\1\0\0 outlines",
+                "art/font.fnt": b"BMF\3 glyphs",
                 "art/hero.png": picture(2),
                 "art/hero.jpg": picture(3, kind="JPEG"),
                 "art/hero.psd": b"8BPS layers",
@@ -126,7 +126,7 @@ class AProgrammersFolder(ProjectTest):
     def test_only_the_art_is_cooked(self) -> None:
         said = self.project.text("init").out
         for part in (
-            ".tmx .ttf",
+            ".fnt .tmx",
             "art/hero.jpg is assets:/Game/art/hero.jpg",
             "out/debug/ is skipped",
         ):
@@ -136,13 +136,13 @@ class AProgrammersFolder(ProjectTest):
             {name: (each["type"], each["source"]) for name, each in self.project.assets().items()},
             {
                 "art/font": ("T2D", "art/font.png"),
-                "art/font.ttf": ("RAW", "art/font.ttf"),
+                "art/font.fnt": ("RAW", "art/font.fnt"),
                 "art/hero": ("T2D", "art/hero.png"),
                 "art/hero.jpg": ("T2D", "art/hero.jpg"),
                 "levels/one.tmx": ("RAW", "levels/one.tmx"),
             },
         )
-        self.assertEqual(self.project.payload("art/font.ttf"), b"\0\1\0\0 outlines")
+        self.assertEqual(self.project.payload("art/font.fnt"), b"BMF\3 glyphs")
         ignored = (self.project.root / ".gitignore").read_text().splitlines()
         self.assertLessEqual({"/build/", "/.galley/", "/cooked/"}, set(ignored))
 

@@ -21,6 +21,7 @@ constexpr Loader loaders[] = {
     {Atlas::type, open_view<Atlas>},
     {Mesh::type, open_view<Mesh>},
     {Model::type, open_view<Model>},
+    {Material::type, open_view<Material>},
     {MaterialInstance::type, open_view<MaterialInstance>},
     {Skeleton::type, open_view<Skeleton>},
     {Animation::type, open_view<Animation>},

@@ -18,7 +18,8 @@ namespace {
 /// The syntax that a file's name promises.
 std::optional<DocumentSyntax> syntax_by_name(std::string_view path) {
     const std::string extension = ascii_lower(extension_of(path));
-    if (extension == "json" || extension == "jsonc") return DocumentSyntax::json;
+    if (extension == "json" || extension == "jsonc" || extension == "matgraph")
+        return DocumentSyntax::json;
     if (extension == "xml") return DocumentSyntax::xml;
     return std::nullopt;
 }
@@ -26,7 +27,8 @@ std::optional<DocumentSyntax> syntax_by_name(std::string_view path) {
 /// Whether it is one of Galley's own documents, which come in several syntaxes.
 bool is_game_data(std::string_view path) {
     const std::string extension = ascii_lower(extension_of(path));
-    return extension == "prefab" || extension == "level" || extension == "data";
+    return extension == "prefab" || extension == "level" || extension == "data" ||
+           extension == "mat" || extension == "matinst";
 }
 
 /// One run over files and folders. Paths are as the caller gave them, and start at `folder`.

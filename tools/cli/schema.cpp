@@ -5,6 +5,8 @@
 #include "os/disk.h"
 #include "os/path.h"
 #include "processors/data/data_document.h"
+#include "processors/material/material_document.h"
+#include "processors/material_graph/graph_schema.h"
 #include "processors/scene/level_schema.h"
 
 #include <galley/core/text.h>
@@ -19,10 +21,14 @@ struct SchemaFile {
 };
 
 std::vector<SchemaFile> schemas_of(const Toolset& toolset) {
-    return {{"data", "A .data document of Galley", data_schema(toolset.types)},
-            {"level", "A .level or .prefab document of Galley", level_schema(toolset.types)},
-            {"project", "galley.toml", project_schema(toolset)},
-            {"sidecar", "A .metadata sidecar of Galley", sidecar_schema(toolset)}};
+    return {
+        {"data", "A .data document of Galley", data_schema(toolset.types)},
+        {"level", "A .level or .prefab document of Galley", level_schema(toolset.types)},
+        {"mat", "A .mat document of Galley", material_schema(MaterialDocument::material)},
+        {"matinst", "A .matinst document of Galley", material_schema(MaterialDocument::instance)},
+        {"matgraph", "A .matgraph document of Galley", graph_schema()},
+        {"project", "galley.toml", project_schema(toolset)},
+        {"sidecar", "A .metadata sidecar of Galley", sidecar_schema(toolset)}};
 }
 
 class SchemaCommand final : public Command {

@@ -7,6 +7,7 @@
 #include <galley/formats/audio.h>
 #include <galley/formats/data.h>
 #include <galley/formats/font.h>
+#include <galley/formats/material.h>
 #include <galley/formats/material_instance.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
@@ -31,6 +32,8 @@ using Skeleton = SkeletonView;
 using Animation = AnimationView;
 /// `SHD`.
 using Shader = ShaderView;
+/// `MAT`.
+using Material = MaterialView;
 /// `MIN`.
 using MaterialInstance = MaterialInstanceView;
 /// `AUD`.

@@ -37,9 +37,11 @@ Target target_of(const SourceTree& tree, std::string_view from, const WrittenPat
     return {*resolve_uri(from, found->path), found->exact};
 }
 
-/// A model that is ignored, or passed through raw, still has its references.
+/// A model that is ignored, or passed through raw, still has its references. So has a support file,
+/// such as an OBJ's materials.
 const Handler* lister_for(const Source& source, const Plan& plan) {
-    if (!source.is_asset() && source.skip != Skip::rule) return nullptr;
+    if (!source.is_asset() && source.skip != Skip::rule && source.skip != Skip::support)
+        return nullptr;
     const Handler* handler = source.settings->processor;
     if (handler == nullptr || handler->list_paths == nullptr)
         handler = plan.usual_handler(*source.file);

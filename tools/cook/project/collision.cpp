@@ -12,10 +12,10 @@ namespace {
 
 /// Who gets an address that several files want: the earliest here. What a game asks for by name
 /// comes before what that refers to, and a lossless format before a lossy one.
-constexpr std::string_view precedence[] = {"level",    "prefab", "gltf", "glb", "fbx",  "obj",
-                                           "material", "ttf",    "otf",  "png", "tga",  "tif",
-                                           "tiff",     "bmp",    "exr",  "hdr", "ktx2", "dds",
-                                           "webp",     "jpg",    "jpeg", "wav", "flac", "ogg"};
+constexpr std::string_view precedence[] = {
+    "level", "prefab", "gltf", "glb",  "fbx", "dae",  "obj", "matgraph", "mat", "matinst",
+    "hlsl",  "glsl",   "ttf",  "otf",  "png", "tga",  "tif", "tiff",     "bmp", "exr",
+    "hdr",   "ktx2",   "dds",  "webp", "jpg", "jpeg", "wav", "flac",     "ogg", "mp3"};
 
 /// A file that is claimed by its content ranks with those that have its handler's own extension.
 std::string ranking_extension(const Source& source) {
