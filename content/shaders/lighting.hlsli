@@ -53,6 +53,7 @@ float3 illuminance(Light light, float3 position, out float3 to_light) {
 
 // Linear, and not yet exposed or tone-mapped.
 float3 shade(SurfaceInput input, Surface surface) {
+    if (surface.unlit) return surface.base_color;
     surface.metallic = saturate(surface.metallic);
     float3 normal = normal_to_world(input, surface.normal);
     float3 albedo = surface.base_color * ((1 - surface.metallic) * 0.96) + reflectance(surface);

@@ -6,11 +6,13 @@
 [[vk::binding(0, 1)]] cbuffer Material {
     float4 base_color;
     float3 emissive;
+    float emissive_strength;
     float metallic;
     float roughness;
     float normal_scale;
     float occlusion_strength;
     float alpha_cutoff;
+    bool unlit;
     float4 base_color_uv[2];
     float4 metallic_roughness_uv[2];
     float4 normal_uv[2];
@@ -41,9 +43,10 @@ Surface evaluate_surface(SurfaceInput input) {
     surface.metallic = metallic * finish.b;
     surface.roughness = roughness * finish.g;
     surface.normal = unpack_normal(SAMPLE(normal), normal_scale);
-    surface.emissive = emissive * SAMPLE(emissive).rgb;
+    surface.emissive = emissive * emissive_strength * SAMPLE(emissive).rgb;
     surface.occlusion = lerp(1, SAMPLE(occlusion).r, occlusion_strength);
     surface.alpha_cutoff = alpha_cutoff;
+    surface.unlit = unlit;
     return surface;
 }
 

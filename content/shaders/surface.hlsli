@@ -40,6 +40,7 @@ struct Surface {
     float3 emissive;
     float occlusion;    // the share of ambient light that arrives
     float alpha_cutoff; // with ALPHA_MASK, nothing is drawn where alpha is below it
+    bool unlit;         // whether the base colour is drawn as it is
 };
 
 // White, flat, opaque, no metal, and half rough.
@@ -53,6 +54,7 @@ Surface default_surface() {
     surface.emissive = float3(0, 0, 0);
     surface.occlusion = 1;
     surface.alpha_cutoff = 0.5;
+    surface.unlit = false;
     return surface;
 }
 

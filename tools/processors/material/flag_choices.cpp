@@ -19,7 +19,7 @@ Result<std::string> value_for(const ShaderOption& option, const DataNode& node) 
             node.position()};
     }
     // An enumeration may count, as in `LIGHTS 1 2 4`.
-    const std::string word =
+    std::string word =
         node.as_integer() ? concat(*node.as_integer()) : std::string(node.as_string().value_or(""));
     if (std::ranges::count(option.values, word) != 0) return word;
     if (word.empty()) {

@@ -23,8 +23,6 @@ Result<Bytes> require_instance(Context& context, const Reference& parent) {
 
 Result<Reference> texture_for(Context& context, const DataNode& node, const SlotLayout& slot) {
     const std::string_view text = *node.as_string();
-    if (is_builtin_texture(text))
-        return Reference{concat("engine:/textures/", text, ".texture"), {}, node.position()};
     if (text.empty() || printable(text) != text) {
         return Error{ErrorCode::invalid,
                      text.empty() ? "this path is empty; for no texture, write \"white\", "
@@ -33,7 +31,10 @@ Result<Reference> texture_for(Context& context, const DataNode& node, const Slot
                                            "write a path with '/'"),
                      node.position()};
     }
-    Reference texture = find_reference(context, text, node.position());
+    Reference texture =
+        is_builtin_texture(text)
+            ? Reference{concat("engine:/textures/", text, ".texture"), {}, node.position()}
+            : find_reference(context, text, node.position());
     if (texture.fragment.empty() && !slot.role.empty())
         texture.fragment = concat("role/", slot.role);
     return texture;

@@ -19,7 +19,10 @@ void warn(Context& context, const InstanceDraft& draft, std::string message) {
 /// A colour with alpha fills one without, and the other way round.
 void map_parameter(Context& context, const MaterialParameter& given, InstanceDraft& draft) {
     const std::optional<ParameterLayout> place = draft.material.find_parameter(given.name);
-    if (!place || place->type != ParameterType::float32) return;
+    if (!place) return;
+    if (place->type == ParameterType::boolean)
+        put(draft.buffer, place->offset, std::uint32_t{given.value[0] != 0});
+    if (place->type != ParameterType::float32) return;
     const std::uint32_t count = std::min(given.components, place->components);
     if (given.components != place->components && count < 3) return;
     bool is_clamped = false;

@@ -289,7 +289,7 @@ Result<ParameterDeclaration> read_parameter_declaration(const DataNode& table,
 bool is_foreign_material(Bytes head) {
     if (!is_ours(syntax_of(head))) return true;
     std::string text(text_of(head));
-    std::erase(text, '\0'); // of UTF-16
+    if (std::erase(text, '\0') != 0 && encoding_of(head) == Encoding::utf8) return true;
     for (const std::string_view key : {"shader", "parent"}) {
         for (std::size_t at = text.find(key); at != text.npos; at = text.find(key, at + 1)) {
             const std::size_t next = text.find_first_not_of("\"' \t", at + key.size());
