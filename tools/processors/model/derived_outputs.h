@@ -5,7 +5,7 @@
 
 namespace galley {
 
-/// Adds the settings, types and libraries of `emit_derived`.
+/// Adds the settings and types of `emit_derived`. Its one library is that of `declare_meshes`.
 void declare_derived(Handler& handler);
 
 /// Emits the collision meshes, distance fields and cluster hierarchies that the settings ask for.
