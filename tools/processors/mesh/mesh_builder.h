@@ -1,25 +1,17 @@
 #pragma once
 
-#include "processors/geometry/imported_mesh.h"
+#include "processors/mesh/built_mesh.h"
+#include "processors/mesh/vertex_layout.h"
 
 namespace galley {
 
-/// A mesh in its cooked layout, but for the addresses of its materials.
-struct BuiltMesh {
-    std::uint32_t vertex_count = 0;
-    std::vector<VertexAttribute> attributes;
-    Buffer vertices;
-    std::vector<std::uint32_t> indices;
-    std::vector<MeshPart> parts;
-    Bounds bounds;
+/// Cooks `mesh`, which has a `PartUse` for each part. The parts get one layout, with every
+/// attribute that any of them has. Uses up their geometry, to keep the peak low.
+[[nodiscard]] Result<BuiltMesh> build_mesh(ImportedMesh& mesh, std::span<const PartUse> uses,
+                                           const MeshPlacement& placement,
+                                           const MeshSettings& settings, JobSystem& jobs);
 
-    [[nodiscard]] MeshContent content() const {
-        return {vertex_count, attributes, vertices, indices, parts, bounds};
-    }
-};
-
-/// Interleaves the parts of `mesh` in one layout, which has every attribute that any of them has.
-/// A part without normals is shaded flat. Uses up the parts' geometry, to keep the peak low.
-[[nodiscard]] Result<BuiltMesh> build_mesh(ImportedMesh& mesh);
+/// The library that shapes what `build_mesh` gives, with its version.
+[[nodiscard]] std::string mesh_libraries();
 
 } // namespace galley

@@ -3,35 +3,113 @@
 #include "processors/geometry/in_parallel.h"
 #include "processors/mesh/mesh_builder.h"
 
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <cmath>
+
 namespace galley {
+namespace {
+
+PartUse use_of(const ImportedMaterial& material) {
+    PartUse use = {.keeps_order = material.alpha_mode == AlphaMode::blend,
+                   .double_sided = material.double_sided};
+    for (const ImportedSlot& used : material.slots) {
+        use.uv_sets.push_back(used.slot.uv_set);
+        // A clear coat's normal map counts only if the surface beneath has none.
+        if (used.role == TextureRole::normal &&
+            (!use.normal_map_set || used.slot.name == "normal")) {
+            use.normal_map_set = used.slot.uv_set;
+        }
+    }
+    return use;
+}
+
+double longest_axis(const Affine& map) {
+    double square = 0;
+    for (const auto& [x, y, z] : std::span(map.columns).first(3)) {
+        square = std::max(square, x * x + y * y + z * z);
+    }
+    return std::sqrt(square);
+}
+
+/// A mesh that no node shows at any size is taken to be in metres.
+std::vector<MeshPlacement> placements_of(const ImportedModel& model) {
+    std::vector<Affine> placed;
+    placed.reserve(model.nodes.size());
+    for (const ImportedNode& node : model.nodes) {
+        placed.push_back(node.parent ? placed[*node.parent] * node.to_parent : node.to_parent);
+    }
+    std::vector<MeshPlacement> placements(model.meshes.size(), {.scale = 0});
+    for (std::size_t i = 0; i < placed.size(); ++i) {
+        const ImportedNode& node = model.nodes[i];
+        if (!node.mesh) continue;
+        const ImportedSkin* skin = node.skin ? &model.skins[*node.skin] : nullptr;
+        const double scale = longest_axis(
+            skin ? placed[skin->joints[0]] * Affine::from(skin->inverse_binds[0]) : placed[i]);
+        placements[*node.mesh].scale = std::max(placements[*node.mesh].scale, scale);
+    }
+    double largest_side = 0;
+    for (std::size_t i = 0; i < placements.size(); ++i) {
+        double& scale = placements[i].scale;
+        if (!std::isnormal(static_cast<float>(scale))) scale = 1;
+        if (placements.size() == 1) break;
+        largest_side = std::max(largest_side, scale * longest_side(bounds_of(model.meshes[i])));
+    }
+    for (MeshPlacement& placement : placements) placement.largest_side = largest_side;
+    return placements;
+}
+
+Result<void> emit_mesh(Context& context, const Fragments& fragments, const std::string& fragment,
+                       const ImportedMesh& source, BuiltMesh& mesh) {
+    for (const std::string& warning : mesh.warnings) {
+        context.report({.severity = Severity::warning, .message = concat(fragment, ": ", warning)});
+    }
+    std::map<std::uint32_t, std::string> addresses;
+    for (std::size_t i = 0; i < source.parts.size(); ++i) {
+        const auto material = source.parts[i].material;
+        if (!material) continue;
+        std::string& address = addresses[*material];
+        if (address.empty()) {
+            GALLEY_LET(address, refer_to_own(context, fragments.materials[*material],
+                                             MaterialInstanceView::type().code, EdgeKind::hard));
+        }
+        mesh.parts[i].material = address;
+    }
+    context.emit(fragment, MeshView::type().code, write_mesh(mesh.content()));
+    return {};
+}
+
+} // namespace
 
 void declare_meshes(Handler& handler) {
     handler.types.push_back(MeshView::type());
+    handler.settings.push_back({"mesh", &type_of<MeshSettings>()});
+    handler.libraries += concat(", ", mesh_libraries());
 }
 
 Result<std::map<std::uint32_t, EmittedMesh>> emit_meshes(Context& context, ImportedModel& model,
                                                          const Fragments& fragments) {
-    auto built = in_parallel<BuiltMesh>(context.jobs(), model.meshes.size(), [&](auto i) {
-        return fragments.meshes[i].empty() ? BuiltMesh() : build_mesh(model.meshes[i]);
+    const auto settings = context.settings<MeshSettings>("mesh");
+    const std::vector<MeshPlacement> placements = placements_of(model);
+    auto built = in_parallel<BuiltMesh>(context.jobs(), model.meshes.size(), [&](std::size_t i) {
+        if (fragments.meshes[i].empty()) return Result<BuiltMesh>(BuiltMesh());
+        std::vector<PartUse> uses;
+        for (const ImportedPart& part : model.meshes[i].parts) {
+            uses.push_back(part.material ? use_of(model.materials[*part.material]) : PartUse());
+        }
+        return build_mesh(model.meshes[i], uses, placements[i], settings, context.jobs());
     });
     std::map<std::uint32_t, EmittedMesh> emitted;
     for (std::uint32_t i = 0; i < built.size(); ++i) {
-        if (fragments.meshes[i].empty()) continue;
-        GALLEY_LET(BuiltMesh mesh, std::move(built[i]));
-        std::map<std::uint32_t, std::string> addresses;
-        for (std::size_t k = 0; k < mesh.parts.size(); ++k) {
-            const auto material = model.meshes[i].parts[k].material;
-            if (!material) continue;
-            std::string& address = addresses[*material];
-            if (address.empty()) {
-                GALLEY_LET(address,
-                           refer_to_own(context, fragments.materials[*material],
-                                        MaterialInstanceView::type().code, EdgeKind::hard));
-            }
-            mesh.parts[k].material = address;
+        const std::string& fragment = fragments.meshes[i];
+        if (fragment.empty()) continue;
+        if (!built[i]) {
+            return Error{built[i].error().code, concat(fragment, ": ", built[i].error().message)};
         }
-        context.emit(fragments.meshes[i], MeshView::type().code, write_mesh(mesh.content()));
-        emitted[i] = {mesh.bounds, static_cast<std::uint32_t>(mesh.indices.size() / 3)};
+        BuiltMesh mesh = *std::move(built[i]);
+        GALLEY_TRY(emit_mesh(context, fragments, fragment, model.meshes[i], mesh));
+        emitted[i] = {mesh.bounds, mesh.lods[0].triangle_count, mesh.dropped_triangles};
     }
     return emitted;
 }

@@ -1,0 +1,152 @@
+#include "processors/mesh/indexing.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace galley {
+namespace {
+
+constexpr std::uint64_t golden = 0x9E3779B97F4A7C15;
+
+std::uint32_t word_of(const Column& column, std::size_t vertex, std::size_t at) {
+    constexpr std::uint32_t negative_zero = 0x80000000;
+    const auto word = load<std::uint32_t>(column.data + vertex * column.stride + at);
+    return column.holds_floats && word == negative_zero ? 0 : word;
+}
+
+std::uint64_t hash_of(std::span<const Column> columns, std::size_t vertex) {
+    std::uint64_t hash = 0;
+    for (const Column& column : columns) {
+        for (std::size_t at = 0; at < column.size; at += 4) {
+            hash = (std::rotl(hash, 29) ^ word_of(column, vertex, at)) * golden;
+        }
+    }
+    return (hash ^ hash >> 32U) * golden;
+}
+
+bool are_equal(std::span<const Column> columns, std::size_t a, std::size_t b) {
+    for (const Column& column : columns) {
+        for (std::size_t at = 0; at < column.size; at += 4) {
+            if (word_of(column, a, at) != word_of(column, b, at)) return false;
+        }
+    }
+    return true;
+}
+
+/// `slot(index)` is where its new number is kept, and holds `no_index` at first.
+template <class Slot>
+Indices renumber_by(std::span<std::uint32_t> indices, std::size_t most, const Slot& slot) {
+    Indices vertices;
+    vertices.reserve(most);
+    for (std::uint32_t& index : indices) {
+        std::uint32_t& number = slot(index, vertices);
+        if (number == no_index) {
+            number = static_cast<std::uint32_t>(vertices.size());
+            vertices.push_back(index);
+        }
+        index = number;
+    }
+    return vertices;
+}
+
+} // namespace
+
+Buckets bucket_by(std::span<const std::uint16_t> keys, std::size_t bucket_count, JobSystem& jobs) {
+    const std::size_t grain = std::max(mesh_grain, keys.size() / 64);
+    const std::size_t blocks = (keys.size() + grain - 1) / grain;
+    Indices cursors(blocks * bucket_count);
+    jobs.parallel_for(keys.size(), grain, [&](std::size_t begin, std::size_t end) {
+        std::uint32_t* counts = &cursors[begin / grain * bucket_count];
+        for (std::size_t i = begin; i < end; ++i) ++counts[keys[i]];
+    });
+
+    Buckets buckets = {{0}, Indices(keys.size())};
+    std::uint32_t total = 0;
+    for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
+        for (std::size_t block = 0; block < blocks; ++block) {
+            total += std::exchange(cursors[block * bucket_count + bucket], total);
+        }
+        buckets.starts.push_back(total);
+    }
+    jobs.parallel_for(keys.size(), grain, [&](std::size_t begin, std::size_t end) {
+        std::uint32_t* next = &cursors[begin / grain * bucket_count];
+        for (std::size_t i = begin; i < end; ++i) {
+            buckets.items[next[keys[i]]++] = static_cast<std::uint32_t>(i);
+        }
+    });
+    return buckets;
+}
+
+// One table for a large mesh would miss the cache at every probe. So the vertices are dealt out by
+// their hashes, and each bucket has a small table, in a job of its own.
+Indices first_equal(std::span<const Column> columns, std::size_t count, JobSystem& jobs) {
+    const std::size_t bucket_count = std::bit_ceil(std::min<std::size_t>(count / mesh_grain, 1024));
+    std::vector<std::uint16_t> keys(count);
+    Indices first(count); // holds a vertex's hash until its bucket is done
+    for_each_index(jobs, count, mesh_grain, [&](std::size_t i) {
+        const std::uint64_t hash = hash_of(columns, i);
+        first[i] = static_cast<std::uint32_t>(hash >> 32U);
+        keys[i] = static_cast<std::uint16_t>(hash >> 22U & (bucket_count - 1));
+    });
+
+    const Buckets buckets = bucket_by(keys, bucket_count, jobs);
+    for_each_index(jobs, bucket_count, 1, [&](std::size_t bucket) {
+        const std::span<const std::uint32_t> vertices = buckets[bucket];
+        Indices hashes(vertices.size());
+        for (std::size_t i = 0; i < vertices.size(); ++i) hashes[i] = first[vertices[i]];
+        Indices table(std::bit_ceil(3 * vertices.size()), no_index);
+        const std::size_t mask = table.size() - 1;
+        for (std::uint32_t i = 0; i < vertices.size(); ++i) {
+            const auto matches = [&](std::uint32_t other) {
+                return hashes[other] == hashes[i] &&
+                       are_equal(columns, vertices[other], vertices[i]);
+            };
+            std::size_t at = hashes[i] & mask;
+            while (table[at] != no_index && !matches(table[at])) at = (at + 1) & mask;
+            if (table[at] == no_index) table[at] = i;
+            first[vertices[i]] = vertices[table[at]];
+        }
+    });
+    return first;
+}
+
+Indices renumber(std::span<std::uint32_t> indices) {
+    std::uint32_t lowest = no_index, highest = 0;
+    for (const std::uint32_t index : indices) {
+        lowest = std::min(lowest, index);
+        highest = std::max(highest, index);
+    }
+    const std::size_t range = indices.empty() ? 0 : std::size_t{highest} - lowest + 1;
+    if (range <= 2 * indices.size()) {
+        Indices table(range, no_index);
+        return renumber_by(
+            indices, std::min(range, indices.size()),
+            [&](std::uint32_t index, const Indices&) -> auto& { return table[index - lowest]; });
+    }
+
+    // A few vertices from all over a large mesh.
+    Indices table(std::bit_ceil(indices.size() + indices.size() / 4), no_index);
+    const std::size_t mask = table.size() - 1;
+    return renumber_by(indices, indices.size(),
+                       [&](std::uint32_t index, const Indices& vertices) -> auto& {
+                           std::size_t at = index * golden >> 32U & mask;
+                           while (table[at] != no_index && vertices[table[at]] != index) {
+                               at = (at + 1) & mask;
+                           }
+                           return table[at];
+                       });
+}
+
+std::vector<float> gather(std::span<const float> values, std::size_t width,
+                          std::span<const std::uint32_t> vertices) {
+    if (values.empty()) return {};
+    std::vector<float> gathered(vertices.size() * width);
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        for (std::size_t k = 0; k < width; ++k) {
+            gathered[i * width + k] = values[vertices[i] * width + k];
+        }
+    }
+    return gathered;
+}
+
+} // namespace galley

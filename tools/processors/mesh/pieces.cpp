@@ -1,0 +1,116 @@
+#include "processors/mesh/pieces.h"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace galley {
+namespace {
+
+/// A k-d tree whose leaves hold about as many triangles each. It is grown from a sample, since a
+/// grid over the bounds would be undone by one far vertex.
+class CutTree {
+public:
+    CutTree(std::span<const std::uint32_t> corners, std::span<const float> positions,
+            std::size_t leaves)
+        : positions_(positions), planes_(leaves) {
+        constexpr std::size_t samples_a_leaf = 256;
+        constexpr std::uint64_t prime = 2654435761; // strides that no regular mesh has
+        Indices sample(leaves * samples_a_leaf);
+        for (std::size_t i = 0; i < sample.size(); ++i) {
+            sample[i] = corners[i * prime % corners.size()];
+        }
+        split(1, sample);
+    }
+
+    [[nodiscard]] std::uint16_t leaf_of(std::size_t vertex) const {
+        std::size_t node = 1;
+        while (node < planes_.size()) {
+            const Plane& plane = planes_[node];
+            node = 2 * node + (positions_[3 * vertex + plane.axis] >= plane.at ? 1 : 0);
+        }
+        return static_cast<std::uint16_t>(node - planes_.size());
+    }
+
+private:
+    struct Plane {
+        std::uint32_t axis = 0;
+        float at = 0;
+    };
+
+    void split(std::size_t node, std::span<std::uint32_t> sample) {
+        if (node >= planes_.size()) return;
+        const auto along = [&](std::size_t axis) {
+            return [this, axis](std::size_t vertex) {
+                return std::pair(positions_[3 * vertex + axis], vertex);
+            };
+        };
+        Plane& plane = planes_[node];
+        float longest = 0;
+        for (std::uint32_t axis = 0; axis < 3; ++axis) {
+            const auto [low, high] = std::ranges::minmax(sample, {}, along(axis));
+            const float length = along(axis)(high).first - along(axis)(low).first;
+            if (length > longest) plane.axis = axis;
+            longest = std::max(longest, length);
+        }
+        const auto lower = sample.first(sample.size() / 2), upper = sample.subspan(lower.size());
+        std::ranges::nth_element(sample, upper.begin(), {}, along(plane.axis));
+        plane.at = along(plane.axis)(upper[0]).first;
+        split(2 * node, lower);
+        split(2 * node + 1, upper);
+    }
+
+    std::span<const float> positions_;
+    std::vector<Plane> planes_; ///< as in a binary heap, from 1
+};
+
+} // namespace
+
+Pieces::Pieces(std::span<const std::uint32_t> triangles, std::span<const float> positions,
+               JobSystem& jobs)
+    : triangles_(triangles) {
+    const std::size_t count = triangles.size() / 3;
+    if (count <= limit) {
+        buckets_ = {{0, static_cast<std::uint32_t>(count)}, Indices(count)};
+        std::iota(buckets_.items.begin(), buckets_.items.end(), 0U);
+        return;
+    }
+    const std::size_t leaves = std::bit_ceil((count + limit - 1) / limit);
+    const CutTree tree(triangles, positions, leaves);
+    std::vector<std::uint16_t> of_vertex(positions.size() / 3), of_triangle(count);
+    for_each_index(jobs, of_vertex.size(), mesh_grain,
+                   [&](std::size_t i) { of_vertex[i] = tree.leaf_of(i); });
+    for_each_index(jobs, count, mesh_grain, [&](std::size_t i) {
+        of_triangle[i] = std::min({of_vertex[triangles[3 * i]], of_vertex[triangles[3 * i + 1]],
+                                   of_vertex[triangles[3 * i + 2]]});
+    });
+    buckets_ = bucket_by(of_triangle, leaves, jobs);
+}
+
+Piece Pieces::take(std::size_t piece) const {
+    const std::span<const std::uint32_t> members = buckets_[piece];
+    Indices indices(3 * members.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        std::memcpy(&indices[3 * i], &triangles_[std::size_t{3} * members[i]],
+                    3 * sizeof(std::uint32_t));
+    }
+    Indices vertices = renumber(indices);
+    return {std::move(vertices), std::move(indices)};
+}
+
+Indices order_for_cache(std::span<const std::uint32_t> triangles, std::span<const float> positions,
+                        JobSystem& jobs) {
+    const Pieces pieces(triangles, positions, jobs);
+    Indices ordered(triangles.size());
+    for_each_index(jobs, pieces.size(), 1, [&](std::size_t i) {
+        const Piece piece = pieces.take(i);
+        const auto run = std::span(ordered).subspan(pieces.first_index(i), piece.indices.size());
+        meshopt_optimizeVertexCache(run.data(), piece.indices.data(), run.size(),
+                                    piece.vertices.size());
+        for (std::uint32_t& index : run) index = piece.vertices[index];
+    });
+    return ordered;
+}
+
+} // namespace galley
