@@ -66,7 +66,8 @@ public:
 
 private:
     void read_declarations() {
-        const Names known = {"version", "nodes", "state", "parameters", "textures", "flags", "editor"};
+        const Names known = {"version",  "nodes", "state", "parameters",
+                             "textures", "flags", "editor"};
         for (const auto& [key, value, position] : graph_.material.members()) {
             if (std::ranges::find(known, key) == known.end()) {
                 fail("", "", position, concat("unknown key '", key, "'", choices(key, known)));
@@ -81,16 +82,24 @@ private:
         for (const auto& [name, value, position] : graph_.material.find("parameters")->members()) {
             if (name.empty() || name.find_first_of(".[") != name.npos) {
                 fail("", "", position,
-                     concat("'", name, "' cannot name a parameter: a name is not empty, and to a "
+                     concat("'", name,
+                            "' cannot name a parameter: a name is not empty, and to a "
                             "material '.' and '[' mean parts of one"));
             }
             if (const Result<PinType> type = read_parameter_type(value); !type)
-                fail("", "", value.position(), concat("parameter '", name, "': ", type.error().message));
+                fail("", "", value.position(),
+                     concat("parameter '", name, "': ", type.error().message));
+        }
+        for (const auto& [name, value, position] : graph_.material.find("textures")->members()) {
+            if (value.find("variable") || value.find("sampler"))
+                fail("", "", position,
+                     "a graph names the variable and the sampler of a slot itself");
         }
         for (const auto& [name, value, position] : graph_.material.find("flags")->members()) {
             if (const Result<void> valid = check_flag_name(name); !valid)
                 fail("", "", position, valid.error());
-            if (!value.as_boolean()) fail("", "", value.position(), unexpected("true or false", value));
+            if (!value.as_boolean())
+                fail("", "", value.position(), unexpected("true or false", value));
         }
     }
 
@@ -114,8 +123,8 @@ private:
         for (const auto& [key, value, position] : object.members()) {
             if (std::ranges::find(known, key) != known.end()) continue;
             has_stray_key = true;
-            const bool is_input =
-                std::ranges::find(node.type->inputs, key, &InputPin::name) != node.type->inputs.end();
+            const bool is_input = std::ranges::find(node.type->inputs, key, &InputPin::name) !=
+                                  node.type->inputs.end();
             fail(node.id, "", position,
                  concat("unknown key '", key, "'",
                         is_input ? "; an input belongs in \"inputs\"" : choices(key, known)));
@@ -162,12 +171,14 @@ private:
                                                            : declared_name(property, *text));
         if (property == Property::parameter) { // a bad default has its own problem, and no type
             const DataNode& declaration = *graph_.material.find("parameters")->find(*text);
-            if (const Result<PinType> type = read_parameter_type(declaration)) node.value.type = *type;
+            if (const Result<PinType> type = read_parameter_type(declaration))
+                node.value.type = *type;
         }
         return {};
     }
 
-    [[nodiscard]] Result<std::string> declared_name(Property property, std::string_view name) const {
+    [[nodiscard]] Result<std::string> declared_name(Property property,
+                                                    std::string_view name) const {
         const std::string table = concat(name_of(property), 's');
         const DataNode& declared = *graph_.material.find(table);
         if (declared.find(name)) return std::string(name);
@@ -226,9 +237,10 @@ private:
         const auto pin =
             dot == text->npos ? pins.begin() : std::ranges::find(pins, name, &OutputPin::name);
         if (pin == pins.end()) {
-            return Error{ErrorCode::invalid,
-                         concat("'", id, "' has no output",
-                                pins.empty() ? "" : concat(" '", name, "'", choices(name, names_of(pins))))};
+            return Error{
+                ErrorCode::invalid,
+                concat("'", id, "' has no output",
+                       pins.empty() ? "" : concat(" '", name, "'", choices(name, names_of(pins))))};
         }
         input.source = Link{found->second, static_cast<std::size_t>(pin - pins.begin())};
         return {};

@@ -73,8 +73,8 @@ struct GraphNode {
     std::vector<GraphInput> inputs = {}; ///< one for each of the type's
     bool is_broken = false;              ///< whether its type or a property could not be read
 
-    Numbers value = {};           ///< its `value`; or only the type of its `parameter` or `result`
-    std::string text = {};        ///< its other property; a `mask` is in the letters `xyzw`
+    Numbers value = {};    ///< its `value`; or only the type of its `parameter` or `result`
+    std::string text = {}; ///< its other property; a `mask` is in the letters `xyzw`
     Position text_position = {};
 
     /// Whether its type has `property`.

@@ -56,19 +56,18 @@ private:
             const GraphNode& node = graph_.nodes[i];
             if (!node.type || node.type->rule != NodeRule::surface) continue;
             if (found) {
-                checked_.problems.push_back(
-                    {node.id, "", node.position,
-                     concat("a graph has one surface, and '", graph_.nodes[*found].id,
-                            "' is one already")});
+                checked_.problems.push_back({node.id, "", node.position,
+                                             concat("a graph has one surface, and '",
+                                                    graph_.nodes[*found].id, "' is one already")});
             } else {
                 found = i;
             }
         }
         // A node of an unknown type may be the surface, misspelled.
         if (!found && std::ranges::all_of(graph_.nodes, &GraphNode::type)) {
-            checked_.problems.push_back(
-                {"", "", graph_.material.position(), "the graph has no output",
-                 R"(add a node such as "out": {"type": "surface", "inputs": {"base_color": 0.5}})"});
+            checked_.problems.push_back({"", "", graph_.material.position(),
+                                         "the graph has no output",
+                                         R"(add a node such as "out": {"type": "surface"})"});
         }
         return found;
     }

@@ -96,13 +96,16 @@ public:
 
         Section all;
         all.add("// Written by Galley from a material graph. Edit the graph, not this.\n\n");
-        all.add(flag_declarations());
+        all.add(flag_constants());
         all.add("#include \"engine:/shaders/surface.hlsli\"\n\n");
         all.add(resource_declarations());
         all.add(functions_);
         all.add("Surface evaluate_surface(SurfaceInput input) {\n");
         all.add(body_);
         all.add("    return surface;\n}\n\n#include \"engine:/shaders/surface_stages.hlsli\"\n");
+        // Too many variants are blamed on the last flag, which should not be the engine's.
+        for (const auto& [flag, identifier] : shader_.flags)
+            all.add(concat("#pragma galley flags ", flag, '\n'), {switches_.at(flag), "flag"});
         shader_.text = std::move(all.text);
         shader_.origins = {all.origins.begin(), all.origins.end()};
         return std::move(shader_);
@@ -112,7 +115,8 @@ private:
     void name_declarations() {
         for (const std::size_t index : checked_.live) {
             const GraphNode& node = graph_.nodes[index];
-            if (node.has(Property::flag)) shader_.flags[node.text] = concat("flag_", node.text);
+            if (node.has(Property::flag) && switches_.emplace(node.text, index).second)
+                shader_.flags[node.text] = concat("flag_", node.text);
             if (node.has(Property::texture)) {
                 shader_.slots[node.text];
                 if (std::holds_alternative<std::monostate>(node.inputs[0].source))
@@ -139,12 +143,12 @@ private:
     }
 
     /// A flag is a macro, and one called NORMAL would break the engine's code if it stayed defined.
-    [[nodiscard]] std::string flag_declarations() const {
+    [[nodiscard]] std::string flag_constants() const {
         std::string text;
         for (const auto& [flag, identifier] : shader_.flags) {
-            text += concat("#pragma galley flags ", flag, "\n#ifdef ", flag, "\n#undef ", flag,
-                           "\nstatic const bool ", identifier, " = true;\n#else\n",
-                           "static const bool ", identifier, " = false;\n#endif\n\n");
+            text +=
+                concat("#ifdef ", flag, "\n#undef ", flag, "\nstatic const bool ", identifier,
+                       " = true;\n#else\nstatic const bool ", identifier, " = false;\n#endif\n\n");
         }
         return text;
     }
@@ -166,7 +170,8 @@ private:
         std::size_t binding = 0;
         for (const auto& [name, slot] : shader_.slots) {
             text += concat("[[vk::binding(", ++binding, ", 1)]] Texture2D ", slot, "_texture;\n");
-            text += concat("[[vk::binding(", ++binding, ", 1)]] SamplerState ", slot, "_sampler;\n");
+            text +=
+                concat("[[vk::binding(", ++binding, ", 1)]] SamplerState ", slot, "_sampler;\n");
         }
         return binding == 0 ? text : text + '\n';
     }
@@ -204,7 +209,8 @@ private:
         if (const auto* number = std::get_if<float>(&fallback))
             return value_of({{*number}, PinType::float1});
         if (std::holds_alternative<SlotCoordinates>(fallback))
-            return {concat("slot_uv(input, ", shader_.slots.at(node.text), "_rows)"), PinType::float2};
+            return {concat("slot_uv(input, ", shader_.slots.at(node.text), "_rows)"),
+                    PinType::float2};
         const auto* name = std::get_if<std::string_view>(&fallback);
         if (!name) return {};
         const NodeType& input = *node_type_named(*name);
@@ -216,7 +222,8 @@ private:
         std::string_view rest = graph_.nodes[index].type->code;
         std::string code;
         for (std::size_t at = 0; (at = rest.find_first_of("$@")) != rest.npos;) {
-            const std::size_t end = std::min(rest.find_first_not_of(word_letters, at + 1), rest.size());
+            const std::size_t end =
+                std::min(rest.find_first_not_of(word_letters, at + 1), rest.size());
             code += rest.substr(0, at);
             code += meaning_of(rest.substr(at + 1, end - at - 1), index, rest[at] == '$');
             rest.remove_prefix(end);
@@ -275,7 +282,8 @@ private:
 
     void write_surface(std::size_t index) {
         const GraphNode& node = graph_.nodes[index];
-        body_.add(concat(body_.lines == 0 ? "" : "\n", "    Surface surface = default_surface();\n"));
+        body_.add(
+            concat(body_.lines == 0 ? "" : "\n", "    Surface surface = default_surface();\n"));
         for (std::size_t pin = 0; pin < node.inputs.size(); ++pin) {
             const Value value = given(node, pin);
             if (value.type == PinType::unknown) continue;
@@ -291,6 +299,7 @@ private:
     std::vector<Value> values_;
     std::unordered_map<std::string, PinType> parameter_types_;
     std::unordered_map<std::string, std::string> variables_, expressions_; ///< names by code
+    std::unordered_map<std::string, std::size_t> switches_; ///< the first node with each flag
     std::set<std::string> slots_with_rows_;
     std::set<const NodeType*> written_; ///< those whose function is in the text
     Section functions_, body_;
@@ -315,8 +324,10 @@ Diagnostic at_its_node(Diagnostic diagnostic, const MaterialGraph& graph,
         const GraphNode& node = graph.nodes[origin->second.node];
         problem.node = node.id;
         problem.pin = origin->second.pin;
-        problem.position = problem.pin == "code" ? node.text_position : node.position;
+        problem.position = node.text.empty() ? node.position : node.text_position;
     }
+    if (problem.help.find("#pragma") != problem.help.npos) // which a graph cannot say
+        problem.help = "use fewer flags, or leave combinations out with the setting shader.exclude";
     Diagnostic mapped = to_diagnostic(problem);
     mapped.notes = std::move(diagnostic.notes);
     return mapped;

@@ -35,7 +35,8 @@ DataNode material_description(const MaterialGraph& graph, const CheckedGraph& ch
                               const GraphShader& shader) {
     std::set<std::string_view> normal_maps;
     for (const std::size_t node : checked.live)
-        if (graph.nodes[node].type->name == "normal_map") normal_maps.insert(graph.nodes[node].text);
+        if (graph.nodes[node].type->name == "normal_map")
+            normal_maps.insert(graph.nodes[node].text);
 
     DataNode description = graph.material;
     description.set("flags", used_of(graph, "flags", shader.flags));

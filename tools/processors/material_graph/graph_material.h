@@ -12,7 +12,8 @@ namespace galley {
 [[nodiscard]] DataNode material_description(const MaterialGraph& graph, const CheckedGraph& checked,
                                             const GraphShader& shader);
 
-/// A copy of the index that was compiled from `shader`, whose buffer's members have the graph's names.
+/// A copy of the index that was compiled from `shader`, whose buffer's members have the graph's
+/// names.
 [[nodiscard]] Result<Buffer> with_graph_names(Bytes index, const GraphShader& shader);
 
 } // namespace galley

@@ -29,7 +29,8 @@ std::string problems_of(std::string_view nodes, std::string_view declarations = 
 /// The problems of a node `n` that feeds the surface's colour.
 std::string problems_of_node(std::string_view node) {
     return problems_of(concat(R"("n": )", node, R"(, "uv": {"type": "uv"},
-        "color": {"type": "vertex_color"}, "out": {"type": "surface", "inputs": {"emissive": "n"}})"));
+        "color": {"type": "vertex_color"},
+        "out": {"type": "surface", "inputs": {"emissive": "n"}})"));
 }
 
 std::string hlsl_of(std::string_view nodes, std::string_view declarations = "") {
@@ -119,7 +120,8 @@ TEST(MaterialGraph, ACycleIsReportedAsItsChain) {
 
 TEST(MaterialGraph, EachMistakeHasOneMessageAtItsNodeAndPin) {
     const std::pair<std::string_view, std::string_view> cases[] = {
-        {R"({"type": "multipy"})", "2 n.: unknown type of node 'multipy'; did you mean 'multiply'?"},
+        {R"({"type": "multipy"})",
+         "2 n.: unknown type of node 'multipy'; did you mean 'multiply'?"},
         {"7", R"(2 n.: a node is an object with its "type")"},
         {R"({"type": "abs"})",
          R"(2 n.value: nothing is connected [give it a link or a value in "inputs"])"},
@@ -154,7 +156,7 @@ TEST(MaterialGraph, EachMistakeHasOneMessageAtItsNodeAndPin) {
          "2 n.b: a float4 and a float make 5 components, and a vector has at most 4"},
         {R"({"type": "sample", "texture": "Oak"})",
          R"(2 n.texture: unknown texture 'Oak'; declare it in the graph's "textures")"},
-        {R"json({"type": "expression", "result": "float", "code": "1); } float f() { return (1"})json",
+        {R"json({"type": "expression", "result": "float", "code": "1); } float f() {"})json",
          "2 n.code: a ) closes nothing"},
         {R"({"type": "expression", "result": "float", "code": "1\n#include <x>"})",
          "2 n.code: this is one expression, which has no #"},
@@ -178,6 +180,8 @@ TEST(MaterialGraph, MistakesOfTheWholeGraph) {
     EXPECT_TRUE(mentions(problems_of(out, R"("flags": {"A B": true},)"), "cannot be a flag"));
     EXPECT_TRUE(mentions(problems_of(out, R"("flags": {"SKINNED": true},)"), "the engine's"));
     EXPECT_TRUE(mentions(problems_of(out, R"("parameters": {"A": 1},)"), "does not reach"));
+    EXPECT_TRUE(mentions(problems_of(out, R"("parameters": {"A.x": 1},)"), "cannot name"));
+    EXPECT_TRUE(mentions(problems_of(out, R"("textures": {"A": {"sampler": "s"}},)"), "itself"));
     EXPECT_TRUE(fails_with(read_graph(bytes_of("{}"), 8), "has no version"));
     EXPECT_TRUE(fails_with(read_graph(bytes_of(R"({"version": 2})"), 8), "of version 2"));
 }

@@ -20,8 +20,8 @@ constexpr std::string_view turn_function =
 constexpr std::string_view flipbook_function =
     R"(float2 flipbook_uv(float2 uv, float2 cells, float index) {
     float row = floor((floor(index) + 0.5) / cells.x);
-    float2 cell = float2(floor(index) - row * cells.x, row - cells.y * floor((row + 0.5) / cells.y));
-    return (uv + cell) / cells;
+    float column = floor(index) - row * cells.x;
+    return (uv + float2(column, row - cells.y * floor((row + 0.5) / cells.y))) / cells;
 }
 )";
 
@@ -74,7 +74,8 @@ std::vector<NodeType> make_library() {
          {{"base_color", float3, Optional()}, {"alpha", float1, Optional()},
           {"metallic", float1, Optional()}, {"roughness", float1, Optional()},
           {"normal", float3, Optional()}, {"emissive", float3, Optional()},
-          {"occlusion", float1, Optional()}, {"alpha_cutoff", float1, Optional()}},
+          {"occlusion", float1, Optional()}, {"alpha_cutoff", float1, Optional()},
+          {"unlit", float1, Optional()}},
          float1, "", NodeRule::surface, {}},
 
         {"constant", "Inputs", "A number or a vector that is compiled in",
@@ -160,7 +161,7 @@ std::vector<NodeType> make_library() {
          common, "smoothstep($min, $max, $value)"},
         {"if_greater", "Interpolation", "`then` if `a > b`, and otherwise `else`",
          {{"a", float1}, {"b", float1}, {"then"}, {"else"}}, common, "$a > $b ? $then : $else"},
-        {"switch", "Interpolation", "Chosen by a flag of the shader, so the other side costs nothing",
+        {"switch", "Interpolation", "Chosen by a flag, so the other side costs nothing",
          {{"on"}, {"off"}}, common, "$flag ? $on : $off", NodeRule::formula, {{"out"}}, {flag}},
 
         {"swizzle", "Vectors", "The components that the mask names, such as `zyx` or `rg`",

@@ -80,7 +80,8 @@ struct NodeType {
     PinType result = PinType::common;
 
     /// HLSL. `$pin` is an input, widened to its pin's type; `@pin` is the same, but a scalar stays
-    /// one; no `.` may follow either. `$texture`, `$sampler` and `$flag` follow from the properties.
+    /// one; no `.` may follow either. `$texture`, `$sampler` and `$flag` follow from the
+    /// properties.
     std::string_view code = {};
 
     NodeRule rule = NodeRule::formula;

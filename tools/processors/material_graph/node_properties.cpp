@@ -56,7 +56,8 @@ Result<PinType> read_parameter_type(const DataNode& declaration) {
     if (type && type->as_string() && type->as_string() != "color")
         return read_fixed_type(*type->as_string());
     if (const std::optional<std::string_view> color = value->as_string())
-        return color->size() == std::string_view("#rrggbbaa").size() ? PinType::float4 : PinType::float3;
+        return color->size() == std::string_view("#rrggbbaa").size() ? PinType::float4
+                                                                     : PinType::float3;
     GALLEY_LET(const Numbers numbers, read_numbers(*value));
     return numbers.type;
 }
@@ -91,7 +92,8 @@ Result<void> check_flag_name(std::string_view name) {
     }
     if (name == "SKINNED" || name == "ALPHA_MASK" || name == "VULKAN" || name.starts_with("GL_") ||
         name.find("__") != name.npos)
-        return invalid(concat("the flag '", name, "' is the engine's or the compiler's; rename it"));
+        return invalid(
+            concat("the flag '", name, "' is the engine's or the compiler's; rename it"));
     return {};
 }
 
