@@ -174,6 +174,27 @@ class Harbor(HarborTest):
         for ours, expected in zip(bounds()["max"], (x / 2, z / 2, -low / 2), strict=True):
             self.assertAlmostEqual(ours, expected, delta=0.001)
 
+    def test_a_setting_makes_materials_instances_of_another(self) -> None:
+        def materials() -> list[dict]:
+            self.project.cook("Props/Pier.gltf", "--strict")
+            assets = self.project.assets()
+            return [each for name, each in assets.items() if name.startswith("Props/Pier#material/")]
+
+        def parents() -> list[bool]:
+            return [standard in json.dumps(each["dependencies"]) for each in materials()]
+
+        standard = "assets:/Engine/materials/standard"
+        self.assertEqual(set(parents()), {False})
+        setting = 'model.material = "engine:/materials/standard.mat"'
+        self.project.write({"Props/Pier.gltf.metadata": setting})
+        self.assertEqual(set(parents()), {True})
+        self.assertIn("Textures/planks#role/color", json.dumps(materials()))
+
+        self.project.write({"Props/Pier.gltf.metadata": 'model.material = "gone.mat"'})
+        [(file, message)] = self.project.cook("Props/Pier.gltf", status=1).messages("error")
+        self.assertEqual(file, "Props/Pier.gltf")
+        self.assertRegex(message, "model.material.*gone.mat")
+
     def test_an_image_that_is_passed_through_raw_is_no_texture(self) -> None:
         self.project.write(
             {"Props/oak.tga": "pixels", "Props/oak.tga.metadata": 'processor = "raw"'}

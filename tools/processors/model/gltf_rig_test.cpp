@@ -124,7 +124,7 @@ TEST(GltfRigs, AreNamedAfterTheirNodesAndLoadedAsNeeded) {
     EXPECT_EQ(CookedModel(sample.glb()).fragments("animation/"),
               (Names{"animation/Knee", "animation/Wave"}));
     EXPECT_EQ(CookedModel(sample.glb()).fragments("skeleton/"),
-              (Names{"skeleton/1", "skeleton/Sailor"}));
+              (Names{"skeleton/Knee", "skeleton/Sailor"}));
 }
 
 } // namespace

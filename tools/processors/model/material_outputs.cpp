@@ -161,10 +161,13 @@ Result<Buffer> MaterialOutputs::write(const ImportedMaterial& material) {
                                            .parameters = material.parameters,
                                            .slots = slots};
     if (!parent_.empty()) {
-        return map_to_instance(*context_, {parent_}, plain, [&](std::string_view name) {
+        auto mapped = map_to_instance(*context_, {parent_}, plain, [&](std::string_view name) {
             const auto found = std::ranges::find(slots, name, &TextureSlot::name);
             return refer_to_texture(material.slots[std::size_t(found - slots.begin())]);
         });
+        if (mapped) return mapped;
+        const Error& error = mapped.error();
+        return Error{error.code, concat("model.material: ", error.message), error.position};
     }
     std::vector<std::string> addresses(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) {

@@ -49,6 +49,10 @@ Fragments name_fragments(const ImportedModel& model) {
         const bool has_only_mesh_name = node.name.empty() && node.mesh;
         skins[*node.skin].used_by(has_only_mesh_name ? known_as(meshes[*node.mesh]) : node.name);
     }
+    for (PartName& skin : skins) {
+        if (!skin.user.empty()) continue;
+        for (const auto joint : model.skins[skin.index].joints) skin.used_by(model.nodes[joint].name);
+    }
     for (PartName& animation : animations) {
         for (const ImportedChannel& channel : model.animations[animation.index].channels) {
             animation.used_by(model.nodes[channel.node].name);
