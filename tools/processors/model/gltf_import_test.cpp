@@ -182,9 +182,10 @@ TEST(Mutations, OfBytesNeverCrash) {
 
 /// Stray bytes seldom get past the parser, so these change values and keep the syntax.
 TEST(Mutations, OfValuesNeverCrash) {
-    std::vector<std::string> paths;
+    std::vector<std::string> paths, of_numbers;
     const auto list = [&](const auto& self, const DataNode& node, const std::string& path) -> void {
         if (!path.empty()) paths.push_back(path.substr(0, path.size() - 1));
+        if (node.as_number()) of_numbers.push_back(paths.back());
         for (const auto& member : node.members()) self(self, member.value, path + member.key + '/');
         for (std::size_t i = 0; i < node.items().size(); ++i) {
             self(self, node.items()[i], concat(path, i, '/'));
@@ -208,8 +209,10 @@ TEST(Mutations, OfValuesNeverCrash) {
     for (int round = 0; round < 3000; ++round) {
         GltfSample sample = original;
         for (auto changes = 1 + random() % 3; changes > 0; --changes) {
-            const std::string& path = paths[random() % paths.size()];
-            sample.set(path, values[random() % values.size()]);
+            const bool keeps_kind = round % 2 == 0; // which gets furthest
+            const std::vector<std::string>& among = keeps_kind ? of_numbers : paths;
+            const std::string& path = among[random() % among.size()];
+            sample.set(path, values[random() % (keeps_kind ? 5 : values.size())]);
         }
         expect_sound_or_refused(CookedModel(sample.glb()), sound);
     }
