@@ -44,9 +44,9 @@ public:
     };
 
     /// `process` may be another importer, or give `emit_model` a model that the test has made.
-    explicit CookedModel(Bytes source, Surroundings around = {},
-                         const std::function<Result<void>(Context&)>& process =
-                             model_handler().process)
+    explicit CookedModel(
+        Bytes source, Surroundings around = {},
+        const std::function<Result<void>(Context&)>& process = model_handler().process)
         : source_(source), around_(std::move(around)), jobs_({.workers = around_.workers}) {
         sections_["texture"] = to_node(around_.texture);
         for (const auto& [name, json] : around_.settings) {

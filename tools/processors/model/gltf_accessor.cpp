@@ -178,7 +178,8 @@ std::vector<Out> Accessor::gather(const Elements& elements, std::uint32_t width)
 
     auto index = std::ranges::lower_bound(sparse_indices_, elements.first);
     for (; index != sparse_indices_.end() && *index <= elements[elements.count - 1]; ++index) {
-        const std::uint8_t* from = sparse_values_ + (index - sparse_indices_.begin()) * element_size();
+        const std::uint8_t* from =
+            sparse_values_ + (index - sparse_indices_.begin()) * element_size();
         if (const auto at = elements.find(*index)) {
             convert<Stored, 0>(from, components_, &values[*at * width]);
         }

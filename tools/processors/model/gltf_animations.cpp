@@ -111,7 +111,8 @@ std::optional<ImportedChannel> AnimationReader::read_target(JsonValue target) {
 
 void AnimationReader::read_keys(JsonValue sampler, ImportedChannel& channel) {
     const JsonValue output = sampler["output"];
-    const std::uint32_t components = channel.property == Property::morph_weights ? 1 : channel.width;
+    const std::uint32_t components =
+        channel.property == Property::morph_weights ? 1 : channel.width;
     auto times = accessors_.floats(sampler["input"], 1);
     auto values = accessors_.floats(output, components);
     if (!times || !values) return;

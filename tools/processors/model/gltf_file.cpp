@@ -15,13 +15,13 @@ constexpr std::uint64_t largest_expansion = 256;
 
 GltfFile::GltfFile(Context& context, JsonDocument& document, const GltfContainer& container,
                    std::vector<Buffer>& storage)
-    : root(document.root()), accessors(root, "accessors"), cameras(root, "cameras"), images(root, "images"),
-      lights(root["extensions"]["KHR_lights_punctual"], "lights"),
+    : root(document.root()), accessors(root, "accessors"), cameras(root, "cameras"),
+      images(root, "images"), lights(root["extensions"]["KHR_lights_punctual"], "lights"),
       materials(root, "materials"), meshes(root, "meshes"), nodes(root, "nodes"),
-      samplers(root, "samplers"), scenes(root, "scenes"), skins(root, "skins"), textures(root, "textures"),
-      context_(&context), document_(&document), container_(container), storage_(&storage),
-      buffers_(root, "buffers"), views_(root, "bufferViews"), loaded_(buffers_.size()), viewed_(views_.size()),
-      bytes_read_(context.source().size()) {}
+      samplers(root, "samplers"), scenes(root, "scenes"), skins(root, "skins"),
+      textures(root, "textures"), context_(&context), document_(&document), container_(container),
+      storage_(&storage), buffers_(root, "buffers"), views_(root, "bufferViews"),
+      loaded_(buffers_.size()), viewed_(views_.size()), bytes_read_(context.source().size()) {}
 
 std::optional<BufferView> GltfFile::view(JsonValue reference) {
     const auto index = views_.index(reference.required());

@@ -91,7 +91,8 @@ void read_extensions(JsonValue source, TextureReader& textures, ImportedMaterial
     for (const ExtraSlot& extra : extra_slots) {
         const std::optional<JsonValue> extension = extension_of(source, extra.extension);
         if (!extension) continue;
-        const auto slot = textures.read(extra.name, (*extension)[extra.key], role_of(extra.content));
+        const auto slot =
+            textures.read(extra.name, (*extension)[extra.key], role_of(extra.content));
         if (slot) material.slots.push_back(*slot);
     }
     if (const std::optional<JsonValue> coat = extension_of(source, "clearcoat")) {

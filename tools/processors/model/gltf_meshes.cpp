@@ -72,12 +72,16 @@ private:
 void PrimitiveReader::decompress(DecodeDraco decode_draco) {
     const auto positions = file_->accessors.index(attributes_["POSITION"]);
     if (!draco_ || !positions || file_->accessors[*positions]["bufferView"]) return;
-    if (!decode_draco) draco_.fail("only a worker decodes Draco", ErrorCode::pending);
     const std::optional<BufferView> view = file_->view(draco_["bufferView"]);
-    if (!view || !decode_draco) return;
-    Result<DracoGeometry> geometry = decode_draco(view->bytes);
-    if (geometry) decoded_ = *std::move(geometry);
-    if (!decoded_) draco_.fail(geometry.error().message);
+    if (!view) return;
+    Result<DracoGeometry> geometry = decode_draco
+                                         ? decode_draco(view->bytes)
+                                         : Error{ErrorCode::pending, "only a worker decodes Draco"};
+    if (geometry) {
+        decoded_ = *std::move(geometry);
+    } else {
+        draco_.fail(geometry.error().message, geometry.error().code);
+    }
 }
 
 const Accessor* PrimitiveReader::open(std::string_view name) {

@@ -114,8 +114,8 @@ TEST(GltfMeshes, TakeOnlyTheUsedVerticesOfAPool) {
             .primitive("indices", sample.accessor<std::uint32_t>("SCALAR", {far, 2, 5, 5, 2, far}));
         const ImportedGltf model(sample);
         EXPECT_EQ(model.part().indices, (Indices{2, 0, 1, 1, 0, 2}));
-        EXPECT_EQ(model.part().streams[0].values,
-                  (Floats{6, 7, 8, 15, 16, 17, pool[3 * far], pool[3 * far + 1], pool[3 * far + 2]}));
+        EXPECT_EQ(model.part().streams[0].values, (Floats{6, 7, 8, 15, 16, 17, pool[3 * far],
+                                                          pool[3 * far + 1], pool[3 * far + 2]}));
     }
 }
 

@@ -1,5 +1,5 @@
-// The library's filters for directions and colours of 8 bits estimate reciprocals with instructions whose
-// results differ between makers of CPUs, so those two are written out here.
+// The library's filters for directions and colours of 8 bits estimate reciprocals with instructions
+// whose results differ between makers of CPUs, so those two are written out here.
 
 #include "processors/model/gltf_meshopt.h"
 
@@ -97,8 +97,9 @@ std::optional<Buffer> decode_meshopt(JsonValue extension, Bytes compressed) {
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
     if (!decode) return extension["mode"].fail("it should be ATTRIBUTES, TRIANGLES or INDICES");
-    const bool is_sound_stride = mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0
-                                                      : stride == 2 || stride == 4;
+    const bool is_sound_stride = mode == "ATTRIBUTES"
+                                     ? stride > 0 && stride <= 256 && stride % 4 == 0
+                                     : stride == 2 || stride == 4;
     if (!is_sound_stride) {
         return extension["byteStride"].fail(concat(mode, " cannot have ", stride, " bytes each"));
     }

@@ -75,8 +75,9 @@ void expect_as_in_library(std::string_view filter, int bits, Encode encode, Deco
     const Buffer compressed = encoded(bytes_of(std::span(expected)), stride);
     decode(expected.data(), count, stride);
 
-    const std::string json = concat(R"({"mode": "ATTRIBUTES", "count": )", count,
-                                    R"(, "byteStride": )", stride, R"(, "filter": ")", filter, "\"}");
+    const std::string json =
+        concat(R"({"mode": "ATTRIBUTES", "count": )", count, R"(, "byteStride": )", stride,
+               R"(, "filter": ")", filter, "\"}");
     const auto document = must(JsonDocument::parse(bytes_of(json), 8));
     const Buffer ours = decode_meshopt(document->root(), compressed).value();
     for (std::size_t i = 0; i < expected.size(); ++i) {

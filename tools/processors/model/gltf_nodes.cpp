@@ -117,7 +117,8 @@ std::vector<Transform> read_instances(GltfFile& file, Accessors& accessors, Json
     std::vector<Transform> instances;
     const auto read = [&]<std::size_t Width>(std::string_view name,
                                              std::array<float, Width> Transform::* member) {
-        const auto values = attributes[name] ? accessors.floats(attributes[name], Width) : std::nullopt;
+        const auto values =
+            attributes[name] ? accessors.floats(attributes[name], Width) : std::nullopt;
         if (!values) return;
         const std::size_t count = values->size() / Width;
         if (!instances.empty() && count != instances.size()) {
@@ -133,7 +134,8 @@ std::vector<Transform> read_instances(GltfFile& file, Accessors& accessors, Json
     read("ROTATION", &Transform::rotation);
     read("SCALE", &Transform::scale);
     for (const std::string_view name : attributes.keys()) {
-        if (name.starts_with('_')) file.warn("custom attributes of instances are skipped", attributes);
+        if (name.starts_with('_'))
+            file.warn("custom attributes of instances are skipped", attributes);
     }
     return instances;
 }

@@ -26,8 +26,8 @@ private:
         return std::span(model_->nodes).first(shown_count_);
     }
 
-    [[nodiscard]] std::vector<EdgeKind> edges(std::size_t count,
-                                              std::optional<std::uint32_t> ImportedNode::* use) const;
+    [[nodiscard]] std::vector<EdgeKind>
+    edges(std::size_t count, std::optional<std::uint32_t> ImportedNode::* use) const;
     Result<std::string_view> refer(const std::string& fragment, TypeCode type, EdgeKind kind);
     Result<std::vector<ModelMesh>> list_meshes();
     Result<std::vector<ModelAsset>> list(const auto& parts, std::span<const std::string> fragments,
@@ -151,9 +151,8 @@ Result<void> Hierarchy::emit() {
     GALLEY_LET(const auto meshes, list_meshes());
     GALLEY_LET(const auto skeletons, list(model_->skins, fragments_->skins, "SKL",
                                           edges(model_->skins.size(), &ImportedNode::skin)));
-    GALLEY_LET(const auto animations,
-               list(model_->animations, fragments_->animations, "ANM",
-                    std::vector(model_->animations.size(), EdgeKind::soft)));
+    GALLEY_LET(const auto animations, list(model_->animations, fragments_->animations, "ANM",
+                                           std::vector(model_->animations.size(), EdgeKind::soft)));
     GALLEY_LET(const auto nodes, list_nodes());
     GALLEY_LET(const Bounds box, bounds());
     std::vector<ModelScene> scenes;

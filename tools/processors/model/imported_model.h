@@ -50,8 +50,8 @@ struct SourceSpace {
 };
 
 struct ImportedModel {
-    SourceSpace space; ///< an importer converts nothing
-    std::vector<ImportedNode> nodes; ///< those of the default scene first
+    SourceSpace space;                 ///< an importer converts nothing
+    std::vector<ImportedNode> nodes;   ///< those of the default scene first
     std::vector<ImportedScene> scenes; ///< the default one first; with none, it has all nodes
     std::vector<ImportedSkin> skins;
     std::vector<ImportedAnimation> animations;

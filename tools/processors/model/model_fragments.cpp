@@ -51,7 +51,8 @@ Fragments name_fragments(const ImportedModel& model) {
     }
     for (PartName& skin : skins) {
         if (!skin.user.empty()) continue;
-        for (const auto joint : model.skins[skin.index].joints) skin.used_by(model.nodes[joint].name);
+        for (const auto joint : model.skins[skin.index].joints)
+            skin.used_by(model.nodes[joint].name);
     }
     for (PartName& animation : animations) {
         for (const ImportedChannel& channel : model.animations[animation.index].channels) {

@@ -18,8 +18,7 @@ extern const std::string_view model_code_hash;
 void declare_model(Handler& handler) {
     handler.code_hash = model_code_hash;
     handler.types.push_back(ModelView::type());
-    for (const auto declare :
-         {declare_materials, declare_meshes, declare_rig, declare_derived}) {
+    for (const auto declare : {declare_materials, declare_meshes, declare_rig, declare_derived}) {
         declare(handler);
     }
     handler.settings.push_back({model_section, &type_of<ModelSettings>()});

@@ -173,8 +173,8 @@ TEST(Materials, ReferToImagesThatAreMisspelt) {
     const CookedModel mended = cook(sample, {.files = {{"glow.png", {}}}});
     EXPECT_EQ(address(mended), "assets:/Game/glow#role/color");
     EXPECT_EQ(mended.warnings, "images[0].uri: there is no GLOW.png; using glow.png\n");
-    EXPECT_EQ(address(cook(sample, {.files = {{"GLOW.png", {}}},
-                                    .texture = {.role = TextureRole::sprite}})),
+    EXPECT_EQ(address(cook(
+                  sample, {.files = {{"GLOW.png", {}}}, .texture = {.role = TextureRole::sprite}})),
               "assets:/Game/GLOW#role/sprite");
 }
 
@@ -235,7 +235,9 @@ TEST(Materials, ApproximateSpecularGlossiness) {
         const CookedModel cooked = cook(textured(
             concat(R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": )", extension, "}}")));
         const auto material = cooked.view<MaterialInstanceView>("material/Hull");
-        const auto first = [&](const char* name) { return material.find_parameter(name)->value[0]; };
+        const auto first = [&](const char* name) {
+            return material.find_parameter(name)->value[0];
+        };
         return Float4{first("base_color"), first("metallic"), first("roughness"), first("diffuse")};
     };
     EXPECT_EQ(values(R"({"diffuseFactor": [0.5, 0, 0, 1], "specularFactor": [0.04, 0.04, 0.04],
@@ -318,8 +320,8 @@ TEST(Skipping, WarnsOnceForEachKind) {
                                   "KHR_lights_punctual", "EXT_texture_webp"])");
     const CookedModel cooked = cook(sample);
     EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 4) << cooked.warnings;
-    for (const char* part : {"(meshes[1].primitives[0] and 1 more)", "custom attributes", "variants",
-                             "(KHR_materials_fur, ACME_wind)"}) {
+    for (const char* part : {"(meshes[1].primitives[0] and 1 more)", "custom attributes",
+                             "variants", "(KHR_materials_fur, ACME_wind)"}) {
         EXPECT_TRUE(mentions(cooked.warnings, part));
     }
     EXPECT_EQ(cooked.model().mesh_count(), 1U);
@@ -334,8 +336,9 @@ TEST(Summaries, SayWhatWasCooked) {
     const auto summary = [&](auto describe, const char* fragment) {
         return write_json(must(describe(cooked.outputs.at(fragment).payload)));
     };
-    EXPECT_TRUE(mentions(summary(describe_model, ""),
-                         R"("triangles":1,"dropped_triangles":0,"skins":0,"animations":0,"nodes":2)"));
+    EXPECT_TRUE(
+        mentions(summary(describe_model, ""),
+                 R"("triangles":1,"dropped_triangles":0,"skins":0,"animations":0,"nodes":2)"));
     EXPECT_TRUE(mentions(summary(describe_mesh, "mesh/0"), R"("uv0")"));
     EXPECT_TRUE(mentions(summary(describe_material_instance, "material/Hull"),
                          R"("emissive":[0.1,0.0,1.0])"));

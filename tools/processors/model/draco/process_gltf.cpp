@@ -42,7 +42,8 @@ std::vector<std::uint32_t> triangles_of(const draco::Mesh& mesh) {
 
 Result<DracoGeometry> decode_draco(Bytes compressed) {
     draco::DecoderBuffer buffer;
-    buffer.Init(text_of(compressed).data(), compressed.size());
+    const std::string_view data = text_of(compressed);
+    buffer.Init(data.data(), data.size());
     const auto kind = draco::Decoder::GetEncodedGeometryType(&buffer);
     if (!kind.ok()) return damaged(kind.status().error_msg_string());
 

@@ -15,7 +15,8 @@ namespace {
 Buffer compressed_triangle() {
     draco::TriangleSoupMeshBuilder builder;
     builder.Start(1);
-    const int position = builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
+    const int position =
+        builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32);
     const int color = builder.AddAttribute(draco::GeometryAttribute::COLOR, 4, draco::DT_UINT8);
     const float at[3][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
     const std::uint8_t red[] = {255, 0, 0, 51};
