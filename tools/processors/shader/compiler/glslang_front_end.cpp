@@ -1,5 +1,6 @@
 #include "processors/shader/compiler/compiler.h"
 #include "processors/shader/compiler/glslang_log.h"
+#include "processors/shader/compiler/hlsl_spirv.h"
 
 #include <galley/core/text.h>
 
@@ -103,7 +104,7 @@ std::optional<Spirv> translate(std::string_view text, std::string_view entry_poi
     if (!read_glslang_log(logger.getAllMessages(), true, text, options, diagnostics)) {
         return std::nullopt;
     }
-    return code;
+    return options.language == ShaderLanguage::hlsl ? mended_hlsl(code) : code;
 }
 
 std::optional<std::int64_t> predefined_in_glsl(std::string_view name, std::string_view version,

@@ -51,6 +51,7 @@ std::optional<Entry> entry_of(std::string_view text) {
     }
     if (const std::size_t end = text.find("' : "); text.starts_with('\'') && end != text.npos) {
         entry.subject = text.substr(1, end - 1);
+        take(entry.subject, "__BI_"); // before the name of a built-in method
         text.remove_prefix(end + 4);
     }
     text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -88,7 +89,6 @@ constexpr Gap gaps[] = {
     {"sampler feedback", "FeedbackTexture2D FeedbackTexture2DArray", true},
     {"DXC's inline SPIR-V and buffer pointers", "RawBufferLoad RawBufferStore BufferPointer SpirvType",
      true, use_glsl},
-    {"HLSL 2021's select, and, or", "select and or", false, "use ?:, && and ||, which take vectors"},
     {"types with their size in their name",
      "float16_t float16_t2 float16_t3 float16_t4 int16_t uint16_t float32_t float32_t2 float32_t3 "
      "float32_t4 int32_t uint32_t uint32_t2 uint32_t3 uint32_t4 float64_t int64_t",

@@ -37,6 +37,12 @@ std::optional<std::size_t> function_name_in(Tokens head) {
     return std::nullopt;
 }
 
+/// `[shader("...")]`.
+bool starts_with_stage_attribute(Tokens tokens) {
+    return tokens.size() > 4 && tokens[0] == "[" && tokens[1] == "shader" && tokens[2] == "(" &&
+           tokens[4] == ")";
+}
+
 enum class Claim : std::uint8_t { custom, main, attribute };
 
 struct Candidate {
@@ -66,11 +72,6 @@ std::optional<Candidate> candidate_of(Tokens head, std::optional<ShaderStage> ma
 }
 
 } // namespace
-
-bool starts_with_stage_attribute(Tokens tokens) {
-    return tokens.size() >= stage_attribute_length && tokens[0] == "[" && tokens[1] == "shader" &&
-           tokens[2] == "(" && tokens[4] == ")" && tokens[5] == "]";
-}
 
 Outline::Outline(Tokens tokens) : tokens_(tokens) {
     std::vector<std::size_t> open;

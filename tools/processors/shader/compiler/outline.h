@@ -58,10 +58,4 @@ private:
     std::optional<Fault> unbalanced_;
 };
 
-/// Whether `tokens` start with `[shader("...")]`.
-[[nodiscard]] bool starts_with_stage_attribute(Tokens tokens);
-
-/// The tokens of that attribute.
-inline constexpr std::size_t stage_attribute_length = 6;
-
 } // namespace galley::shader

@@ -22,24 +22,6 @@ bool is_for_people(spv::Op op) {
            op == OpModuleProcessed;
 }
 
-void append(Spirv& code, const Instruction& instruction) {
-    code.insert(code.end(), instruction.words.begin(), instruction.words.end());
-}
-
-void append(Spirv& code, spv::Op op, std::initializer_list<std::uint32_t> operands,
-            std::optional<std::string_view> text = {}) {
-    const std::size_t start = code.size();
-    code.push_back(0);
-    code.insert(code.end(), operands);
-    if (text) {
-        const std::size_t text_start = code.size();
-        code.resize(text_start + text->size() / 4 + 1);
-        std::ranges::copy(*text, reinterpret_cast<char*>(&code[text_start]));
-    }
-    code[start] = static_cast<std::uint32_t>((code.size() - start) << spv::WordCountShift) |
-                  static_cast<std::uint32_t>(op);
-}
-
 /// As much of the start of `text` as one instruction holds, in whole characters.
 std::string_view take_piece(std::string_view& text) {
     std::size_t length = std::min<std::size_t>(text.size(), 4 * 65'000);
@@ -57,6 +39,24 @@ std::vector<Instruction> instructions_of(std::span<const std::uint32_t> code) {
         code = code.subspan(all.back().words.size());
     }
     return all;
+}
+
+void append(Spirv& code, const Instruction& instruction) {
+    code.insert(code.end(), instruction.words.begin(), instruction.words.end());
+}
+
+void append(Spirv& code, spv::Op op, std::initializer_list<std::uint32_t> operands,
+            std::optional<std::string_view> text) {
+    const std::size_t start = code.size();
+    code.push_back(0);
+    code.insert(code.end(), operands);
+    if (text) {
+        const std::size_t text_start = code.size();
+        code.resize(text_start + text->size() / 4 + 1);
+        std::ranges::copy(*text, reinterpret_cast<char*>(&code[text_start]));
+    }
+    code[start] = static_cast<std::uint32_t>((code.size() - start) << spv::WordCountShift) |
+                  static_cast<std::uint32_t>(op);
 }
 
 Spirv stripped(const Spirv& code, bool keeps_names) {

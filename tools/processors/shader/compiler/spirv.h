@@ -41,6 +41,13 @@ inline constexpr std::size_t spirv_bound = 3;
 /// All of them, in order.
 [[nodiscard]] std::vector<Instruction> instructions_of(std::span<const std::uint32_t> code);
 
+/// Adds a copy to the end of `code`.
+void append(Spirv& code, const Instruction& instruction);
+
+/// Adds a new instruction, whose last operand is `text` if there is one.
+void append(Spirv& code, spv::Op op, std::initializer_list<std::uint32_t> operands,
+            std::optional<std::string_view> text = {});
+
 /// Without the semantics of HLSL, which would ask the driver for an extension; and without names
 /// unless it `keeps_names`.
 [[nodiscard]] Spirv stripped(const Spirv& code, bool keeps_names);

@@ -1,59 +1,15 @@
 #include "processors/shader/compiler/stage_step.h"
 
+#include "processors/shader/compiler/hlsl_text.h"
 #include "processors/shader/compiler/spirv.h"
 #include "processors/shader/compiler/spirv_reflection.h"
 
 #include <galley/core/text.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace galley::shader {
 namespace {
-
-// glslang numbers a resource by its register whatever the register's letter, and gives 0 to one that
-// has none. So it is shown each HLSL binding as 1 more than it shall be, with the shift added.
-constexpr std::uint32_t hlsl_bias = 1;
-constexpr std::uint32_t last_binding = 65'000;
-
-/// The binding for `t3`; nothing for `c3` or `space1`.
-std::optional<std::uint64_t> binding_of_register(std::string_view name, const RegisterShifts& shift) {
-    const std::size_t kind = std::string_view("btsuBTSU").find(name[0]);
-    std::uint32_t number = 0;
-    const auto read = std::from_chars(name.data() + 1, name.data() + name.size(), number);
-    if (kind == name.npos || read.ec != std::errc() || read.ptr != name.data() + name.size()) {
-        return std::nullopt;
-    }
-    return std::uint64_t{number} + std::array{shift.b, shift.t, shift.s, shift.u}[kind % 4];
-}
-
-bool opens_explicit_binding(Tokens tokens, std::size_t i) {
-    return i >= 3 && tokens[i] == "(" && tokens[i - 2] == "::" && tokens[i - 3] == "vk" &&
-           (tokens[i - 1] == "binding" || tokens[i - 1] == "global_cbuffer_binding");
-}
-
-std::optional<Fault> write_hlsl(Tokens tokens, const RegisterShifts& shift, std::string& text) {
-    bool is_in_register = false;
-    for (std::size_t i = 0; i < tokens.size(); ++i, text += '\n') {
-        const Token& token = tokens[i];
-        is_in_register = token == "register" || (is_in_register && token != ")");
-        if (starts_with_stage_attribute(tokens.subspan(i))) { // glslang would warn of it
-            text.append(stage_attribute_length - 1, '\n');
-            i += stage_attribute_length - 1;
-        } else if (opens_explicit_binding(tokens, i)) {
-            text += concat('(', hlsl_bias, '+');
-        } else if (const auto binding =
-                       is_in_register ? binding_of_register(token.text, shift) : std::nullopt) {
-            if (*binding > last_binding) {
-                return Fault{token, concat("the binding ", *binding, " is above ", last_binding)};
-            }
-            text += concat(token.text[0], *binding + hlsl_bias);
-        } else {
-            text += token.text;
-        }
-    }
-    return std::nullopt;
-}
 
 /// GLSL's entry point must be `main`.
 void write_glsl(Tokens tokens, std::string_view entry_point, std::string& text) {
@@ -96,8 +52,7 @@ void check_collisions(std::span<const ShaderBinding> used, std::string_view text
 /// glslang takes a system value that it does not know for an ordinary input or output.
 void check_semantics(std::span<const ShaderVarying> varyings, std::string_view text,
                      std::vector<Diagnostic>& diagnostics) {
-    constexpr std::string_view lacking[] = {"SV_BARYCENTRICS", "SV_SHADINGRATE", "SV_VIEWID",
-                                            "SV_INNERCOVERAGE", "SV_STARTVERTEXLOCATION",
+    constexpr std::string_view lacking[] = {"SV_INNERCOVERAGE", "SV_STARTVERTEXLOCATION",
                                             "SV_STARTINSTANCELOCATION"};
     for (const ShaderVarying& varying : varyings) {
         if (std::ranges::count(lacking, varying.semantic) == 0) continue;
@@ -122,7 +77,7 @@ ShaderReflection take_bindings(Spirv& code, ShaderLanguage language) {
     std::vector<std::uint32_t> index_by_id(code[spirv_bound]);
     for (std::uint32_t index = 0; auto& [binding, id] : resources) {
         if (language == ShaderLanguage::hlsl) {
-            binding.binding = binding.binding == 0 ? open_binding : binding.binding - hlsl_bias;
+            binding.binding = binding.binding == 0 ? open_binding : binding.binding - hlsl_binding_bias;
         }
         index_by_id[id] = index;
         declared.reflection.bindings[index++] = std::move(binding);

@@ -24,7 +24,7 @@ ShaderLanguage language_of(std::string_view file_name, Tokens tokens) {
                token == "local_size_x" || token == "vec4";
     };
     const auto is_hlsl = [](const Token& token) {
-        return token.text.starts_with("SV_") || token == "numthreads";
+        return token.text.starts_with("SV_") || token == "numthreads" || token == "float3";
     };
     const bool has_version = !tokens.empty() && tokens[0].text.starts_with("#version");
     return name.ends_with(".glsl") || has_version ||

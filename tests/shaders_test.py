@@ -1,0 +1,285 @@
+"""Shaders: stages, variants, includes and reflection. spirv-val judges every module."""
+
+import shutil
+from pathlib import Path
+
+from support.galley import ProjectTest, main
+from support.shaders import spirv_in, tool, validate_all
+
+PIXEL = "float4 PSMain() : SV_Target { return %s; }\n"
+LIT = """#pragma galley flags SKINNED FOG
+#include "lib/fog.hlsli"
+cbuffer Object : register(b1) { float4x4 world; float4 tint; };
+struct Varyings { float4 position : SV_Position; float2 uv : TEXCOORD; };
+float3 bend(float3 p) {
+#ifdef SKINNED
+    p *= 2;
+#endif
+    return p;
+}
+Varyings VSMain(float3 position : POSITION, float2 uv : TEXCOORD0) {
+    Varyings result = {mul(world, float4(bend(position), 1)), uv};
+    return result;
+}
+float4 PSMain(Varyings input) : SV_Target { return fog(tint * input.uv.x); }
+"""
+FOG = """#pragma once
+float4 fog(float4 color) {
+#if FOG
+    color *= 0.5;
+#endif
+    return color;
+}
+"""
+
+
+class ShaderTest(ProjectTest):
+    program = "galley"
+
+    def cook(self, files, environment="vulkan1.2"):
+        """Cooks without a word, and gives the addresses."""
+        self.project.write(files)
+        self.assertEqual(self.project.cook(status=None)["diagnostics"], [])
+        validate_all(self.project, environment)
+        return sorted(self.project.assets())
+
+    def inspect(self, name):
+        return self.project.run("inspect", f"assets:/Game/{name}")
+
+    def code(self, name):
+        return spirv_in(self.project.root / self.project.assets()[name]["file"])
+
+    def listing(self, name):
+        return tool("spirv-dis", "-", input=self.code(name)).stdout.decode()
+
+
+class EntryPoints(ShaderTest):
+    def test_each_way_to_name_one(self):
+        main_pixel = PIXEL.replace("PSMain", "main") % 1
+        names = self.cook(
+            {
+                "attribute.hlsl": '[shader("pixel")] float4 shade() : SV_Target { return 1; }\n'
+                + PIXEL % 0,
+                "custom.hlsl": "[numthreads(1, 1, 1)] void CSMain() {}\n"
+                "float4 main_vs() : SV_Position { return 0; }",
+                "ToneMapHDRPS_2.hlsl": main_pixel,
+                "sky.frag": main_pixel,
+                "threads.hlsl": "[numthreads(1, 1, 1)] void main() {}",
+                "blur.comp.glsl": "#version 450\nlayout(local_size_x = 1) in;\nvoid main() {}",
+                "told.glsl": "#version 450\n#pragma shader_stage(vertex)\nvoid main() {}",
+                "set.hlsl": PIXEL.replace("PSMain", "paint") % 1 + PIXEL % 0,
+                "set.hlsl.metadata": 'shader.entry.pixel = "paint"',
+                "borrowed.hlsl": '#define NAME(s) s##Main\n#include "body.hlsli"',
+                "body.hlsli": PIXEL.replace("PSMain", "NAME(PS)") % 1,
+            }
+        )
+        stages = "ToneMapHDRPS_2#pixel attribute#pixel blur.comp#compute borrowed#pixel"
+        stages += " custom#compute custom#vertex set#pixel sky.frag#pixel threads#compute told#vertex"
+        self.assertEqual([name for name in names if "#" in name], stages.split())
+        ones = ("attribute", "borrowed", "set", "sky.frag")
+        self.assertEqual(len({self.code(f"{name}#pixel") for name in ones} ), 1)
+
+    def test_one_glsl_file_may_hold_several_stages(self):
+        text = """#version 450
+            #if defined(GALLEY_VERTEX) && defined(GL_EXT_multiview) && __VERSION__ == 450 && VULKAN
+            void main() { gl_Position = vec4(1); }
+            #elif defined(GALLEY_PIXEL) && !defined(GL_no_such_extension)
+            layout(location = 0) out vec4 color;
+            void paint() { color = vec4(dFdx(gl_FragCoord.x)); }
+            #endif"""
+        entries = 'shader.entry = { vertex = "main", pixel = "paint" }'
+        names = self.cook({"both.glsl": text, "both.glsl.metadata": entries})
+        self.assertEqual(names, ["both", "both#pixel", "both#vertex"])
+
+    def test_glsl_task_and_mesh_shaders(self):
+        head = "#version 460\n#extension GL_EXT_mesh_shader : require\nlayout(local_size_x=32) in;\n"
+        names = self.cook(
+            {
+                "a.task": head + "void main() { EmitMeshTasksEXT(1, 1, 1); }",
+                "a.mesh": head + "layout(triangles, max_vertices = 3, max_primitives = 1) out;\n"
+                "void main() { SetMeshOutputsEXT(3, 1); }",
+                "ogre.mesh": b"\x00\x10[MeshSerializer_v1.8]\n\x00\x30",
+            }
+        )
+        self.assertEqual(names, ["a.mesh", "a.mesh#mesh", "a.task", "a.task#task"])
+        self.assertEqual(self.inspect("a.mesh#mesh")["workgroup"], [32, 1, 1])
+
+    def test_a_file_without_one_is_an_include(self):
+        guarded = "#ifndef TAPS\n#error define TAPS first\n#endif\nfloat taps() { return TAPS; }"
+        self.assertEqual(self.cook({"a.hlsl": guarded, "b.glsl": "vec3 up;", "c.hlsl": ""}), [])
+
+    def test_init_passes_other_engines_shaders_through(self):
+        (self.project.root / "galley.toml").unlink()
+        old = "#version 330\nuniform vec4 tint;\nout vec4 color;\nvoid main() { color = tint; }"
+        self.project.write({"old.frag": old, "new.hlsl": "uniform float4 tint;\n" + PIXEL % "tint"})
+        self.project.text("init")
+        self.cook({})
+        types = {name: asset["type"] for name, asset in self.project.assets().items()}
+        self.assertEqual(types, {"old.frag": "RAW", "new": "SHD", "new#pixel": "SHD"})
+
+
+class Variants(ShaderTest):
+    def test_equal_code_is_stored_once(self):
+        names = self.cook({"lit.hlsl": LIT, "lib/fog.hlsli": FOG})
+        suffixes = ("", "+FOG", "+FOG+SKINNED", "+SKINNED")
+        stages = [f"lit#{stage}{suffix}" for stage in ("pixel", "vertex") for suffix in suffixes]
+        self.assertEqual(names, ["lit", *stages])
+        self.assertEqual(validate_all(self.project), 4)
+        self.assertEqual(self.code("lit#pixel+FOG"), self.code("lit#pixel+FOG+SKINNED"))
+        self.assertNotEqual(self.code("lit#pixel+FOG"), self.code("lit#pixel"))
+
+    def test_enumerations_and_exclusions(self):
+        text = "#pragma galley enum QUALITY LOW MID HIGH\n#pragma galley exclude FOG QUALITY!=HIGH\n"
+        text += "#if QUALITY == QUALITY_HIGH\n#define GAIN BEST\n#else\n#define GAIN QUALITY\n#endif\n"
+        settings = 'shader.flags = ["FOG"]\nshader.exclude = ["!FOG QUALITY=MID"]\n'
+        settings += 'shader.defines = ["BEST=7.5"]'
+        names = self.cook({"a.hlsl": text + PIXEL % "GAIN", "a.hlsl.metadata": settings})
+        self.assertEqual(names, ["a", "a#pixel", "a#pixel+FOG+QUALITY=HIGH", "a#pixel+QUALITY=HIGH"])
+        self.assertIn("OpConstant %float 7.5", self.listing("a#pixel+QUALITY=HIGH"))
+        index = self.inspect("a")
+        self.assertEqual(index["enums"], {"QUALITY": ["LOW", "MID", "HIGH"]})
+        self.assertEqual((index["flags"], index["variants"]), (["FOG"], 3))
+
+    def test_exclusions_tame_a_vast_product(self):
+        flags = [f"F{n}" for n in range(40)]
+        text = f"#pragma galley flags {' '.join(flags)}\n"
+        text += "".join(f"#pragma galley exclude {a} {b}\n" for a in flags for b in flags if a < b)
+        self.assertEqual(len(self.cook({"a.hlsl": text + PIXEL % 1})), 1 + 41)
+
+    def test_without_compilation_the_index_keeps_its_reflection(self):
+        self.cook({"lit.hlsl": LIT, "lib/fog.hlsli": FOG})
+        bindings = self.inspect("lit")["bindings"]
+        self.assertEqual(self.cook({"lit.hlsl.metadata": "shader.compile = false"}), ["lit"])
+        self.assertEqual(self.inspect("lit")["bindings"], bindings)
+
+    def test_every_setting_gives_valid_code(self):
+        self.project.write({"lit.hlsl": LIT.replace("float4 tint", "half4 tint"), "lib/fog.hlsli": FOG})
+        codes = set()
+        for setting in ("", 'optimize = "none"', "half_types = true", 'environment = "vulkan1.0"'):
+            self.cook({"lit.hlsl.metadata": f"[shader]\n{setting}"})
+            codes.add(self.code("lit#pixel+FOG"))
+        validate_all(self.project, "vulkan1.0")
+        self.assertEqual(len(codes), 4)
+        self.cook({"lit.hlsl.metadata": 'shader.optimize = "size"'})
+
+    def test_the_number_of_threads_changes_nothing(self):
+        shutil.copytree(Path(__file__).parent.parent / "bench/shaders", self.project.root / "pbr")
+        source = self.project.root / "pbr/pbr.hlsl"
+        source.write_text(source.read_text().replace("ALPHA_TEST CLEARCOAT EMISSIVE FOG IBL ", ""))
+        self.project.cook("-j1")
+        alone = self.project.tree()
+        self.project.remove(".galley")
+        self.project.remove("cooked")
+        self.project.cook("-j4")
+        self.assertEqual(self.project.tree(), alone)
+        self.assertEqual(validate_all(self.project), 8)
+
+
+class Includes(ShaderTest):
+    def setUp(self):
+        super().setUp()
+        optional = '#pragma galley flags X\n#if X\n#include "lib/fog.hlsli"\n#endif\n' + PIXEL % 2
+        self.cook({"lit.hlsl": LIT, "lib/fog.hlsli": FOG, "x.hlsl": optional, "other.hlsl": PIXEL % 1})
+
+    def test_an_edit_cooks_exactly_the_users_and_leaves_the_index(self):
+        before = self.project.assets()
+        self.project.write({"lib/fog.hlsli": FOG.replace("0.5", "0.25")})
+        self.assertEqual(self.project.cook().counts(), {"cooked": 2, "up_to_date": 1})
+        after = self.project.assets()
+        changed = [name for name in after if after[name]["hash"] != before[name]["hash"]]
+        self.assertEqual(changed, ["lit#pixel+FOG", "lit#pixel+FOG+SKINNED"])
+        self.assertEqual(self.project.tree(), self.project.clean_tree())
+
+    def test_how_a_file_is_saved_changes_no_byte(self):
+        before = self.project.tree()
+        commented = "// Fog \u00a9\n\n/* and\nhaze */" + FOG.replace("color *=", "col\\\nor  *=")
+        for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+            self.project.write({"lib/fog.hlsli": commented.replace("\n", "\r\n").encode(encoding)})
+            self.assertEqual(self.project.cook()["diagnostics"], [])
+            self.assertEqual(self.project.tree(), before)
+
+    def test_debug_information_has_the_real_files_and_lines(self):
+        self.cook({"lit.hlsl.metadata": "shader.debug = true"})
+        listing = self.listing("lit#pixel+FOG")
+        file = listing.split(' = OpString "lib/fog.hlsli"')[0].split()[-1]
+        self.assertRegex(listing, rf"OpLine {file} 4 \d+\n.* OpVectorTimesScalar")
+        self.assertIn("color *= 0.5;", listing)
+
+    def test_search_paths_come_after_the_including_files_folder(self):
+        self.cook(
+            {
+                "s/a.hlsl": '#include <kit/top.h>\n#include "../shared/kit/top.h"\n' + PIXEL % "top()",
+                "s/a.hlsl.metadata": 'shader.include_paths = ["game:/first", "game:/shared"]',
+                "shared/kit/top.h": '#pragma once\n#include "./gain.h"\nfloat top() { return GAIN; }',
+                "shared/gain.h": "#define GAIN 2",
+            }
+        )
+        self.assertIn("OpConstant %float 2", self.listing("s/a#pixel"))
+        for path, gain in (("first/gain.h", 3), ("shared/kit/gain.h", 4)):
+            self.project.write({path: f"#define GAIN {gain}"})
+            self.assertEqual(self.project.cook()["cooked"], 1)
+            self.assertIn(f"OpConstant %float {gain}", self.listing("s/a#pixel"))
+
+    def test_mv_keeps_an_include_true(self):
+        self.project.text("mv", "lib/fog.hlsli", "haze.hlsli")
+        self.assertIn('#include "haze.hlsli"', (self.project.root / "lit.hlsl").read_text())
+        self.cook({})
+
+
+class Reflection(ShaderTest):
+    def bindings(self, name):
+        found = self.inspect(name)["bindings"]
+        return [(each["name"], each["kind"], each["set"], each["binding"]) for each in found]
+
+    def test_registers_are_kept_apart_and_open_bindings_agree_across_variants(self):
+        text = """#pragma galley flags DETAIL
+            cbuffer Frame : register(b0) { float gain; };
+            Texture2D albedo : register(t0);
+            SamplerState linear_wrap : register(s0);
+            RWBuffer<uint> marks : register(u0, space2);
+            [[vk::binding(1)]] TextureCubeArray probes[3];
+            #if DETAIL
+            Texture2D detail;
+            #endif
+            Texture3D volumes[2];
+            float4 PSMain(float3 uv : TEXCOORD1) : SV_Target {
+                return volumes[1].Sample(linear_wrap, uv) * gain;
+            }"""
+        self.cook({"a.hlsl": text})
+        frame, volumes = ("Frame", "uniform_buffer", 0, 0), ("volumes", "texture", 0, 3)
+        sampler = ("linear_wrap", "sampler", 0, 300)
+        textures = [("probes", "texture", 0, 1), ("detail", "texture", 0, 2), volumes]
+        rest = [("albedo", "texture", 0, 100), sampler, ("marks", "storage_texel_buffer", 2, 400)]
+        self.assertEqual(self.bindings("a"), [frame, *textures, *rest])
+        self.assertEqual(self.bindings("a#pixel"), [frame, volumes, sampler])
+        self.assertRegex(self.listing("a#pixel"), r"(?s)Binding 3\n.*Binding 300\n.*Binding 0\n")
+        shapes = [(b["dimension"], b["layered"], b["count"]) for b in self.inspect("a")["bindings"][1:4]]
+        self.assertEqual(shapes, [("cube", True, 3), ("2d", False, 1), ("3d", False, 2)])
+        uv = {"name": "uv", "semantic": "TEXCOORD1", "location": 0, "type": "float32x3"}
+        self.assertEqual(self.inspect("a#pixel")["inputs"], [uv])
+
+    def test_a_layout_that_variants_contradict_is_marked(self):
+        text = "#pragma galley flags X\ncbuffer Grows { float a;\n#if X\nfloat b;\n#endif\n};\n"
+        text += "cbuffer Moves {\n#if X\nfloat c;\n#endif\nfloat d; };\n"
+        self.cook({"a.hlsl": text + PIXEL % 0})
+        grows, moves = self.inspect("a")["bindings"]
+        self.assertEqual(([m["name"] for m in grows["members"]], grows["size"]), (["a", "b"], 8))
+        self.assertEqual((grows.get("varies"), moves.get("varies")), (None, True))
+
+    def test_system_values_that_glslang_lacks_are_built_in(self):
+        text = "float4 PSMain(uint rate : SV_ShadingRate, float3 b : SV_Barycentrics) : SV_Target"
+        self.cook({"a.hlsl": text + " { return b.x * rate; }"})
+        self.assertNotIn("inputs", self.inspect("a#pixel").json)
+        self.assertRegex(self.listing("a#pixel"), "(?s)BuiltIn ShadingRateKHR.*BuiltIn BaryCoordKHR")
+
+    def test_export_gives_the_module(self):
+        self.cook({"a.hlsl": PIXEL % 1})
+        file = self.project.outside / "a.spv"
+        self.project.text("export", "assets:/Game/a#pixel", "-o", file)
+        self.assertEqual(file.read_bytes(), self.code("a#pixel"))
+        refusal = self.project.text("export", "assets:/Game/a", "-o", file, status=None)
+        self.assertIn("such as #pixel", refusal.err)
+
+
+if __name__ == "__main__":
+    main()

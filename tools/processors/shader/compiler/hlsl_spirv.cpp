@@ -1,0 +1,103 @@
+#include "processors/shader/compiler/hlsl_spirv.h"
+
+#include "processors/shader/compiler/spirv.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace galley::shader {
+namespace {
+
+using enum spv::Op;
+using spv::Decoration;
+
+/// A system value that glslang does not know.
+struct SystemValue {
+    std::string_view semantic;
+    spv::Capability capability;
+    std::string_view extension;
+    spv::BuiltIn usual;
+    spv::BuiltIn other; ///< for an output, or for an input without perspective
+};
+
+constexpr SystemValue system_values[] = {
+    {"SV_SHADINGRATE", spv::Capability::FragmentShadingRateKHR, "SPV_KHR_fragment_shading_rate",
+     spv::BuiltIn::ShadingRateKHR, spv::BuiltIn::PrimitiveShadingRateKHR},
+    {"SV_BARYCENTRICS", spv::Capability::FragmentBarycentricKHR,
+     "SPV_KHR_fragment_shader_barycentric", spv::BuiltIn::BaryCoordKHR,
+     spv::BuiltIn::BaryCoordNoPerspKHR}};
+
+template <class Enum>
+std::uint32_t word(Enum value) {
+    return static_cast<std::uint32_t>(value);
+}
+
+/// Where the values start among the operands of an atomic operation; 0 for any other instruction.
+std::size_t first_atomic_value(spv::Op op) {
+    if (op == OpAtomicCompareExchange) return 7;
+    return op == OpAtomicExchange || (op >= OpAtomicIAdd && op <= OpAtomicXor) ? 6 : 0;
+}
+
+/// A cast to the type that a value already has is valid, and the optimiser drops it.
+void append_atomic(Spirv& code, const Instruction& atomic, const std::set<std::uint32_t>& integers) {
+    Spirv words(atomic.words.begin(), atomic.words.end());
+    for (std::size_t i = first_atomic_value(atomic.op()); i < words.size(); ++i) {
+        if (!integers.contains(atomic[1])) break;
+        words[i] = code[spirv_bound]++;
+        append(code, OpBitcast, {atomic[1], words[i], atomic[i]});
+    }
+    append(code, {words});
+}
+
+/// What the mending has to know beforehand.
+struct Survey {
+    std::map<std::uint32_t, const SystemValue*> variables;
+    std::set<std::uint32_t> others; ///< the ids that would get `SystemValue::other`
+    std::set<std::uint32_t> integers;
+
+    explicit Survey(std::span<const Instruction> instructions) {
+        for (const Instruction& in : instructions) {
+            if (in.op() == OpTypeInt) integers.insert(in[1]);
+            if (in.op() == OpDecorate && in.has(2, Decoration::NoPerspective)) others.insert(in[1]);
+            if (in.op() == OpVariable && in.has(3, spv::StorageClass::Output)) others.insert(in[2]);
+            if (in.op() != OpDecorateString) continue;
+            for (const SystemValue& value : system_values) {
+                if (in.text(3) == value.semantic) variables[in[1]] = &value;
+            }
+        }
+    }
+};
+
+} // namespace
+
+Spirv mended_hlsl(const Spirv& code) {
+    const std::vector<Instruction> instructions = instructions_of(code);
+    const Survey survey(instructions);
+    Spirv result(code.begin(), code.begin() + spirv_header_length);
+    result.reserve(code.size());
+    for (const auto& [id, value] : survey.variables) {
+        append(result, OpCapability, {word(value->capability)});
+    }
+    bool has_extensions = false;
+    for (const Instruction& in : instructions) {
+        if (in.op() != OpCapability && !std::exchange(has_extensions, true)) {
+            for (const auto& [id, value] : survey.variables) {
+                append(result, OpExtension, {}, value->extension);
+            }
+        }
+        const bool is_ours = in.op() == OpDecorate && survey.variables.contains(in[1]);
+        if (is_ours && in.has(2, Decoration::Location)) {
+            const SystemValue& value = *survey.variables.at(in[1]);
+            const spv::BuiltIn built_in = survey.others.contains(in[1]) ? value.other : value.usual;
+            append(result, OpDecorate, {in[1], word(Decoration::BuiltIn), word(built_in)});
+        } else if (first_atomic_value(in.op()) != 0) {
+            append_atomic(result, in, survey.integers);
+        } else if (!is_ours || !in.has(2, Decoration::NoPerspective)) {
+            append(result, in);
+        }
+    }
+    return result;
+}
+
+} // namespace galley::shader

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "processors/shader/compiler/compiler.h"
+
+namespace galley::shader {
+
+/// Mends what glslang gets wrong in a module that it has just made of HLSL: it gives an `int` to an
+/// atomic operation on a `uint`, and takes `SV_ShadingRate` and `SV_Barycentrics` for ordinary
+/// inputs and outputs.
+[[nodiscard]] Spirv mended_hlsl(const Spirv& code);
+
+} // namespace galley::shader

@@ -1,0 +1,162 @@
+#include "processors/shader/compiler/hlsl_text.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+namespace galley::shader {
+namespace {
+
+constexpr std::uint32_t last_binding = 65'000;
+
+/// The binding for `t3`; nothing for `c3` or `space1`.
+std::optional<std::uint64_t> binding_of(std::string_view name, const RegisterShifts& shift) {
+    const std::size_t kind = std::string_view("btsuBTSU").find(name[0]);
+    std::uint32_t number = 0;
+    const auto read = std::from_chars(name.data() + 1, name.data() + name.size(), number);
+    if (kind == name.npos || read.ec != std::errc() || read.ptr != name.data() + name.size()) {
+        return std::nullopt;
+    }
+    return std::uint64_t{number} + std::array{shift.b, shift.t, shift.s, shift.u}[kind % 4];
+}
+
+class Rewriter {
+public:
+    Rewriter(Tokens tokens, const RegisterShifts& shift) : tokens_(tokens), shift_(shift) {}
+
+    std::optional<Fault> write(std::string& text) {
+        for (std::size_t i = 0; i < tokens_.size() && !fault_; ++i) {
+            if (tokens_[i].kind == Token::Kind::number) mend_swizzled_number(i);
+            if (tokens_[i].kind == Token::Kind::word && at(i + 1) == "(") mend_call(i);
+            if (at(i) == "push_constant" && at(i - 1) == "::") mend_push_constants(i);
+        }
+        auto change = changes_.begin();
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            const bool is_changed = change != changes_.end() && change->first == i;
+            text += is_changed ? std::string_view((change++)->second) : tokens_[i].text;
+            text += '\n';
+        }
+        return fault_;
+    }
+
+private:
+    /// Empty before the first token and after the last.
+    std::string_view at(std::size_t i) const { return i < tokens_.size() ? tokens_[i].text : ""; }
+
+    /// The parentheses or braces after `name`, and the commas between them.
+    std::vector<std::size_t> separators(std::size_t name) const {
+        std::vector<std::size_t> all = {name + 1};
+        for (std::size_t i = name + 2, depth = 1; depth > 0 && i < tokens_.size(); ++i) {
+            if (at(i) == "(" || at(i) == "{") ++depth;
+            if (at(i) == ")" || at(i) == "}") --depth;
+            if (depth == 0 || (depth == 1 && at(i) == ",")) all.push_back(i);
+        }
+        return all;
+    }
+
+    /// Puts `texts` in place of `name` and of its separators, if there are as many.
+    void rewrite(std::size_t name, std::initializer_list<std::string_view> texts) {
+        const std::vector<std::size_t> places = separators(name);
+        if (places.size() + 1 != texts.size()) return;
+        changes_[name] = texts.begin()[0];
+        for (std::size_t i = 0; i < places.size(); ++i) changes_[places[i]] = texts.begin()[i + 1];
+    }
+
+    void erase(std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i <= last; ++i) changes_[i] = {};
+    }
+
+    /// Whether the text declares a function `name`, which is then not the intrinsic.
+    bool is_declared(std::string_view name) {
+        const auto [answer, is_new] = declared_.try_emplace(name);
+        const auto declares = [&](const Token& type, const Token& word) {
+            return word == name && type.kind == Token::Kind::word && type != "return" &&
+                   type != "else";
+        };
+        if (is_new) answer->second = std::ranges::adjacent_find(tokens_, declares) != tokens_.end();
+        return answer->second;
+    }
+
+    /// `0.xxx`, whose dot glslang takes for part of the number.
+    void mend_swizzled_number(std::size_t i) {
+        const std::size_t dot = at(i).find_first_not_of("0123456789");
+        if (dot == std::string_view::npos || at(i)[dot] != '.' || at(i).size() == dot + 1) return;
+        if (at(i).find_first_not_of("xr", dot + 1) != std::string_view::npos) return;
+        changes_[i] = concat('(', at(i).substr(0, dot), ')', at(i).substr(dot));
+    }
+
+    /// `[[vk::push_constant]] Type name;`, which glslang would make a member of `$Global`.
+    void mend_push_constants(std::size_t attribute) {
+        if (at(attribute + 1) != "]" || at(attribute + 2) != "]") return;
+        std::size_t type = attribute + 3;
+        while (at(type) == "const" || at(type) == "uniform") changes_[type++] = {};
+        if (at(type) == "struct" && at(type + 2) == "{") { // it is defined on the spot
+            const std::size_t close = separators(type + 1).back();
+            erase(attribute - 4, attribute + 2);
+            changes_[close] = concat("}; [[vk::push_constant]] ConstantBuffer<", at(type + 1), '>');
+        } else if (at(type) != "cbuffer" && (at(type + 2) == ";" || at(type + 2) == ":")) {
+            changes_[type] = concat("ConstantBuffer<", at(type), '>');
+        }
+    }
+
+    void mend_call(std::size_t i) {
+        const std::string_view name = at(i);
+        if (name == "register") {
+            shift_register(i);
+        } else if (at(i - 1) == "::" && at(i - 2) == "vk") {
+            mend_vulkan_attribute(i);
+        } else if (at(i - 1) == "[" &&
+                   (name == "shader" || name == "RootSignature" || name == "maxtessfactor")) {
+            // They say nothing that SPIR-V could hold, and glslang would warn of each.
+            const std::size_t close = separators(i).back();
+            if (at(close + 1) == "]" && !is_declared(name)) erase(i - 1, close + 1);
+        } else if (name == "select" || name == "and" || name == "or") {
+            // Before HLSL 2021, the operators did this.
+            if (is_declared(name)) return;
+            if (name == "select") return rewrite(i, {"", "((", ")?(", "):(", "))"});
+            rewrite(i, {"", "((", name == "and" ? ")&&(" : ")||(", "))"});
+        } else if (name == "Store2" || name == "Store3" || name == "Store4") {
+            // Given a scalar to store, glslang makes a malformed module.
+            if (!is_declared(name)) rewrite(i, {name, "(", concat(",(uint", name.back(), ")("), "))"});
+        }
+    }
+
+    void shift_register(std::size_t name) {
+        for (std::size_t i = name + 2, end = separators(name).back(); i < end; ++i) {
+            const std::optional<std::uint64_t> binding = binding_of(at(i), shift_);
+            if (!binding) continue;
+            changes_[i] = concat(at(i)[0], *binding + hlsl_binding_bias);
+            if (*binding > last_binding) {
+                fault_ = {tokens_[i], concat("the binding ", *binding, " is above ", last_binding)};
+            }
+        }
+    }
+
+    void mend_vulkan_attribute(std::size_t name) {
+        if (at(name) == "binding" || at(name) == "global_cbuffer_binding") {
+            changes_[name + 1] = concat('(', hlsl_binding_bias, '+');
+        }
+        const std::size_t close = separators(name).back();
+        if (at(name) == "offset" && at(name - 3) == "[" && at(name - 4) == "[" && at(close + 1) == "]") {
+            erase(name - 4, name - 1); // glslang would ignore it
+            rewrite(name, {"layout", "(offset=", ")"});
+            erase(close + 1, close + 2);
+        }
+    }
+
+    Tokens tokens_;
+    const RegisterShifts& shift_;
+    std::map<std::size_t, std::string> changes_;
+    std::map<std::string_view, bool> declared_;
+    std::optional<Fault> fault_;
+};
+
+} // namespace
+
+std::optional<Fault> write_hlsl(Tokens tokens, const RegisterShifts& shift, std::string& text) {
+    return Rewriter(tokens, shift).write(text);
+}
+
+} // namespace galley::shader
