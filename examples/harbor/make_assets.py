@@ -1,4 +1,4 @@
-"""Draws and builds the images and models of this folder: ./dev run python make_assets.py
+"""Draws and builds the images, models and sound of this folder: ./dev run python make_assets.py
 
 The results are committed, so this runs only when they are to change. Units are metres, Y is up,
 and a boat's bow points along +Z.
@@ -9,6 +9,7 @@ import json
 import math
 import random
 import struct
+import wave
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFilter
@@ -322,6 +323,24 @@ def crate():
     return model
 
 
+# Sound
+
+
+def horn(rate=11025, seconds=0.8):
+    """Two reeds, a minor third apart."""
+
+    def sample(t):
+        swell = min(1, 12 * t, 6 * (seconds - t))
+        tones = (math.sin(math.tau * pitch * n * t) / n for pitch in (110, 131) for n in range(1, 7))
+        return round(7000 * swell * sum(tones))
+
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, rate, 0, "NONE", ""))
+        sound.writeframes(b"".join(struct.pack("<h", sample(i / rate)) for i in range(int(rate * seconds))))
+    return file.getvalue()
+
+
 if __name__ == "__main__":
     for suffix, picture in zip(("", "_normal", "_ao", "_gloss"), planks()):
         write(f"Textures/planks{suffix}.png", encoded(picture))
@@ -329,6 +348,7 @@ if __name__ == "__main__":
     write("UI/anchor.png", encoded(anchor()))
     for name, flag in signal_flags():
         write(f"UI/flag_{name}.png", encoded(flag))
+    write("Sounds/horn.wav", horn())
     ferry().save_glb("Boats/Ferry.glb")
     pier().save_gltf("Props/Pier.gltf")
     crate().save_glb("Props/Crate.glb")

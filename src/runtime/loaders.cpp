@@ -23,6 +23,7 @@ constexpr Loader loaders[] = {
     {Model::type, open_view<Model>},
     {Material::type, open_view<Material>},
     {MaterialInstance::type, open_view<MaterialInstance>},
+    {Collision::type, open_view<Collision>},
     {Skeleton::type, open_view<Skeleton>},
     {Animation::type, open_view<Animation>},
     {Shader::type, open_view<Shader>},

@@ -52,8 +52,8 @@ bool is_finished_action(const Sighting& run) {
     return run.end == Sighting::End::succeeded && !run.is_step;
 }
 
-bool is_in_a_role(const ActionReport& action) {
-    return action.name.find('#') != action.name.npos;
+bool is_on_demand(const ActionReport& action) {
+    return action.name.find('#') != action.name.npos || is_builtin(action.name);
 }
 
 class History {
@@ -115,8 +115,8 @@ void History::step() {
     expect_true_catalog(ours->tree);
     if (has_ledger) expect_no_needless_write(target.last_cook, before, ours->tree);
     for (const ActionReport& action : ours->report.actions) {
-        // Nobody can know which roles an asset will ask for before it has cooked.
-        if (!foretold || is_in_a_role(action)) continue;
+        // Nobody can know which roles and built-in assets one will ask for before it has cooked.
+        if (!foretold || is_on_demand(action)) continue;
         EXPECT_TRUE(foretold->contains(action.name)) << "the dry run left out " << action.name;
     }
     if (options.selection.empty()) {
@@ -209,9 +209,9 @@ void History::judge_runs(const Project& project, const Cooked& ours, const Cooke
     if (!evicts) oracle_.expect_no_waste(ours.runs, serial);
     oracle_.remember(ours.runs);
     if (evicts) oracle_.forget();
-    // What a partial cook leaves alone may still use a role that its source no longer names.
+    // What a partial cook leaves alone may still use one of those that its source no longer names.
     const bool may_serve_the_past =
-        is_partial && std::ranges::any_of(ours.report.actions, is_in_a_role);
+        is_partial && std::ranges::any_of(ours.report.actions, is_on_demand);
     if (!may_serve_the_past) Oracle::expect_all_wanted(ours.runs, clean.runs);
     EXPECT_TRUE(ours.report.cooked == 0 || std::ranges::any_of(ours.runs, is_finished_action))
         << "it claims to have cooked something";

@@ -1,6 +1,7 @@
 #include "incremental/source_kinds.h"
 
 #include "cook/project/plan.h"
+#include "incremental/compiled_sources.h"
 #include "os/path.h"
 #include "support/gltf_sample.h"
 
@@ -143,10 +144,10 @@ std::string write_objects(const Author& author) {
         concat("<Children>", dice.one_of({"", "", "<!-- a remark -->"}), R"(<GameObject name=")",
                dice.one_of({"lamp", "lamp", "lamp", "bell"}), R"("/>)");
     if (dice.percent(45)) {
-        inside += concat(R"(<GameObject name="inner" prefab=")",
-                         path_or_address(author, dice.one_of({"prefab", "prefab", "xml"})), R"(">)",
-                         dice.one_of({"", R"(<Override target="lamp" isActive="false"/>)"}),
-                         "</GameObject>");
+        inside += concat(
+            R"(<GameObject name="inner" prefab=")",
+            path_or_address(author, dice.one_of({"prefab", "prefab", "xml", "glb"})), R"(">)",
+            dice.one_of({"", R"(<Override target="lamp" isActive="false"/>)"}), "</GameObject>");
     }
     return concat(R"(<GameObject name="top">)", inside, "</Children></GameObject>");
 }
@@ -208,6 +209,16 @@ std::span<const SourceKind> source_kinds() {
         {"xml", 1, {"buoy", "sail"}, write_xml},
         {"level", 1, {"dock"}, write_level},
         {"data", 2, {"trip", "tour"}, write_data_document, {R"(data.syntax = "yaml")"}},
+        {"hlsl", 2, {"lit", "flat"}, write_shader, {"shader.debug = true"}, {"pixel"}},
+        {"comp", 1, {"blur"}, write_shader_stage},
+        {"hlsli", 1, {"gain"}, write_shader_include},
+        {"mat", 1, {"tar"}, write_mat, {}, {"instance"}},
+        {"matinst", 1, {"pitch", "rust"}, write_matinst},
+        {"matgraph", 1, {"foam", "foam", "tar"}, write_matgraph},
+        {"obj", 1, {"rock"}, write_obj, {"collision.enabled = true"}},
+        {"mtl", 1, {"rock"}, write_mtl},
+        {"wav", 1, {"horn"}, write_wav, {R"(audio.format = "opus")", "audio.rate = 11025"}},
+        {"ttf", 1, {"sign"}, write_ttf, {"font.size = 16"}},
         {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
     };
     return kinds;

@@ -5,6 +5,7 @@
 
 #include <galley/core/text.h>
 
+#include <map>
 #include <set>
 
 namespace galley {
@@ -28,9 +29,21 @@ struct StepCall {
 };
 thread_local StepCall* step_call = nullptr;
 
+/// Every clean cook asks for every step, and compiling shaders that often would take all the time.
+/// So each runs once, and from then on only seems to.
 Result<StepOutput> run_watched_step(std::span<const Bytes> inputs, JobSystem& jobs) {
+    static std::mutex mutex;
+    static std::map<std::string, Result<StepOutput>> known;
     step_call->has_run = true;
-    return step_call->step->run(inputs, jobs);
+    const Step& step = *step_call->step;
+    std::string key(step.name);
+    for (const Bytes input : inputs) key += fingerprint(input);
+    std::unique_lock lock(mutex);
+    if (const auto found = known.find(key); found != known.end()) return found->second;
+    lock.unlock();
+    Result<StepOutput> output = step.run(inputs, jobs);
+    lock.lock();
+    return known.try_emplace(key, std::move(output)).first->second;
 }
 
 class WatchedContext final : public Context {

@@ -1,6 +1,7 @@
 #include "incremental/workspace.h"
 
 #include "os/path.h"
+#include "processors/hosted/hosted.h"
 #include "support/results.h"
 
 #include <galley/core/text.h>
@@ -11,8 +12,8 @@
 namespace galley {
 namespace {
 
-constexpr std::size_t fewest_files = 28;
-constexpr std::size_t most_files = 44;
+constexpr std::size_t fewest_files = 34;
+constexpr std::size_t most_files = 52;
 constexpr std::size_t longest_history = 30;
 
 constexpr std::string_view general_settings[] = {"ignore = true",
@@ -292,6 +293,7 @@ void Workspace::make_content() {
 
 void Workspace::make_tools() {
     toolset_ = testbed::make_toolset(build_);
+    host_isolated_code(testbed::unobserved_handlers());
     toolset_.content_folder = content_.path();
     for (Handler& handler : toolset_.handlers) {
         handler.isolated = false; // the oracle cannot see into a worker

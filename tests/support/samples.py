@@ -39,7 +39,8 @@ def stamps(root: Path, *without: str) -> dict[str, tuple[int, ...]]:
 
 class HarborTest(ProjectTest):
     """Gives each test an uncooked copy of examples/harbor, and the program that users get. The
-    scenes come only on request: they name nearly every file, so no test could take one away."""
+    scenes and what only they use come on request: they name nearly every file, so no test could
+    take one away."""
 
     program = "galley"
     with_scenes = False
@@ -48,4 +49,5 @@ class HarborTest(ProjectTest):
         super().setUp()
         copy_sources(HARBOR, self.project.root)
         if not self.with_scenes:
-            self.project.remove("Scenes")
+            for folder in ("Scenes", "Materials", "Sounds"):
+                self.project.remove(folder)

@@ -5,6 +5,7 @@
 #include <galley/formats/animation.h>
 #include <galley/formats/atlas.h>
 #include <galley/formats/audio.h>
+#include <galley/formats/collision.h>
 #include <galley/formats/data.h>
 #include <galley/formats/font.h>
 #include <galley/formats/material.h>
@@ -26,6 +27,8 @@ using Atlas = AtlasView;
 using Mesh = MeshView;
 /// `MDL`.
 using Model = ModelView;
+/// `COL`.
+using Collision = CollisionView;
 /// `SKL`.
 using Skeleton = SkeletonView;
 /// `ANM`.
