@@ -1,6 +1,7 @@
 #include "processors/mesh/indexing.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace galley {
@@ -33,20 +34,38 @@ bool are_equal(std::span<const Column> columns, std::size_t a, std::size_t b) {
     return true;
 }
 
-/// `slot(index)` is where its new number is kept, and holds `no_index` at first.
+/// `slot(index, vertices)` is where its new number is kept, and holds `no_index` at first. Whether
+/// a vertex is new cannot be predicted, so the loop does not branch on it.
 template <class Slot>
 Indices renumber_by(std::span<std::uint32_t> indices, std::size_t most, const Slot& slot) {
-    Indices vertices;
-    vertices.reserve(most);
+    Indices vertices(most + 1);
+    std::uint32_t count = 0;
     for (std::uint32_t& index : indices) {
         std::uint32_t& number = slot(index, vertices);
-        if (number == no_index) {
-            number = static_cast<std::uint32_t>(vertices.size());
-            vertices.push_back(index);
-        }
-        index = number;
+        const std::uint32_t is_new = number == no_index ? 1 : 0;
+        vertices[count] = index;
+        index = number = std::min(number, count);
+        count += is_new;
     }
+    vertices.resize(count);
+    if (count < most / 2) vertices.shrink_to_fit();
     return vertices;
+}
+
+/// The least and the greatest, in lanes that a compiler makes vectors of.
+std::pair<std::uint32_t, std::uint32_t> ends_of(std::span<const std::uint32_t> indices) {
+    constexpr std::size_t lanes = 8;
+    std::array<std::uint32_t, lanes> low = {}, high = {};
+    low.fill(no_index);
+    const auto take = [&](std::size_t count) {
+        for (std::size_t k = 0; k < count; ++k) {
+            low[k] = std::min(low[k], indices[k]);
+            high[k] = std::max(high[k], indices[k]);
+        }
+    };
+    for (; indices.size() >= lanes; indices = indices.subspan(lanes)) take(lanes);
+    take(indices.size());
+    return {std::ranges::min(low), std::ranges::max(high)};
 }
 
 } // namespace
@@ -111,11 +130,7 @@ Indices first_equal(std::span<const Column> columns, std::size_t count, JobSyste
 }
 
 Indices renumber(std::span<std::uint32_t> indices) {
-    std::uint32_t lowest = no_index, highest = 0;
-    for (const std::uint32_t index : indices) {
-        lowest = std::min(lowest, index);
-        highest = std::max(highest, index);
-    }
+    const auto [lowest, highest] = ends_of(indices);
     const std::size_t range = indices.empty() ? 0 : std::size_t{highest} - lowest + 1;
     if (range <= 2 * indices.size()) {
         Indices table(range, no_index);

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace galley {
@@ -65,6 +66,40 @@ private:
     std::vector<Plane> planes_; ///< as in a binary heap, from 1
 };
 
+/// meshoptimizer has two ways. The one that models a queue takes a third of the time.
+enum class Method : std::uint8_t { scores, queue };
+
+constexpr unsigned queue_size = 16;
+
+/// Writes the piece's own indices to `ordered`.
+void order(const Piece& piece, Method method, std::span<std::uint32_t> ordered) {
+    if (method == Method::queue) {
+        meshopt_optimizeVertexCacheFifo(ordered.data(), piece.indices.data(), ordered.size(),
+                                        piece.vertices.size(), queue_size);
+    } else {
+        meshopt_optimizeVertexCache(ordered.data(), piece.indices.data(), ordered.size(),
+                                    piece.vertices.size());
+    }
+}
+
+/// Scores do better on an irregular mesh. On a regular one they depend on starting along a straight
+/// border, which a piece lacks, and the queue does better. So a sample decides, on both a plain
+/// queue and a GPU that shades vertices in batches of 32.
+Method better_method(const Piece& sample, JobSystem& jobs) {
+    std::array<float, 2> misses = {};
+    for_each_index(jobs, misses.size(), 1, [&](std::size_t method) {
+        Indices ordered(sample.indices.size());
+        order(sample, static_cast<Method>(method), ordered);
+        const auto ratio = [&](unsigned cache, unsigned batch) {
+            return meshopt_analyzeVertexCache(ordered.data(), ordered.size(), sample.vertices.size(),
+                                              cache, batch, batch)
+                .acmr;
+        };
+        misses[method] = ratio(queue_size, 0) + ratio(32, 32);
+    });
+    return misses[1] < misses[0] ? Method::queue : Method::scores;
+}
+
 } // namespace
 
 Pieces::Pieces(std::span<const std::uint32_t> triangles, std::span<const float> positions,
@@ -102,12 +137,13 @@ Piece Pieces::take(std::size_t piece) const {
 Indices order_for_cache(std::span<const std::uint32_t> triangles, std::span<const float> positions,
                         JobSystem& jobs) {
     const Pieces pieces(triangles, positions, jobs);
+    const Method method =
+        pieces.size() > 1 ? better_method(pieces.take(pieces.size() / 2), jobs) : Method::scores;
     Indices ordered(triangles.size());
     for_each_index(jobs, pieces.size(), 1, [&](std::size_t i) {
         const Piece piece = pieces.take(i);
         const auto run = std::span(ordered).subspan(pieces.first_index(i), piece.indices.size());
-        meshopt_optimizeVertexCache(run.data(), piece.indices.data(), run.size(),
-                                    piece.vertices.size());
+        order(piece, method, run);
         for (std::uint32_t& index : run) index = piece.vertices[index];
     });
     return ordered;
