@@ -32,8 +32,8 @@ struct Sample {
 
     /// How far the cooked clip is from the source at `time`: as a distance, and as a weight.
     [[nodiscard]] std::pair<double, double> errors(const AnimationView& view, float time) const {
-        std::vector<Transform> locals;
-        for (const ImportedNode& node : nodes) locals.push_back(node.local);
+        std::vector<Transform> locals(nodes.size());
+        std::ranges::transform(nodes, locals.begin(), &ImportedNode::local);
         reference::Pose source = reference::pose_of(locals);
         double distance = 0, weight = 0;
         for (const ImportedChannel& channel : clip.channels) {
@@ -154,9 +154,9 @@ Sample pendulum(float arm, double radius = 0) {
     sample.add_node(0, {.translation = {arm, 0, 0}}, radius);
     ImportedChannel& sway =
         sample.clip.channels.emplace_back(0, Property::rotation, Curve::linear, 4);
-    for (float frame = 0; frame <= 240; ++frame) {
-        const float half_angle = 0.2F * std::sin(frame / 40);
-        sway.times.push_back(frame / 60);
+    for (int frame = 0; frame <= 240; ++frame) {
+        sway.times.push_back(static_cast<float>(frame) / 60);
+        const float half_angle = 0.2F * std::sin(1.5F * sway.times.back());
         sway.values.insert(sway.values.end(), {0, 0, std::sin(half_angle), std::cos(half_angle)});
     }
     return sample;

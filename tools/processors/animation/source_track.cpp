@@ -95,8 +95,8 @@ Result<std::vector<SourceTrack>> tracks_of(const ImportedAnimation& clip) {
                          concat("it weights ", channel.width, " morph targets of one mesh, and ",
                                 most_weights, " is the most")};
         }
-        for (std::uint16_t i = 0; i < (morphs ? channel.width : 1); ++i) {
-            tracks.push_back(track_of(channel, i, start));
+        for (std::uint32_t i = 0; i < (morphs ? channel.width : 1); ++i) {
+            tracks.push_back(track_of(channel, static_cast<std::uint16_t>(i), start));
             if (!std::isfinite(tracks.back().keys.back().time)) {
                 return Error{ErrorCode::invalid, "it lasts too long for floats"};
             }

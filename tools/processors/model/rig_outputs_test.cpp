@@ -135,7 +135,9 @@ TEST_P(AnimatedCorpus, SampledPosesStayWithinTheStatedError) {
         EXPECT_LE(facts.error, 0.001F);
         EXPECT_LE(facts.weight_error, 0.001F);
         std::vector<float> times = source.animations[i].channels.at(0).times;
-        for (float step = -1; step < 50; ++step) times.push_back(facts.duration * step / 47);
+        for (int step = -1; step < 50; ++step) {
+            times.push_back(facts.duration * static_cast<float>(step) / 47);
+        }
         for (const float time : times) {
             ASSERT_LE(Moment(source, cooked, i, time).error(), facts.error + float_rounding)
                 << "clip " << i << " at " << time;

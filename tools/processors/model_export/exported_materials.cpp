@@ -66,6 +66,9 @@ void put_parameters(GlbWriter& glb, DataNode& json, const MaterialInstanceView& 
     if (emissive != Float3{}) json.set("emissiveFactor", to_node(emissive));
     const float factor = std::max(parameter_of(material, "emissive_strength", {1})[0], 0.0F);
     put_number("extensions/KHR_materials_emissive_strength/emissiveStrength", strength * factor, 1);
+    if (parameter_of(material, "unlit", {})[0] != 0) {
+        glb.put(json, "extensions/KHR_materials_unlit", DataNode::object());
+    }
 }
 
 std::string path_of(const auto& extra) {
@@ -74,11 +77,10 @@ std::string path_of(const auto& extra) {
 
 void put_extra_values(GlbWriter& glb, DataNode& json, const MaterialInstanceView& material) {
     for (const gltf::ExtraValue& extra : gltf::extra_values) {
-        if (!material.find_parameter(extra.name) || extra.name == "emissive_strength") continue;
+        const bool is_put = extra.name == "emissive_strength" || extra.name == "unlit";
+        if (is_put || !material.find_parameter(extra.name)) continue;
         const Float4 value = parameter_of(material, extra.name, {1, 1, 1, 1});
-        if (extra.name == "unlit") {
-            glb.put(json, "extensions/KHR_materials_unlit", DataNode::object());
-        } else if (extra.components == 1) {
+        if (extra.components == 1) {
             glb.put(json, path_of(extra), to_node(value[0]));
         } else {
             glb.put(json, path_of(extra), json_numbers(std::span(value).first(extra.components)));
