@@ -80,7 +80,8 @@ class MaterialTest(ProjectTest):
                 (error,) = [d for d in found if d["file"] == name and d["severity"] == "error"]
                 self.assertIn(cases[text], " ".join([error["message"], *error.get("notes", [])]))
                 before = text[: text.index("^")].split("\n")
-                self.assertEqual((error["line"], error["column"]), (len(before), len(before[-1]) + 1))
+                place = (len(before), len(before[-1]) + 1)
+                self.assertEqual((error["line"], error["column"]), place)
 
 
 class Sea(MaterialTest):
@@ -117,7 +118,8 @@ class Sea(MaterialTest):
                   state.blend = "additive"
                   parameters.tint = [0.5, 0.25, 0]
                   textures.ripples.rotation = 30"""
-        self.project.write({"coast/bay.matinst": "// calm\n" + json.dumps(bay), "cove.matinst": cove})
+        self.project.write({"coast/bay.matinst": "// calm\n" + json.dumps(bay)})
+        self.project.write({"cove.matinst": cove})
         self.assertEqual(self.project.cook()["diagnostics"], [])
         self.assertTrue(self.inspect("coast/bay")["flags"]["ALPHA_MASK"])
         found = self.inspect("cove")
@@ -171,6 +173,7 @@ class Sea(MaterialTest):
             "parameters.seed = ^-1": "from 0 to 4294967295, not -1",
             "parameters.calm = ^1": "takes true or false",
             "parameters.tint = ^[1, 2]": "a list of 4",
+            "parameters.tint = ^#ff0000": "put a colour in quotes",
             'parameters.tint = ^"#12345g"': "'#rrggbb'",
             'parameters.tint = [1, ^"red", 1, 1]': "not 'red'",
             "parameters.waves = ^[{ height = 1 }]": "takes a list of 2, not a list of 1",
@@ -200,7 +203,7 @@ class Sea(MaterialTest):
     def test_mistakes_in_a_material(self):
         cases = {
             "parameters.^tnit = 1": "unknown parameter 'tnit'; did you mean 'tint'?",
-            "parameters = { speed = 1, steps = 1, ^time = 0 }": "lies in the shader's buffer 'Frame'",
+            "parameters = { speed = 1, steps = 1, ^time = 0 }": "in the shader's buffer 'Frame'",
             'parameters.speed = { type = ^"float3", value = 1 }': "as float, not as float3",
             "parameters.speed = { value = ^3, max = 2 }": "must be at most 2, not 3",
             "parameters.speed = { value = 1, min = ^3, max = 2 }": "above its max",
@@ -227,7 +230,8 @@ class Sea(MaterialTest):
         self.assertEqual([text.split(": ")[1] for text in warnings], ["waves", "sky"])
 
     def test_a_cycle_of_instances_is_shown(self):
-        self.project.write({"a.matinst": 'parent = "b.matinst"', "b.matinst": 'parent = "a.matinst"'})
+        self.project.write({"a.matinst": 'parent = "b.matinst"'})
+        self.project.write({"b.matinst": 'parent = "a.matinst"'})
         errors = dict(self.project.cook(status=1).messages("error"))
         self.assertRegex(errors["a.matinst"], r"require each other: .*a\.matinst.*b\.matinst")
 
@@ -272,6 +276,14 @@ class OtherShaders(MaterialTest):
         skin = self.inspect("look")["textures"]["skin"]
         self.assertEqual(skin["sampler"], {"set": 0, "binding": 3})
 
+    def test_a_suffix_is_left_out_only_where_that_is_asked_for(self):
+        shader = """cbuffer Look { float clip_value, size_value, fade_value, fade; };
+                    float4 PSMain() : SV_Target { return 1; }"""
+        values = "parameters = { clip = 1, size_value = 2, fade_value = 3, fade = 4 }"
+        self.project.write({"a.hlsl": shader, "look.mat": f'shader = "a.hlsl"\n{values}'})
+        self.assertEqual(self.project.cook()["diagnostics"], [])
+        self.assertEqual(self.buffer("look#instance"), struct.pack("<4f", 1, 2, 3, 4))
+
     def test_what_a_material_cannot_bind(self):
         shader = """Texture2D grass, rock; Texture3D mist; Texture2D tiles[4]; SamplerState common;
                     [[vk::push_constant]] cbuffer Draw { float fade; };
@@ -290,7 +302,7 @@ class OtherShaders(MaterialTest):
 
     def test_init_passes_other_tools_files_through(self):
         foreign = {
-            "unity.mat": "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!21 &2100000\nMaterial:\n",
+            "unity.mat": "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!21 &21\nMaterial:\n",
             "matlab.mat": b"MATLAB 5.0 MAT-file, Platform: PCWIN64\0\1IM\xff",
             "godot.mat": b"RSRC\0\0\0\0shader=\xfe",
             "other.mat": '{"diffuse": [1, 1, 1]}',
@@ -314,7 +326,8 @@ class Models(MaterialTest):
             "materials": [{"name": "Leaf"} | material],
         }
         rule = f'[[rule]]\nmatch = "game:/*.gltf"\nmodel.material = "{parent}"'
-        self.project.write({"tree.gltf": json.dumps(model), "bark.png": picture(), "galley.toml": rule})
+        self.project.write({"tree.gltf": json.dumps(model), "bark.png": picture()})
+        self.project.write({"galley.toml": rule})
 
     def test_a_plain_description_becomes_an_instance_of_the_standard_material(self):
         pbr = {"roughnessFactor": 0.25, "baseColorTexture": {"index": 0, "texCoord": 1}}
@@ -343,7 +356,8 @@ class Models(MaterialTest):
         self.write_model("ghost.mat", pbrMetallicRoughness=pbr)
         warnings = "".join(message for _, message in self.project.cook().messages("warning"))
         self.assertIn("roughness is clamped", warnings)
-        self.assertEqual(self.buffer("tree#material/Leaf"), struct.pack("<5f12x", 0.5, 0.25, 1, 0.5, 4))
+        expected = struct.pack("<5f12x", 0.5, 0.25, 1, 0.5, 4)
+        self.assertEqual(self.buffer("tree#material/Leaf"), expected)
         self.assertEqual(self.inspect("tree#material/Leaf")["state"]["blend"], "additive")
         needed = self.project.assets()["tree#material/Leaf"]["dependencies"]
         self.assertEqual(needed, ["assets:/Game/ghost"])

@@ -40,7 +40,7 @@ float3 unit_or_zero(float3 direction) {
 Varyings VSMain(Vertex vertex) {
     float4x4 to_world = object.to_world;
 #ifdef SKINNED
-    // The weights are zeros in a part that is not skinned. With a second set they sum to less than 1.
+    // Weights are zeros in a part that is not skinned. With a second set they sum to less than 1.
     float total = dot(vertex.weights, float4(1, 1, 1, 1));
     if (total > 0) {
         float4 weights = vertex.weights / total;

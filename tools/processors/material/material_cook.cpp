@@ -89,7 +89,8 @@ SlotLayout* slot_with_rows_in(const ShaderMember& member, Layout& layout) {
     return found != layout.slots.end() ? &*found : nullptr;
 }
 
-Result<void> lay_out_buffer(const ShaderBinding& buffer, Position position, Layout& layout) {
+Result<void> lay_out_buffer(const ShaderBinding& buffer, const DataNode& description,
+                            Position position, Layout& layout) {
     if (buffer.block.size > MaterialView::max_buffer_size) {
         return Error{ErrorCode::limit,
                      concat("the shader's buffer '", buffer.name, "' has ", buffer.block.size,
@@ -103,7 +104,8 @@ Result<void> lay_out_buffer(const ShaderBinding& buffer, Position position, Layo
         if (SlotLayout* slot = slot_with_rows_in(member, layout)) {
             slot->uv_offset = member.offset;
         } else {
-            add_parameters(member, 0, std::string(parameter_name(member)), member.offset, layout);
+            const std::string name(parameter_name(buffer.block, member, description));
+            add_parameters(member, 0, name, member.offset, layout);
         }
     }
     return {};
@@ -203,7 +205,7 @@ Result<void> lay_out(const DataNode& description, const ShaderResources& resourc
                      Position position, Layout& layout) {
     GALLEY_TRY(declare_slots(description, resources, layout));
     GALLEY_LET(const ShaderBinding* buffer, resources.parameter_buffer(description));
-    if (buffer != nullptr) GALLEY_TRY(lay_out_buffer(*buffer, position, layout));
+    if (buffer != nullptr) GALLEY_TRY(lay_out_buffer(*buffer, description, position, layout));
     for (const DataNode::Member& entry : members_of(description, "parameters"))
         GALLEY_TRY(declare_parameter(entry, layout));
     return {};

@@ -157,6 +157,7 @@ Result<DataNode> read_material_document(Bytes source, SourceLimits limits) {
     Error error = std::move(root).error();
     if (error.message.find("escape") != std::string::npos)
         error.message += "\nwrite a path with '/'";
+    if (error.message.ends_with("'#'")) error.message += "\nput a colour in quotes";
     error.message += if_foreign;
     return error;
 }

@@ -32,7 +32,8 @@ std::string_view without_suffix(std::string_view name, std::string_view suffix) 
 
 bool holds(const ShaderBlock& block, std::string_view parameter) {
     return std::ranges::any_of(block.members, [&](const ShaderMember& member) {
-        return is_part_of(parameter, parameter_name(member));
+        return is_part_of(parameter, member.name) ||
+               is_part_of(parameter, without_suffix(member.name, "_value"));
     });
 }
 
@@ -74,8 +75,15 @@ Result<SlotDimension> dimension_of(const ShaderBinding& texture, Position positi
 
 } // namespace
 
-std::string_view parameter_name(const ShaderMember& member) {
-    return without_suffix(member.name, "_value");
+std::string_view parameter_name(const ShaderBlock& block, const ShaderMember& member,
+                                const DataNode& description) {
+    const std::string_view shorter = without_suffix(member.name, "_value");
+    const auto is_it = [&](const DataNode::Member& entry) {
+        return is_part_of(entry.key, shorter);
+    };
+    const bool is_wanted = std::ranges::any_of(members_of(description, "parameters"), is_it);
+    const bool is_free = std::ranges::count(block.members, shorter, &ShaderMember::name) == 0;
+    return is_wanted && is_free ? shorter : member.name;
 }
 
 ShaderResources::ShaderResources(std::span<const ShaderView> shaders) {
@@ -158,8 +166,7 @@ Error ShaderResources::misplaced(const DataNode::Member& entry, const ShaderBind
                            "', and this material fills '", buffer->name, '\'');
         }
         if (buffer != nullptr && buffer != &other) continue;
-        for (const ShaderMember& member : other.block.members)
-            known.push_back(parameter_name(member));
+        for (const ShaderMember& member : other.block.members) known.push_back(member.name);
     }
     if (holds(push_constants_, entry.key))
         return refusal("is a push constant, and a material fills a uniform buffer");

@@ -9,8 +9,10 @@ namespace galley {
 /// The descriptor set that the built-in shaders keep for the material.
 inline constexpr std::uint32_t material_set = 1;
 
-/// The name of the parameter that a buffer's member is: its own, less any `_value` at its end.
-[[nodiscard]] std::string_view parameter_name(const ShaderMember& member);
+/// The name of the parameter that `member` of `block` is: its own, or that less `_value` if
+/// `description` has such a parameter and no other member is called so.
+[[nodiscard]] std::string_view parameter_name(const ShaderBlock& block, const ShaderMember& member,
+                                              const DataNode& description);
 
 /// The bindings that some shaders declare between them, used or not.
 class ShaderResources {
