@@ -169,12 +169,11 @@ std::vector<Builder::Members> Builder::gather(std::size_t size) {
     }
     Indices group_of(waiting_.size());
     std::vector<Members> groups(
-        size >= waiting_.size()
-            ? 1
-            : meshopt_partitionClusters(group_of.data(), places.data(), places.size(),
-                                        counts.data(), counts.size(),
-                                        mesh_->vertices[0].position.data(), mesh_->vertices.size(),
-                                        sizeof(ClusterVertex), size));
+        size >= waiting_.size() ? 1
+                                : meshopt_partitionClusters(
+                                      group_of.data(), places.data(), places.size(), counts.data(),
+                                      counts.size(), mesh_->vertices[0].position.data(),
+                                      mesh_->vertices.size(), sizeof(ClusterVertex), size));
     for (std::size_t i = 0; i < waiting_.size(); ++i) {
         groups[group_of[i]].push_back(std::move(waiting_[i]));
     }

@@ -1,7 +1,8 @@
 // Builds the hierarchy that `formats/clusters.h` describes, after Cignoni and others (2005) and
-// Karis and others (2021). Each round gathers neighbouring clusters into groups, halves each group's
-// triangles while the vertices that it shares with another stay put, and cuts what is left into new
-// clusters. The next round groups those across the old borders, so that no border stays for good.
+// Karis and others (2021). Each round gathers neighbouring clusters into groups, halves each
+// group's triangles while the vertices that it shares with another stay put, and cuts what is left
+// into new clusters. The next round groups those across the old borders, so that no border stays
+// for good.
 
 #pragma once
 

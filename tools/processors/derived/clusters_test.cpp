@@ -92,7 +92,8 @@ ImportedMesh painted_torus(std::uint32_t steps) {
     ImportedMesh mesh = {.parts = {torus(steps), torus(steps)}};
     const auto half = static_cast<std::ptrdiff_t>(mesh.parts[0].indices.size() / 2);
     mesh.parts[0].indices.resize(static_cast<std::size_t>(half));
-    mesh.parts[1].indices.erase(mesh.parts[1].indices.begin(), mesh.parts[1].indices.begin() + half);
+    mesh.parts[1].indices.erase(mesh.parts[1].indices.begin(),
+                                mesh.parts[1].indices.begin() + half);
     return mesh;
 }
 
@@ -104,7 +105,8 @@ ImportedMesh faceted_torus(std::uint32_t steps) {
         const auto [x, y, z] = surface.corners(i).area();
         for (const std::uint32_t index : surface.triangles[i]) {
             for (const float f : surface.positions[index]) part.streams[0].values.push_back(f);
-            for (const double d : {x, y, z}) part.streams[1].values.push_back(static_cast<float>(d));
+            for (const double d : {x, y, z})
+                part.streams[1].values.push_back(static_cast<float>(d));
             part.indices.push_back(static_cast<std::uint32_t>(part.indices.size()));
         }
     }
@@ -130,7 +132,8 @@ TEST(Clusters, EveryCutOfAClosedMeshIsClosedAndCoversItOnce) {
         for (int view = 0; view < 12; ++view) {
             const Point eye = {any(), any(), any()};
             const double angle = 0.02 * (view + 1);
-            const std::uint32_t loaded = view % 2 == 0 ? UINT32_MAX : static_cast<std::uint32_t>(view + 2);
+            const std::uint32_t loaded =
+                view % 2 == 0 ? UINT32_MAX : static_cast<std::uint32_t>(view + 2);
             check(hierarchy.cut([&](const ClusterGroup& group) {
                 const double away = length(Point::of(group.sphere.center) - eye);
                 return group.first_page + group.page_count <= loaded &&

@@ -58,10 +58,9 @@ double farthest_point(const Surface& from, const TriangleTree& to, double spacin
 
 Surface simplified(const Surface& surface, float goal) {
     std::vector<std::uint32_t> indices(surface.triangles.size() * 3);
-    indices.resize(meshopt_simplify(indices.data(), surface.triangles[0].data(), indices.size(),
-                                    surface.positions[0].data(), surface.positions.size(),
-                                    sizeof(Float3), 0, goal, meshopt_SimplifyErrorAbsolute,
-                                    nullptr));
+    indices.resize(meshopt_simplify(
+        indices.data(), surface.triangles[0].data(), indices.size(), surface.positions[0].data(),
+        surface.positions.size(), sizeof(Float3), 0, goal, meshopt_SimplifyErrorAbsolute, nullptr));
     return weld_surface(surface.positions, indices);
 }
 

@@ -9,7 +9,8 @@ namespace galley {
 
 /// The bytes that `formats/distance_field.h` describes. `surface` must have a triangle. The error
 /// is for one whose grid floats cannot describe.
-[[nodiscard]] Result<Buffer>
-build_distance_field(const Surface& surface, const DistanceFieldSettings& settings, JobSystem& jobs);
+[[nodiscard]] Result<Buffer> build_distance_field(const Surface& surface,
+                                                  const DistanceFieldSettings& settings,
+                                                  JobSystem& jobs);
 
 } // namespace galley

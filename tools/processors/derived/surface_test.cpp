@@ -33,7 +33,8 @@ std::vector<Sample> samples_of(const Buffer& field) {
             for (std::uint32_t x = 0; x < header.size[0]; ++x) {
                 const auto value = load<std::int16_t>(&field.at(48 + 2 * samples.size()));
                 const Point offset = Point{1.0 * x, 1.0 * y, 1.0 * z} * header.spacing;
-                samples.push_back({Point::of(header.origin) + offset, value / 32767.0 * header.range});
+                samples.push_back(
+                    {Point::of(header.origin) + offset, value / 32767.0 * header.range});
             }
         }
     }
@@ -65,7 +66,8 @@ TEST(DistanceField, OfATorusIsThatOfItsFormulaOnAnyNumberOfThreads) {
 TEST(DistanceField, WhereShapesOverlapIsInside) {
     for (const auto& [point, distance] :
          samples_of(field_of({.parts = {cube(), cube(0.7F)}}, {.resolution = 13}))) {
-        const double of_both = std::min(distance_to_cube(point), distance_to_cube(point - Point{0.7}));
+        const double of_both =
+            std::min(distance_to_cube(point), distance_to_cube(point - Point{0.7}));
         if (std::abs(distance) < 1e-3) continue;
         ASSERT_EQ(distance < 0, of_both < 0);
     }
@@ -84,8 +86,9 @@ TEST(DistanceField, ABoxWithoutALidHasAnInsideAndNothingLeaksOut) {
 }
 
 TEST(DistanceField, ASheetHasNoInsideNorHasAFieldThatIsNotSigned) {
-    for (const Buffer& field : {field_of({.parts = {cube(0, 1)}}, {.resolution = 32}),
-                                field_of({.parts = {cube()}}, {.resolution = 8, .has_inside = false})}) {
+    for (const Buffer& field :
+         {field_of({.parts = {cube(0, 1)}}, {.resolution = 32}),
+          field_of({.parts = {cube()}}, {.resolution = 8, .has_inside = false})}) {
         for (const Sample& sample : samples_of(field)) ASSERT_GE(sample.distance, 0);
     }
 }

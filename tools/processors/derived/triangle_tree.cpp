@@ -112,7 +112,8 @@ void TriangleTree::build(std::uint32_t node, std::span<std::uint32_t> triangles,
         const std::size_t axis = longest_axis(triangles, centroids);
         const std::size_t half = triangles.size() / 2;
         std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half),
-                                 {}, [&](std::uint32_t i) { return std::pair(centroids[i][axis], i); });
+                                 {},
+                                 [&](std::uint32_t i) { return std::pair(centroids[i][axis], i); });
         const auto left = static_cast<std::uint32_t>(nodes_.size());
         nodes_.resize(left + 2);
         patches_.resize(left + 2);

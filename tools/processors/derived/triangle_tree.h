@@ -1,8 +1,8 @@
 // Two questions about a surface, each in about logarithmic time: how far it is from a point, and
 // how often it winds around that point.
 //
-// The winding number is the solid angle of all triangles, over that of a sphere (Jacobson, Kavan and
-// Sorkine-Hornung, 2013). It is 1 inside a closed surface, 2 where two overlap, and falls off
+// The winding number is the solid angle of all triangles, over that of a sphere (Jacobson, Kavan
+// and Sorkine-Hornung, 2013). It is 1 inside a closed surface, 2 where two overlap, and falls off
 // smoothly across a hole, so it tells inside from outside where counting a ray's crossings fails.
 // A far branch of the tree counts as one patch with the sum of its areas (Barill and others, 2018).
 

@@ -47,7 +47,8 @@ Result<std::vector<WrittenPath>> list_wavefront_paths(Bytes source) {
 
 /// A spelling starts at the `>` before it, which tells `spell_path` that it is a URI.
 Result<std::vector<WrittenPath>> list_collada_paths(const SourceToList& source) {
-    GALLEY_LET(const XmlDocument document, read_xml(source.bytes, {source.limits.document_nesting}));
+    GALLEY_LET(const XmlDocument document,
+               read_xml(source.bytes, {source.limits.document_nesting}));
     GALLEY_LET(const std::string text, decode_legacy_text(source.bytes));
     XmlLocator locator(document);
     TextCursor cursor(text);
@@ -86,7 +87,8 @@ std::string spell_path(std::string_view path, std::string_view old_spelling) {
 Handler assimp_handler() {
     // A MTL file is a support file and no asset. It is claimed so that its paths can be listed.
     Handler handler = {.name = "assimp",
-                       .libraries = concat("Assimp " GALLEY_ASSIMP_VERSION " on ", libm_cpu_class()),
+                       .libraries =
+                           concat("Assimp " GALLEY_ASSIMP_VERSION " on ", libm_cpu_class()),
                        .extensions = {"fbx", "dae"},
                        .shared_extensions = {"obj", "mtl"},
                        .claims = [](Bytes head) { return exchange_format_of(head).has_value(); },

@@ -9,11 +9,12 @@ namespace galley {
 /// The formats that `assimp_handler` takes.
 enum class ExchangeFormat : std::uint8_t { binary_fbx, text_fbx, collada, wavefront };
 
-/// By the first 64 KiB, whatever the file is called. Text that is nothing else counts as OBJ or MTL.
-/// Nothing for other bytes, such as those of a compiler's object file.
+/// By the first 64 KiB, whatever the file is called. Text that is nothing else counts as OBJ or
+/// MTL. Nothing for other bytes, such as those of a compiler's object file.
 [[nodiscard]] std::optional<ExchangeFormat> exchange_format_of(Bytes head);
 
-/// `text` itself if it is UTF-8. These formats name no encoding, so anything else counts as Latin-1.
+/// `text` itself if it is UTF-8. These formats name no encoding, so anything else counts as
+/// Latin-1.
 [[nodiscard]] std::string utf8_or_latin1(std::string_view text);
 
 /// `decode_text`, with that leniency.

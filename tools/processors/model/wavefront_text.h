@@ -24,8 +24,8 @@ struct Statement {
     std::optional<float> take_number();
 };
 
-/// Takes the next statement off `text`, which is from `decode_text`. A line that ends in a backslash
-/// goes on in the next.
+/// Takes the next statement off `text`, which is from `decode_text`. A line that ends in a
+/// backslash goes on in the next.
 [[nodiscard]] std::optional<Statement> take_statement(std::string_view& text);
 
 /// The files that a `mtllib` names. A name may hold spaces, unless each word ends in `.mtl`.

@@ -59,29 +59,36 @@ private:
     }
 
     void OnError(const char* message) override {
-        if (!has_any(message, {"setting default material"})) losses_->emplace_back(message);
+        // These are of what we would not take from it anyway.
+        if (has_any(message, {"setting default material", "binormal layer", "tangent layer",
+                              "LayerElementTexture", "for Model link", "RotationMode"})) {
+            return;
+        }
+        losses_->emplace_back(message);
     }
 
     static bool has_any(std::string_view text, std::initializer_list<std::string_view> phrases) {
-        return std::ranges::any_of(phrases, [&](auto each) { return text.find(each) != text.npos; });
+        return std::ranges::any_of(phrases,
+                                   [&](auto each) { return text.find(each) != text.npos; });
     }
 
     std::vector<std::string>* losses_;
 };
 
 void configure(Assimp::Importer& importer) {
-    // Without its pivots as nodes, Assimp places and animates an FBX node wrongly. We fold them.
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false); // they would be nodes
     for (const char* option :
-         {AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION,
-          AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, AI_CONFIG_IMPORT_NO_SKELETON_MESHES,
-          AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, AI_CONFIG_IMPORT_COLLADA_IGNORE_UNIT_SIZE}) {
+         {AI_CONFIG_IMPORT_FBX_EMBEDDED_TEXTURES_LEGACY_NAMING, AI_CONFIG_IMPORT_NO_SKELETON_MESHES,
+          AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION,
+          AI_CONFIG_IMPORT_COLLADA_IGNORE_UNIT_SIZE}) {
         importer.SetPropertyBool(option, true);
     }
 }
 
 Result<void> check(const aiMesh& mesh) {
     const auto fault = [&](std::string_view what) {
-        return Error{ErrorCode::invalid, concat("the mesh '", string_of(mesh.mName), "' has ", what)};
+        return Error{ErrorCode::invalid,
+                     concat("the mesh '", string_of(mesh.mName), "' has ", what)};
     };
     for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
         if (!std::isfinite(v.x) || !std::isfinite(v.y) || !std::isfinite(v.z)) {
@@ -104,7 +111,8 @@ Error damaged(std::string_view cause) {
 Result<void> read(Assimp::Importer& importer, const std::string& name) {
     const aiScene* scene = importer.ReadFile(name, 0);
     if (scene == nullptr || scene->mRootNode == nullptr) return damaged(importer.GetErrorString());
-    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) GALLEY_TRY(check(*mesh));
+    for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes))
+        GALLEY_TRY(check(*mesh));
     if (importer.ApplyPostProcessing(aiProcess_Triangulate) == nullptr) {
         return damaged(importer.GetErrorString());
     }

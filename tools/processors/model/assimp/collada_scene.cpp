@@ -1,6 +1,7 @@
 // Our own parser reads the document first. It gives errors their places, stops a cycle of nodes
 // before Assimp follows it, and supplies what Assimp drops: names beside ids, units and cameras.
 
+#include "documents/text_edit.h"
 #include "documents/xml_file.h"
 #include "processors/model/assimp/source_scene.h"
 #include "processors/model/exchange_formats.h"
@@ -35,12 +36,14 @@ std::optional<ModelCamera> camera_of(std::optional<XmlNode> camera) {
     const std::optional<XmlNode> optics = below(camera, {"optics", "technique_common"});
     const std::optional<XmlNode> flat = below(optics, {"orthographic"});
     const auto number = [&](std::string_view name) {
-        const std::optional<XmlNode> value = below(flat ? flat : below(optics, {"perspective"}), {name});
+        const std::optional<XmlNode> value =
+            below(flat ? flat : below(optics, {"perspective"}), {name});
         return value ? positive_number(value->text()) : std::nullopt;
     };
     const auto half_side = [&](std::string_view of_flat, std::string_view angle) {
         if (flat || !number(angle)) return number(of_flat);
-        return std::optional(std::tan(std::min(*number(angle), 179.0F) * std::numbers::pi_v<float> / 360));
+        return std::optional(
+            std::tan(std::min(*number(angle), 179.0F) * std::numbers::pi_v<float> / 360));
     };
     const std::optional<float> x = half_side("xmag", "xfov");
     const std::optional<float> y = half_side("ymag", "yfov");
@@ -49,8 +52,8 @@ std::optional<ModelCamera> camera_of(std::optional<XmlNode> camera) {
     const float half = y ? *y : *x / aspect.value_or(1);
     if (!std::isfinite(2 * half + aspect.value_or(1))) return std::nullopt;
     using enum ModelCamera::Projection;
-    return ModelCamera{flat ? orthographic : perspective, 2 * (flat ? half : std::atan(half)), aspect,
-                       number("znear").value_or(0.1F), number("zfar")};
+    return ModelCamera{flat ? orthographic : perspective, 2 * (flat ? half : std::atan(half)),
+                       aspect, number("znear").value_or(0.1F), number("zfar")};
 }
 
 class Document {
@@ -70,15 +73,25 @@ public:
     Result<XmlNode> checked_scene();
     Result<SourceSpace> space();
     void add_nodes(const aiNode& source, XmlNode element, std::optional<std::uint32_t> parent,
-                   SourceScene& scene, Warnings& warnings) const;
+                   SourceScene& scene, Warnings& warnings);
+    [[nodiscard]] const NodesById& nodes() const { return nodes_; }
+    void warn_of_curves(Warnings& warnings);
+    Result<std::string> text_for_assimp(Bytes file);
     void place_maps(SourceScene& scene);
 
 private:
     /// The element of that name which the `url` of `user` names.
-    [[nodiscard]] std::optional<XmlNode> target(std::optional<XmlNode> user, std::string_view name) const {
+    [[nodiscard]] std::optional<XmlNode> target(std::optional<XmlNode> user,
+                                                std::string_view name) const {
         const std::string_view url = user ? attribute(*user, "url") : "";
         const auto found = url.starts_with('#') ? by_id_.find({name, url.substr(1)}) : by_id_.end();
         return found != by_id_.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    /// Empty if it has only an id, which is often a serial number.
+    [[nodiscard]] std::string geometry_name(const aiString& id) const {
+        const auto found = by_id_.find({"geometry", id.C_Str()});
+        return std::string(found != by_id_.end() ? attribute(found->second, "name") : "");
     }
 
     Error fault(XmlNode at, std::string message, ErrorCode code = ErrorCode::invalid) {
@@ -91,27 +104,23 @@ private:
     XmlLocator locator_;
     SourceLimits limits_;
     std::map<std::pair<std::string_view, std::string_view>, XmlNode> by_id_;
-    std::uint64_t node_count_ = 0;
+    std::size_t node_count_ = 0;
+    NodesById nodes_;
 };
 
 Result<void> Document::check_tree(XmlNode node, std::vector<XmlNode>& above) {
-    if (std::ranges::count(above, node) > 0) {
-        return fault(node, concat("the node '", attribute(node, "id"), "' is part of a cycle: it holds itself"));
-    }
-    if (const NestingLimit limit = {limits_.document_nesting}; above.size() >= limit.levels()) {
-        return limit.exceeded_at(locator_.position(node));
-    }
-    if (++node_count_ > limits_.entities) {
-        return fault(node, concat("there are more than ", limits_.entities, " nodes (limits.entities)"),
-                     ErrorCode::limit);
-    }
+    const Result<void> may_grow = std::ranges::count(above, node) > 0
+                                      ? node_cycle(attribute(node, "id"))
+                                      : check_tree_size(above.size(), node_count_++, limits_);
+    if (!may_grow) return fault(node, may_grow.error().message, may_grow.error().code);
     above.push_back(node);
     for (const XmlNode child : node.elements()) {
         if (child.name() == "node") GALLEY_TRY(check_tree(child, above));
         if (child.name() != "instance_node") continue;
         const std::optional<XmlNode> instanced = target(child, "node");
         if (!instanced) {
-            return fault(child, concat("there is no node ", attribute(child, "url"), " in this file"));
+            return fault(child,
+                         concat("there is no node ", attribute(child, "url"), " in this file"));
         }
         GALLEY_TRY(check_tree(*instanced, above));
     }
@@ -147,7 +156,7 @@ Result<SourceSpace> Document::space() {
 
 /// Walks both trees in step. Assimp has a node's own children first, then its instances.
 void Document::add_nodes(const aiNode& source, XmlNode element, std::optional<std::uint32_t> parent,
-                         SourceScene& scene, Warnings& warnings) const {
+                         SourceScene& scene, Warnings& warnings) {
     std::vector<XmlNode> children;
     for (const XmlNode child : element.elements()) {
         if (child.name() == "node") children.push_back(child);
@@ -162,19 +171,23 @@ void Document::add_nodes(const aiNode& source, XmlNode element, std::optional<st
         if (name.empty()) name = attribute(written, "id");
         SourceNode node = {.name = std::string(name),
                            .parent = parent,
-                           .links = {&child},
+                           .to_parent = child.mTransformation,
                            .parts = {child.mMeshes, child.mMeshes + child.mNumMeshes}};
-        if (!node.parts.empty()) { // an id is often a serial number, so it is no name for a mesh
-            const aiString& id = scene.assimp->mMeshes[node.parts[0]]->mName;
-            const auto geometry = by_id_.find({"geometry", id.C_Str()});
-            if (geometry != by_id_.end()) node.mesh_name = attribute(geometry->second, "name");
+        if (!node.parts.empty()) {
+            const aiMesh& mesh = *scene.assimp->mMeshes[node.parts[0]];
+            node.mesh_name = geometry_name(mesh.mName);
+            for (const aiAnimMesh* shape : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
+                node.targets.push_back({geometry_name(shape->mName)});
+            }
         }
         if (const std::optional<XmlNode> instance = written.element("instance_camera")) {
             node.camera = camera_of(target(instance, "camera"));
             if (!node.camera) warnings.add("cameras that see nothing are left out", name);
         }
+        const auto index = static_cast<std::uint32_t>(scene.nodes.size());
+        nodes_.emplace(child.mName.C_Str(), index);
         scene.nodes.push_back(std::move(node));
-        add_nodes(child, written, static_cast<std::uint32_t>(scene.nodes.size() - 1), scene, warnings);
+        add_nodes(child, written, index, scene, warnings);
     }
 }
 
@@ -190,27 +203,60 @@ void Document::place_maps(SourceScene& scene) {
     }
 }
 
-void add_lights(SourceScene& scene, Warnings& warnings) {
-    std::map<std::string_view, const aiLight*> lights;
-    for (aiLight* light : std::span(scene.assimp->mLights, scene.assimp->mNumLights)) {
-        // COLLADA has one angle, of the whole cone. Assimp calls it inner, and makes up the other.
-        light->mAngleOuterCone = std::exchange(light->mAngleInnerCone, 0.0F);
-        lights.emplace(light->mName.C_Str(), light);
+/// In UTF-8, and so without its declaration. A skin need not state its bind shape, but Assimp then
+/// takes that for all zeros.
+Result<std::string> Document::text_for_assimp(Bytes file) {
+    GALLEY_LET(const std::string text, decode_legacy_text(file));
+    TextCursor cursor(text);
+    std::size_t copied = cursor.offset_at(locator_.position(root_));
+    std::string mended;
+    for (const XmlNode controller : collada_entries(root_, "library_controllers", "controller")) {
+        const std::optional<XmlNode> joints = below(controller, {"skin", "joints"});
+        if (!joints || below(controller, {"skin", "bind_shape_matrix"})) continue;
+        const std::size_t at = cursor.offset_at(locator_.position(*joints));
+        mended.append(text, copied, at - copied);
+        mended += "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+        copied = at;
     }
-    for (SourceNode& node : scene.nodes) {
-        const auto light = lights.find(node.links[0]->mName.C_Str());
-        if (light != lights.end()) node.light = light_of(*light->second, warnings);
+    mended.append(text, copied);
+    return mended;
+}
+
+void Document::warn_of_curves(Warnings& warnings) {
+    for (const auto& [key, element] : by_id_) {
+        if (key.first != "Name_array") continue;
+        for (Statement names = {.rest = trimmed(element.text())}; !names.rest.empty();) {
+            const std::string_view name = names.take_word();
+            if (name.empty()) break;
+            if (name != "BEZIER" && name != "HERMITE" && name != "STEP") continue;
+            warnings.add("keys are joined by straight lines here: bake the animation", name,
+                         locator_.position(element));
+            return;
+        }
     }
 }
 
-/// Without clips, all of a document's animations play together, and have no name.
-void add_clips(SourceScene& scene, bool has_clips) {
-    for (const aiAnimation* animation :
-         std::span(scene.assimp->mAnimations, scene.assimp->mNumAnimations)) {
-        const std::string name = string_of(animation->mName);
-        const bool is_named = has_clips && !name.starts_with("combinedAnim_");
-        if (has_clips || scene.clips.empty()) scene.clips.push_back({is_named ? name : ""});
-        scene.clips.back().animations.push_back(animation);
+void add_lights(const NodesById& nodes, SourceScene& scene, Warnings& warnings) {
+    for (aiLight* light : std::span(scene.assimp->mLights, scene.assimp->mNumLights)) {
+        // COLLADA has one angle, of the whole cone. Assimp calls it inner, and makes up the other.
+        light->mAngleOuterCone = std::exchange(light->mAngleInnerCone, 0.0F);
+        for (auto [each, end] = nodes.equal_range(light->mName.C_Str()); each != end; ++each) {
+            scene.nodes[each->second].light = light_of(*light, warnings);
+        }
+    }
+}
+
+void add_joints(const NodesById& nodes, SourceScene& scene) {
+    for (SourceNode& node : scene.nodes) {
+        for (const unsigned part : node.parts) {
+            const aiMesh& mesh = *scene.assimp->mMeshes[part];
+            for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+                const auto [joint, end] = nodes.equal_range(bone->mName.C_Str());
+                if (joint != end)
+                    node.joints.try_emplace(bone->mName.C_Str(), joint->second,
+                                            bone->mOffsetMatrix);
+            }
+        }
     }
 }
 
@@ -218,24 +264,23 @@ void add_clips(SourceScene& scene, bool has_clips) {
 
 Result<SourceScene> read_collada(Context& context, Warnings& warnings) {
     const SourceLimits limits = context.limits();
-    Bytes file = context.source();
+    const Bytes file = context.source();
     GALLEY_LET(const XmlDocument xml, read_xml(file, {limits.document_nesting}));
     Document document(xml, limits);
     GALLEY_LET(const XmlNode visual_scene, document.checked_scene());
     SourceScene scene;
     GALLEY_LET(scene.space, document.space());
-
-    std::string text;
-    if (encoding_of(file) != Encoding::utf8) {
-        GALLEY_LET(text, decode_text(file));
-        file = bytes_of(text);
-    }
-    GALLEY_LET(scene.assimp, read_with_assimp(file, "dae", warnings));
+    GALLEY_LET(const std::string text, document.text_for_assimp(file));
+    GALLEY_LET(scene.assimp, read_with_assimp(bytes_of(text), "dae", warnings));
     document.add_nodes(*scene.assimp->mRootNode, visual_scene, {}, scene, warnings);
     scene.materials = materials_of(*scene.assimp, false, warnings);
     document.place_maps(scene);
-    add_lights(scene, warnings);
-    add_clips(scene, !collada_entries(xml.root(), "library_animation_clips", "animation_clip").empty());
+    document.warn_of_curves(warnings);
+    add_lights(document.nodes(), scene, warnings);
+    add_joints(document.nodes(), scene);
+    const bool has_clips =
+        !collada_entries(xml.root(), "library_animation_clips", "animation_clip").empty();
+    GALLEY_TRY(add_collada_animations(document.nodes(), has_clips, scene, warnings));
     return scene;
 }
 

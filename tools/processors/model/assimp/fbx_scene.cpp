@@ -1,201 +1,273 @@
-#include "processors/model/assimp/source_scene.h"
+#include "documents/text_file.h"
+#include "processors/model/assimp/fbx_objects.h"
 #include "processors/model/exchange_formats.h"
-#include "processors/model/wavefront_text.h"
 
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
-
-#include <assimp/commonMetaData.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace galley {
 namespace {
 
-/// In the name of each node that Assimp adds for a pivot, an offset or the like.
-constexpr std::string_view helper_mark = "_$AssimpFbx$_";
+constexpr double radians_a_degree = std::numbers::pi / 180;
 
-/// What stands after the mark; empty for one of the author's nodes.
-std::string_view helper_kind(const aiNode& node) {
-    const std::string_view name = node.mName.C_Str();
-    const std::size_t at = name.rfind(helper_mark);
-    return at == name.npos ? "" : name.substr(at + helper_mark.size());
-}
-
-template <class T>
-T setting(const aiMetadata* metadata, const std::string& key, T absent) {
-    if (metadata != nullptr) metadata->Get(key, absent);
-    return absent;
-}
-
-Result<void> check_version(Bytes file, bool is_binary) {
-    constexpr std::size_t binary_version_at = 23;
-    constexpr std::string_view key = "FBXVersion:";
-    double version = 0;
-    if (is_binary && fits(binary_version_at, 4, file.size())) {
-        version = load<std::uint32_t>(&file[binary_version_at]);
-    } else if (const std::size_t at = text_of(file).find(key); at != std::string_view::npos) {
-        Statement value = {.rest = trimmed(text_of(file).substr(at + key.size(), 16))};
-        version = value.take_number().value_or(0);
-    }
-    constexpr double oldest = 7100;
-    if (version == 0 || version >= oldest) return {};
-    return Error{ErrorCode::unsupported,
-                 concat("FBX ", version, " cannot be read: export it again as FBX 2011 (7100) or later")};
-}
-
-Result<SourceSpace> space_of(const aiScene& scene) {
-    SourceSpace space = {setting(scene.mMetaData, "UnitScaleFactor", 1.0F) / 100.0, {}};
+Result<SourceSpace> space_of(const FbxRecord& settings) {
+    SourceSpace space = {settings.number("UnitScaleFactor", 1) / 100, {}};
     const std::string keys[] = {"CoordAxis", "UpAxis", "FrontAxis"};
     for (std::size_t ours = 0; ours < 3; ++ours) {
-        const auto theirs = static_cast<std::size_t>(
-            setting(scene.mMetaData, keys[ours], static_cast<std::int32_t>(ours)));
-        if (theirs >= 3 || space.axes[theirs] != Float3()) {
+        const double theirs = settings.number(keys[ours], static_cast<double>(ours));
+        Float3* axis =
+            theirs >= 0 && theirs < 3 ? &space.axes[static_cast<std::size_t>(theirs)] : nullptr;
+        if (axis == nullptr || *axis != Float3()) {
             return Error{ErrorCode::invalid,
                          concat("GlobalSettings: ", keys[ours], " is no axis, or is another's")};
         }
-        space.axes[theirs][ours] = setting(scene.mMetaData, keys[ours] + "Sign", 1) < 0 ? -1 : 1;
+        (*axis)[ours] = settings.number(keys[ours] + "Sign", 1) < 0 ? -1 : 1;
     }
     if (std::isfinite(space.metres_per_unit) && space.metres_per_unit > 0) return space;
     return Error{ErrorCode::invalid, "GlobalSettings: UnitScaleFactor is not above zero"};
 }
 
-/// Folds each chain of helpers into the node that it leads to. A geometric transform is for the
-/// node's mesh alone, so it is taken out of the chain, and the helpers that undo it are dropped.
-std::vector<SourceNode> nodes_of(const aiScene& scene, bool keeps_mesh_names) {
-    std::vector<SourceNode> nodes;
-    std::vector<std::pair<const aiNode*, SourceNode>> waiting;
-    const auto wait_for_children = [&](const aiNode& node, const SourceNode& start) {
-        for (unsigned i = node.mNumChildren; i-- > 0;) waiting.emplace_back(node.mChildren[i], start);
+/// What a property lacks has the SDK's default. `scale` is for lengths.
+std::optional<ModelCamera> camera_of(const FbxRecord& camera, double scale) {
+    const double aspect = camera.number("AspectWidth", 320) / camera.number("AspectHeight", 200);
+    const auto half_side = [&](std::string_view angle, double absent) {
+        return std::tan(camera.number(angle, absent) * radians_a_degree / 2);
     };
-    wait_for_children(*scene.mRootNode, {});
-    while (!waiting.empty()) {
-        auto [source, node] = std::move(waiting.back());
-        waiting.pop_back();
-        const std::string_view kind = helper_kind(*source);
-        if (!kind.starts_with("Geometric")) {
-            node.links.push_back(source);
-        } else if (!kind.ends_with("Inverse")) {
-            node.mesh_transform *= Matrix(source->mTransformation);
-        }
-        if (!kind.empty()) {
-            wait_for_children(*source, node);
-            continue;
-        }
-        node.name = string_of(source->mName);
-        node.parts.assign(source->mMeshes, source->mMeshes + source->mNumMeshes);
-        if (!node.parts.empty() && keeps_mesh_names) {
-            node.mesh_name = string_of(scene.mMeshes[node.parts[0]]->mName);
-        }
-        wait_for_children(*source, {.parent = static_cast<std::uint32_t>(nodes.size())});
-        nodes.push_back(std::move(node));
-    }
-    return nodes;
+    constexpr double millimetres_an_inch = 25.4;
+    const double film = camera.number("FilmWidth", 0.816) * millimetres_an_inch;
+    const double mode = camera.number("ApertureMode", 2);
+    const double half_height = mode == 0   ? half_side("FieldOfViewY", 40)
+                               : mode == 1 ? half_side("FieldOfView", 25.115) / aspect
+                               : mode == 2
+                                   ? half_side("FieldOfView", 25.115)
+                                   : film / 2 / camera.number("FocalLength", 34.893) / aspect;
+    const ModelCamera result = {
+        .height = static_cast<float>(2 * std::atan(half_height)),
+        .aspect = static_cast<float>(aspect),
+        .near_plane = static_cast<float>(camera.number("NearPlane", 10) * scale),
+        .far_plane = static_cast<float>(camera.number("FarPlane", 4000) * scale)};
+    const bool sees = result.height > 0 && result.aspect > 0 && result.near_plane > 0 &&
+                      result.far_plane > result.near_plane &&
+                      std::isfinite(*result.aspect + *result.far_plane);
+    return sees && camera.number("CameraProjectionType", 0) == 0 ? std::optional(result)
+                                                                 : std::nullopt;
 }
 
-double size_of(const SourceNode& node) {
-    Matrix matrix;
-    for (const aiNode* link : node.links) matrix *= Matrix(link->mTransformation);
-    return std::abs(matrix.Determinant());
+aiLight assimp_light_of(const FbxRecord& record, const std::string& name) {
+    const auto color = [&](std::size_t i) {
+        return static_cast<float>(record.number("Color", 1, i) * record.number("Intensity", 100) /
+                                  100);
+    };
+    const double type = record.number("LightType", 0);
+    aiLight light;
+    light.mName = name;
+    light.mType = type == 0   ? aiLightSource_POINT
+                  : type == 1 ? aiLightSource_DIRECTIONAL
+                  : type == 2 ? aiLightSource_SPOT
+                              : aiLightSource_AREA;
+    light.mColorDiffuse = {color(0), color(1), color(2)};
+    light.mAngleInnerCone = static_cast<float>(record.number("InnerAngle", 0) * radians_a_degree);
+    light.mAngleOuterCone = static_cast<float>(record.number("OuterAngle", 45) * radians_a_degree);
+    return light;
+}
+
+class SceneReader {
+public:
+    SceneReader(const FbxRecord& file, SourceLimits limits, Warnings& warnings)
+        : file_(&file), objects_(objects_of(file)), limits_(limits), warnings_(&warnings),
+          is_blender_(file["FBXHeaderExtension"]["Creator"].value().text.starts_with("Blender")) {}
+
+    Result<SourceScene> read(Bytes bytes) &&;
+
+private:
+    Result<void> add_children(const FbxObject& model, std::optional<std::uint32_t> parent,
+                              std::uint32_t depth);
+    double undo_blender_scale();
+    void add_optics(std::uint32_t index, double scale);
+    void place_nodes();
+    void take_meshes();
+    void add_targets(SourceNode& node, const FbxObject& model);
+    void add_joints(std::uint32_t index);
+
+    const FbxRecord* file_;
+    FbxObjects objects_;
+    SourceLimits limits_;
+    Warnings* warnings_;
+    bool is_blender_;
+    SourceScene scene_;
+    std::vector<FbxNode> nodes_; ///< one for each of the scene's
+    std::map<const FbxObject*, std::uint32_t> indices_;
+};
+
+Result<void> SceneReader::add_children(const FbxObject& model, std::optional<std::uint32_t> parent,
+                                       std::uint32_t depth) {
+    for (const FbxObject* child : model.members("Model")) {
+        const std::string name = utf8_or_latin1(child->name);
+        const auto index = static_cast<std::uint32_t>(nodes_.size());
+        const bool is_known = !indices_.emplace(child, index).second;
+        for (auto above = parent; is_known && above; above = scene_.nodes[*above].parent) {
+            if (nodes_[*above].object == child) return node_cycle(name);
+        }
+        GALLEY_TRY(check_tree_size(depth, nodes_.size(), limits_));
+        nodes_.emplace_back(*child);
+        scene_.nodes.push_back({.name = name, .parent = parent});
+        GALLEY_TRY(add_children(*child, index, depth + 1));
+    }
+    return {};
 }
 
 /// By default Blender says that a file is in centimetres, writes metres, and scales each root by
 /// 100. Undoing both leaves the model as it is, and each mesh the right size on its own. Gives the
 /// factor for lengths that no node scales.
-float undo_blender_scale(SourceScene& scene) {
+double SceneReader::undo_blender_scale() {
+    constexpr double centimetre = 0.01;
     int votes = 0;
-    for (const SourceNode& node : scene.nodes) {
-        if (!node.parent) votes += size_of(node) > 10 * 10 * 10 ? 1 : -1;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        if (!scene_.nodes[i].parent) votes += std::abs(nodes_[i].rest[2].x) > 10 ? 1 : -1;
     }
-    if (scene.space.metres_per_unit != 0.01 || votes <= 0) return 1;
-    scene.space.metres_per_unit = 1;
-    for (SourceNode& node : scene.nodes) {
-        if (!node.parent) Matrix::Scaling(aiVector3t<double>(0.01), node.before);
+    if (!is_blender_ || scene_.space.metres_per_unit != centimetre || votes <= 0) return 1;
+    scene_.space.metres_per_unit = 1;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        if (!scene_.nodes[i].parent) Matrix::Scaling(Vector(centimetre), nodes_[i].before);
     }
-    return 0.01F;
+    return centimetre;
 }
 
-std::optional<ModelCamera> camera_of(const aiCamera& camera, float scale, Warnings& warnings) {
-    // Assimp gives half of an FBX camera's angle.
-    const ModelCamera result = {
-        .height = 2 * std::atan(std::tan(camera.mHorizontalFOV) / camera.mAspect),
-        .aspect = camera.mAspect,
-        .near_plane = camera.mClipPlaneNear * scale,
-        .far_plane = camera.mClipPlaneFar * scale};
-    if (result.height > 0 && result.near_plane > 0 && result.far_plane > result.near_plane &&
-        std::isfinite(camera.mAspect + camera.mClipPlaneFar)) {
-        return result;
+/// An FBX camera looks along +X and a light along -Y, so their nodes are turned to look along -Z.
+void SceneReader::add_optics(std::uint32_t index, double scale) {
+    SourceNode& node = scene_.nodes[index];
+    const FbxObject& model = *nodes_[index].object;
+    for (const FbxObject* camera : model.members("NodeAttribute", "Camera")) {
+        node.camera = camera_of(*camera->record, scale);
+        if (!node.camera) warnings_->add("cameras without a perspective are left out", node.name);
+        nodes_[index].after = {0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1};
     }
-    warnings.add("cameras that see nothing are left out", string_of(camera.mName));
-    return std::nullopt;
+    for (const FbxObject* light : model.members("NodeAttribute", "Light")) {
+        node.light = light_of(assimp_light_of(*light->record, node.name), *warnings_);
+        nodes_[index].after = {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1};
+    }
+    if (std::ranges::count(model.links, "LookAtProperty", &FbxObject::Link::property) > 0) {
+        warnings_->add("nodes do not turn toward their targets here: bake that", node.name);
+    }
 }
 
-/// An FBX camera looks along +X and a light along -Y. Their nodes are turned to look along -Z, and
-/// their children turned back.
-void add_cameras_and_lights(SourceScene& scene, float scale, Warnings& warnings) {
-    std::multimap<std::string_view, SourceNode*> free;
-    for (SourceNode& node : scene.nodes) free.emplace(node.links.back()->mName.C_Str(), &node);
-    const auto take = [&](const aiString& name, const Matrix& turn) -> SourceNode* {
-        const auto [first, end] = free.equal_range(name.C_Str());
-        if (first == end) return nullptr;
-        SourceNode* node = free.extract(first).mapped();
-        node->after = turn;
-        return node;
+/// What hangs on a node that we have turned is turned back.
+void SceneReader::place_nodes() {
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        FbxNode& own = nodes_[i];
+        SourceNode& node = scene_.nodes[i];
+        if (node.parent) own.before = Matrix(nodes_[*node.parent].after).Transpose();
+        node.to_parent =
+            own.matrix(own.rest, node.parent ? nodes_[*node.parent].rest[2] : Vector(1));
+        node.mesh_transform = Matrix(own.after).Transpose() * own.geometric();
+    }
+}
+
+/// Assimp's tree has the order of ours, less some nodes of control rigs.
+void SceneReader::take_meshes() {
+    struct Twin {
+        const aiNode* node = nullptr;
+        unsigned children_seen = 0;
     };
-    for (const aiCamera* camera : std::span(scene.assimp->mCameras, scene.assimp->mNumCameras)) {
-        SourceNode* node = take(camera->mName, {0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1});
-        if (node != nullptr) node->camera = camera_of(*camera, scale, warnings);
-    }
-    for (const aiLight* light : std::span(scene.assimp->mLights, scene.assimp->mNumLights)) {
-        SourceNode* node = take(light->mName, {1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1});
-        if (node != nullptr) node->light = light_of(*light, warnings);
-    }
-    for (SourceNode& node : scene.nodes) {
-        if (node.parent) node.before = Matrix(scene.nodes[*node.parent].after).Transpose();
-    }
-}
+    Twin root = {scene_.assimp->mRootNode};
+    std::vector<Twin> twins(nodes_.size());
+    std::map<unsigned, std::vector<const FbxObject*>> first_materials;
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        SourceNode& node = scene_.nodes[i];
+        const FbxObject& model = *nodes_[i].object;
+        Twin& parent = node.parent ? twins[*node.parent] : root;
+        if (parent.node == nullptr || parent.children_seen == parent.node->mNumChildren) continue;
+        const aiNode* twin = parent.node->mChildren[parent.children_seen];
+        const std::vector<const FbxObject*> geometry = model.members("Geometry");
+        if (geometry.empty() && !std::string_view(twin->mName.C_Str()).ends_with(model.name))
+            continue;
+        twins[i].node = twin;
+        ++parent.children_seen;
+        if (geometry.empty() || twin->mNumMeshes == 0) continue;
 
-void warn_of_scale_compensation(std::span<const SourceNode> nodes, Warnings& warnings) {
-    constexpr std::int32_t ignores_parent_scale = 2;
-    for (const SourceNode& node : nodes) {
-        if (node.parent && std::abs(size_of(nodes[*node.parent]) - 1) > 0.001 &&
-            setting(node.links.back()->mMetaData, "InheritType", 0) == ignores_parent_scale) {
-            warnings.add("nodes inherit their parent's scale here: turn off segment scale compensation",
-                         node.name);
+        node.parts.assign(twin->mMeshes, twin->mMeshes + twin->mNumMeshes);
+        // Other programs leave geometry nameless, or number it.
+        if (is_blender_) node.mesh_name = utf8_or_latin1(geometry[0]->name);
+        const std::vector<const FbxObject*> materials = model.members("Material");
+        if (first_materials.try_emplace(node.parts[0], materials).first->second != materials) {
+            warnings_->add("instances have the materials of the first: make the others unique",
+                           node.name);
         }
     }
 }
 
-Result<std::unique_ptr<aiScene>> read_file(Bytes file, Warnings& warnings) {
-    if (exchange_format_of(file) == ExchangeFormat::binary_fbx) {
-        GALLEY_TRY(check_version(file, true));
-        return read_with_assimp(file, "fbx", warnings);
+void SceneReader::add_targets(SourceNode& node, const FbxObject& model) {
+    for (const FbxBlendChannel& channel : blend_channels_of(model)) {
+        const std::vector<double>& masks = (*channel.object->record)["FullWeights"].array;
+        if (masks.size() > channel.stops.size() && std::ranges::min(masks) < 100) {
+            warnings_->add("a shape key's vertex group is left out: apply it", channel.names[0]);
+        }
+        const std::vector<float> weights = channel.weights(channel.rest());
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            node.targets.push_back({channel.names[i], weights[i]});
+        }
     }
-    GALLEY_LET(const std::string text, decode_legacy_text(file));
-    GALLEY_TRY(check_no_conflict_marker(text));
-    GALLEY_TRY(check_version(bytes_of(text), false));
-    return read_with_assimp(bytes_of(text), "fbx", warnings);
+}
+
+/// A cluster's `Transform` leads from the mesh's node to the joint, as they stood when it was
+/// bound.
+void SceneReader::add_joints(std::uint32_t index) {
+    SourceNode& node = scene_.nodes[index];
+    for (const FbxObject* skin :
+         nodes_[index].object->members("Geometry")[0]->members("Deformer", "Skin")) {
+        const std::string_view kind = (*skin->record)["SkinningType"].value().text;
+        if (kind == "DualQuaternion" || kind == "Blend") {
+            warnings_->add("skins of dual quaternions are cooked as linear ones", node.name);
+        }
+        for (const FbxObject* cluster : skin->members("Deformer", "Cluster")) {
+            const std::vector<const FbxObject*> bones = cluster->members("Model");
+            const std::vector<double>& numbers = (*cluster->record)["Transform"].array;
+            if (bones.empty() || !indices_.contains(bones[0]) || numbers.size() != 16) continue;
+            Matrix bind;
+            for (unsigned i = 0; i < 16; ++i) bind[i % 4][i / 4] = numbers[i];
+            const std::uint32_t joint = indices_[bones[0]];
+            bind = Matrix(nodes_[joint].after).Transpose() * bind * nodes_[index].after;
+            if (node.joints.try_emplace(std::string(bones[0]->name), joint, bind).second) continue;
+            warnings_->add("of a skin's joints with one name, only the first moves it: rename them",
+                           scene_.nodes[joint].name);
+        }
+    }
+}
+
+Result<SourceScene> SceneReader::read(Bytes bytes) && {
+    GALLEY_LET(scene_.space, space_of((*file_)["GlobalSettings"]));
+    GALLEY_TRY(add_children(objects_.at(0), {}, 0));
+    GALLEY_LET(scene_.assimp, read_with_assimp(bytes, "fbx", *warnings_));
+    const double scale = undo_blender_scale();
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) add_optics(i, scale);
+    place_nodes();
+    take_meshes();
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) {
+        if (scene_.nodes[i].parts.empty()) continue;
+        add_targets(scene_.nodes[i], *nodes_[i].object);
+        add_joints(i);
+    }
+    scene_.materials = materials_of(*scene_.assimp, is_blender_, *warnings_);
+    GALLEY_TRY(add_fbx_takes(objects_, nodes_, scene_, *warnings_));
+    return std::move(scene_);
 }
 
 } // namespace
 
 Result<SourceScene> read_fbx(Context& context, Warnings& warnings) {
-    SourceScene scene;
-    GALLEY_LET(scene.assimp, read_file(context.source(), warnings));
-    const aiScene& read = *scene.assimp;
-    const bool is_blender =
-        string_of(setting(read.mMetaData, AI_METADATA_SOURCE_GENERATOR, aiString())).starts_with("Blender");
-    GALLEY_LET(scene.space, space_of(read));
-    // Other programs leave geometry nameless, and Assimp then names it after whichever node is first.
-    scene.nodes = nodes_of(read, is_blender);
-    add_cameras_and_lights(scene, is_blender ? undo_blender_scale(scene) : 1, warnings);
-    warn_of_scale_compensation(scene.nodes, warnings);
-    scene.materials = materials_of(read, is_blender, warnings);
-    for (const aiAnimation* animation : std::span(read.mAnimations, read.mNumAnimations)) {
-        scene.clips.push_back({string_of(animation->mName), {animation}});
+    Bytes file = context.source();
+    const bool is_binary = exchange_format_of(file) == ExchangeFormat::binary_fbx;
+    std::string text;
+    if (!is_binary) {
+        GALLEY_LET(text, decode_legacy_text(file));
+        GALLEY_TRY(check_no_conflict_marker(text));
+        file = bytes_of(text);
     }
-    return scene;
+    GALLEY_LET(const FbxRecord records, read_fbx_records(file, is_binary));
+    return SceneReader(records, context.limits(), warnings).read(file);
 }
 
 } // namespace galley

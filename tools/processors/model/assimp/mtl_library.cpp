@@ -22,8 +22,8 @@ std::optional<MapKind> kind_of(std::string_view keyword, bool is_blender) {
     if (is_blender && keyword == "map_ns") return roughness;
     if (is_blender && keyword.ends_with("refl")) return metallic;
     constexpr std::pair<std::string_view, MapKind> kinds[] = {
-        {"map_kd", color},     {"map_d", opacity},   {"map_ke", emissive},  {"norm", normal},
-        {"map_kn", normal},    {"bump", bump},       {"map_bump", bump},    {"map_pm", metallic},
+        {"map_kd", color},     {"map_d", opacity},    {"map_ke", emissive}, {"norm", normal},
+        {"map_kn", normal},    {"bump", bump},        {"map_bump", bump},   {"map_pm", metallic},
         {"map_pr", roughness}, {"map_ns", glossiness}};
     for (const auto& [name, kind] : kinds) {
         if (name == keyword) return kind;
@@ -85,7 +85,8 @@ Result<void> read_mtl(Bytes file, const std::string& path, MaterialLibrary& libr
             if (statement->rest.starts_with("-halo")) statement->take_word();
             const std::optional<float> first = statement->take_number();
             if (!first) {
-                return Error{ErrorCode::invalid, concat('\'', statement->keyword, "' needs a number"),
+                return Error{ErrorCode::invalid,
+                             concat('\'', statement->keyword, "' needs a number"),
                              position_of(statement->keyword)};
             }
             values[keyword] = {*first, statement->take_number().value_or(*first),

@@ -44,7 +44,9 @@ private:
     std::array<std::pair<std::uint64_t, std::string_view>, 3> highest_ = {}; ///< with its corner
     std::vector<Corner> corners_;
     ObjRun state_;
-    std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, char, bool, bool> run_key_;
+    std::tuple<std::string_view, std::string_view, std::string_view, std::string_view, char, bool,
+               bool>
+        run_key_;
     bool has_colors_ = false;
     bool has_warned_ = false;
 };
@@ -63,8 +65,9 @@ Result<void> Outliner::read_values(Statement statement, std::size_t list) {
         values[count] = *number;
     }
     if (const std::string_view word = statement.take_word(); !word.empty()) {
-        return fault(word, count == values.size() ? concat("a ", list_names[list], " has too many numbers")
-                                                  : concat('\'', word, "' is no finite number"));
+        return fault(word, count == values.size()
+                               ? concat("a ", list_names[list], " has too many numbers")
+                               : concat('\'', word, "' is no finite number"));
     }
     if (count < (list == 1 ? 1U : 3U)) {
         return fault(statement.keyword, concat("a ", list_names[list], " has too few numbers"));
@@ -72,7 +75,9 @@ Result<void> Outliner::read_values(Statement statement, std::size_t list) {
     has_colors_ = has_colors_ || (list == 0 && count >= 6);
     if (count < 6) values[3] = values[4] = 1;
     outline_.geometry += statement.keyword;
-    for (const float value : std::span(values).first(list == 1 ? 2 : list == 0 && has_colors_ ? 6 : 3)) {
+    for (const float value : std::span(values).first(list == 1                  ? 2
+                                                     : list == 0 && has_colors_ ? 6
+                                                                                : 3)) {
         write(outline_.geometry, ' ', value);
     }
     outline_.geometry += '\n';
@@ -90,13 +95,16 @@ Result<Corner> Outliner::read_corner(std::string_view word) {
         const auto parsed = std::from_chars(at, end, number);
         if (parsed.ec != std::errc()) break;
         at = parsed.ptr;
-        const std::int64_t index = number < 0 ? static_cast<std::int64_t>(counts_[list]) + number + 1 : number;
+        if (number == 0 && list > 0) continue; // some exporters say "none" so
+        const std::int64_t index =
+            number < 0 ? static_cast<std::int64_t>(counts_[list]) + number + 1 : number;
         if (index < 1) return fault(word, concat("there is no ", list_names[list], ' ', number));
         corner[list] = static_cast<std::uint64_t>(index);
         if (corner[list] > highest_[list].first) highest_[list] = {corner[list], word};
     }
     if (at == end) return corner;
-    return fault(word, concat('\'', word, "' is no corner: it should be like 7, 7/3, 7//2 or 7/3/2"));
+    return fault(word,
+                 concat('\'', word, "' is no corner: it should be like 7, 7/3, 7//2 or 7/3/2"));
 }
 
 Result<void> Outliner::read_element(Statement statement) {
@@ -122,7 +130,8 @@ void Outliner::write_element(char keyword) {
     const bool has_normals = all_have(2);
     ObjRun run = state_;
     if (has_normals || keyword != 'f') run.smoothing = {};
-    const auto key = std::tuple(run.object, run.group, run.material, run.smoothing, keyword, has_uvs, has_normals);
+    const auto key = std::tuple(run.object, run.group, run.material, run.smoothing, keyword,
+                                has_uvs, has_normals);
     if (key != std::exchange(run_key_, key)) {
         elements_ += concat("g ", outline_.runs.size(), '\n');
         outline_.runs.push_back(run);
@@ -157,8 +166,8 @@ Result<void> Outliner::read(Statement statement) {
         std::ranges::copy(libraries_of(statement), std::back_inserter(outline_.libraries));
     } else if (!std::exchange(has_warned_, true)) {
         GALLEY_TRY(check_no_conflict_marker(text_));
-        warnings_->add("curves, surfaces and unknown statements are left out", keyword.substr(0, 40),
-                       position_in(text_, keyword));
+        warnings_->add("curves, surfaces and unknown statements are left out",
+                       keyword.substr(0, 40), position_in(text_, keyword));
     }
     return {};
 }
@@ -169,12 +178,14 @@ Result<ObjOutline> Outliner::run() && {
         GALLEY_TRY(read(*statement));
     }
     if (counts_[0] == 0) {
-        return Error{ErrorCode::invalid, "this is no FBX or COLLADA file, and as OBJ it has no vertex"};
+        return Error{ErrorCode::invalid,
+                     "this is no FBX or COLLADA file, and as OBJ it has no vertex"};
     }
     for (std::size_t list = 0; list < 3; ++list) {
         const auto [index, word] = highest_[list];
         if (index <= counts_[list]) continue;
-        return fault(word, concat("there is no ", list_names[list], ' ', index, ": the file has ", counts_[list]));
+        return fault(word, concat("there is no ", list_names[list], ' ', index, ": the file has ",
+                                  counts_[list]));
     }
     if (outline_.runs.empty()) { // a cloud of points, as scanners write it
         for (std::uint64_t i = 1; i <= counts_[0]; ++i) {

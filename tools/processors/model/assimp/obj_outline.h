@@ -1,6 +1,6 @@
 // Assimp misreads much that is ordinary in OBJ, and in silence: it skips an indented line and a
-// vertex that starts with `.5`, cuts a name at its first space, and gives an error no line. So it is
-// given only geometry, checked and spelled in one way, in runs that have numbers for names.
+// vertex that starts with `.5`, cuts a name at its first space, and gives an error no line. So it
+// is given only geometry, checked and spelled in one way, in runs that have numbers for names.
 
 #pragma once
 
@@ -11,8 +11,9 @@ namespace galley {
 /// Elements in a row that agree in all this, and in the attributes of their corners.
 struct ObjRun {
     std::string_view object, group;
-    std::string_view material;  ///< empty for none
-    std::string_view smoothing; ///< the group whose faces share normals; empty if they have their own
+    std::string_view material; ///< empty for none
+    std::string_view
+        smoothing; ///< the group whose faces share normals; empty if they have their own
 };
 
 /// Its views point into the source's text.

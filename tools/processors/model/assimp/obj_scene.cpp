@@ -67,7 +67,6 @@ SourceMaterial material_named(std::string_view name, const MaterialLibrary& libr
 
 /// Gives the meshes of one smoothing group normals that are shared where their corners meet.
 void smooth(std::span<aiMesh* const> meshes) {
-    using Vector = aiVector3t<double>;
     std::map<aiVector3D, Vector> sums;
     for (const aiMesh* mesh : meshes) {
         for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
@@ -84,7 +83,8 @@ void smooth(std::span<aiMesh* const> meshes) {
         if (mesh->mNormals == nullptr) mesh->mNormals = new aiVector3D[mesh->mNumVertices];
         for (unsigned i = 0; i < mesh->mNumVertices; ++i) {
             const auto [x, y, z] = Vector(sums[mesh->mVertices[i]]).NormalizeSafe();
-            mesh->mNormals[i] = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+            mesh->mNormals[i] = {static_cast<float>(x), static_cast<float>(y),
+                                 static_cast<float>(z)};
         }
     }
 }
@@ -115,8 +115,10 @@ Result<SourceScene> read_obj(Context& context, Warnings& warnings) {
         const auto [node, is_new_node] = nodes.try_emplace(name_of(run), nodes.size());
         if (is_new_node) scene.nodes.push_back({.name = node->first});
         const auto [material, is_new] = materials.try_emplace(run.material, materials.size());
-        if (is_new) scene.materials.emplace_back(material_named(run.material, library, text, warnings));
-        for (const unsigned part : std::span(root.mChildren[i]->mMeshes, root.mChildren[i]->mNumMeshes)) {
+        if (is_new)
+            scene.materials.emplace_back(material_named(run.material, library, text, warnings));
+        for (const unsigned part :
+             std::span(root.mChildren[i]->mMeshes, root.mChildren[i]->mNumMeshes)) {
             aiMesh* mesh = scene.assimp->mMeshes[part];
             mesh->mMaterialIndex = static_cast<unsigned>(material->second);
             scene.nodes[node->second].parts.push_back(part);

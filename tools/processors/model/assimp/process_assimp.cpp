@@ -22,9 +22,7 @@ Result<void> import_nodes(const SourceScene& scene, ImportedModel& model) {
         return static_cast<std::uint32_t>(list.size() - 1);
     };
     for (const SourceNode& node : scene.nodes) {
-        Matrix matrix = node.before;
-        for (const aiNode* link : node.links) matrix *= Matrix(link->mTransformation);
-        const std::optional<Affine> to_parent = affine_of(matrix * node.after);
+        const std::optional<Affine> to_parent = affine_of(node.to_parent);
         if (!to_parent) return unplaceable(node);
         model.nodes.push_back({.name = node.name,
                                .parent = node.parent,
@@ -40,8 +38,8 @@ Result<void> import_nodes(const SourceScene& scene, ImportedModel& model) {
 
 Result<void> process_with_assimp(Context& context) {
     Warnings warnings;
-    GALLEY_LET(const SourceScene scene, read_scene(context, warnings));
-    ImportedModel model = {.space = scene.space};
+    GALLEY_LET(SourceScene scene, read_scene(context, warnings));
+    ImportedModel model = {.space = scene.space, .animations = std::move(scene.animations)};
     std::vector<SourceMaterial> materials;
     std::vector<std::optional<std::uint32_t>> material_indices(scene.materials.size());
     for (std::size_t i = 0; i < scene.materials.size(); ++i) {
@@ -52,7 +50,6 @@ Result<void> process_with_assimp(Context& context) {
     GALLEY_TRY(import_nodes(scene, model));
     GALLEY_TRY(import_materials(materials, context, warnings, model));
     GALLEY_TRY(import_meshes(scene, material_indices, warnings, model));
-    GALLEY_TRY(import_animations(scene, warnings, model));
     warnings.report_to(context);
     return emit_model(context, model);
 }

@@ -75,8 +75,8 @@ private:
     [[nodiscard]] std::optional<T> get(std::string_view key, aiTextureType type = {}) const {
         const auto known = keys_.find(key);
         T value{};
-        const bool is_there =
-            known != keys_.end() && material_->Get(known->second, type, 0, value) == aiReturn_SUCCESS;
+        const bool is_there = known != keys_.end() &&
+                              material_->Get(known->second, type, 0, value) == aiReturn_SUCCESS;
         return is_there ? std::optional(value) : std::nullopt;
     }
 
@@ -103,8 +103,8 @@ void MaterialReader::read_values(bool is_blender_fbx) {
     result_.opacity = get<float>("$mat.opacity").value_or(1);
     result_.double_sided = get<int>("$mat.twosided").value_or(0) != 0;
     const float exponent = get<float>("$mat.shininess").value_or(0);
-    const bool is_matte = get<int>("$mat.shadingm") == aiShadingMode_Gouraud ||
-                          get<float>("$mat.shinpercent") == 0;
+    const bool is_matte =
+        get<int>("$mat.shadingm") == aiShadingMode_Gouraud || get<float>("$mat.shinpercent") == 0;
     result_.roughness = is_matte ? 1 : roughness_of_phong(exponent, color("$clr.specular", {}));
     if (is_blender_fbx) {
         result_.roughness = roughness_of_blender(exponent, 100);
@@ -135,7 +135,8 @@ SourceMap MaterialReader::map_at(const aiString& path, aiTextureType type) const
         return wrap_of(static_cast<aiTextureMapMode>(get<int>(key, type).value_or(0)));
     };
     map.sampler = {.wrap_u = wrap("$tex.mapmodeu"), .wrap_v = wrap("$tex.mapmodev")};
-    const aiUVTransform transform = get<aiUVTransform>("$tex.uvtrafo", type).value_or(aiUVTransform());
+    const aiUVTransform transform =
+        get<aiUVTransform>("$tex.uvtrafo", type).value_or(aiUVTransform());
     map.offset = {transform.mTranslation.x, transform.mTranslation.y};
     map.scale = {transform.mScaling.x, transform.mScaling.y};
     if (transform.mRotation != 0) warnings_->add("the rotation of textures is left out", map.path);
@@ -164,7 +165,8 @@ void MaterialReader::read_maps(bool is_blender_fbx) {
         const std::string_view key = each->mKey.C_Str();
         aiString path;
         if ((key != "$tex.file" && !key.ends_with("|file")) ||
-            material_->Get(each->mKey.C_Str(), each->mSemantic, each->mIndex, path) != aiReturn_SUCCESS) {
+            material_->Get(each->mKey.C_Str(), each->mSemantic, each->mIndex, path) !=
+                aiReturn_SUCCESS) {
             continue;
         }
         unused.insert(map_at(path, aiTextureType_UNKNOWN).path);

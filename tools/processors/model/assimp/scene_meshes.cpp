@@ -7,38 +7,16 @@
 namespace galley {
 namespace {
 
-using Vector = aiVector3t<double>;
-
 Vector widened(const aiVector3D& v) {
     return {v.x, v.y, v.z};
-}
-
-/// The morph targets of `mesh` that are not in-between shapes, which have the next one's name.
-std::vector<const aiAnimMesh*> targets_of(const aiMesh& mesh, Warnings& warnings) {
-    std::vector<const aiAnimMesh*> targets;
-    for (const aiAnimMesh* target : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
-        if (!targets.empty() && target->mWeight != 1 && targets.back()->mName == target->mName) {
-            warnings.add("in-between shapes are left out", string_of(target->mName));
-            targets.pop_back();
-        }
-        targets.push_back(target);
-    }
-    return targets;
-}
-
-/// Assimp joins an FBX channel's name to its shape's, and they are mostly the same.
-std::string name_of(const aiAnimMesh& target) {
-    std::string name = string_of(target.mName);
-    const std::string half = name.substr(0, name.size() / 2);
-    return name == half + '.' + half ? half : name;
 }
 
 /// Makes one mesh of Assimp's several. Those that agree in material and attributes share a part.
 class MeshBuilder {
 public:
-    MeshBuilder(const Matrix& transform, Warnings& warnings)
-        : transform_(transform), linear_(transform), warnings_(&warnings),
-          is_mirrored_(linear_.Determinant() < 0) {
+    MeshBuilder(const SourceNode& node, Warnings& warnings)
+        : transform_(node.mesh_transform), linear_(transform_), warnings_(&warnings),
+          is_mirrored_(linear_.Determinant() < 0), mesh_{node.mesh_name, {}, node.targets} {
         for_normals_ = linear_;
         for_normals_.Inverse().Transpose();
     }
@@ -47,7 +25,7 @@ public:
     void add(const aiMesh& source, std::optional<std::uint32_t> material,
              std::span<const Influences> influences, std::uint16_t joint_sets);
 
-    ImportedMesh finish(std::string name) &&;
+    ImportedMesh finish(std::string_view node) &&;
 
 private:
     using Layout = std::vector<std::pair<Semantic, std::uint16_t>>;
@@ -71,7 +49,7 @@ private:
     const aiMesh* source_ = nullptr;
     Layout layout_;
     std::span<const Influences> influences_;
-    std::vector<const aiAnimMesh*> targets_;
+    std::span<aiAnimMesh* const> targets_;
 };
 
 void MeshBuilder::append(std::vector<float>& values, std::initializer_list<double> numbers) {
@@ -154,15 +132,15 @@ void MeshBuilder::add(const aiMesh& source, std::optional<std::uint32_t> materia
     for (std::uint16_t set = 0; set < joint_sets; ++set) {
         layout_.insert(layout_.end(), {{Semantic::joints, set}, {Semantic::weights, set}});
     }
-    targets_ = targets_of(source, *warnings_);
-    const auto differs = [&](const aiAnimMesh* each) { return each->mNumVertices != source.mNumVertices; };
-    if (std::ranges::any_of(targets_, differs)) {
+    targets_ = {source.mAnimMeshes, source.mNumAnimMeshes};
+    const auto differs = [&](const aiAnimMesh* each) {
+        return each->mNumVertices != source.mNumVertices;
+    };
+    if (!targets_.empty() &&
+        (targets_.size() != mesh_.targets.size() || std::ranges::any_of(targets_, differs))) {
         warnings_->add("morph targets that do not match their mesh are left out",
                        string_of(source.mName));
-        targets_.clear();
-    }
-    for (std::size_t i = mesh_.targets.size(); i < targets_.size(); ++i) {
-        mesh_.targets.push_back({name_of(*targets_[i])});
+        targets_ = {};
     }
 
     constexpr Topology topologies[] = {Topology::points, Topology::lines, Topology::triangles};
@@ -186,8 +164,8 @@ void MeshBuilder::add(const aiMesh& source, std::optional<std::uint32_t> materia
     }
 }
 
-ImportedMesh MeshBuilder::finish(std::string name) && {
-    if (was_mended_) warnings_->add("numbers that are not finite count as zero", name);
+ImportedMesh MeshBuilder::finish(std::string_view node) && {
+    if (was_mended_) warnings_->add("numbers that are not finite count as zero", node);
     for (ImportedPart& part : mesh_.parts) {
         part.morphs.resize(mesh_.targets.size());
         for (PartMorph& morph : part.morphs) {
@@ -197,7 +175,6 @@ ImportedMesh MeshBuilder::finish(std::string name) && {
             }
         }
     }
-    mesh_.name = std::move(name);
     return std::move(mesh_);
 }
 
@@ -206,7 +183,8 @@ ImportedMesh MeshBuilder::finish(std::string name) && {
 void name_namesakes(ImportedModel& model) {
     std::map<std::string_view, std::set<std::uint32_t>> meshes;
     for (const ImportedNode& node : model.nodes) {
-        if (node.mesh && model.meshes[*node.mesh].name.empty()) meshes[node.name].insert(*node.mesh);
+        if (node.mesh && model.meshes[*node.mesh].name.empty())
+            meshes[node.name].insert(*node.mesh);
     }
     for (const ImportedNode& node : model.nodes) {
         if (!node.mesh || !node.parent) continue;
@@ -228,18 +206,19 @@ Result<void> import_meshes(const SourceScene& scene,
     for (std::uint32_t i = 0; i < scene.nodes.size(); ++i) {
         const SourceNode& source = scene.nodes[i];
         if (source.parts.empty()) continue;
-        const Matrix baked = Matrix(source.after).Inverse() * source.mesh_transform;
-        const std::optional<Affine> placed = affine_of(baked);
+        const std::optional<Affine> placed = affine_of(source.mesh_transform);
         if (!placed) return unplaceable(source);
         ImportedNode& node = model.nodes[i];
         const auto [first, is_new] = first_users.try_emplace({source.parts, *placed->matrix()}, i);
         if (!is_new) {
             node.mesh = model.nodes[first->second].mesh;
             node.skin = model.nodes[first->second].skin;
+            if (node.skin)
+                warnings.add("instances of a skinned mesh all lie in one place", node.name);
             continue;
         }
-        GALLEY_LET(const std::optional<Skinning> skinning, skins.add(i, baked));
-        MeshBuilder builder(baked, warnings);
+        GALLEY_LET(const std::optional<Skinning> skinning, skins.add(i));
+        MeshBuilder builder(source, warnings);
         for (std::size_t k = 0; k < source.parts.size(); ++k) {
             const aiMesh& part = *scene.assimp->mMeshes[source.parts[k]];
             const unsigned material = part.mMaterialIndex;
@@ -249,7 +228,7 @@ Result<void> import_meshes(const SourceScene& scene,
         }
         node.mesh = static_cast<std::uint32_t>(model.meshes.size());
         if (skinning) node.skin = skinning->skin;
-        model.meshes.push_back(std::move(builder).finish(source.mesh_name));
+        model.meshes.push_back(std::move(builder).finish(source.name));
     }
     skins.name_skins();
     name_namesakes(model);

@@ -34,7 +34,8 @@ bool are_alike(const Matrix4& a, const Matrix4& b) {
         float size = 0;
         float difference = 0;
         for (unsigned i = 0; i < end; ++i) size = std::max(size, std::abs(a[i]));
-        for (unsigned i = first; i < end; ++i) difference = std::max(difference, std::abs(a[i] - b[i]));
+        for (unsigned i = first; i < end; ++i)
+            difference = std::max(difference, std::abs(a[i] - b[i]));
         if (difference > size * 1e-5F) return false;
     }
     return true;
@@ -55,7 +56,8 @@ std::uint32_t SkinBuilder::merge(const std::map<std::uint32_t, Matrix4>& binds,
         return overlaps;
     };
     std::vector<ImportedSkin>& skins = model_->skins;
-    const auto index = static_cast<std::uint32_t>(std::ranges::find_if(skins, agrees) - skins.begin());
+    const auto index =
+        static_cast<std::uint32_t>(std::ranges::find_if(skins, agrees) - skins.begin());
     if (index == skins.size()) skins.push_back({std::string(mesh)});
     ImportedSkin& skin = skins[index];
     if (mesh < skin.name) skin.name = mesh;
@@ -67,7 +69,7 @@ std::uint32_t SkinBuilder::merge(const std::map<std::uint32_t, Matrix4>& binds,
     return index;
 }
 
-Result<std::optional<Skinning>> SkinBuilder::add(std::uint32_t node, const Matrix& baked) {
+Result<std::optional<Skinning>> SkinBuilder::add(std::uint32_t node) {
     const SourceNode& holder = scene_->nodes[node];
     const auto has_bones = [&](unsigned i) { return scene_->assimp->mMeshes[i]->mNumBones > 0; };
     if (std::ranges::none_of(holder.parts, has_bones)) return std::optional<Skinning>();
@@ -78,16 +80,19 @@ Result<std::optional<Skinning>> SkinBuilder::add(std::uint32_t node, const Matri
         const aiMesh& mesh = *scene_->assimp->mMeshes[part];
         std::vector<Influences>& vertices = skinning.parts.emplace_back(mesh.mNumVertices);
         for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-            const auto joints = names_.find(bone->mName.C_Str(), *warnings_);
-            if (joints.empty()) continue;
-            const SourceNode& joint = scene_->nodes[joints[0]];
-            const std::optional<Affine> bind = affine_of(
-                Matrix(joint.after).Inverse() * Matrix(bone->mOffsetMatrix) * Matrix(baked).Inverse());
-            if (!bind) return unplaceable(joint);
-            binds.emplace(joints[0], *bind->matrix());
+            const auto known = holder.joints.find(bone->mName.C_Str());
+            if (known == holder.joints.end()) {
+                warnings_->add("joints that are not in the scene are left out",
+                               string_of(bone->mName));
+                continue;
+            }
+            const auto& [joint, inverse_bind] = known->second;
+            const std::optional<Affine> bind = affine_of(inverse_bind);
+            if (!bind) return unplaceable(scene_->nodes[joint]);
+            binds.emplace(joint, *bind->matrix());
             for (const aiVertexWeight& each : std::span(bone->mWeights, bone->mNumWeights)) {
                 if (each.mVertexId >= vertices.size()) continue;
-                add_influence(vertices[each.mVertexId], {each.mWeight, joints[0]});
+                add_influence(vertices[each.mVertexId], {each.mWeight, joint});
             }
         }
         // A vertex that no joint moves stays with the mesh's own node.
@@ -101,7 +106,8 @@ Result<std::optional<Skinning>> SkinBuilder::add(std::uint32_t node, const Matri
     skinning.skin = merge(binds, holder.name);
     const std::vector<std::uint32_t>& nodes = model_->skins[skinning.skin].joints;
     if (nodes.size() > UINT16_MAX) {
-        return Error{ErrorCode::limit, concat("the skin of '", holder.name, "' has too many joints")};
+        return Error{ErrorCode::limit,
+                     concat("the skin of '", holder.name, "' has too many joints")};
     }
     std::map<std::uint32_t, std::uint32_t> joints;
     for (std::uint32_t i = 0; i < nodes.size(); ++i) joints[nodes[i]] = i;

@@ -26,10 +26,10 @@ class SkinBuilder {
 public:
     /// All must outlive it.
     SkinBuilder(const SourceScene& scene, Warnings& warnings, ImportedModel& model)
-        : scene_(&scene), warnings_(&warnings), model_(&model), names_(scene.nodes) {}
+        : scene_(&scene), warnings_(&warnings), model_(&model) {}
 
-    /// Nothing if the node's mesh has no bones. `baked` is the transform that its vertices are given.
-    [[nodiscard]] Result<std::optional<Skinning>> add(std::uint32_t node, const Matrix& baked);
+    /// Nothing if the node's mesh has no bones.
+    [[nodiscard]] Result<std::optional<Skinning>> add(std::uint32_t node);
 
     /// Calls each skin after its topmost joint, or after its mesh if that joint has several.
     void name_skins();
@@ -40,7 +40,6 @@ private:
     const SourceScene* scene_;
     Warnings* warnings_;
     ImportedModel* model_;
-    NodeNames names_;
 };
 
 } // namespace galley

@@ -17,7 +17,8 @@ std::string_view stem_of(std::string_view path) {
 }
 
 bool has_image_extension(std::string_view path) {
-    return std::ranges::count(image_extensions(), ascii_lower(path.substr(path.rfind('.') + 1))) > 0;
+    return std::ranges::count(image_extensions(), ascii_lower(path.substr(path.rfind('.') + 1))) >
+           0;
 }
 
 /// An uncompressed TGA file of white pixels, top row first.

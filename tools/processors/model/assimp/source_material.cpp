@@ -36,7 +36,8 @@ private:
         return found != source_->maps.end() ? &found->second : nullptr;
     }
 
-    void add_slot(std::string_view name, const SourceMap& map, std::uint32_t image, TextureRole role);
+    void add_slot(std::string_view name, const SourceMap& map, std::uint32_t image,
+                  TextureRole role);
     void add_plain(std::string_view name, MapKind kind, TextureRole role);
     Result<void> add_base_color();
     Result<void> add_metallic_roughness();
@@ -105,8 +106,8 @@ Result<void> MaterialImport::add_normal() {
     if (kind == MapKind::bump) {
         GALLEY_LET(const bool holds_heights, images_->is_grey(*used));
         if (holds_heights) {
-            warnings_->add("bump maps of heights are left out: make normal maps of them", used->path,
-                           used->position, used->file);
+            warnings_->add("bump maps of heights are left out: make normal maps of them",
+                           used->path, used->position, used->file);
             return {};
         }
     }

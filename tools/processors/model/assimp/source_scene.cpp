@@ -1,5 +1,7 @@
 #include "processors/model/assimp/source_scene.h"
 
+#include "documents/text_file.h"
+
 #include <galley/core/text.h>
 
 #include <algorithm>
@@ -12,7 +14,8 @@ std::optional<ModelLight> light_of(const aiLight& light, Warnings& warnings) {
     using enum ModelLight::Kind;
     const auto [r, g, b] = light.mColorDiffuse;
     const bool is_punctual = light.mType == aiLightSource_DIRECTIONAL ||
-                             light.mType == aiLightSource_POINT || light.mType == aiLightSource_SPOT;
+                             light.mType == aiLightSource_POINT ||
+                             light.mType == aiLightSource_SPOT;
     if (!is_punctual || !std::isfinite(r + g + b + light.mAngleInnerCone + light.mAngleOuterCone)) {
         warnings.add("lights other than directional, point and spot are left out",
                      string_of(light.mName));
@@ -29,30 +32,24 @@ std::optional<ModelLight> light_of(const aiLight& light, Warnings& warnings) {
         result.kind = spot;
         result.outer_cone =
             std::clamp(light.mAngleOuterCone / 2, narrowest, std::numbers::pi_v<float> / 2);
-        result.inner_cone = std::clamp(light.mAngleInnerCone / 2, 0.0F, result.outer_cone - narrowest);
+        result.inner_cone =
+            std::clamp(light.mAngleInnerCone / 2, 0.0F, result.outer_cone - narrowest);
     }
     return result;
 }
 
-NodeNames::NodeNames(std::span<const SourceNode> nodes) {
-    for (std::uint32_t i = 0; i < nodes.size(); ++i) {
-        for (const aiNode* link : nodes[i].links) nodes_[link->mName.C_Str()].push_back(i);
-    }
+Error node_cycle(std::string_view name) {
+    return {ErrorCode::invalid,
+            concat("the node '", name, "' is part of a cycle: it holds itself")};
 }
 
-std::span<const std::uint32_t> NodeNames::find(std::string_view name, Warnings& warnings) const {
-    const auto found = nodes_.find(name);
-    const auto subject = [&] { return string_of(aiString(std::string(name))); };
-    if (found == nodes_.end()) {
-        warnings.add("joints and animated nodes that are not in the scene are left out", subject());
-        return {};
+Result<void> check_tree_size(std::size_t depth, std::size_t count, const SourceLimits& limits) {
+    if (const NestingLimit limit = {limits.document_nesting}; depth >= limit.levels()) {
+        return limit.exceeded_at({});
     }
-    if (found->second.size() > 1) {
-        warnings.add("skins and animations may move the wrong one of several nodes with one name: "
-                     "rename them",
-                     subject());
-    }
-    return found->second;
+    if (count < limits.entities) return {};
+    return Error{ErrorCode::limit,
+                 concat("there are more than ", limits.entities, " nodes (limits.entities)")};
 }
 
 std::optional<Affine> affine_of(const Matrix& matrix) {
@@ -65,6 +62,48 @@ std::optional<Affine> affine_of(const Matrix& matrix) {
 
 Error unplaceable(const SourceNode& node) {
     return {ErrorCode::invalid, concat("a transform of the node '", node.name, "' is not finite")};
+}
+
+KeyTimes key_times(std::vector<double> times, double start) {
+    constexpr double longest = 1e9;
+    std::ranges::sort(times);
+    KeyTimes keys;
+    for (const double time : times) {
+        if (time < start || time - start > longest) continue;
+        const auto seconds = static_cast<float>(time - start);
+        if (!keys.ours.empty() && seconds == keys.ours.back()) continue;
+        keys.source.push_back(time);
+        keys.ours.push_back(seconds);
+    }
+    return keys;
+}
+
+Result<void> add_transform_channels(const SourceScene& scene, std::uint32_t node,
+                                    const KeyTimes& times, FunctionRef<Matrix(double)> matrix_at,
+                                    ImportedAnimation& animation, Warnings& warnings) {
+    if (times.ours.empty()) return {};
+    using enum ImportedChannel::Property;
+    ImportedChannel moves = {.node = node, .property = translation, .times = times.ours};
+    ImportedChannel turns = {.node = node, .property = rotation, .width = 4, .times = times.ours};
+    ImportedChannel grows = {.node = node, .property = scale, .times = times.ours};
+    bool is_sheared = false;
+    for (const double time : times.source) {
+        const std::optional<Affine> placed = affine_of(matrix_at(time));
+        if (!placed) return unplaceable(scene.nodes[node]);
+        is_sheared = is_sheared || placed->has_shear();
+        const Transform local = placed->decomposed();
+        std::ranges::copy(local.translation, std::back_inserter(moves.values));
+        std::ranges::copy(local.rotation, std::back_inserter(turns.values));
+        std::ranges::copy(local.scale, std::back_inserter(grows.values));
+    }
+    if (is_sheared) {
+        warnings.add(
+            "an animated node cannot undo an uneven scale of its parent: scale that evenly",
+            scene.nodes[node].name);
+    }
+    for (ImportedChannel* channel : {&moves, &turns, &grows})
+        animation.channels.push_back(std::move(*channel));
+    return {};
 }
 
 } // namespace galley
