@@ -85,12 +85,15 @@ Result<std::size_t> set_slot(Context& context, const DataNode::Member& entry, Ma
     const TextureSlot before = slot;
     GALLEY_LET(slot, read_slot(entry, kind, before));
     if (!layout.uv_offset && (slot.transform != before.transform || slot.uv_set != before.uv_set)) {
-        context.report({.severity = Severity::warning,
-                        .position = entry.key_position,
-                        .message = concat("the shader has no place for the UV set and the "
-                                          "transform of '",
-                                          slot.name, '\''),
-                        .help = concat("add `float4 ", slot.name, "_uv[2]` to its buffer")});
+        context.report(
+            {.severity = Severity::warning,
+             .position = entry.key_position,
+             .message = concat("the shader has no place for the UV set and the "
+                               "transform of '",
+                               slot.name, '\''),
+             .help = concat(
+                 "add `float4 ", slot.name,
+                 "_uv[2]` to its buffer; in a graph, leave the texture node's uv unconnected")});
     }
     DataNode neutral = layout.role == "normal" ? "flat_normal" : "white";
     neutral.set_position(entry.key_position);
