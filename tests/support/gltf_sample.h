@@ -3,6 +3,7 @@
 #pragma once
 
 #include "documents/json.h"
+#include "processors/geometry/placement.h"
 #include "processors/texture/images/png_file.h"
 
 #include "support/results.h"
@@ -11,6 +12,17 @@
 #include <galley/core/text.h>
 
 namespace galley {
+
+/// The unit normal of the side from which the corners run counter-clockwise.
+inline Float3 face_normal(const Float3& a, const Float3& b, const Float3& c) {
+    Float3 normal = {};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const std::size_t u = (i + 1) % 3;
+        const std::size_t v = (i + 2) % 3;
+        normal[i] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+    }
+    return normalized(normal).value();
+}
 
 /// Starts as one triangle in the plane z = 0 that faces +z, without normals or indices.
 class GltfSample {

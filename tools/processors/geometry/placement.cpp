@@ -192,12 +192,6 @@ Bounds merged(const Bounds& a, const Bounds& b) {
     return box;
 }
 
-Float3 face_normal(const Float3& a, const Float3& b, const Float3& c) {
-    const Vector back = times(widened(a), -1);
-    const Vector normal = cross(plus(widened(b), back), plus(widened(c), back));
-    return length(normal) > 0 ? narrowed(unit(normal)) : Float3{0, 1, 0};
-}
-
 std::optional<Float3> normalized(const Float3& direction) {
     if (direction == Float3{}) return std::nullopt;
     return narrowed(unit(widened(direction)));

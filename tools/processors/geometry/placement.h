@@ -42,10 +42,6 @@ struct Affine {
 /// The box around both.
 [[nodiscard]] Bounds merged(const Bounds& a, const Bounds& b);
 
-/// The unit normal of the side from which the corners run counter-clockwise; up, if they span no
-/// area.
-[[nodiscard]] Float3 face_normal(const Float3& a, const Float3& b, const Float3& c);
-
 /// `direction` at unit length; nothing for all zeros.
 [[nodiscard]] std::optional<Float3> normalized(const Float3& direction);
 
