@@ -182,6 +182,7 @@ TEST(MaterialGraph, MistakesOfTheWholeGraph) {
     EXPECT_TRUE(mentions(problems_of(out, R"("parameters": {"A": 1},)"), "does not reach"));
     EXPECT_TRUE(mentions(problems_of(out, R"("parameters": {"A.x": 1},)"), "cannot name"));
     EXPECT_TRUE(mentions(problems_of(out, R"("textures": {"A": {"sampler": "s"}},)"), "itself"));
+    EXPECT_TRUE(mentions(problems_of(out, R"("parameters": {"A": "0.5"},)"), "expected numbers"));
     EXPECT_TRUE(fails_with(read_graph(bytes_of("{}"), 8), "has no version"));
     EXPECT_TRUE(fails_with(read_graph(bytes_of(R"({"version": 2})"), 8), "of version 2"));
 }

@@ -55,9 +55,12 @@ Result<PinType> read_parameter_type(const DataNode& declaration) {
     const DataNode* type = declaration.find("type");
     if (type && type->as_string() && type->as_string() != "color")
         return read_fixed_type(*type->as_string());
-    if (const std::optional<std::string_view> color = value->as_string())
-        return color->size() == std::string_view("#rrggbbaa").size() ? PinType::float4
-                                                                     : PinType::float3;
+    if (const std::optional<std::string_view> color = value->as_string()) {
+        if (!color->starts_with('#'))
+            return invalid(concat("expected numbers or '#rrggbb', found '", *color, "'"));
+        const bool has_alpha = color->size() == std::string_view("#rrggbbaa").size();
+        return has_alpha ? PinType::float4 : PinType::float3;
+    }
     GALLEY_LET(const Numbers numbers, read_numbers(*value));
     return numbers.type;
 }
