@@ -236,6 +236,9 @@ class RandomGraph:
         self.nodes["place"] = {"type": "world_position"}
         to_camera = self._node("subtract", a=self._node("camera_position"), b="place")
         self.values[self._node("normalize", value=to_camera)] = POINT["view"]
+        texture = self._node("sample", TEXTURE)  # so that all that the graph declares is used
+        chosen = self._node("switch", KINDS["switch"].keys, on=texture, off=0)
+        self.values[chosen] = texel(SLOT["uv"])
 
     def _node(self, kind: str, keys: dict[str, Any] | None = None, **inputs: Any) -> str:
         name = f"{kind} {len(self.nodes)}"
