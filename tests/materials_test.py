@@ -147,6 +147,17 @@ class Sea(MaterialTest):
         self.assertEqual(self.project.cook()["cooked"], 1)
         self.assertNotEqual(self.project.tree(), before)
 
+    def test_a_repainted_image_cooks_no_material_and_yet_its_shape_is_checked(self):
+        self.project.write({"bay.matinst": 'parent = "water.mat"\ntextures.ripples = "calm.png"'})
+        self.project.write({"calm.png": picture(3)})
+        self.project.cook()
+        self.project.write({"calm.png": picture(4, side=16)})
+        self.assertEqual(self.project.cook()["cooked"], 1)
+        self.project.write({"bay.matinst": 'parent = "water.mat"\ntextures.ripples = "sky.texture"'})
+        [(file, message)] = self.project.cook(status=1).messages("error")
+        self.assertEqual(file, "bay.matinst")
+        self.assertIn("takes a flat texture, and 'sky.texture' is a cube map", message)
+
     def test_a_new_layout_or_default_reaches_every_instance(self):
         self.project.write({"bay.matinst": 'parent = "water.mat"'})
         self.project.write({"cove.matinst": 'parent = "bay.matinst"\nparameters.steps = 7'})

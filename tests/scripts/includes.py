@@ -40,7 +40,11 @@ LAYERS = SHIPPED | {
     ],
     "tools/processors/model_export": ["tools/processors/geometry", "tools/processors/texture"],
     "tools/processors/shader": ["tools/cook/interface", "tools/documents"],
-    "tools/processors/material": ["tools/processors/shader", "tools/processors/data"],
+    "tools/processors/material": [
+        "tools/processors/data",
+        "tools/processors/shader",
+        "tools/processors/texture",
+    ],
     "tools/processors/material_graph": ["tools/processors/material"],
     "tools/processors/font": ["tools/processors/texture_documents"],  # for the atlas
     "tools/processors/texture_documents": ["tools/processors/texture"],

@@ -1,2 +1,2 @@
-galley_layer(material USES shader cook_interface documents data_documents)
+galley_layer(material USES shader cook_interface documents data_documents texture)
 galley_code_hash(material)

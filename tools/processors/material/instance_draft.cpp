@@ -2,6 +2,7 @@
 
 #include "processors/data/references.h"
 #include "processors/material/parameter_buffer.h"
+#include "processors/texture/texture_output.h"
 
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
@@ -48,6 +49,12 @@ std::string_view text_for(SlotDimension dimension) {
 
 /// What is missing, or no texture, is left to the engine, which reports it with its suggestions.
 Result<void> check_shape(Context& context, const Reference& texture, const SlotLayout& slot) {
+    if (slot.dimension == SlotDimension::flat) { // so that repainting it cooks no material
+        const std::string fragment =
+            concat(texture.fragment, texture.fragment.empty() ? "" : "/", shape_fragment);
+        const Result<Bytes> shape = context.require({texture.path, fragment, texture.position});
+        if (!shape && shape.error().code == ErrorCode::not_found) return {};
+    }
     const Result<Bytes> payload = context.require(texture);
     if (!payload && payload.error().code != ErrorCode::not_found) return payload.error();
     const Result<TextureView> view = TextureView::open(payload ? *payload : Bytes());

@@ -5,6 +5,7 @@
 
 #include "processors/texture/images/image_file.h"
 #include "processors/texture/texture_cook.h"
+#include "processors/texture/texture_output.h"
 
 namespace galley {
 
@@ -18,9 +19,7 @@ Result<void> process(Context& context) {
     GALLEY_LET(StepOutput output,
                cook_texture(context.source(), context.settings<TextureSettings>(section_name),
                             context.limits().image_side, context.jobs(), context));
-    for (Diagnostic& diagnostic : output.diagnostics) context.report(std::move(diagnostic));
-    context.emit("", texture_type().code, std::move(output.bytes));
-    return {};
+    return emit_texture(context, std::move(output));
 }
 
 /// Field by field, since the struct's padding may not enter a key.
@@ -82,7 +81,7 @@ Handler texture_handler() {
             .libraries = image_libraries(),
             .extensions = image_extensions(),
             .settings = {{section_name, &type_of<TextureSettings>(), texture_defaults_for}},
-            .types = {texture_type()},
+            .types = {texture_type(), raw_type()},
             .process = process,
             .estimate_memory = estimate_memory,
             .guess_role = [](std::string_view name) { return name_of(guess_role(name).role); }};

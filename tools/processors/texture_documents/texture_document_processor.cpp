@@ -1,6 +1,7 @@
 #include "processors/texture_documents/texture_document_processor.h"
 
 #include "processors/texture/texture_cook.h"
+#include "processors/texture/texture_output.h"
 #include "processors/texture/texture_memory.h"
 #include "processors/texture_documents/channel_packing.h"
 #include "processors/texture_documents/image_inputs.h"
@@ -163,9 +164,7 @@ Result<void> process(Context& context) {
     GALLEY_TRY(context.need_memory(memory_to_cook(slices, settings)));
     GALLEY_LET(StepOutput output,
                cook_images(std::move(slices), settings, context.jobs(), context));
-    for (Diagnostic& diagnostic : output.diagnostics) context.report(std::move(diagnostic));
-    context.emit("", texture_type().code, std::move(output.bytes));
-    return {};
+    return emit_texture(context, std::move(output));
 }
 
 std::uint64_t estimate_memory(Bytes source, NextInput next_input) {
