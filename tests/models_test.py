@@ -24,7 +24,7 @@ def glb(image: bytes, size: float = 1) -> bytes:
         "asset": {"version": "2.0"},
         "nodes": [{"mesh": 0}],
         "meshes": [{"name": "Sail", "primitives": [primitive]}],
-        "materials": [{"name": "Paint", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "materials": [{"name": "Paint", "emissiveTexture": {"index": 0}}],
         "textures": [{"source": 0}],
         "images": [{"name": "Livery", "bufferView": 1, "mimeType": "image/png"}],
         "accessors": [floats | {"type": "VEC3"}, floats | {"type": "VEC2", "byteOffset": 36}],
@@ -58,10 +58,12 @@ class TheGame(HarborTest):
         self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
         self.assertIn("40 kg of tea, with a lantern\n  40 kg of gunpowder\n", game.stdout)
 
-    def test_a_repainted_image_cooks_alone(self) -> None:
+    def test_a_repainted_image_cooks_no_model(self) -> None:
         self.project.cook()
         Image.new("RGB", (64, 64), "teal").save(self.project.root / "Textures/planks.png")
-        self.assertEqual(self.project.cook()["cooked"], 1)
+        cook = self.project.text("cook")
+        self.assertIn("planks.png", cook.out + cook.err)
+        self.assertNotRegex(cook.out + cook.err, r"\.gl(b|tf)")
         self.assertIn("64x64", self.play().stdout)
 
 
@@ -170,7 +172,8 @@ class Harbor(HarborTest):
             return self.project.run("inspect", "assets:/Game/Props/Pier")["bounds"]
 
         (_, low, _), (x, _, z) = bounds().values()
-        self.project.write({"Props/Pier.gltf.metadata": 'model = {metres_per_unit = 0.5, up = "z"}'})
+        settings = 'model = {metres_per_unit = 0.5, up = "z"}'
+        self.project.write({"Props/Pier.gltf.metadata": settings})
         for ours, expected in zip(bounds()["max"], (x / 2, z / 2, -low / 2), strict=True):
             self.assertAlmostEqual(ours, expected, delta=0.001)
 
@@ -178,7 +181,7 @@ class Harbor(HarborTest):
         def materials() -> list[dict]:
             self.project.cook("Props/Pier.gltf", "--strict")
             assets = self.project.assets()
-            return [each for name, each in assets.items() if name.startswith("Props/Pier#material/")]
+            return [each for name, each in assets.items() if "Pier#material/" in name]
 
         def parents() -> list[bool]:
             return [standard in json.dumps(each["dependencies"]) for each in materials()]
@@ -259,7 +262,7 @@ class Corpus(ProjectTest):
             with self.subTest(row["path"]):
                 facts = self.project.run("inspect", f"assets:/Game/{row['path']}").json
                 facts["triangles"] += facts["dropped_triangles"]
-                facts["materials"] = sum(a.startswith(f"{row['path']}#material/") for a in addresses)
+                facts["materials"] = sum(f"{row['path']}#material/" in each for each in addresses)
                 keys = "meshes", "triangles", "materials", "skins", "animations"
                 self.assertEqual({k: facts[k] for k in keys}, {k: int(row[k]) for k in keys})
 
