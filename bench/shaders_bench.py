@@ -26,7 +26,7 @@ def galley_passes() -> list[str]:
 
 
 def glslang(source: Path, flags: list[str], output: Path) -> list:
-    stage = ["-D", "-V", "-S", "frag", "-e", "PSMain", *TARGET]
+    stage = ["-D", "-V", "-S", "frag", "-e", "PSMain", "--hlsl-dx-position-w", *TARGET]
     return ["glslang", *stage, *(f"-D{flag}=1" for flag in flags), "-g0", source, "-o", output]
 
 
@@ -47,7 +47,7 @@ def same_passes(source: Path, flags: list[str], output: Path) -> list[list]:
 def run_peer(peer, source: Path, flags: list[str], folder: Path, cores: int) -> float:
     def run_all(commands):
         for command in commands:
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(command, check=True, capture_output=True)
 
     folder.mkdir()
     choices = itertools.product((False, True), repeat=len(flags))

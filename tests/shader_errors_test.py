@@ -19,6 +19,9 @@ MISTAKES = [
      1, 20, "'absent'"),
     (PIXEL % "\u00a01", 1, 38, "cannot stand in code"),
     ("float a;\n@\n" + PIXEL % 1, 2, 1, ""),
+    ("\nfloat f(float a);\n" + PIXEL % "f(1)", 2, 7, "'f': No function definition"),
+    ("\nfloat f(float a) { return f(a); }\n" + PIXEL % "f(1)", 2, 7, "'f': Recursion detected"),
+    ("".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(60)) + "A60", 61, 1, "5000000 tokens"),
     ("/* open\n" + PIXEL % 1, 1, 1, "this comment has no end"),
     ("<<<<<<< ours\nfloat a;\n=======\n>>>>>>> theirs\n" + PIXEL % 1, 1, 1, "merge"),
     ('#include "gone.hlsli"', 1, 10, "cannot find the include 'gone.hlsli'"),
@@ -120,6 +123,7 @@ class Errors(ProjectTest):
         swapped += "p = a = b = 0; }\nfloat4 PSMain(float b : B) : SV_Target { return b; }"
         files = {"a.hlsl": swapped, "b.hlsl": "void main() {}", "c.frag": "void mian() {}"}
         files |= {"d.hlsl": '#include "LIB\\E.h"\n' + PIXEL % 1, "lib/e.h": ""}
+        files |= {"e.hlsl": "void CSMain() {}"}
         self.assertEqual(
             [each[3] for each in self.said(files, status=0)],
             [
@@ -127,6 +131,7 @@ class Errors(ProjectTest):
                 "nothing tells the stage of 'main', so it is not compiled",
                 "there is no function 'main', so nothing is compiled",
                 "there is no 'LIB\\E.h' as it is spelled; 'lib/e.h' is used",
+                "without [numthreads], a group has one thread",
             ],
         )
 

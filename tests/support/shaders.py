@@ -18,7 +18,7 @@ def tool(name: str, *arguments: object, **options) -> subprocess.CompletedProces
 
 
 def spirv_in(cooked_file: Path) -> bytes | None:
-    """The module in a cooked shader, read as docs/formats.md says; None for an index."""
+    """The module in a cooked shader, by its table of chunks; None for an index."""
     payload = cooked_file.read_bytes()[PAYLOAD_OFFSET:]
     for at in range(16, 16 + 24 * int.from_bytes(payload[4:8], "little"), 24):
         if payload[at : at + 4] == b"SPRV":

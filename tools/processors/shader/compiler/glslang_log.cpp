@@ -49,6 +49,7 @@ std::optional<Entry> entry_of(std::string_view text) {
         std::from_chars(text.data(), text.data() + text.size(), entry.line);
         text.remove_prefix(text.find(' ') + 1);
     }
+    if (text.starts_with("Linking ")) text.remove_prefix(text.find(": ") + 2);
     if (const std::size_t end = text.find("' : "); text.starts_with('\'') && end != text.npos) {
         entry.subject = text.substr(1, end - 1);
         take(entry.subject, "__BI_"); // before the name of a built-in method
@@ -103,10 +104,13 @@ constexpr Gap gaps[] = {
 };
 
 constexpr Gap typed_loads = {"Load<T> and Store<T>", {}, false, "use Load4 with asfloat"};
+constexpr Gap nested_textures = {"textures in an array of arrays",
+ {}, false, "use an array of one dimension"};
 constexpr Gap bit_fields = {"bit fields", {}, false, "use shifts and masks"};
 
 /// The gap that explains an error at `words[at]`, which is moved to the word that tells.
-const Gap* gap_at(Words words, std::size_t& at) {
+const Gap* gap_at(const Entry& entry, Words words, std::size_t& at) {
+    if (entry.reason == "unable to find texture symbol") return &nested_textures;
     const auto word = [&](std::size_t i) { return i < words.size() ? words[i] : ""; };
     const auto is_end = [&](std::size_t i) { return word(i).find_first_of(";{}") == 0; };
     std::size_t first = at, end = at + 1;
@@ -148,20 +152,28 @@ std::string message_of(const Entry& entry) {
 
 Diagnostic diagnostic_of(const Entry& entry, Words words, const CompileOptions& options) {
     Diagnostic diagnostic = {.severity = entry.severity, .message = message_of(entry)};
-    if (entry.line == 0) return diagnostic;
+    if (entry.line == 0) {
+        const auto named = std::ranges::find(words, entry.subject);
+        if (!entry.subject.empty() && named != words.end()) {
+            diagnostic.position.line = static_cast<std::uint32_t>(named - words.begin() + 1);
+        }
+        return diagnostic;
+    }
     std::size_t at = place_of(entry, words);
     const bool is_error = entry.severity == Severity::error;
     if (is_error && static_cast<std::uint8_t>(words[at][0]) >= 0x80) {
         const std::string_view stray = name_of_stray(words[at]);
         diagnostic.message = concat(stray.empty() ? words[at] : stray, " cannot stand in code");
     } else if (const Gap* gap = is_error && options.language == ShaderLanguage::hlsl
-                                    ? gap_at(words, at)
+                                    ? gap_at(entry, words, at)
                                     : nullptr) {
         diagnostic.message =
             concat("this is HLSL that the compiler, glslang, does not support: ", gap->feature);
         diagnostic.help = gap->help;
     } else if (entry.reason == "Expected" && entry.subject == ";" && at > 0) {
-        diagnostic.message += concat(" after '", words[--at], "'");
+        const std::string_view before = words[--at];
+        diagnostic.message = before == "return" ? "expected an expression after 'return'"
+                                                : concat("expected ';' after '", before, "'");
     }
     diagnostic.position.line = static_cast<std::uint32_t>(at + 1);
     return diagnostic;
@@ -172,9 +184,16 @@ Diagnostic diagnostic_of(const Entry& entry, Words words, const CompileOptions& 
 bool read_glslang_log(std::string_view log, bool has_succeeded, std::string_view text,
                       const CompileOptions& options, std::vector<Diagnostic>& diagnostics) {
     std::vector<std::string_view> words;
-    for (const std::string_view line : split(log, '\n')) {
-        const std::optional<Entry> entry = entry_of(line);
+    const std::vector<std::string_view> lines = split(log, '\n');
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        std::optional<Entry> entry = entry_of(lines[i]);
         if (!entry) continue;
+        if (entry->reason.ends_with(':') && i + 1 < lines.size()) {
+            // The linker names a function on the next line, as `    name(f1;`.
+            entry->reason.remove_suffix(1);
+            const std::string_view signature = lines[i + 1].substr(0, lines[i + 1].find('('));
+            entry->subject = signature.substr(signature.rfind(' ') + 1);
+        }
         if (words.empty()) words = split(text, '\n');
         diagnostics.push_back(diagnostic_of(*entry, words, options));
         if (entry->severity == Severity::error) return false;

@@ -17,8 +17,8 @@ struct Fault {
 class Macros {
 public:
     /// What the preprocessing of one variant may read and make. Macros or includes that double
-    /// each other reach it within seconds, and no real shader does.
-    static constexpr std::size_t most_tokens = 20'000'000;
+    /// each other reach it within a second, and no real shader does.
+    static constexpr std::size_t most_tokens = 5'000'000;
 
     /// Keeps the text of the tokens that it makes in `made`.
     explicit Macros(std::deque<std::string>& made) : made_(made) {}

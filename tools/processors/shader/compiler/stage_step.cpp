@@ -1,6 +1,7 @@
 #include "processors/shader/compiler/stage_step.h"
 
 #include "processors/shader/compiler/hlsl_text.h"
+#include "processors/shader/compiler/scratch_heap.h"
 #include "processors/shader/compiler/spirv.h"
 #include "processors/shader/compiler/spirv_reflection.h"
 
@@ -106,11 +107,17 @@ void check_remains(const Spirv& code, std::string_view text, ShaderLanguage lang
 }
 
 Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& /*jobs*/) {
+    const ScratchHeap heap;
     const auto options = load<CompileOptions>(inputs[0].data());
     const std::string_view text = text_of(inputs[2]);
     StepOutput output;
     std::optional<Spirv> code = translate(text, text_of(inputs[1]), options, output.diagnostics);
     if (!code) return output;
+    if (options.language == ShaderLanguage::hlsl && options.stage == ShaderStage::compute &&
+        first_use(text, "numthreads").line == 0) {
+        output.diagnostics.push_back({.severity = Severity::warning,
+                                      .message = "without [numthreads], a group has one thread"});
+    }
     ShaderReflection declared = take_bindings(*code, options.language);
     if (options.wants_code) {
         Result<Spirv> optimized = optimize(stripped(*code, options.debug), options);
