@@ -17,7 +17,7 @@ MISTAKES = [
     ("float f() { return 1); }\n" + PIXEL % 1, 1, 21, "this ')' closes nothing"),
     ("float f() { return absent; }\nfloat4 VSMain() : SV_Position { return 0; }\n" + PIXEL % 1,
      1, 20, "'absent'"),
-    (PIXEL % "\u00a01", 1, 38, "cannot stand in code"),
+    (PIXEL % "\u22121", 1, 38, "cannot stand in code"),
     ("float a;\n@\n" + PIXEL % 1, 2, 1, ""),
     ("\nfloat f(float a);\n" + PIXEL % "f(1)", 2, 7, "'f': No function definition"),
     ("\nfloat f(float a) { return f(a); }\n" + PIXEL % "f(1)", 2, 7, "'f': Recursion detected"),

@@ -194,7 +194,8 @@ class Includes(ShaderTest):
         before = self.project.tree()
         commented = "// Fog \u00a9\n\n/* and\nhaze */" + FOG.replace("color *=", "col\\\nor  *=")
         for encoding in ("utf-8-sig", "utf-16", "cp1252"):
-            self.project.write({"lib/fog.hlsli": commented.replace("\n", "\r\n").encode(encoding)})
+            text = commented.replace("*=", "*=" if encoding == "cp1252" else "\u00a0*=")
+            self.project.write({"lib/fog.hlsli": text.replace("\n", "\r\n").encode(encoding)})
             self.assertEqual(self.project.cook()["diagnostics"], [])
             self.assertEqual(self.project.tree(), before)
 
@@ -237,7 +238,7 @@ class Reflection(ShaderTest):
             Texture2D albedo : register(t0);
             SamplerState linear_wrap : register(s0);
             RWBuffer<uint> marks : register(u0, space2);
-            [[vk::binding(1)]] TextureCubeArray probes[3];
+            [[vk::binding(1)]] TextureCubeArray probes[];
             #if DETAIL
             Texture2D detail;
             #endif
@@ -254,7 +255,7 @@ class Reflection(ShaderTest):
         self.assertEqual(self.bindings("a#pixel"), [frame, volumes, sampler])
         self.assertRegex(self.listing("a#pixel"), r"(?s)Binding 3\n.*Binding 300\n.*Binding 0\n")
         shapes = [(b["dimension"], b["layered"], b["count"]) for b in self.inspect("a")["bindings"][1:4]]
-        self.assertEqual(shapes, [("cube", True, 3), ("2d", False, 1), ("3d", False, 2)])
+        self.assertEqual(shapes, [("cube", True, 0), ("2d", False, 1), ("3d", False, 2)])
         uv = {"name": "uv", "semantic": "TEXCOORD1", "location": 0, "type": "float32x3"}
         self.assertEqual(self.inspect("a#pixel")["inputs"], [uv])
 
@@ -271,6 +272,13 @@ class Reflection(ShaderTest):
         self.cook({"a.hlsl": text + " { return b.x * rate; }"})
         self.assertNotIn("inputs", self.inspect("a#pixel").json)
         self.assertRegex(self.listing("a#pixel"), "(?s)BuiltIn ShadingRateKHR.*BuiltIn BaryCoordKHR")
+
+    def test_an_array_without_a_size_stays_without(self):
+        text = "Texture2D maps[] : register(t0);\nStructuredBuffer<float> gains[];\n"
+        text += "float4 PSMain(uint i : I) : SV_Target { return maps[i].Load(0) + maps[9].Load(0); }"
+        self.cook({"a.hlsl": text})
+        self.assertEqual([each["count"] for each in self.inspect("a")["bindings"]], [0, 0])
+        self.assertIn("OpTypeRuntimeArray", self.listing("a#pixel"))
 
     def test_export_gives_the_module(self):
         self.cook({"a.hlsl": PIXEL % 1})

@@ -63,8 +63,9 @@ bool all_within(Bytes runs, Bytes text) {
 
 std::string_view name_of(ShaderStage stage) {
     constexpr std::string_view names[shader_stage_count] = {
-        "vertex", "hull",           "domain",       "geometry", "pixel",       "compute", "task",
-        "mesh",   "ray_generation", "intersection", "any_hit",  "closest_hit", "miss",    "callable"};
+        "vertex",  "hull",        "domain", "geometry",       "pixel",
+        "compute", "task",        "mesh",   "ray_generation", "intersection",
+        "any_hit", "closest_hit", "miss",   "callable"};
     return names[static_cast<std::size_t>(stage)];
 }
 

@@ -31,11 +31,16 @@ std::string_view name_of(ShaderScalar scalar) {
 }
 
 std::string_view name_of(BindingKind kind) {
-    constexpr std::string_view names[] = {
-        "sampler",          "combined_texture",      "texture",
-        "storage_image",    "uniform_texel_buffer",  "storage_texel_buffer",
-        "uniform_buffer",   "storage_buffer",        "input_attachment",
-        "acceleration_structure"};
+    constexpr std::string_view names[] = {"sampler",
+                                          "combined_texture",
+                                          "texture",
+                                          "storage_image",
+                                          "uniform_texel_buffer",
+                                          "storage_texel_buffer",
+                                          "uniform_buffer",
+                                          "storage_buffer",
+                                          "input_attachment",
+                                          "acceleration_structure"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -8,13 +8,23 @@ namespace {
 using enum ShaderStage;
 
 ShaderReflection sample_reflection() {
-    const ShaderMember light = {
-        "lights", {ShaderScalar::structure}, 64, {{2, 96}, {3, 32}}, {{"color", {ShaderScalar::float32, 3}, 16}}};
+    const ShaderMember light = {"lights",
+                                {ShaderScalar::structure},
+                                64,
+                                {{2, 96}, {3, 32}},
+                                {{"color", {ShaderScalar::float32, 3}, 16}}};
     ShaderReflection reflection;
     reflection.bindings = {
-        {.name = "Frame", .block = {252, {{"view", {ShaderScalar::float32, 3, 4, 16, true}}, light}}},
-        {"sky", BindingKind::texture, 1, 100, 0, {ImageDimension::cube, ShaderScalar::uint32, true},
-         {}, true}};
+        {.name = "Frame",
+         .block = {252, {{"view", {ShaderScalar::float32, 3, 4, 16, true}}, light}}},
+        {"sky",
+         BindingKind::texture,
+         1,
+         100,
+         0,
+         {ImageDimension::cube, ShaderScalar::uint32, true},
+         {},
+         true}};
     reflection.push_constants = {4, {{"time"}}};
     reflection.inputs = {{"uv", "TEXCOORD0", 2, {ShaderScalar::float16, 2}, 3}};
     reflection.outputs = {{"color"}};

@@ -1,4 +1,5 @@
-// Just enough Vulkan to run one dispatch or draw. The program ends right after it, so nothing is freed.
+// Just enough Vulkan to run one dispatch or draw. The program ends right after it, so nothing is
+// freed.
 
 #pragma once
 

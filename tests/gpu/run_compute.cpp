@@ -78,12 +78,12 @@ private:
             check(vkCreateDescriptorSetLayout(gpu_.handle, &info, nullptr, &sets_.emplace_back()));
         }
         const VkPushConstantRange range = {stage, 0, reflection_.push_constants.size};
-        const VkPipelineLayoutCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-            .setLayoutCount = count_of(sets_),
-            .pSetLayouts = sets_.data(),
-            .pushConstantRangeCount = range.size != 0,
-            .pPushConstantRanges = &range};
+        const VkPipelineLayoutCreateInfo info = {.sType =
+                                                     VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                                 .setLayoutCount = count_of(sets_),
+                                                 .pSetLayouts = sets_.data(),
+                                                 .pushConstantRangeCount = range.size != 0,
+                                                 .pPushConstantRanges = &range};
         check(vkCreatePipelineLayout(gpu_.handle, &info, nullptr, &layout_));
     }
 
@@ -117,14 +117,15 @@ private:
     void bind_resources() {
         if (sets_.empty()) return;
         std::vector<VkDescriptorPoolSize> sizes;
+        sizes.reserve(reflection_.bindings.size());
         for (const ShaderBinding& binding : reflection_.bindings) {
             sizes.push_back({static_cast<VkDescriptorType>(binding.kind), binding.count});
         }
-        const VkDescriptorPoolCreateInfo pool = {
-            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-            .maxSets = count_of(sets_),
-            .poolSizeCount = count_of(sizes),
-            .pPoolSizes = sizes.data()};
+        const VkDescriptorPoolCreateInfo pool = {.sType =
+                                                     VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                                 .maxSets = count_of(sets_),
+                                                 .poolSizeCount = count_of(sizes),
+                                                 .pPoolSizes = sizes.data()};
         VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                             .descriptorSetCount = count_of(sets_),
                                             .pSetLayouts = sets_.data()};
@@ -145,23 +146,23 @@ private:
         }
         if (binding.image.dimension != ImageDimension::none) image.imageView = make_image(binding);
         if (!binding.block.members.empty()) buffer.buffer = make_buffer(binding);
-        const VkWriteDescriptorSet write = {
-            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-            .dstSet = set,
-            .dstBinding = binding.binding,
-            .descriptorCount = 1,
-            .descriptorType = static_cast<VkDescriptorType>(binding.kind),
-            .pImageInfo = &image,
-            .pBufferInfo = &buffer};
+        const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstSet = set,
+                                            .dstBinding = binding.binding,
+                                            .descriptorCount = 1,
+                                            .descriptorType =
+                                                static_cast<VkDescriptorType>(binding.kind),
+                                            .pImageInfo = &image,
+                                            .pBufferInfo = &buffer};
         vkUpdateDescriptorSets(gpu_.handle, 1, &write, 0, nullptr);
     }
 
     VkBuffer make_buffer(const ShaderBinding& binding) {
         const Buffer content = content_of(binding.name, binding.block.size);
-        const VkBufferCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-            .size = content.size(),
-            .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+        const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                         .size = content.size(),
+                                         .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
         VkBuffer buffer = {};
         check(vkCreateBuffer(gpu_.handle, &info, nullptr, &buffer));
         VkMemoryRequirements needs;
@@ -175,17 +176,17 @@ private:
     VkImageView make_image(const ShaderBinding& binding) {
         constexpr std::uint32_t texel_size = 16;
         const Buffer content = content_of(binding.name, texel_size);
-        const VkImageCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-            .imageType = VK_IMAGE_TYPE_2D,
-            .format = VK_FORMAT_R32G32B32A32_SFLOAT,
-            .extent = {count_of(content) / texel_size, 1, 1},
-            .mipLevels = 1,
-            .arrayLayers = 1,
-            .samples = VK_SAMPLE_COUNT_1_BIT,
-            .tiling = VK_IMAGE_TILING_LINEAR,
-            .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT,
-            .initialLayout = VK_IMAGE_LAYOUT_PREINITIALIZED};
+        const VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                        .imageType = VK_IMAGE_TYPE_2D,
+                                        .format = VK_FORMAT_R32G32B32A32_SFLOAT,
+                                        .extent = {count_of(content) / texel_size, 1, 1},
+                                        .mipLevels = 1,
+                                        .arrayLayers = 1,
+                                        .samples = VK_SAMPLE_COUNT_1_BIT,
+                                        .tiling = VK_IMAGE_TILING_LINEAR,
+                                        .usage =
+                                            VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT,
+                                        .initialLayout = VK_IMAGE_LAYOUT_PREINITIALIZED};
         VkImageViewCreateInfo view = {
             .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
             .viewType = binding.image.layered ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
@@ -207,13 +208,13 @@ private:
     }
 
     void make_usable(const VkImageViewCreateInfo& view) const {
-        const VkImageMemoryBarrier barrier = {
-            .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-            .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT,
-            .oldLayout = VK_IMAGE_LAYOUT_PREINITIALIZED,
-            .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-            .image = view.image,
-            .subresourceRange = view.subresourceRange};
+        const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                              .dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
+                                                               VK_ACCESS_SHADER_WRITE_BIT,
+                                              .oldLayout = VK_IMAGE_LAYOUT_PREINITIALIZED,
+                                              .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                              .image = view.image,
+                                              .subresourceRange = view.subresourceRange};
         vkCmdPipelineBarrier(gpu_.commands, VK_PIPELINE_STAGE_HOST_BIT,
                              VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, nullptr, 0, nullptr, 1,
                              &barrier);
@@ -235,7 +236,8 @@ int main(int argc, char** argv) {
     using namespace galley;
     if (argc != 4) gpu::fail("usage: galley-run-compute COOKED_FILE THREADS FOLDER");
     const Buffer file = gpu::must(read_file(argv[1]));
-    const ShaderView shader = gpu::must(ShaderView::open(gpu::must(CookedFile::open(file)).payload));
+    const ShaderView shader =
+        gpu::must(ShaderView::open(gpu::must(CookedFile::open(file)).payload));
     const auto threads = static_cast<std::uint32_t>(std::strtoul(argv[2], nullptr, 10));
     gpu::Dispatch(shader, argv[3]).run(threads);
     std::_Exit(0);

@@ -7,6 +7,9 @@
 namespace galley::shader {
 namespace {
 
+/// It comes with code that is pasted from a web page, and cannot be seen.
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -72,9 +75,9 @@ std::size_t number_length(std::string_view text) {
 }
 
 std::size_t symbol_length(std::string_view text) {
-    constexpr std::string_view symbols[] = {
-        "<<=", ">>=", "...", "##", "::", "++", "--", "<<", ">>", "<=", ">=", "==",
-        "!=",  "&&",  "||",  "^^", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="};
+    constexpr std::string_view symbols[] = {"<<=", ">>=", "...", "##", "::", "++", "--", "<<",
+                                            ">>",  "<=",  ">=",  "==", "!=", "&&", "||", "^^",
+                                            "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^="};
     for (const std::string_view symbol : symbols) {
         if (text[0] == symbol[0] && text.starts_with(symbol)) return symbol.size();
     }
@@ -132,6 +135,8 @@ TokenizedText tokenize(std::string_view text, std::uint32_t file) {
         if (rest[0] == ' ' || (rest[0] >= '\t' && rest[0] <= '\r')) {
             starts_line = starts_line || rest[0] == '\n';
             ++at;
+        } else if (rest.starts_with(no_break_space)) {
+            at += no_break_space.size();
         } else if (rest.starts_with("//")) {
             at = all.find('\n', at);
         } else if (rest.starts_with("/*")) {

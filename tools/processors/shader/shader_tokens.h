@@ -27,7 +27,7 @@ struct Token {
     bool follows_space = false;
     bool is_inert = false; ///< it names the macro that it came from, and is never expanded
 
-    friend bool operator==(const Token& token, std::string_view text) { return token.text == text; }
+    friend bool operator==(const Token& token, std::string_view word) { return token.text == word; }
 };
 
 /// Some tokens in a row.

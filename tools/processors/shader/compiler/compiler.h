@@ -20,13 +20,15 @@ struct CompileOptions {
     ShaderOptimization optimize = ShaderOptimization::speed;
     bool half_types = false;
     bool debug = false;
-    bool scalar_layout = false; ///< whether buffers may be packed as GL_EXT_scalar_block_layout does
+    bool scalar_layout =
+        false;              ///< whether buffers may be packed as GL_EXT_scalar_block_layout does
     bool wants_code = true; ///< if not, only the reflection is of use
 };
 
 /// Translates preprocessed `text`, which has one token a line, into SPIR-V as it comes: with names
 /// and semantics, with every resource that is declared, and perhaps not yet valid. A resource of
-/// HLSL that has no binding gets 0. The diagnostics' lines are those of `text`. Nothing on an error.
+/// HLSL that has no binding gets 0. The diagnostics' lines are those of `text`. Nothing on an
+/// error.
 [[nodiscard]] std::optional<Spirv> translate(std::string_view text, std::string_view entry_point,
                                              const CompileOptions& options,
                                              std::vector<Diagnostic>& diagnostics);

@@ -12,8 +12,9 @@ constexpr unsigned deepest_term = 256;
 /// 0 for what is no binary operator.
 int precedence_of(std::string_view symbol) {
     constexpr std::pair<std::string_view, int> operators[] = {
-        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
+        {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+        {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+        {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
     for (const auto& [text, precedence] : operators) {
         if (text == symbol) return precedence;
     }
@@ -136,7 +137,8 @@ private:
             return value;
         }
         if (token == "defined") return is_defined();
-        if (token.kind == Token::Kind::word) return predefined_(token.text).value_or(token == "true");
+        if (token.kind == Token::Kind::word)
+            return predefined_(token.text).value_or(token == "true");
         if (const std::optional<std::int64_t> number = integer_of(token.text)) return *number;
         return fail(concat("a condition needs an integer, not '", token.text, "'"));
     }

@@ -58,7 +58,8 @@ void check_linkage(CompiledVariant& variant) {
         return;
     }
     const auto indexed = [](const std::string& semantic) {
-        return semantic.find_last_of("0123456789") == semantic.size() - 1 ? semantic : semantic + '0';
+        return semantic.find_last_of("0123456789") == semantic.size() - 1 ? semantic
+                                                                          : semantic + '0';
     };
     const auto outputs = ShaderView::open(*variant.stages[0].module)->reflection().outputs;
     const auto inputs = ShaderView::open(*variant.stages[1].module)->reflection().inputs;
@@ -132,8 +133,10 @@ Result<Buffer> emit_code(Context& context, std::span<const CompiledVariant> vari
                          interface.finish(*ShaderView::open(*module)));
         }
     }
-    const EdgeKind kind = variants.size() <= settings.preload ? EdgeKind::client_only : EdgeKind::soft;
-    for (ShaderCodeAddress& code : std::span(addresses).first(settings.compile ? addresses.size() : 0)) {
+    const EdgeKind kind =
+        variants.size() <= settings.preload ? EdgeKind::client_only : EdgeKind::soft;
+    for (ShaderCodeAddress& code :
+         std::span(addresses).first(settings.compile ? addresses.size() : 0)) {
         GALLEY_LET(const AssetUri address, context.refer({"", fragment_of(code)}, type, kind));
         code.address = address.text();
     }

@@ -20,9 +20,10 @@ constexpr int default_version = 460;
 
 EShLanguage language_of(ShaderStage stage) {
     constexpr EShLanguage stages[shader_stage_count] = {
-        EShLangVertex, EShLangTessControl, EShLangTessEvaluation, EShLangGeometry, EShLangFragment,
-        EShLangCompute, EShLangTask, EShLangMesh, EShLangRayGen, EShLangIntersect, EShLangAnyHit,
-        EShLangClosestHit, EShLangMiss, EShLangCallable};
+        EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+        EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
+        EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
+        EShLangMiss,     EShLangCallable};
     return stages[static_cast<std::size_t>(stage)];
 }
 
@@ -49,10 +50,10 @@ public:
         shader.setEnvClient(EShClientVulkan, vulkan);
         shader.setEnvTarget(EShTargetSpv, spirv);
         if (is_hlsl) shader.setEnvTargetHlslFunctionality1(); // for the semantics
-        rules = static_cast<EShMessages>(
-            EShMsgSpvRules | EShMsgVulkanRules | (is_hlsl ? EShMsgReadHlsl : 0U) |
-            (options.half_types ? EShMsgHlslEnable16BitTypes : 0U) |
-            (options.debug ? EShMsgDebugInfo : 0U));
+        rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules |
+                                         (is_hlsl ? EShMsgReadHlsl : 0U) |
+                                         (options.half_types ? EShMsgHlslEnable16BitTypes : 0U) |
+                                         (options.debug ? EShMsgDebugInfo : 0U));
     }
 
     glslang::TShader shader;

@@ -38,7 +38,8 @@ struct Entry {
 
 std::optional<Entry> entry_of(std::string_view text) {
     Entry entry;
-    for (const std::string_view start : {"ERROR: ", "error: ", "INTERNAL ERROR: ", "UNIMPLEMENTED: "}) {
+    for (const std::string_view start :
+         {"ERROR: ", "error: ", "INTERNAL ERROR: ", "UNIMPLEMENTED: "}) {
         if (take(text, start)) entry.severity = Severity::error;
     }
     if (entry.severity != Severity::error && !take(text, "WARNING: ") && !take(text, "warning: ") &&
@@ -88,8 +89,8 @@ constexpr Gap gaps[] = {
      "RasterizerOrderedTexture2D RasterizerOrderedTexture2DArray RasterizerOrderedTexture3D",
      true, use_glsl},
     {"sampler feedback", "FeedbackTexture2D FeedbackTexture2DArray", true},
-    {"DXC's inline SPIR-V and buffer pointers", "RawBufferLoad RawBufferStore BufferPointer SpirvType",
-     true, use_glsl},
+    {"DXC's inline SPIR-V and buffer pointers",
+     "RawBufferLoad RawBufferStore BufferPointer SpirvType", true, use_glsl},
     {"types with their size in their name",
      "float16_t float16_t2 float16_t3 float16_t4 int16_t uint16_t float32_t float32_t2 float32_t3 "
      "float32_t4 int32_t uint32_t uint32_t2 uint32_t3 uint32_t4 float64_t int64_t",
@@ -104,8 +105,8 @@ constexpr Gap gaps[] = {
 };
 
 constexpr Gap typed_loads = {"Load<T> and Store<T>", {}, false, "use Load4 with asfloat"};
-constexpr Gap nested_textures = {"textures in an array of arrays",
- {}, false, "use an array of one dimension"};
+constexpr Gap nested_textures = {
+    "textures in an array of arrays", {}, false, "use an array of one dimension"};
 constexpr Gap bit_fields = {"bit fields", {}, false, "use shifts and masks"};
 
 /// The gap that explains an error at `words[at]`, which is moved to the word that tells.

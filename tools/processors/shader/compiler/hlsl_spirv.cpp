@@ -1,5 +1,6 @@
 #include "processors/shader/compiler/hlsl_spirv.h"
 
+#include "processors/shader/compiler/hlsl_text.h"
 #include "processors/shader/compiler/spirv.h"
 
 #include <algorithm>
@@ -40,7 +41,8 @@ std::size_t first_atomic_value(spv::Op op) {
 }
 
 /// A cast to the type that a value already has is valid, and the optimiser drops it.
-void append_atomic(Spirv& code, const Instruction& atomic, const std::set<std::uint32_t>& integers) {
+void append_atomic(Spirv& code, const Instruction& atomic,
+                   const std::set<std::uint32_t>& integers) {
     Spirv words(atomic.words.begin(), atomic.words.end());
     for (std::size_t i = first_atomic_value(atomic.op()); i < words.size(); ++i) {
         if (!integers.contains(atomic[1])) break;
@@ -55,15 +57,31 @@ struct Survey {
     std::map<std::uint32_t, const SystemValue*> variables;
     std::set<std::uint32_t> others; ///< the ids that would get `SystemValue::other`
     std::set<std::uint32_t> integers;
+    std::set<std::uint32_t> open_arrays;
+    std::map<spv::Capability, std::string_view> needs; ///< with the extension of each
 
     explicit Survey(std::span<const Instruction> instructions) {
+        std::set<std::uint32_t> resources, open_sizes;
         for (const Instruction& in : instructions) {
+            if (in.op() == OpTypeImage || in.op() == OpTypeSampler ||
+                in.op() == OpTypeSampledImage ||
+                (in.op() == OpDecorate &&
+                 (in.has(2, Decoration::Block) || in.has(2, Decoration::BufferBlock)))) {
+                resources.insert(in[1]);
+            }
+            if (in.op() == OpConstant && in[3] == hlsl_open_size) open_sizes.insert(in[2]);
+            if (in.op() == OpTypeArray && resources.contains(in[2]) && open_sizes.contains(in[3])) {
+                open_arrays.insert(in[1]);
+                needs[spv::Capability::RuntimeDescriptorArray] = "SPV_EXT_descriptor_indexing";
+            }
             if (in.op() == OpTypeInt) integers.insert(in[1]);
             if (in.op() == OpDecorate && in.has(2, Decoration::NoPerspective)) others.insert(in[1]);
             if (in.op() == OpVariable && in.has(3, spv::StorageClass::Output)) others.insert(in[2]);
             if (in.op() != OpDecorateString) continue;
             for (const SystemValue& value : system_values) {
-                if (in.text(3) == value.semantic) variables[in[1]] = &value;
+                if (in.text(3) != value.semantic) continue;
+                variables[in[1]] = &value;
+                needs[value.capability] = value.extension;
             }
         }
     }
@@ -76,14 +94,14 @@ Spirv mended_hlsl(const Spirv& code) {
     const Survey survey(instructions);
     Spirv result(code.begin(), code.begin() + spirv_header_length);
     result.reserve(code.size());
-    for (const auto& [id, value] : survey.variables) {
-        append(result, OpCapability, {word(value->capability)});
+    for (const auto& [capability, extension] : survey.needs) {
+        append(result, OpCapability, {word(capability)});
     }
     bool has_extensions = false;
     for (const Instruction& in : instructions) {
         if (in.op() != OpCapability && !std::exchange(has_extensions, true)) {
-            for (const auto& [id, value] : survey.variables) {
-                append(result, OpExtension, {}, value->extension);
+            for (const auto& [capability, extension] : survey.needs) {
+                append(result, OpExtension, {}, extension);
             }
         }
         const bool is_ours = in.op() == OpDecorate && survey.variables.contains(in[1]);
@@ -91,6 +109,8 @@ Spirv mended_hlsl(const Spirv& code) {
             const SystemValue& value = *survey.variables.at(in[1]);
             const spv::BuiltIn built_in = survey.others.contains(in[1]) ? value.other : value.usual;
             append(result, OpDecorate, {in[1], word(Decoration::BuiltIn), word(built_in)});
+        } else if (in.op() == OpTypeArray && survey.open_arrays.contains(in[1])) {
+            append(result, OpTypeRuntimeArray, {in[1], in[2]});
         } else if (first_atomic_value(in.op()) != 0) {
             append_atomic(result, in, survey.integers);
         } else if (!is_ours || !in.has(2, Decoration::NoPerspective)) {

@@ -27,7 +27,13 @@ public:
     Rewriter(Tokens tokens, const RegisterShifts& shift) : tokens_(tokens), shift_(shift) {}
 
     std::optional<Fault> write(std::string& text) {
+        int depth = 0;
         for (std::size_t i = 0; i < tokens_.size() && !fault_; ++i) {
+            depth += (at(i) == "{" || at(i) == "(") - (at(i) == "}" || at(i) == ")");
+            if (depth == 0 && at(i) == "[" && at(i + 1) == "]" &&
+                (at(i + 2) == ";" || at(i + 2) == ":")) {
+                changes_[i] = concat('[', hlsl_open_size);
+            }
             if (tokens_[i].kind == Token::Kind::number) mend_swizzled_number(i);
             if (tokens_[i].kind == Token::Kind::word && at(i + 1) == "(") mend_call(i);
             if (at(i) == "push_constant" && at(i - 1) == "::") mend_push_constants(i);
@@ -119,7 +125,8 @@ private:
             rewrite(i, {"", "((", name == "and" ? ")&&(" : ")||(", "))"});
         } else if (name == "Store2" || name == "Store3" || name == "Store4") {
             // Given a scalar to store, glslang makes a malformed module.
-            if (!is_declared(name)) rewrite(i, {name, "(", concat(",(uint", name.back(), ")("), "))"});
+            if (!is_declared(name))
+                rewrite(i, {name, "(", concat(",(uint", name.back(), ")("), "))"});
         }
     }
 
@@ -139,7 +146,8 @@ private:
             changes_[name + 1] = concat('(', hlsl_binding_bias, '+');
         }
         const std::size_t close = separators(name).back();
-        if (at(name) == "offset" && at(name - 3) == "[" && at(name - 4) == "[" && at(close + 1) == "]") {
+        if (at(name) == "offset" && at(name - 3) == "[" && at(name - 4) == "[" &&
+            at(close + 1) == "]") {
             erase(name - 4, name - 1); // glslang would ignore it
             rewrite(name, {"layout", "(offset=", ")"});
             erase(close + 1, close + 2);

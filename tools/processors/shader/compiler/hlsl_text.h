@@ -11,6 +11,10 @@ namespace galley::shader {
 /// that has none. So it is shown each binding with its shift added, and then this.
 inline constexpr std::uint32_t hlsl_binding_bias = 1;
 
+/// glslang gives an array of resources that has no size the size 1, whatever indexes it. So it is
+/// shown this size, which `mended_hlsl` takes away again.
+inline constexpr std::uint32_t hlsl_open_size = 65'521;
+
 /// Appends a line to `text` for each of `tokens`, whose brackets are balanced.
 [[nodiscard]] std::optional<Fault> write_hlsl(Tokens tokens, const RegisterShifts& shift,
                                               std::string& text);

@@ -60,7 +60,8 @@ std::optional<Candidate> candidate_of(Tokens head, std::optional<ShaderStage> ma
         if (const auto stage = stage_named(ascii_lower(unquoted(word)))) {
             return Candidate{{*stage, name}, Claim::attribute};
         }
-        faults.push_back({word, concat(word.text, " is no stage, as \"vertex\" and \"pixel\" are")});
+        faults.push_back(
+            {word, concat(word.text, " is no stage, as \"vertex\" and \"pixel\" are")});
     }
     if (name == "main") {
         const bool has_threads = std::ranges::count(head, "numthreads", &Token::text) != 0;

@@ -30,8 +30,8 @@ public:
     /// In the order of the text.
     [[nodiscard]] std::vector<std::string_view> function_names() const;
 
-    /// One for each stage that has any, in the order of the stages. An attribute goes before `main`,
-    /// which is of `main_stage`, and that before a customary name.
+    /// One for each stage that has any, in the order of the stages. An attribute goes before
+    /// `main`, which is of `main_stage`, and that before a customary name.
     [[nodiscard]] std::vector<EntryPoint> entry_points(std::optional<ShaderStage> main_stage,
                                                        std::vector<Fault>& faults) const;
 

@@ -14,9 +14,9 @@ namespace {
 /// The nesting that the stack has room for, whatever the setting.
 constexpr std::uint32_t deepest_include = 1024;
 
-constexpr std::string_view directives[] = {
-    "if",      "ifdef", "ifndef",  "elif",   "else", "endif",   "define",   "undef",
-    "include", "error", "warning", "pragma", "line", "version", "extension"};
+constexpr std::string_view directives[] = {"if",      "ifdef",  "ifndef", "elif",    "else",
+                                           "endif",   "define", "undef",  "include", "error",
+                                           "warning", "pragma", "line",   "version", "extension"};
 
 /// An `#if` whose `#endif` is yet to come.
 struct Conditional {
@@ -169,7 +169,8 @@ private:
             pass_on(whole);
             if (name == "version") version_ = result_.tokens.back().text;
         } else if (name != "line") { // messages are to name the real file
-            fail(name, concat("'#", name.text, "' is no directive", suggestion(name.text, directives)));
+            fail(name,
+                 concat("'#", name.text, "' is no directive", suggestion(name.text, directives)));
         }
     }
 
@@ -240,8 +241,8 @@ private:
         includes_.pop_back();
     }
 
-    /// A file may include itself for a while, by design, so a cycle is known only by its not ending.
-    /// The one that goes on is the last.
+    /// A file may include itself for a while, by design, so a cycle is known only by its not
+    /// ending. The one that goes on is the last.
     Diagnostic too_deep() const {
         const auto name = [&](const OpenInclude& open) { return files_[open.file].path; };
         const auto is_last = [&](const OpenInclude& open) {

@@ -47,7 +47,8 @@ struct Arena {
     std::array<Page, pages_an_arena> pages;
 
     Page& page_of(const void* object) {
-        return pages[static_cast<std::size_t>(static_cast<const std::byte*>(object) - memory) / page_size];
+        return pages[static_cast<std::size_t>(static_cast<const std::byte*>(object) - memory) /
+                     page_size];
     }
 
     bool take_page(std::size_t size_class) {

@@ -13,7 +13,8 @@ namespace {
 using Object = std::vector<std::uint8_t>;
 
 bool is_intact(const Object& object) {
-    return std::ranges::count(object, static_cast<std::uint8_t>(object.size())) == std::ssize(object);
+    return std::ranges::count(object, static_cast<std::uint8_t>(object.size())) ==
+           std::ssize(object);
 }
 
 TEST(ScratchHeap, ObjectsOutliveItAndAreFreedByAnyThread) {

@@ -13,7 +13,8 @@ namespace {
 bool overlap(const ShaderMember& a, const ShaderMember& b) {
     const auto holds_start = [](const ShaderMember& one, const ShaderMember& other) {
         const bool is_endless = !one.arrays.empty() && one.arrays[0].count == 0;
-        return other.offset >= one.offset && (is_endless || other.offset - one.offset < size_of(one));
+        return other.offset >= one.offset &&
+               (is_endless || other.offset - one.offset < size_of(one));
     };
     return holds_start(a, b) || holds_start(b, a);
 }
@@ -42,12 +43,15 @@ void merge(ShaderBinding& binding, const ShaderBinding& more) {
         return std::tie(one.kind, one.set, one.binding, one.count, one.image);
     };
     ShaderBlock block = binding.block;
-    binding.varies = binding.varies || outside(binding) != outside(more) || !merge(block, more.block);
+    binding.varies =
+        binding.varies || outside(binding) != outside(more) || !merge(block, more.block);
     if (!binding.varies) binding.block = std::move(block);
 }
 
 void put_in_order(std::vector<ShaderBinding>& bindings) {
-    const auto place = [](const ShaderBinding& one) { return std::tie(one.set, one.binding, one.name); };
+    const auto place = [](const ShaderBinding& one) {
+        return std::tie(one.set, one.binding, one.name);
+    };
     std::ranges::stable_sort(bindings, {}, place);
     bindings.erase(std::ranges::unique(bindings, {}, place).begin(), bindings.end());
 }
@@ -83,7 +87,8 @@ ShaderInterface::ShaderInterface(std::span<const ShaderView> modules) {
 }
 
 std::uint32_t ShaderInterface::number_of(const ShaderBinding& binding) const {
-    return binding.binding == open_binding ? chosen_.at({binding.set, binding.name}) : binding.binding;
+    return binding.binding == open_binding ? chosen_.at({binding.set, binding.name})
+                                           : binding.binding;
 }
 
 Buffer ShaderInterface::finish(const ShaderView& module) const {

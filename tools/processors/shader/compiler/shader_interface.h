@@ -16,7 +16,8 @@ public:
     /// For the index.
     [[nodiscard]] const ShaderReflection& merged() const { return merged_; }
 
-    /// The payload for one of the modules: with its real bindings, and reflecting only what it uses.
+    /// The payload for one of the modules: with its real bindings, and reflecting only what it
+    /// uses.
     [[nodiscard]] Buffer finish(const ShaderView& module) const;
 
 private:

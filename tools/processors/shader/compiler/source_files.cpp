@@ -73,7 +73,8 @@ const Inclusion& SourceFiles::include(std::uint32_t from, const std::string& nam
     const std::optional<Found> found = find(from, name);
     if (!found) {
         inclusion.problem = {.message = concat("cannot find the include '", name, "'"),
-                             .help = "if it is in another folder, add that to shader.include_paths"};
+                             .help =
+                                 "if it is in another folder, add that to shader.include_paths"};
         for (const std::string& folder : include_paths_) {
             inclusion.problem->notes.push_back(concat("it is not in '", folder, "' either"));
         }

@@ -25,7 +25,8 @@ bool is_for_people(spv::Op op) {
 /// As much of the start of `text` as one instruction holds, in whole characters.
 std::string_view take_piece(std::string_view& text) {
     std::size_t length = std::min<std::size_t>(text.size(), 4 * 65'000);
-    while (length < text.size() && (static_cast<std::uint8_t>(text[length]) & 0xC0) == 0x80) --length;
+    while (length < text.size() && (static_cast<std::uint8_t>(text[length]) & 0xC0) == 0x80)
+        --length;
     return std::exchange(text, text.substr(length)).substr(0, length);
 }
 
@@ -72,7 +73,8 @@ Spirv stripped(const Spirv& code, bool keeps_names) {
 void renumber_bindings(Spirv& code,
                        FunctionRef<std::uint32_t(std::uint32_t id, std::uint32_t binding)> number) {
     for (const Instruction& instruction : instructions_of(code)) {
-        if (instruction.op() != OpDecorate || !instruction.has(2, spv::Decoration::Binding)) continue;
+        if (instruction.op() != OpDecorate || !instruction.has(2, spv::Decoration::Binding))
+            continue;
         const auto start = static_cast<std::size_t>(instruction.words.data() - code.data());
         code[start + 3] = number(instruction[1], instruction[3]);
     }

@@ -78,7 +78,8 @@ Result<Spirv> run_passes(const Spirv& code, const std::vector<std::string>& pass
     rules.SetScalarBlockLayout(options.scalar_layout);
     rules.SetFriendlyNames(false);
     if (validator.Validate(result.data(), result.size(), rules)) return result;
-    return Error{ErrorCode::invalid, concat("the compiled code is not valid for Vulkan: ", complaint)};
+    return Error{ErrorCode::invalid,
+                 concat("the compiled code is not valid for Vulkan: ", complaint)};
 }
 
 } // namespace

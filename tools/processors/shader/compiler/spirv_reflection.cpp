@@ -45,7 +45,8 @@ public:
         for (const Instruction& instruction : globals_) {
             if (instruction.op() == OpVariable) {
                 add_variable(instruction);
-            } else if (instruction.op() == OpExecutionMode || instruction.op() == OpExecutionModeId) {
+            } else if (instruction.op() == OpExecutionMode ||
+                       instruction.op() == OpExecutionModeId) {
                 add_mode(instruction);
             } else {
                 add_constant(instruction);
@@ -72,7 +73,8 @@ private:
         case OpTypeAccelerationStructureKHR: definitions_[in[1]] = in; break;
         default:
             if (in.op() >= OpTypeVoid && in.op() <= OpTypePointer) definitions_[in[1]] = in;
-            if (in.op() == OpVariable || (in.op() >= OpConstantTrue && in.op() <= OpSpecConstantOp)) {
+            if (in.op() == OpVariable ||
+                (in.op() >= OpConstantTrue && in.op() <= OpSpecConstantOp)) {
                 globals_.push_back(definitions_[in[2]] = in);
             }
         }
@@ -89,7 +91,8 @@ private:
         return found == decorations_.end() ? std::nullopt : std::optional(found->second);
     }
 
-    static std::string_view text(const std::map<Subject, std::string_view>& texts, Subject subject) {
+    static std::string_view text(const std::map<Subject, std::string_view>& texts,
+                                 Subject subject) {
         const auto found = texts.find(subject);
         return found == texts.end() ? "" : found->second;
     }
@@ -106,7 +109,8 @@ private:
         switch (type.op()) {
         case OpTypeBool: return boolean;
         case OpTypeInt:
-            return static_cast<ShaderScalar>(static_cast<int>(int8) + 2 * size_class + (type[3] == 0));
+            return static_cast<ShaderScalar>(static_cast<int>(int8) + 2 * size_class +
+                                             (type[3] == 0));
         case OpTypeFloat: return type[2] == 64 ? float64 : type[2] == 32 ? float32 : float16;
         case OpTypePointer: return address;
         default: return structure;
@@ -189,7 +193,8 @@ private:
     }
 
     void add_resource(const Instruction& variable, std::uint32_t type_id, std::uint32_t number) {
-        ShaderBinding binding = {.name = std::string(text(names_, {variable[2]})), .binding = number};
+        ShaderBinding binding = {.name = std::string(text(names_, {variable[2]})),
+                                 .binding = number};
         binding.set = decoration({variable[2]}, Decoration::DescriptorSet).value_or(0);
         binding.count = peel_count(type_id);
         const Instruction type = definition(type_id);
@@ -224,8 +229,8 @@ private:
         }
         if (!inner.empty()) return;
         const ShaderType one = shape(type);
-        varyings.push_back({plain_name(text(names_, subject)), std::string(text(semantics_, subject)),
-                            location, one, count});
+        varyings.push_back({plain_name(text(names_, subject)),
+                            std::string(text(semantics_, subject)), location, one, count});
         location += count * one.vectors * (one.components * size_of(one.scalar) > 16 ? 2 : 1);
     }
 
@@ -266,8 +271,9 @@ private:
         const std::optional<std::uint32_t> id = decoration(subject, Decoration::SpecId);
         std::vector<ShaderConstant>& constants = result_.reflection.constants;
         if (!id || std::ranges::count(constants, *id, &ShaderConstant::id) != 0) return;
-        const std::uint64_t bits =
-            constant.op() == OpSpecConstantTrue ? 1 : std::uint64_t{constant[4]} << 32 | constant[3];
+        const std::uint64_t bits = constant.op() == OpSpecConstantTrue
+                                       ? 1
+                                       : std::uint64_t{constant[4]} << 32 | constant[3];
         constants.push_back({std::string(text(names_, subject)), *id, scalar(constant[1]), bits});
     }
 

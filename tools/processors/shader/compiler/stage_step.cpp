@@ -15,7 +15,9 @@ namespace {
 /// GLSL's entry point must be `main`.
 void write_glsl(Tokens tokens, std::string_view entry_point, std::string& text) {
     for (const Token& token : tokens) {
-        text += token == entry_point ? "main" : token == "main" ? "main_of_another_stage" : token.text;
+        text += token == entry_point ? "main"
+                : token == "main"    ? "main_of_another_stage"
+                                     : token.text;
         text += '\n';
     }
 }
@@ -38,14 +40,16 @@ void check_collisions(std::span<const ShaderBinding> used, std::string_view text
         for (const ShaderBinding& a : used.first(i)) {
             if (a.set != b.set || a.binding != b.binding || a.binding == open_binding) continue;
             const bool is_alias = a.kind == b.kind;
-            if (is_alias ? !is_hlsl || a.name == b.name : is_sampling(a) && is_sampling(b)) continue;
+            if (is_alias ? !is_hlsl || a.name == b.name : is_sampling(a) && is_sampling(b))
+                continue;
             diagnostics.push_back(
                 {.severity = is_alias ? Severity::warning : Severity::error,
                  .position = first_use(text, b.name),
-                 .message = concat("'", a.name, "' and '", b.name, "' both have binding ", a.binding,
-                                   " of set ", a.set),
-                 .help = is_hlsl && !is_alias ? "move one, or keep the kinds apart with shader.shift"
-                                              : ""});
+                 .message = concat("'", a.name, "' and '", b.name, "' both have binding ",
+                                   a.binding, " of set ", a.set),
+                 .help = is_hlsl && !is_alias
+                             ? "move one, or keep the kinds apart with shader.shift"
+                             : ""});
         }
     }
 }
@@ -60,9 +64,9 @@ void check_semantics(std::span<const ShaderVarying> varyings, std::string_view t
         diagnostics.push_back(
             {.severity = Severity::warning,
              .position = first_use(text, varying.semantic),
-             .message = concat("this is HLSL that the compiler, glslang, does not support: ",
-                               varying.semantic, " becomes an ordinary value at location ",
-                               varying.location)});
+             .message = concat(
+                 "this is HLSL that the compiler, glslang, does not support: ", varying.semantic,
+                 " becomes an ordinary value at location ", varying.location)});
     }
 }
 
@@ -71,14 +75,17 @@ void check_semantics(std::span<const ShaderVarying> varyings, std::string_view t
 ShaderReflection take_bindings(Spirv& code, ShaderLanguage language) {
     Declarations declared = reflect(code, language);
     std::vector<std::pair<ShaderBinding, std::uint32_t>> resources;
+    resources.reserve(declared.resource_ids.size());
     for (std::size_t i = 0; i < declared.resource_ids.size(); ++i) {
-        resources.emplace_back(std::move(declared.reflection.bindings[i]), declared.resource_ids[i]);
+        resources.emplace_back(std::move(declared.reflection.bindings[i]),
+                               declared.resource_ids[i]);
     }
     std::ranges::stable_sort(resources, {}, [](const auto& one) { return one.first.name; });
     std::vector<std::uint32_t> index_by_id(code[spirv_bound]);
     for (std::uint32_t index = 0; auto& [binding, id] : resources) {
         if (language == ShaderLanguage::hlsl) {
-            binding.binding = binding.binding == 0 ? open_binding : binding.binding - hlsl_binding_bias;
+            binding.binding =
+                binding.binding == 0 ? open_binding : binding.binding - hlsl_binding_bias;
         }
         index_by_id[id] = index;
         declared.reflection.bindings[index++] = std::move(binding);
@@ -93,7 +100,8 @@ void check_remains(const Spirv& code, std::string_view text, ShaderLanguage lang
     const ShaderReflection remains = reflect(code, language).reflection;
     for (const auto side : {&ShaderReflection::inputs, &ShaderReflection::outputs}) {
         std::erase_if(declared.*side, [&](const ShaderVarying& varying) {
-            return std::ranges::count(remains.*side, varying.location, &ShaderVarying::location) == 0;
+            return std::ranges::count(remains.*side, varying.location, &ShaderVarying::location) ==
+                   0;
         });
         check_semantics(declared.*side, text, diagnostics);
     }
@@ -151,7 +159,8 @@ std::variant<StageInput, Fault> stage_input(Tokens tokens, const EntryPoint& ent
                         .entry_point = std::string(entry.name.text)};
     if (language == ShaderLanguage::glsl) {
         write_glsl(tokens, entry.name.text, input.text);
-        input.options.scalar_layout = input.text.find("GL_EXT_scalar_block_layout") != std::string::npos;
+        input.options.scalar_layout =
+            input.text.find("GL_EXT_scalar_block_layout") != std::string::npos;
     } else if (entry.stage >= ShaderStage::task) {
         return Fault{entry.name,
                      concat("this is HLSL that the compiler, glslang, does not support: the ",

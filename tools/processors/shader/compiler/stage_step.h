@@ -2,8 +2,9 @@
 // the other variants, so that any text with the same tokens is answered from the cache.
 //
 // Its output is a `SHD` payload that is not yet fit for a game. Its reflection lists every resource
-// and constant that is declared, and the code has, in place of each binding, the resource's index in
-// that list: the numbers that the source leaves open can be chosen only once all variants are known.
+// and constant that is declared, and the code has, in place of each binding, the resource's index
+// in that list: the numbers that the source leaves open can be chosen only once all variants are
+// known.
 
 #pragma once
 

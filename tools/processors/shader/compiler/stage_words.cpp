@@ -6,21 +6,20 @@ namespace galley::shader {
 namespace {
 
 /// In the order of `ShaderStage`, whose own names count too.
-constexpr std::string_view other_names[shader_stage_count][4] = {
-    {"vs", "vert"},
-    {"hs", "tesc", "tesscontrol"},
-    {"ds", "tese", "tesseval"},
-    {"gs", "geom"},
-    {"ps", "fs", "frag", "fragment"},
-    {"cs", "comp"},
-    {"as", "amplification"},
-    {"ms"},
-    {"rgen", "raygeneration"},
-    {"rint"},
-    {"rahit", "anyhit"},
-    {"rchit", "closesthit"},
-    {"rmiss"},
-    {"rcall"}};
+constexpr std::string_view other_names[shader_stage_count][4] = {{"vs", "vert"},
+                                                                 {"hs", "tesc", "tesscontrol"},
+                                                                 {"ds", "tese", "tesseval"},
+                                                                 {"gs", "geom"},
+                                                                 {"ps", "fs", "frag", "fragment"},
+                                                                 {"cs", "comp"},
+                                                                 {"as", "amplification"},
+                                                                 {"ms"},
+                                                                 {"rgen", "raygeneration"},
+                                                                 {"rint"},
+                                                                 {"rahit", "anyhit"},
+                                                                 {"rchit", "closesthit"},
+                                                                 {"rmiss"},
+                                                                 {"rcall"}};
 
 bool is_upper(char c) {
     return c >= 'A' && c <= 'Z';

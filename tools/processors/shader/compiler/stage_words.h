@@ -12,7 +12,8 @@ namespace galley::shader {
 /// The stage that a file's extension names.
 [[nodiscard]] std::optional<ShaderStage> stage_of_extension(std::string_view file_name);
 
-/// The same, or the one that a word of the name does: `BlurCS.hlsl`, `sky.frag.glsl`, `vs_cube.hlsl`.
+/// The same, or the one that a word of the name does: `BlurCS.hlsl`, `sky.frag.glsl`,
+/// `vs_cube.hlsl`.
 [[nodiscard]] std::optional<ShaderStage> stage_of_file(std::string_view file_name);
 
 /// The stage that a function of this name is by custom the entry point of: `VSMain`, `main_ps`.

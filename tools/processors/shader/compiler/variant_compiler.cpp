@@ -82,8 +82,10 @@ VariantCompiler::Text VariantCompiler::preprocess_for(const Pass& pass, std::str
 std::span<const Tokens> VariantCompiler::survey() {
     for (const Pass& pass : passes_) {
         const auto [defines, text] = preprocess_for(pass, "", true);
-        if (language_ == ShaderLanguage::automatic) language_ = language_of(file_name_, text.tokens);
-        declarations_.insert(declarations_.end(), text.declarations.begin(), text.declarations.end());
+        if (language_ == ShaderLanguage::automatic)
+            language_ = language_of(file_name_, text.tokens);
+        declarations_.insert(declarations_.end(), text.declarations.begin(),
+                             text.declarations.end());
     }
     return declarations_;
 }
@@ -108,7 +110,8 @@ std::optional<CompiledVariant> VariantCompiler::compile(std::string_view defines
     return variant;
 }
 
-std::vector<EntryPoint> VariantCompiler::find_entry_points(const Pass& pass, const Preprocessed& text,
+std::vector<EntryPoint> VariantCompiler::find_entry_points(const Pass& pass,
+                                                           const Preprocessed& text,
                                                            const Outline& outline,
                                                            CompiledVariant& variant) const {
     std::vector<Diagnostic>& diagnostics = variant.diagnostics;

@@ -58,7 +58,8 @@ private:
 
     Text preprocess_for(const Pass& pass, std::string_view defines, bool may_read);
     std::vector<EntryPoint> find_entry_points(const Pass& pass, const Preprocessed& text,
-                                              const Outline& outline, CompiledVariant& variant) const;
+                                              const Outline& outline,
+                                              CompiledVariant& variant) const;
     void compile_pass(const Pass& pass, const Preprocessed& text, CompiledVariant& variant);
     void compile_entry(Tokens tokens, const EntryPoint& entry, CompiledVariant& variant);
     std::shared_ptr<const Result<StepOutput>> compile_once(const StageInput& input);

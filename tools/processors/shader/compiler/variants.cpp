@@ -137,7 +137,8 @@ private:
                                        std::string_view what) {
         const auto found = std::ranges::find(names, word.text);
         if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-        fail(statement, word, concat("'", word.text, "' is no ", what, suggestion(word.text, names)));
+        fail(statement, word,
+             concat("'", word.text, "' is no ", what, suggestion(word.text, names)));
         return std::nullopt;
     }
 
@@ -147,13 +148,15 @@ private:
         if (is_negated) take();
         const Token name = take();
         std::vector<std::string_view> names;
+        names.reserve(set_.options.size());
         for (const ShaderOption& option : set_.options) names.push_back(option.name);
         const auto option = look_up(statement, name, names, "flag or enumeration");
         if (!option) return std::nullopt;
         const std::vector<std::string>& values = set_.options[*option].values;
         if (values.empty()) return Term{*option, 1, !is_negated};
         if (words.size() < 2 || (words[0] != "=" && words[0] != "!=")) {
-            fail(statement, name, concat("an enumeration needs a value: ", name.text, '=', values[0]));
+            fail(statement, name,
+                 concat("an enumeration needs a value: ", name.text, '=', values[0]));
             return std::nullopt;
         }
         const bool is_equal = take() == "=";
@@ -183,9 +186,12 @@ private:
         for (std::uint64_t value = 0; value < value_count(set_.options[next]); ++value) {
             const ShaderVariant variant = so_far | ShaderVariant{value << set_.options[next].shift};
             const auto holds = [&](const Term& term) {
-                return (value_in(variant, set_.options[term.option]) == term.value) == term.is_equal;
+                return (value_in(variant, set_.options[term.option]) == term.value) ==
+                       term.is_equal;
             };
-            const auto applies = [&](const Exclusion& all) { return std::ranges::all_of(all, holds); };
+            const auto applies = [&](const Exclusion& all) {
+                return std::ranges::all_of(all, holds);
+            };
             const bool is_excluded = std::ranges::any_of(exclusions_[next], applies);
             if (is_excluded ? ++dead_ends_ > patience * limit_ : !search(next + 1, variant)) {
                 return false;
@@ -200,8 +206,9 @@ private:
         fail(*last_, concat("too many variants: more than ", limit_, " (limits.shader_variants)"));
         diagnostics_.back().notes = {concat("before exclusions, its flags and enumerations have ",
                                             combinations, " combinations")};
-        diagnostics_.back().help = "leave combinations out with #pragma galley exclude, make an "
-                                   "enumeration of flags that exclude each other, or raise the limit";
+        diagnostics_.back().help =
+            "leave combinations out with #pragma galley exclude, make an "
+            "enumeration of flags that exclude each other, or raise the limit";
     }
 
     const SourceFiles& files_;

@@ -21,8 +21,10 @@ struct VariantSet {
 
 /// From the settings and the `#pragma galley` lines. Nothing if it has added an error to
 /// `diagnostics`, as it does for more than `limit` variants.
-[[nodiscard]] std::optional<VariantSet>
-expand_variants(const ShaderSettings& settings, std::span<const Tokens> declarations,
-                const SourceFiles& files, std::uint32_t limit, std::vector<Diagnostic>& diagnostics);
+[[nodiscard]] std::optional<VariantSet> expand_variants(const ShaderSettings& settings,
+                                                        std::span<const Tokens> declarations,
+                                                        const SourceFiles& files,
+                                                        std::uint32_t limit,
+                                                        std::vector<Diagnostic>& diagnostics);
 
 } // namespace galley::shader
