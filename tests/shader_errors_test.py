@@ -77,8 +77,9 @@ class Errors(ProjectTest):
         self.assertEqual(self.project.assets(), {})
 
     def test_an_error_in_an_include_shows_once_for_all_variants(self):
+        text = '#pragma galley flags A B C\n#include "../lib/f.h"\nvoid main() {}'
         files = {
-            "s/a.comp": COMPUTE + '#pragma galley flags A B C\n#include "../lib/f.h"\nvoid main() {}',
+            "s/a.comp": COMPUTE + text,
             "lib/f.h": "// f\n#ifdef B\nfloat f() { return absent; }\n#endif",
         }
         self.assertEqual(self.said(files), [("lib/f.h", 3, 20, "'absent': undeclared identifier")])

@@ -75,7 +75,8 @@ static const int own = 4, ping = 10, g = 3;
 #define f(a) a * g
 #define g(a) f(a)
 #define HAS_ONE defined(ONE)
-#if HAS_ONE && !defined TWO && (1 || 1 / 0) && 010 + 0x10u == 24 && -1 >> 1 < 0 && (0 ? 0 : 2 * 3 % 4)
+#if HAS_ONE && !defined TWO && (1 || 1 / 0) && \\
+    010 + 0x10u == 24 && -1 >> 1 < 0 && (0 ? 0 : 2 * 3 % 4)
 #define CHOSEN 1
 #elif 1 / 0
 #endif
@@ -161,7 +162,8 @@ class OnLavapipe(ProjectTest):
         items = {"data": [{"a": i, "b": [1, 2, 3]} for i in range(4)]}
         raw = {"results": bytes(128), "canvas": bytes(64), "counts": bytes(12)}
         raw |= {"picture": struct.pack("16f", *range(16)), "factor": struct.pack("i", 6)}
-        after = self.dispatch("a.hlsl", HLSL, {"Frame": frame, "items": items, "push": {"bias": 7}}, raw)
+        values = {"Frame": frame, "items": items, "push": {"bias": 7}}
+        after = self.dispatch("a.hlsl", HLSL, values, raw)
         expected = [
             *(-279, 4, 15, 103, 0, 0, 0, 42),
             *(-279, 8, 18, 206, 1, 2, 3, 42),
@@ -169,7 +171,8 @@ class OnLavapipe(ProjectTest):
             *(-279, 4, 18, 206, 3, 6, 9, 42),
         ]
         self.assertEqual(floats(after["results"]), expected)
-        self.assertEqual(floats(after["canvas"]), [12, 13, 0, 0, 8, 9, 10, 11, 4, 5, 6, 7, 0, 0, 2, 3])
+        mirrored = [12, 13, 0, 0, 8, 9, 10, 11, 4, 5, 6, 7, 0, 0, 2, 3]
+        self.assertEqual(floats(after["canvas"]), mirrored)
         self.assertEqual(struct.unpack("3I", after["counts"]), (12, 9, 9))
 
     def test_glsl(self):
@@ -180,9 +183,11 @@ class OnLavapipe(ProjectTest):
         self.assertEqual(floats(after["Results"])[4:], expected)
 
     def test_macros_expand_as_in_c(self):
-        text = "RWStructuredBuffer<float> results;" + MACROS + "[numthreads(1, 1, 1)] void main() {\n"
+        text = "RWStructuredBuffer<float> results;" + MACROS
+        text += "[numthreads(1, 1, 1)] void main() {\n"
         text += "".join(f"results[{n}] = {each};\n" for n, each in enumerate(EXPANSIONS)) + "}"
-        after = self.dispatch("a.hlsl", text, {}, {"results": bytes(4 * len(EXPANSIONS))}, threads=1)
+        raw = {"results": bytes(4 * len(EXPANSIONS))}
+        after = self.dispatch("a.hlsl", text, {}, raw, threads=1)
         self.assertEqual(dict(zip(EXPANSIONS, floats(after["results"]))), EXPANSIONS)
 
 

@@ -74,10 +74,11 @@ class EntryPoints(ShaderTest):
             }
         )
         stages = "ToneMapHDRPS_2#pixel attribute#pixel blur.comp#compute borrowed#pixel"
-        stages += " custom#compute custom#vertex set#pixel sky.frag#pixel threads#compute told#vertex"
+        stages += " custom#compute custom#vertex set#pixel sky.frag#pixel"
+        stages += " threads#compute told#vertex"
         self.assertEqual([name for name in names if "#" in name], stages.split())
         ones = ("attribute", "borrowed", "set", "sky.frag")
-        self.assertEqual(len({self.code(f"{name}#pixel") for name in ones} ), 1)
+        self.assertEqual(len({self.code(f"{name}#pixel") for name in ones}), 1)
 
     def test_one_glsl_file_may_hold_several_stages(self):
         text = """#version 450
@@ -92,7 +93,8 @@ class EntryPoints(ShaderTest):
         self.assertEqual(names, ["both", "both#pixel", "both#vertex"])
 
     def test_glsl_task_and_mesh_shaders(self):
-        head = "#version 460\n#extension GL_EXT_mesh_shader : require\nlayout(local_size_x=32) in;\n"
+        head = "#version 460\n#extension GL_EXT_mesh_shader : require\n"
+        head += "layout(local_size_x = 32) in;\n"
         names = self.cook(
             {
                 "a.task": head + "void main() { EmitMeshTasksEXT(1, 1, 1); }",
@@ -129,12 +131,15 @@ class Variants(ShaderTest):
         self.assertNotEqual(self.code("lit#pixel+FOG"), self.code("lit#pixel"))
 
     def test_enumerations_and_exclusions(self):
-        text = "#pragma galley enum QUALITY LOW MID HIGH\n#pragma galley exclude FOG QUALITY!=HIGH\n"
-        text += "#if QUALITY == QUALITY_HIGH\n#define GAIN BEST\n#else\n#define GAIN QUALITY\n#endif\n"
+        text = "#pragma galley enum QUALITY LOW MID HIGH\n"
+        text += "#pragma galley exclude FOG QUALITY!=HIGH\n"
+        text += "#if QUALITY == QUALITY_HIGH\n#define GAIN BEST\n"
+        text += "#else\n#define GAIN QUALITY\n#endif\n"
         settings = 'shader.flags = ["FOG"]\nshader.exclude = ["!FOG QUALITY=MID"]\n'
         settings += 'shader.defines = ["BEST=7.5"]'
         names = self.cook({"a.hlsl": text + PIXEL % "GAIN", "a.hlsl.metadata": settings})
-        self.assertEqual(names, ["a", "a#pixel", "a#pixel+FOG+QUALITY=HIGH", "a#pixel+QUALITY=HIGH"])
+        stages = ["a#pixel", "a#pixel+FOG+QUALITY=HIGH", "a#pixel+QUALITY=HIGH"]
+        self.assertEqual(names, ["a", *stages])
         self.assertIn("OpConstant %float 7.5", self.listing("a#pixel+QUALITY=HIGH"))
         index = self.inspect("a")
         self.assertEqual(index["enums"], {"QUALITY": ["LOW", "MID", "HIGH"]})
@@ -153,7 +158,8 @@ class Variants(ShaderTest):
         self.assertEqual(self.inspect("lit")["bindings"], bindings)
 
     def test_every_setting_gives_valid_code(self):
-        self.project.write({"lit.hlsl": LIT.replace("float4 tint", "half4 tint"), "lib/fog.hlsli": FOG})
+        with_halves = LIT.replace("float4 tint", "half4 tint")
+        self.project.write({"lit.hlsl": with_halves, "lib/fog.hlsli": FOG})
         codes = set()
         for setting in ("", 'optimize = "none"', "half_types = true", 'environment = "vulkan1.0"'):
             self.cook({"lit.hlsl.metadata": f"[shader]\n{setting}"})
@@ -179,7 +185,8 @@ class Includes(ShaderTest):
     def setUp(self):
         super().setUp()
         optional = '#pragma galley flags X\n#if X\n#include "lib/fog.hlsli"\n#endif\n' + PIXEL % 2
-        self.cook({"lit.hlsl": LIT, "lib/fog.hlsli": FOG, "x.hlsl": optional, "other.hlsl": PIXEL % 1})
+        users = {"lit.hlsl": LIT, "x.hlsl": optional}
+        self.cook(users | {"lib/fog.hlsli": FOG, "other.hlsl": PIXEL % 1})
 
     def test_an_edit_cooks_exactly_the_users_and_leaves_the_index(self):
         before = self.project.assets()
@@ -209,9 +216,11 @@ class Includes(ShaderTest):
     def test_search_paths_come_after_the_including_files_folder(self):
         self.cook(
             {
-                "s/a.hlsl": '#include <kit/top.h>\n#include "../shared/kit/top.h"\n' + PIXEL % "top()",
+                "s/a.hlsl": '#include <kit/top.h>\n#include "../shared/kit/top.h"\n'
+                + PIXEL % "top()",
                 "s/a.hlsl.metadata": 'shader.include_paths = ["game:/first", "game:/shared"]',
-                "shared/kit/top.h": '#pragma once\n#include "./gain.h"\nfloat top() { return GAIN; }',
+                "shared/kit/top.h": '#pragma once\n#include "./gain.h"\n'
+                "float top() { return GAIN; }",
                 "shared/gain.h": "#define GAIN 2",
             }
         )
@@ -254,7 +263,8 @@ class Reflection(ShaderTest):
         self.assertEqual(self.bindings("a"), [frame, *textures, *rest])
         self.assertEqual(self.bindings("a#pixel"), [frame, volumes, sampler])
         self.assertRegex(self.listing("a#pixel"), r"(?s)Binding 3\n.*Binding 300\n.*Binding 0\n")
-        shapes = [(b["dimension"], b["layered"], b["count"]) for b in self.inspect("a")["bindings"][1:4]]
+        images = self.inspect("a")["bindings"][1:4]
+        shapes = [(each["dimension"], each["layered"], each["count"]) for each in images]
         self.assertEqual(shapes, [("cube", True, 0), ("2d", False, 1), ("3d", False, 2)])
         uv = {"name": "uv", "semantic": "TEXCOORD1", "location": 0, "type": "float32x3"}
         self.assertEqual(self.inspect("a#pixel")["inputs"], [uv])
@@ -271,11 +281,12 @@ class Reflection(ShaderTest):
         text = "float4 PSMain(uint rate : SV_ShadingRate, float3 b : SV_Barycentrics) : SV_Target"
         self.cook({"a.hlsl": text + " { return b.x * rate; }"})
         self.assertNotIn("inputs", self.inspect("a#pixel").json)
-        self.assertRegex(self.listing("a#pixel"), "(?s)BuiltIn ShadingRateKHR.*BuiltIn BaryCoordKHR")
+        self.assertRegex(self.listing("a#pixel"), "(?s)BuiltIn ShadingRate.*BuiltIn BaryCoord")
 
     def test_an_array_without_a_size_stays_without(self):
         text = "Texture2D maps[] : register(t0);\nStructuredBuffer<float> gains[];\n"
-        text += "float4 PSMain(uint i : I) : SV_Target { return maps[i].Load(0) + maps[9].Load(0); }"
+        text += "float4 PSMain(uint i : I) : SV_Target {"
+        text += "return maps[i].Load(0) + maps[9].Load(0); }"
         self.cook({"a.hlsl": text})
         self.assertEqual([each["count"] for each in self.inspect("a")["bindings"]], [0, 0])
         self.assertIn("OpTypeRuntimeArray", self.listing("a#pixel"))

@@ -92,7 +92,8 @@ float3 reflected(Surface s, float3 light) {
     float v_h = saturate(dot(s.view, halfway));
     float alpha = s.roughness * s.roughness;
     float3 f = fresnel(s.f0, v_h);
-    float lobe = distribution(saturate(dot(s.normal, halfway)), alpha) * visibility(n_v, n_l, alpha);
+    float n_h = saturate(dot(s.normal, halfway));
+    float lobe = distribution(n_h, alpha) * visibility(n_v, n_l, alpha);
     float3 result = ((1 - f) * s.diffuse / pi + f * lobe) * n_l;
 #if CLEARCOAT
     float coat_f = fresnel(0.04, v_h).x * s.coat;
