@@ -25,18 +25,17 @@ double typical_size(const Surface& surface) {
 }
 
 /// Over a lattice on `triangle` that has its corners, the middles of its edges, and points about
-/// `spacing` apart.
+/// `spacing` apart; or `farthest`, if that is more.
 double farthest_point(const Corners& triangle, const TriangleTree& to, double spacing,
-                      std::uint32_t& hint) {
+                      double farthest, std::uint32_t& hint) {
     const Point u = triangle.b - triangle.a;
     const Point v = triangle.c - triangle.a;
     const double longest = std::max({length(u), length(v), length(u - v)});
     const int steps = 2 * static_cast<int>(std::ceil(std::min(longest / spacing, most_steps) / 2));
-    double farthest = 0;
     for (int i = 0; i <= steps; ++i) {
         for (int k = 0; i + k <= steps; ++k) {
             const Point point = triangle.a + (u * i + v * k) * (1.0 / steps);
-            farthest = std::max(farthest, to.distance(point, hint));
+            farthest = std::max(farthest, to.distance(point, hint, farthest));
         }
     }
     return farthest;
@@ -44,13 +43,13 @@ double farthest_point(const Corners& triangle, const TriangleTree& to, double sp
 
 double farthest_point(const Surface& from, const TriangleTree& to, double spacing,
                       JobSystem& jobs) {
-    constexpr std::size_t grain = 256;
+    constexpr std::size_t grain = 4096;
     std::vector<double> farthest(from.triangles.size() / grain + 1);
     jobs.parallel_for(from.triangles.size(), grain, [&](std::size_t begin, std::size_t end) {
         std::uint32_t hint = 0;
         double& found = farthest[begin / grain];
         for (std::size_t i = begin; i < end; ++i) {
-            found = std::max(found, farthest_point(from.corners(i), to, spacing, hint));
+            found = farthest_point(from.corners(i), to, spacing, found, hint);
         }
     });
     return std::ranges::max(farthest);

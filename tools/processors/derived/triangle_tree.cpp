@@ -133,7 +133,7 @@ void TriangleTree::build(std::uint32_t node, std::span<std::uint32_t> triangles,
     patches_[node] = patch;
 }
 
-double TriangleTree::distance(Point point, std::uint32_t& hint) const {
+double TriangleTree::distance(Point point, std::uint32_t& hint, double near_enough) const {
     struct Waiting {
         std::uint32_t node;
         double distance;
@@ -141,7 +141,7 @@ double TriangleTree::distance(Point point, std::uint32_t& hint) const {
     double nearest = squared_distance(point, surface_->corners(hint));
     std::array<Waiting, stack_size> stack;
     stack[0] = {0, 0};
-    for (std::size_t size = 1; size > 0;) {
+    for (std::size_t size = 1; size > 0 && nearest > near_enough * near_enough;) {
         const Waiting next = stack[--size];
         if (next.distance >= nearest) continue;
         const Node& node = nodes_[next.node];

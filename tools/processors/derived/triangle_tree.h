@@ -19,8 +19,9 @@ public:
     explicit TriangleTree(const Surface& surface);
 
     /// Exact. `hint` is any triangle, and becomes the nearest: passing it on from one point to its
-    /// neighbour saves much of the search.
-    [[nodiscard]] double distance(Point point, std::uint32_t& hint) const;
+    /// neighbour saves much of the search. The search ends early, with a distance that may be too
+    /// large, at the first triangle within `near_enough`.
+    [[nodiscard]] double distance(Point point, std::uint32_t& hint, double near_enough = 0) const;
 
     /// To within a few hundredths.
     [[nodiscard]] double winding_number(Point point) const;
