@@ -90,7 +90,11 @@ Result<Corner> Outliner::read_corner(std::string_view word) {
     const char* at = word.data();
     const char* const end = at + word.size();
     for (std::size_t list = 0; list < 3 && at != end; ++list) {
-        if (list > 0 && (*at != '/' || ++at == end || *at == '/')) continue;
+        if (list > 0) {
+            if (*at != '/') break;
+            ++at;
+            if (at == end || *at == '/') continue;
+        }
         std::int32_t number = 0;
         const auto parsed = std::from_chars(at, end, number);
         if (parsed.ec != std::errc()) break;

@@ -119,6 +119,7 @@ Result<std::optional<Skinning>> SkinBuilder::add(std::uint32_t node) {
 
 void SkinBuilder::name_skins() {
     std::vector<std::uint32_t> depths;
+    depths.reserve(scene_->nodes.size());
     for (const SourceNode& node : scene_->nodes) {
         depths.push_back(node.parent ? depths[*node.parent] + 1 : 0);
     }
