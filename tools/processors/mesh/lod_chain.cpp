@@ -232,7 +232,9 @@ void append_level(BuiltMesh& mesh, const Indices& triangles, std::span<const flo
         run.insert(run.end(), corner, corner + 3);
     }
     for_each_index(jobs, runs.size(), 1, [&](std::size_t i) {
-        if (!keeps_order(i)) runs[i] = order_for_cache(runs[i], positions, jobs);
+        if (keeps_order(i)) return;
+        runs[i] = order_for_cache(runs[i], positions, jobs);
+        turn_for_compression(runs[i], jobs);
     });
     for (std::size_t i = 0; i < runs.size(); ++i) {
         MeshPart part = mesh.parts[i];

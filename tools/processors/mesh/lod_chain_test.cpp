@@ -40,7 +40,7 @@ TEST(Lods, HalveTheTrianglesAndStateTheirErrors) {
             const MeshLod lod = cooked.view.lod(level), before = cooked.view.lod(level - 1);
             EXPECT_LE(lod.triangle_count, before.triangle_count * 3 / 4);
             EXPECT_EQ(3 * lod.triangle_count, cooked.view.part(0, level).index_count);
-            EXPECT_LE(lod.error, 0.05F);
+            EXPECT_LE(lod.error, 0.1F);
             double worst = 0;
             for (const Triangle& triangle : triangles_of(cooked.view, cooked.view.part(0, level))) {
                 Direction sum;

@@ -109,10 +109,10 @@ PackedPart pack(ImportedPart& part, std::span<const Channel> channels, bool keep
     const Indices first = first_equal(columns, positions.size() / 3, jobs);
     for_each_index(jobs, packed.indices.size(), mesh_grain,
                    [&](std::size_t i) { packed.indices[i] = first[packed.indices[i]]; });
-    if (packed.topology == Topology::triangles && !keeps_order) {
-        packed.indices = order_for_cache(packed.indices, positions, jobs);
-    }
+    const bool reorders = packed.topology == Topology::triangles && !keeps_order;
+    if (reorders) packed.indices = order_for_cache(packed.indices, positions, jobs);
     packed.vertices = renumber(packed.indices);
+    if (reorders) turn_for_compression(packed.indices, jobs);
     return packed;
 }
 

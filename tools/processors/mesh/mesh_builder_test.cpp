@@ -263,13 +263,19 @@ TEST(MeshBuilder, WeldsAndOrdersALargeSoupAlikeOnAnyNumberOfThreads) {
         float key = 0;
         for (std::uint32_t k = at; k < at + 3; ++k) {
             const std::uint32_t vertex = cooked.view.index(k);
-            ASSERT_LE(vertex, next); // in the order of their first use
-            if (vertex == next || misses - loaded_at[vertex] >= 16) loaded_at[vertex] = ++misses;
+            ASSERT_LE(vertex, next + 2); // in the order of the triangles that first use them
+            if (loaded_at[vertex] == 0 || misses - loaded_at[vertex] >= 16) {
+                loaded_at[vertex] = ++misses;
+            }
             next = std::max(next, vertex + 1);
             const Float4 value = cooked.view.value(place, vertex);
             key += value[0] + 3 * side * value[1];
         }
         seen[static_cast<std::size_t>(key)] = true;
+        const auto corner = [&](std::uint32_t k) {
+            return direction_of(cooked.view.value(place, cooked.view.index(at + k)));
+        };
+        ASSERT_EQ((corner(1) - corner(0)).cross(corner(2) - corner(0)).z, 1);
     }
     EXPECT_EQ(std::count(seen.begin(), seen.end(), true), triangles);
     EXPECT_LT(misses, 0.7 * triangles);

@@ -78,7 +78,7 @@ struct MeshSettings {
 
     std::uint32_t lods = 8;
     float lod_ratio = 0.5F;
-    float lod_error = 0.05F;
+    float lod_error = 0.1F;
     bool lod_lock_border = false;
 
     bool meshlets = false;

@@ -149,4 +149,18 @@ Indices order_for_cache(std::span<const std::uint32_t> triangles, std::span<cons
     return ordered;
 }
 
+void turn_for_compression(std::span<std::uint32_t> triangles, JobSystem& jobs) {
+    if (triangles.size() / 3 <= Pieces::limit) return; // 16-bit indices gain nothing
+    jobs.parallel_for(triangles.size(), 3 * mesh_grain, [&](std::size_t begin, std::size_t end) {
+        std::uint32_t last = no_index;
+        for (std::size_t at = begin; at < end; at += 3) {
+            const std::uint32_t a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
+            const std::uint32_t ring[] = {a, b, c, a, b};
+            std::size_t first = c >= std::max(a, b) ? 0 : a >= b ? 1 : 2;
+            for (std::size_t k = 0; k < 3; ++k) first = ring[k] == last ? k : first;
+            for (std::size_t k = 0; k < 3; ++k) last = triangles[at + k] = ring[first + k];
+        }
+    });
+}
+
 } // namespace galley
