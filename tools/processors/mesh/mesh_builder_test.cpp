@@ -115,6 +115,7 @@ TEST(MeshLayout, HoldsEveryNamedFormatInEveryArrangement) {
 TEST(MeshLayout, IsCompactByDefaultAndExactAsFloats) {
     const CookedMesh compact(random_mesh(1));
     std::vector<VertexFormat> formats;
+    formats.reserve(compact.built.attributes.size());
     for (const VertexAttribute& each : compact.built.attributes) formats.push_back(each.format);
     EXPECT_EQ(formats, (std::vector{unorm16x4, snorm8x4, snorm8x4, unorm16x2, unorm8x4, uint8x4,
                                     uint8x4, unorm8x4, unorm8x4}));

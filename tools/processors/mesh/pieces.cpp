@@ -91,8 +91,8 @@ Method better_method(const Piece& sample, JobSystem& jobs) {
         Indices ordered(sample.indices.size());
         order(sample, static_cast<Method>(method), ordered);
         const auto ratio = [&](unsigned cache, unsigned batch) {
-            return meshopt_analyzeVertexCache(ordered.data(), ordered.size(), sample.vertices.size(),
-                                              cache, batch, batch)
+            return meshopt_analyzeVertexCache(ordered.data(), ordered.size(),
+                                              sample.vertices.size(), cache, batch, batch)
                 .acmr;
         };
         misses[method] = ratio(queue_size, 0) + ratio(32, 32);

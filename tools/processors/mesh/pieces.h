@@ -42,8 +42,9 @@ private:
 [[nodiscard]] Indices order_for_cache(std::span<const std::uint32_t> triangles,
                                       std::span<const float> positions, JobSystem& jobs);
 
-/// Starts each triangle at the corner where the last one ended, or else ends it at its highest. A GPU
-/// does not care, and zstd makes a large mesh's indices up to a tenth smaller. For their final numbers.
+/// Starts each triangle at the corner where the last one ended, or else ends it at its highest. A
+/// GPU does not care, and zstd makes a large mesh's indices up to a tenth smaller. For their final
+/// numbers.
 void turn_for_compression(std::span<std::uint32_t> triangles, JobSystem& jobs);
 
 } // namespace galley

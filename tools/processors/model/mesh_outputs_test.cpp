@@ -78,7 +78,8 @@ TEST(MeshOutputs, TangentsAgreeWithThoseStoredInTheCorpus) {
             GALLEY_LET(const ImportedModel model, import_gltf(context));
             for (const ImportedMesh& mesh : model.meshes) {
                 for (const ImportedPart& part : mesh.parts) {
-                    if (part.stream(Semantic::tangent)) compare_tangents(part, context.jobs(), misses);
+                    if (part.stream(Semantic::tangent))
+                        compare_tangents(part, context.jobs(), misses);
                 }
             }
             return {};
@@ -87,7 +88,8 @@ TEST(MeshOutputs, TangentsAgreeWithThoseStoredInTheCorpus) {
         const Buffer source = must(read_file(path));
         must(CookedModel(source, {.folder = path.substr(0, path.rfind('/') + 1)}, compare).result);
         ASSERT_GT(misses.size(), 10000U);
-        const auto close = std::ranges::count_if(misses, [&](double miss) { return miss <= known.degrees; });
+        const auto close =
+            std::ranges::count_if(misses, [&](double miss) { return miss <= known.degrees; });
         EXPECT_GE(static_cast<double>(close) / static_cast<double>(misses.size()), known.share)
             << known.file;
     }
