@@ -222,7 +222,8 @@ class Corpus(Test):
         self.project.write({"galley.toml": '[[rule]]\nmatch = "game:/**"\ntexture.max_size = 8\n'})
         errors = {file: message for file, _, message in self.said("error", 1)}
         with self.corpus("models.tsv").open(encoding="utf-8") as table:
-            rows = [r for r in csv.DictReader(table, delimiter="\t") if r["format"][:3] in "obj fbx"]
+            rows = list(csv.DictReader(table, delimiter="\t"))
+        rows = [row for row in rows if row["format"].startswith(("obj", "fbx"))]
         self.assertGreater(len(rows), 50)
         for row in rows:
             if "6100" in row["format"]:
@@ -241,7 +242,8 @@ class Corpus(Test):
             self.assert_same_bounds(obj, fbx)
         ufbx = "models/fbx/ufbx"
         self.assert_same_bounds(*(f"{ufbx}/blender_340_{up}_up_7400_binary" for up in "yz"))
-        for name in ["maya_pivots_7500", "max_geometry_transform_7700", "max_transformed_skin_7500"]:
+        twins = ["maya_pivots_7500", "max_geometry_transform_7700", "max_transformed_skin_7500"]
+        for name in twins:
             self.assert_same_bounds(f"{ufbx}/{name}_ascii", f"{ufbx}/{name}_binary")
         pbr = self.inspect(f"{ufbx}/max_pbr_metal_rough_material_7700_ascii#material/01 - Default")
         slots = ["base_color", "emissive", "metallic_roughness", "occlusion"]
@@ -257,8 +259,10 @@ class Corpus(Test):
 
     def test_a_file_that_is_cut_short_is_an_error(self) -> None:
         for kind in ["ascii", "binary"]:
-            whole = self.corpus(f"models/fbx/ufbx/max_transformed_skin_7500_{kind}.fbx").read_bytes()
-            self.project.write({f"{kind}{i}.fbx": whole[: len(whole) * i // 16] for i in range(1, 16)})
+            file = self.corpus(f"models/fbx/ufbx/max_transformed_skin_7500_{kind}.fbx")
+            whole = file.read_bytes()
+            for i in range(1, 16):
+                self.project.write({f"{kind}{i}.fbx": whole[: len(whole) * i // 16]})
         errors = self.said("error", 1)
         self.assertEqual(len(errors), 30)
         for _, _, message in errors:
@@ -272,13 +276,14 @@ class Derived(Test):
         plain = ["material/Stone", "mesh/Rock"]
         self.assertEqual(self.fragments("rock"), plain)
         settings = "collision.enabled = true\nclusters = {enabled = true, page_kib = 8}\n"
-        self.project.write({"rock.obj.metadata": settings + "sdf = {enabled = true, resolution = 4}"})
+        settings += "sdf = {enabled = true, resolution = 4}"
+        self.project.write({"rock.obj.metadata": settings})
         self.project.cook()
         derived = ["clusters/Rock", "collision/Rock", "pages/Rock", "sdf/Rock"]
         self.assertEqual(self.fragments("rock"), sorted(plain + derived))
 
         collision = self.inspect("rock#collision/Rock")
-        self.assertEqual([collision[key] for key in ["type", "vertices", "triangles"]], ["COL", 4, 4])
+        self.assertEqual([collision[k] for k in ["type", "vertices", "triangles"]], ["COL", 4, 4])
         self.assertEqual(self.project.assets()["rock#collision/Rock"]["dependencies"], [])
         field = struct.unpack_from("<4s4I4f", self.project.payload("rock#sdf/Rock"))
         self.assertEqual(field, (b"GSDF", 1, 9, 9, 9, -0.5, -0.5, -0.5, 0.25))
