@@ -58,12 +58,10 @@ class TheGame(HarborTest):
         self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
         self.assertIn("40 kg of tea, with a lantern\n  40 kg of gunpowder\n", game.stdout)
 
-    def test_a_repainted_image_cooks_no_model(self) -> None:
+    def test_a_repainted_image_cooks_alone(self) -> None:
         self.project.cook()
         Image.new("RGB", (64, 64), "teal").save(self.project.root / "Textures/planks.png")
-        cook = self.project.text("cook")
-        self.assertIn("planks.png", cook.out + cook.err)
-        self.assertNotRegex(cook.out + cook.err, r"\.gl(b|tf)")
+        self.assertEqual(self.project.cook()["cooked"], 1)
         self.assertIn("64x64", self.play().stdout)
 
 

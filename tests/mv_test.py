@@ -52,8 +52,8 @@ class Moving(HarborTest):
         ):
             with self.subTest(old):
                 self.project.move(old, new)
-                found = self.project.cook(status=1)["diagnostics"]
-                [error] = [each for each in found if each["severity"] == "error"]
+                found = self.project.cook("--strict", status=1)["diagnostics"]
+                [error] = [each for each in found if each["file"] == "Props/Pier.gltf"]
                 self.assertIn(
                     old.split("/")[1], self.read(error["file"]).splitlines()[error["line"] - 1]
                 )
@@ -91,8 +91,27 @@ class ReferencesInBinaryFiles(HarborTest):
         self.assertIn("with the path ../oak.png, or put game:/Textures/planks.png back", said)
         self.assertIn("--force mends the other references", said)
         self.project.run("mv", "Textures/planks.png", "oak.png", "--force")
-        errors = self.project.cook(status=1).messages("error")
-        self.assertEqual([file for file, _ in errors], ["Boats/Ferry.glb", "Props/Crate.glb"])
+        warnings = self.project.cook().messages("warning")
+        self.assertEqual([file for file, _ in warnings], ["Boats/Ferry.glb", "Props/Crate.glb"])
+
+
+class Settings(ProjectTest):
+    program = "galley"
+
+    def test_a_uri_in_a_setting_follows(self) -> None:
+        rules = """[[rule]]
+match = "game:/**"
+model.material = "game:/{0}/tar.mat#instance"
+target.mobile.shader.include_paths = ["game:/{0}/", "game:/{0}", "game:/looks2", "looks"]
+"""
+        sidecar = "model.material = 'game:/{0}/pitch #2.matinst'"
+        self.project.write({"looks/tar.mat": "", "looks/pitch #2.matinst": "", "hull.obj": ""})
+        self.project.write(
+            {"galley.toml": rules.format("looks"), "hull.obj.metadata": sidecar.format("looks")}
+        )
+        self.project.run("mv", "looks", "art")
+        for name, text in (("galley.toml", rules), ("hull.obj.metadata", sidecar)):
+            self.assertEqual((self.project.root / name).read_text(), text.format("art"))
 
 
 class DuringACook(ProjectTest):

@@ -107,11 +107,11 @@ std::string remark_on(CookState& cook, Action& action, const Input& input, std::
 }
 
 /// A processor that does not say which file it missed has often failed on the last, unless it knows
-/// the way out itself.
+/// the way out itself. A warning is about one only if it says so.
 void explain_missing_input(CookState& cook, Action& action, std::span<const Input* const> missing,
                            Diagnostic& error) {
     const Input* quoted = quoted_input(missing, error.message);
-    if (quoted == nullptr && !error.help.empty()) return;
+    if (quoted == nullptr && (!error.help.empty() || error.severity != Severity::error)) return;
     const Input& input = quoted != nullptr ? *quoted : *missing.back();
     const Result<std::string> name = Inquiry(cook, action).full_name(input.subject);
     if (!name) return;
@@ -125,8 +125,7 @@ void show_diagnostics(CookState& cook, Action& action, const Derivation& derivat
     const std::vector<const Input*> missing = missing_inputs(derivation);
     for (Diagnostic diagnostic : derivation.diagnostics) {
         if (const auto file = inquiry.file(diagnostic.file)) diagnostic.file = (*file)->shown();
-        if (diagnostic.severity == Severity::error && !missing.empty())
-            explain_missing_input(cook, action, missing, diagnostic);
+        if (!missing.empty()) explain_missing_input(cook, action, missing, diagnostic);
         cook.reporter.report(std::move(diagnostic));
     }
 }

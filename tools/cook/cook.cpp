@@ -71,9 +71,9 @@ void report_mishaps(CookState& cook) {
     if (const std::optional<Error> failure = cook.cache.failure()) cook.reporter.abort(*failure);
 }
 
-/// The hashes of files that are gone stay while there are errors, which may need them to say where
-/// a file has moved.
-Result<void> compact_ledger(CookState& cook, bool has_errors) {
+/// The hashes of files that are gone stay while there are diagnostics, which may need them to say
+/// where a file has moved.
+Result<void> compact_ledger(CookState& cook, bool has_diagnostics) {
     std::set<Digest> recipes;
     Receipt receipt;
     for (const Action* action : cook.actions.all()) {
@@ -81,7 +81,7 @@ Result<void> compact_ledger(CookState& cook, bool has_errors) {
     }
     return cook.ledger.compact([&](Ledger::Table table, std::string_view key) {
         if (table == Ledger::Table::files)
-            return has_errors || cook.plan.tree().find(key) != nullptr;
+            return has_diagnostics || cook.plan.tree().find(key) != nullptr;
         return table != Ledger::Table::recipes ||
                recipes.contains(ByteReader(bytes_of(key)).value<Digest>());
     });
@@ -150,7 +150,7 @@ Result<void> Cook::cook(CookReport& report) {
         report.removed = removed ? *removed : 0;
         if (!removed) reporter_.abort(removed.error());
         if (removed && cook.ledger.is_bloated()) {
-            const Result<void> compacted = compact_ledger(cook, reporter_.has_errors());
+            const Result<void> compacted = compact_ledger(cook, reporter_.has_diagnostics());
             if (!compacted) reporter_.abort(compacted.error());
         }
         phases.end("link");

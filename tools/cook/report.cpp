@@ -14,9 +14,9 @@ void Reporter::report(Diagnostic diagnostic) {
     diagnostics_.push_back(std::move(diagnostic));
 }
 
-bool Reporter::has_errors() const {
+bool Reporter::has_diagnostics() const {
     const std::scoped_lock lock(mutex_);
-    return std::ranges::count(diagnostics_, Severity::error, &Diagnostic::severity) != 0;
+    return !diagnostics_.empty();
 }
 
 void Reporter::abort(const Error& error) {

@@ -57,7 +57,7 @@ struct Progress {
 class Reporter {
 public:
     void report(Diagnostic diagnostic);
-    [[nodiscard]] bool has_errors() const;
+    [[nodiscard]] bool has_diagnostics() const;
 
     /// Says that the cook cannot go on. Only the first such error is reported, since a full disk
     /// is not news a second time.

@@ -93,7 +93,7 @@ std::string Suggestions::no_asset_at(std::string_view name, const Source& asker)
     return concat(name, " is not an asset: ", describe_skip(plan_->skip_of(*file)));
 }
 
-/// The ledger keeps the hashes of files that are gone for as long as there are errors.
+/// The ledger keeps the hashes of files that are gone for as long as there are diagnostics.
 void Suggestions::index_gone_files() {
     ledger_->for_each(Ledger::Table::files, [&](std::string_view uri, Bytes) {
         if (plan_->tree().find(uri) != nullptr) return;

@@ -86,9 +86,29 @@ std::string mended(const Sides& sides, std::string_view owner, const std::string
     return split.rest.empty() ? start : join_path(start, split.rest);
 }
 
-/// Adds each string under a key that takes patterns, in any table of `node`.
-void find_patterns(const DataNode& node, const Toolset& toolset,
-                   std::vector<const DataNode*>& patterns) {
+/// A processor's setting that is a URI, of a file, a fragment or a folder, after the move.
+std::string mended_setting(const Sides& sides, const std::string& text) {
+    const bool names_file = sides.before.tree().find(text) != nullptr;
+    const std::size_t end =
+        names_file ? text.size() : std::min(text.rfind('#'), text.find_last_not_of('/') + 1);
+    return sides.relocation(text.substr(0, end)) + text.substr(end);
+}
+
+/// A string of a TOML file that may have to follow the move.
+struct Mention {
+    const DataNode* node = nullptr;
+    bool is_pattern = true;
+};
+
+void find_uris(const DataNode& node, std::vector<Mention>& uris) {
+    if (ContentUri::has_mount(node.as_string().value_or(""))) uris.push_back({&node, false});
+    for (const DataNode& item : node.items()) find_uris(item, uris);
+    for (const DataNode::Member& member : node.members()) find_uris(member.value, uris);
+}
+
+/// Adds each string under a key that takes patterns, in any table of `node`, and each URI among the
+/// settings of processors.
+void find_patterns(const DataNode& node, const Toolset& toolset, std::vector<Mention>& patterns) {
     for (const DataNode& item : node.items()) find_patterns(item, toolset, patterns);
     for (const auto& [key, value, position] : node.members()) {
         if (value.is_object() || key == "rule") {
@@ -96,10 +116,12 @@ void find_patterns(const DataNode& node, const Toolset& toolset,
             // A group may have any name, such as "texture".
             if (!is_foreign || value.find("match") != nullptr) {
                 find_patterns(value, toolset, patterns);
+            } else {
+                find_uris(value, patterns);
             }
         } else if (key == "match" || key == "roots" || key == "depends") {
             for (const DataNode& item : value.is_array() ? value.items() : std::span(&value, 1)) {
-                if (item.as_string()) patterns.push_back(&item);
+                if (item.as_string()) patterns.push_back({&item});
             }
         }
     }
@@ -110,12 +132,13 @@ Result<Mending> mend_toml(const Sides& sides, const std::string& path, std::stri
     GALLEY_LET(mending.before, read_file(path));
     GALLEY_LET(const DataNode document, read_toml(mending.before));
     GALLEY_LET(const std::string text, decode_text(mending.before));
-    std::vector<const DataNode*> patterns;
+    std::vector<Mention> patterns;
     find_patterns(document, *sides.before.project().toolset, patterns);
     TextCursor cursor(text);
-    for (const DataNode* node : patterns) {
+    for (const auto [node, is_pattern] : patterns) {
         const std::string old = to_nfc(node->as_string().value_or(""));
-        const std::string pattern = mended(sides, owner, old);
+        const std::string pattern =
+            is_pattern ? mended(sides, owner, old) : mended_setting(sides, old);
         if (pattern == old) continue;
         const std::string_view spelling = cursor.string_at(node->position());
         if (spelling.empty())
