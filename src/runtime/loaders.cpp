@@ -17,22 +17,14 @@ Result<std::shared_ptr<const void>> open_raw(Bytes payload) {
 }
 
 constexpr Loader loaders[] = {
-    {Texture::type, open_view<Texture>},
-    {Atlas::type, open_view<Atlas>},
-    {Mesh::type, open_view<Mesh>},
-    {Model::type, open_view<Model>},
-    {Material::type, open_view<Material>},
-    {MaterialInstance::type, open_view<MaterialInstance>},
-    {Collision::type, open_view<Collision>},
-    {Skeleton::type, open_view<Skeleton>},
-    {Animation::type, open_view<Animation>},
-    {Shader::type, open_view<Shader>},
-    {Sound::type, open_view<Sound>},
-    {Font::type, open_view<Font>},
-    {Level::type, open_view<Level>},
-    {Prefab::type, open_view<Prefab>},
-    {Data::type, open_view<Data>},
-    {Raw::type, open_raw},
+    {Texture::type, open_view<Texture>},     {Atlas::type, open_view<Atlas>},
+    {Mesh::type, open_view<Mesh>},           {Model::type, open_view<Model>},
+    {Material::type, open_view<Material>},   {MaterialInstance::type, open_view<MaterialInstance>},
+    {Collision::type, open_view<Collision>}, {Skeleton::type, open_view<Skeleton>},
+    {Animation::type, open_view<Animation>}, {Shader::type, open_view<Shader>},
+    {Sound::type, open_view<Sound>},         {Font::type, open_view<Font>},
+    {Level::type, open_view<Level>},         {Prefab::type, open_view<Prefab>},
+    {Data::type, open_view<Data>},           {Raw::type, open_raw},
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "processors/texture_documents/texture_document_processor.h"
 
 #include "processors/texture/texture_cook.h"
-#include "processors/texture/texture_output.h"
 #include "processors/texture/texture_memory.h"
+#include "processors/texture/texture_output.h"
 #include "processors/texture_documents/channel_packing.h"
 #include "processors/texture_documents/image_inputs.h"
 #include "processors/texture_documents/sprite_pixels.h"
