@@ -349,7 +349,7 @@ Float4 AnimationView::value(std::size_t track, ClipTime time) const {
         return table.time_index(row) < time.times_passed;
     };
     const std::uint32_t next = kind.key_count == times_.size()
-                                   ? time.times_passed
+                                   ? std::min(time.times_passed, kind.key_count)
                                    : count_passing(kind.key_count, is_passed);
     if (next > 0 && next < kind.key_count) {
         return value_between(kind, table.key(next - 1), table.key(next), time.seconds);

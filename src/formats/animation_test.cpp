@@ -83,6 +83,12 @@ TEST_F(Clip, TurnsAtAnEvenPaceThroughHalfATurn) {
     }
 }
 
+TEST_F(Clip, HoldsItsEndAtATimeOfALongerClip) {
+    // As when a time outlives a reload.
+    expect_near(clip.value(0, {9, 4'000'000'000}), {3, 5, 0, 0});
+    expect_near(clip.value(2, {9, 4'000'000'000}), {2, 1, 1, 0});
+}
+
 TEST_F(Clip, ClampsOrLoopsAnyTime) {
     EXPECT_EQ(clip.at(-1).seconds, 0);
     EXPECT_EQ(clip.at(7).seconds, 2);
