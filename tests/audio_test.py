@@ -122,6 +122,7 @@ class Reading(SoundTest):
             "wide.wav": wav([each << 16 for each in samples], channels=2, code="i"),
             "noted.wav": wav(samples, 44100, 2, before=chunk(b"JUNK", b"odd"), after=b"LIST"),
             "piped.wav": plain[:4] + b"\xff" * 4 + plain[8:40] + b"\xff" * 4 + plain[44:],
+            "unclosed.wav": plain[:4] + b"\x08\0\0\0" + plain[8:40] + bytes(4) + plain[44:],
             "long.wav": self.encoded(plain, "rf64"),
             "swapped.wav": self.encoded(plain, "wav", "-endian=big"),
             "packed.flac": flac,
@@ -133,6 +134,30 @@ class Reading(SoundTest):
         facts = self.facts("plain", "type", "codec", "channels", "rate", "frames", "speakers")
         self.assertEqual(facts, ("AUD", "pcm16", 2, 44100, 3000, ["FL", "FR"]))
         self.assertEqual(self.exported("plain"), plain)
+
+    def test_the_padding_of_adpcm_is_left_out_where_the_length_is_stated(self):
+        def adpcm(stated):  # two silent blocks of 505 frames
+            head = chunk(b"fmt ", struct.pack("<HHIIHHHH", 0x11, 1, 8000, 4055, 256, 4, 2, 505))
+            fact = chunk(b"fact", struct.pack("<I", stated))
+            return chunk(b"RIFF", b"WAVE" + head + fact + chunk(b"data", bytes(512)))
+
+        lengths = {506: 506, 1009: 1009, 505: 1010, 0: 1010, 2020: 1010}
+        self.cook({f"{stated}.wav": adpcm(stated) for stated in lengths})
+        for stated, frames in lengths.items():
+            self.assertEqual(self.facts(stated, "frames"), (frames,), stated)
+
+    def test_samples_that_the_header_does_not_count_are_noticed(self):
+        plain = wav(tones(1000))
+        files = {
+            "none.wav": plain[:40] + struct.pack("<I", 0) + plain[44:],
+            "some.wav": plain[:40] + struct.pack("<I", 400) + plain[44:],
+            "padded.wav": plain + bytes(500),
+            "tagged.wav": plain + b"ID3\3\0\0\0\0\0\x70" + b"\xfe" * 0x70,
+            "listed.wav": wav(tones(1000), after=chunk(b"LIST", b"\xfe" * 99)),
+        }
+        run = self.cook(files, status=1)
+        self.assert_messages(run, "error", {"none.wav": "0 bytes of samples, and 2000 more"})
+        self.assert_messages(run, "warning", {"some.wav": "400 bytes of samples, and 1600 more"})
 
     def test_lossy_sources_pass_through_and_are_exported(self):
         samples = tones(20000, 48000)
@@ -231,6 +256,7 @@ class Loops(SoundTest):
 
     def test_one_that_cannot_be_kept_is_a_warning(self):
         files = {
+            "blank.wav": wav(tones(100), after=sampler(0, 0)),
             "exclusive.wav": wav(tones(100), after=sampler(0, 100)),
             "long.wav": wav(tones(100), after=sampler(10, 500)),
             "outside.wav": wav(tones(100), after=sampler(200, 300)),
@@ -245,6 +271,7 @@ class Loops(SoundTest):
         }
         self.assert_messages(self.cook(files), "warning", expected)
         self.assertEqual(self.facts("long", "loop_start", "loop_end"), (10, 100))
+        self.assertEqual(self.facts("blank", "loop_start", "loop_end"), (None, None))
 
 
 class Converting(SoundTest):

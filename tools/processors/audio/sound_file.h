@@ -26,6 +26,9 @@ struct SoundFile {
 
     /// Counted, for an MP3 file that does not state it.
     std::optional<std::uint64_t> unstated_frames = {};
+
+    /// Of a WAV file whose last block of ADPCM is padded: the frames before the padding.
+    std::optional<std::uint64_t> unpadded_frames = {};
     std::vector<std::string> warnings = {};
 
     /// Whether its codec has thrown detail away.

@@ -138,6 +138,7 @@ Result<Samples> decode_sound(const SoundFile& file, FunctionRef<bool(const Sound
         sf_command(decoder.get(), SFC_SET_ORIGINAL_SAMPLERATE, &rate, sizeof rate);
         sf_command(decoder.get(), SFC_GET_CURRENT_SF_INFO, &info, sizeof info);
     }
+    if (file.unpadded_frames) info.frames = static_cast<sf_count_t>(*file.unpadded_frames);
 
     Samples sound;
     GALLEY_LET(sound.shape, shape_of(info, file));
