@@ -115,6 +115,19 @@ class Scenes(ProjectTest):
         self.project.write({"props/Ferry.glb": ferry.replace(b'"Funnel"', b'"Funnil"')})
         self.assertIn("did you mean 'Funnil'?", self.errors()["bay.level"][2])
 
+    def test_an_exported_prefab_keeps_the_key_of_a_node_named_like_its_model(self) -> None:
+        model = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Oar"}]}
+        prefab = '<Prefab><GameObject prefab="Oar.gltf"/></Prefab>'
+        self.project.write({"Oar.gltf": json.dumps(model), "spare.prefab": prefab})
+        self.project.cook()
+        level = """<Level><GameObject prefab="flat.prefab">
+          <Override target="Oar" isActive="false"/>
+        </GameObject></Level>"""
+        self.project.write({"flat.prefab": self.export("spare.prefab", "prefab"), "a.level": level})
+        self.project.cook("--strict")
+        objects = ElementTree.fromstring(self.export("a.level", "level")).iter("GameObject")
+        self.assertEqual([each.get("isActive") for each in objects], ["true", "false"])
+
     def test_a_level_is_flat_and_stages_what_it_needs(self) -> None:
         self.project.cook("--strict")
         self.assertEqual(self.project.run("inspect", "levels/dock.level")["entities"], 2)

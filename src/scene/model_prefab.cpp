@@ -40,18 +40,43 @@ Camera component_of(const ModelCamera& from) {
     return camera;
 }
 
-/// `entities` are those of the default scene's nodes. A joint outside it is none.
-Result<MeshNode> mesh_of(const ModelView& model, const ModelNode& node,
-                         std::span<const Entity> entities, SkeletonFinder find_skeleton) {
+/// The nodes that become entities.
+struct PlacedNodes {
+    std::vector<bool> is_placed;
+    std::vector<std::optional<SkeletonView>> skeletons; ///< those that the default scene uses
+};
+
+/// Those of the default scene, and the bones that move its meshes, wherever they are.
+Result<PlacedNodes> nodes_to_place(const ModelView& model, SkeletonFinder find_skeleton) {
+    PlacedNodes placed;
+    placed.is_placed.resize(model.total_node_count());
+    placed.skeletons.resize(model.skeleton_count());
+    for (std::size_t i = 0; i < model.node_count(); ++i) {
+        placed.is_placed[i] = true;
+        const std::optional<std::uint32_t> index = model.node(i).skeleton;
+        if (!index || placed.skeletons[*index]) continue;
+        GALLEY_LET(const SkeletonView skeleton, find_skeleton(model.skeleton(*index).address));
+        placed.skeletons[*index] = skeleton;
+        for (std::size_t k = 0; k < skeleton.bone_count(); ++k) {
+            std::optional<std::uint32_t> node = skeleton.bone(k).node;
+            if (*node >= model.total_node_count())
+                return Error{ErrorCode::invalid, "a skeleton names a node that its model lacks"};
+            for (; node && !placed.is_placed[*node]; node = model.node(*node).parent)
+                placed.is_placed[*node] = true;
+        }
+    }
+    return placed;
+}
+
+MeshNode mesh_of(const ModelView& model, const ModelNode& node, const PlacedNodes& placed,
+                 std::span<const Entity> entity_of_node) {
     MeshNode mesh = {.mesh = {std::string(model.mesh(*node.mesh).address)},
                      .morph_weights = {node.morph_weights.begin(), node.morph_weights.end()}};
     if (!node.skeleton) return mesh;
     mesh.skeleton.address = model.skeleton(*node.skeleton).address;
-    GALLEY_LET(const SkeletonView skeleton, find_skeleton(mesh.skeleton.address));
-    for (std::size_t i = 0; i < skeleton.joint_count(); ++i) {
-        const std::uint32_t joint = skeleton.bone(skeleton.joint(i).bone).node;
-        mesh.joints.push_back(joint < entities.size() ? entities[joint] : Entity());
-    }
+    const SkeletonView& skeleton = *placed.skeletons[*node.skeleton];
+    for (std::size_t i = 0; i < skeleton.joint_count(); ++i)
+        mesh.joints.push_back(entity_of_node[skeleton.bone(skeleton.joint(i).bone).node]);
     return mesh;
 }
 
@@ -59,26 +84,28 @@ Result<MeshNode> mesh_of(const ModelView& model, const ModelNode& node,
 
 Result<Buffer> prefab_of(const ModelView& model, std::string_view name,
                          SkeletonFinder find_skeleton) {
-    if (model.node_count() >= max_entities)
+    if (model.total_node_count() >= max_entities)
         return Error{ErrorCode::limit, "the model has more nodes than a world has entities"};
+    GALLEY_LET(const PlacedNodes placed, nodes_to_place(model, find_skeleton));
     World world;
     const Entity top = world.create(name);
     world.add(top, Transform());
-    std::vector<Entity> entities;
+    std::vector<Entity> entities, entity_of_node(model.total_node_count());
     std::vector<text::Label> labels;
-    for (std::size_t i = 0; i < model.node_count(); ++i) {
+    for (std::size_t i = 0; i < entity_of_node.size(); ++i) {
+        if (!placed.is_placed[i]) continue;
         const ModelNode node = model.node(i);
-        entities.push_back(world.create(node.name, node.parent ? entities[*node.parent] : top));
+        entity_of_node[i] =
+            world.create(node.name, node.parent ? entity_of_node[*node.parent] : top);
+        world.add(entity_of_node[i], node.local);
+        entities.push_back(entity_of_node[i]);
         labels.push_back({.name = node.name});
     }
-    for (std::size_t i = 0; i < entities.size(); ++i) {
+    for (std::size_t i = 0; i < model.node_count(); ++i) {
         const ModelNode node = model.node(i);
-        world.add(entities[i], node.local);
         if (node.light) world.add(entities[i], component_of(model.light(*node.light)));
         if (node.camera) world.add(entities[i], component_of(model.camera(*node.camera)));
-        if (!node.mesh) continue;
-        GALLEY_LET(MeshNode mesh, mesh_of(model, node, entities, find_skeleton));
-        world.add(entities[i], std::move(mesh));
+        if (node.mesh) world.add(entities[i], mesh_of(model, node, placed, entity_of_node));
     }
 
     // The top comes last and without its name, which is often a node's too.

@@ -58,6 +58,22 @@ TEST(ModelPrefab, HasAnEntityForEachNodeOfTheDefaultScene) {
     EXPECT_FLOAT_EQ(world.find<Light>(made[5])->outer_angle, 30);
 }
 
+TEST(ModelPrefab, BringsJointsThatLieOutsideTheScene) {
+    const SkeletonBone far_bones[] = {{"Elsewhere", {}, 5}};
+    const SkeletonJoint far_joints[] = {{0}};
+    const Buffer skeleton = write_skeleton(far_bones, far_joints);
+    const Buffer payload =
+        must(sailor([&](std::string_view) { return SkeletonView::open(skeleton); }));
+    const PrefabView prefab = must(PrefabView::open(payload));
+    TypeRegistry types;
+    must(add_builtin_components(types));
+    World world;
+    const std::vector<Entity> made = must(instantiate(world, prefab, types));
+    ASSERT_EQ(made.size(), 7U);
+    EXPECT_EQ(prefab.key(6), "Elsewhere");
+    EXPECT_EQ(world.find<MeshNode>(made[2])->joints, std::vector<Entity>{made[6]});
+}
+
 TEST(ModelPrefab, WaitsForItsSkeleton) {
     const auto not_yet = [](std::string_view) -> Result<SkeletonView> {
         return Error{ErrorCode::pending, {}};

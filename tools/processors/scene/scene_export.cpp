@@ -7,14 +7,19 @@
 #include <galley/scene/instancing.h>
 #include <galley/scene/scene_tree.h>
 
+#include <unordered_map>
+
 namespace galley {
 namespace {
 
-/// A key that is more than the entity's name was its id, which other documents may use.
+/// Other documents may use a key, so one that the entity's name would not give becomes its id.
 void restore_ids(World& world, const SceneView& scene, std::span<const Entity> entities) {
+    std::unordered_map<std::string_view, std::size_t> namesakes;
+    for (std::size_t i = 0; i < entities.size(); ++i) ++namesakes[scene.entity(i).name];
     for (std::size_t i = 0; i < entities.size(); ++i) {
         const std::string_view key = scene.key(i);
-        if (!key.empty() && key != scene.entity(i).name && key.find_first_of("/~") == key.npos)
+        const bool follows_from_name = key == scene.entity(i).name && namesakes[key] == 1;
+        if (!key.empty() && !follows_from_name && key.find_first_of("/~") == key.npos)
             world.add<Authoring>(entities[i]).id = key;
     }
 }
