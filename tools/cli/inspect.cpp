@@ -11,6 +11,7 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
+#include <array>
 #include <cmath>
 
 namespace galley {
@@ -63,6 +64,31 @@ void add_texture_facts(const Invocation& invocation, const CatalogEntry& entry,
     }
 }
 
+/// A model has sections of settings for all of its parts, of which few concern any one.
+DataNode settings_that_shape(std::string_view fragment, const DataNode& settings) {
+    constexpr std::pair<std::string_view, std::array<std::string_view, 2>> model_parts[] = {
+        {"animation/", {"animation", "model"}},
+        {"clusters/", {"clusters", "model"}},
+        {"collision/", {"collision", "model"}},
+        {"material/", {"model"}},
+        {"mesh/", {"mesh", "model"}},
+        {"pages/", {"clusters", "model"}},
+        {"sdf/", {"sdf", "model"}},
+        {"skeleton/", {"model"}},
+        {"texture/", {"texture"}}};
+    if (settings.find("model") == nullptr) return settings;
+    for (const auto& [kind, names] : model_parts) {
+        if (!fragment.starts_with(kind)) continue;
+        DataNode chosen = DataNode::object();
+        for (const std::string_view name : names) {
+            if (const DataNode* section = settings.find(name))
+                chosen.set(std::string(name), *section);
+        }
+        return chosen;
+    }
+    return settings;
+}
+
 /// The processor and the settings that a cook would use now, and what they have cost a texture.
 void add_recipe(const Invocation& invocation, const Plan& plan, const CatalogEntry& entry,
                 Bytes payload, JobSystem& jobs, DataNode& facts) {
@@ -79,7 +105,7 @@ void add_recipe(const Invocation& invocation, const Plan& plan, const CatalogEnt
     }
     if (entry.type.code == texture_type().code)
         add_texture_facts(invocation, entry, recipe, payload, jobs, facts);
-    facts.set("settings", recipe.settings);
+    facts.set("settings", settings_that_shape(fragment_of(entry), recipe.settings));
 }
 
 /// Settings by the keys that a rule would use: `texture.mips`.
