@@ -204,6 +204,7 @@ class Samples(ExportTest):
         facts = self.project.run("inspect", "assets:/Game/model#animation/Wave").json
         self.assertEqual((facts["duration"], facts["tracks"], facts["source_keys"]), (2, 3, 36))
         self.assertLess(facts["keys"], 26)
+        self.assertEqual(list(facts["settings"]), ["animation", "model"])
         self.assert_same_poses(self.source, file, facts["error"] + facts["weight_error"] + 1e-6, 99)
         self.assert_valid()
 
@@ -220,6 +221,19 @@ class Samples(ExportTest):
             scenes=[{"nodes": [0, 1, 2]}],
         )
         self.assertEqual(file.triangles(), [((1, 2, 0), (2, 2, 0), (1, 3, 0))])
+        self.assert_valid()
+
+    def test_a_scene_gets_the_joints_of_its_skins(self) -> None:
+        influences = {
+            "JOINTS_0": ("VEC4", "B", [0] * 12),
+            "WEIGHTS_0": ("VEC4", "f", [1, 0, 0, 0] * 3),
+        }
+        file = self.cooked(
+            meshes=[{"primitives": [{"attributes": TRIANGLE | influences}]}],
+            nodes=[{"mesh": 0, "skin": 0}, {"translation": [2, 0, 0]}],
+            skins=[{"joints": [1]}],
+        )
+        self.assertEqual(file["scenes"][0]["nodes"], [0, 1])
         self.assert_valid()
 
     def test_a_refusal_says_why_and_writes_nothing(self) -> None:

@@ -28,12 +28,14 @@ public:
 
 private:
     DataNode node_json(std::uint32_t index);
+    [[nodiscard]] std::vector<std::uint32_t> roots_of_scene(std::size_t index) const;
 
     GlbWriter* glb_;
     ModelView model_;
     PayloadAt payload_at_;
     std::vector<std::optional<ExportedMesh>> meshes_;
     std::vector<std::span<const float>> rest_weights_;
+    std::vector<std::set<std::uint32_t>> roots_of_skins_;
 
     /// glTF wants the joints of a skin in one tree, so these go below one more node, the last.
     std::set<std::uint32_t> adopted_roots_;
@@ -58,11 +60,11 @@ Result<void> ModelExport::add_skins() {
     for (std::size_t i = 0; i < model_.skeleton_count(); ++i) {
         const auto [name, address] = model_.skeleton(i);
         GALLEY_LET(const auto skeleton, open_at<SkeletonView>(payload_at_, address));
-        std::set<std::uint32_t> roots;
+        std::set<std::uint32_t>& roots = roots_of_skins_.emplace_back();
         for (std::size_t k = 0; k < skeleton.view.bone_count(); ++k) {
             if (!skeleton.view.bone(k).parent) roots.insert(skeleton.view.bone(k).node);
         }
-        if (roots.size() > 1) adopted_roots_.merge(roots);
+        if (roots.size() > 1) adopted_roots_.insert(roots.begin(), roots.end());
         export_skin(*glb_, skeleton.view, name);
     }
     return {};
@@ -110,14 +112,25 @@ void ModelExport::add_nodes() {
     glb_->add("nodes", DataNode::object({{"children", to_node(roots)}}));
 }
 
+/// glTF wants the joints of a skin in every scene that shows it.
+std::vector<std::uint32_t> ModelExport::roots_of_scene(std::size_t index) const {
+    const std::span<const std::uint32_t> own = model_.scene(index).roots;
+    std::set<std::uint32_t> roots(own.begin(), own.end());
+    for (std::size_t i = 0; i < model_.total_node_count(); ++i) {
+        const std::optional<std::uint32_t> skin = model_.node(i).skeleton;
+        if (skin && model_.scene_has(index, i))
+            roots.insert(roots_of_skins_[*skin].begin(), roots_of_skins_[*skin].end());
+    }
+    return {roots.begin(), roots.end()};
+}
+
 void ModelExport::add_scenes() {
     for (std::size_t i = 0; i < model_.scene_count(); ++i) {
-        const ModelScene scene = model_.scene(i);
-        std::vector<std::uint32_t> roots(scene.roots.begin(), scene.roots.end());
+        std::vector<std::uint32_t> roots = roots_of_scene(i);
         if (std::erase_if(roots, [&](auto root) { return adopted_roots_.contains(root); }) > 0) {
             roots.push_back(static_cast<std::uint32_t>(model_.total_node_count()));
         }
-        DataNode json = named(scene.name);
+        DataNode json = named(model_.scene(i).name);
         if (!roots.empty()) json.set("nodes", to_node(roots));
         glb_->add("scenes", std::move(json));
     }
