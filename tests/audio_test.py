@@ -4,6 +4,7 @@ import array
 import csv
 import io
 import math
+import os
 import random
 import re
 import shutil
@@ -318,6 +319,26 @@ class Converting(SoundTest):
             meter = "ffmpeg -f wav -i - -af ebur128 -f null -".split()
             log = subprocess.run(meter, input=self.exported(name[:2]), capture_output=True).stderr
             self.assertAlmostEqual(float(re.findall(rb" I: +(\S+)", log)[-1]), -27, delta=0.11)
+
+    def test_only_what_a_lossy_codec_shapes_is_tied_to_the_machine(self):
+        plain = wav(tones(5000))
+        ogg, mp3 = self.encoded(plain, "ogg"), self.encoded(plain, "mp3")
+        head = struct.pack("<HHIIHHHHIHHH", 0x55, 1, 44100, 8000, 1, 0, 12, 1, 2, 208, 1, 0)
+        wrapped = chunk(b"RIFF", b"WAVE" + chunk(b"fmt ", head) + chunk(b"data", mp3))
+        cases = [
+            (plain, ["rate = 8000", "loudness = -20"], False),
+            (ogg, [], False),
+            (plain, ['format = "opus"'], True),
+            (ogg, ["rate = 8000"], True),
+            (mp3, ['format = "pcm16"'], True),
+            (wrapped, [], True),
+        ]
+        for number, (source, settings, is_tied) in enumerate(cases):
+            self.cook({"sound.wav": source}, *settings)
+            ledger = (self.project.root / ".galley/desktop.ledger").read_bytes()
+            self.assertEqual(os.confstr("CS_GNU_LIBC_VERSION").encode() in ledger, is_tied, number)
+            self.project.remove(".galley")
+            self.project.remove("cooked")
 
     def test_the_bytes_do_not_depend_on_the_threads(self):
         self.cook({"a.wav": wav(tones(40000))}, 'format = "opus"', "loudness = -20")

@@ -116,7 +116,8 @@ class Scenes(ProjectTest):
         self.assertIn("did you mean 'Funnil'?", self.errors()["bay.level"][2])
 
     def test_an_exported_prefab_keeps_the_key_of_a_node_named_like_its_model(self) -> None:
-        model = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "Oar"}]}
+        model = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}]}
+        model["nodes"] = [{"name": "Oar"}]
         prefab = '<Prefab><GameObject prefab="Oar.gltf"/></Prefab>'
         self.project.write({"Oar.gltf": json.dumps(model), "spare.prefab": prefab})
         self.project.cook()

@@ -63,6 +63,7 @@ public:
     Bytes source() override { return real_.source(); }
     const DataNode& section(std::string_view name) override { return real_.section(name); }
     JobSystem& jobs() override { return real_.jobs(); }
+    std::string cpu_class() override { return real_.cpu_class(); }
 
     SourceLimits limits() override {
         const SourceLimits limits = real_.limits();

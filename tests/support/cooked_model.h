@@ -92,6 +92,7 @@ private:
     std::vector<std::string> type_names() override { return {}; }
     JobSystem& jobs() override { return jobs_; }
     SourceLimits limits() override { return {}; }
+    std::string cpu_class() override { return "any"; }
 
     Result<Bytes> read(std::string_view path) override {
         const std::string name(path);

@@ -43,6 +43,7 @@ public:
     Result<void> need_memory(std::uint64_t bytes) override;
     JobSystem& jobs() override { return cook_.jobs; }
     SourceLimits limits() override;
+    std::string cpu_class() override;
 
 private:
     using Asked = std::tuple<Question, std::string, std::string>;
@@ -193,6 +194,12 @@ std::vector<std::string> ActionContext::type_names() {
 SourceLimits ActionContext::limits() {
     record({.question = Question::limits, .answer = as_answer(cook_.project.limits.sources)});
     return cook_.project.limits.sources;
+}
+
+std::string ActionContext::cpu_class() {
+    std::string answer = *inquiry_.answer({Question::cpu_class});
+    record({.question = Question::cpu_class, .answer = answer});
+    return answer;
 }
 
 Result<Bytes> ActionContext::require(const Reference& asset) {

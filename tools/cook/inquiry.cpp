@@ -2,6 +2,7 @@
 
 #include "cook/project/lookup.h"
 #include "documents/unicode.h"
+#include "os/system.h"
 
 #include <galley/core/text.h>
 
@@ -60,6 +61,7 @@ Result<std::string> Inquiry::answer(const Input& input) {
     case Question::tool: return tool(input.subject);
     case Question::type_names: return as_answer(sha256(bytes_of(as_detail(type_names()))));
     case Question::limits: return as_answer(cook_->project.limits.sources);
+    case Question::cpu_class: return cpu_class();
     case Question::refer: break;
     }
     const Result<AssetUri> target = address(input.subject, input.detail);
@@ -93,6 +95,8 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
                        change_between(input.answer, answer))};
     case Question::type_names: return {"a type was registered or removed"};
     case Question::limits: return {change_in_limits(input.answer, answer)};
+    case Question::cpu_class:
+        return {concat("it was cooked with ", input.answer, ", and this machine has ", answer)};
     case Question::require: break;
     }
     const Result<Maker> other = maker(input.subject, input.detail);

@@ -17,6 +17,10 @@ namespace galley {
 /// The memory that this process may use: the machine's, or its container's if that is less.
 [[nodiscard]] std::uint64_t machine_memory();
 
+/// Names what makes the same float code round differently here than elsewhere: the instructions by
+/// which libraries choose their code, and the C library, which has the sines and powers.
+[[nodiscard]] std::string cpu_class();
+
 /// Makes large blocks go back to the system as they are freed. Otherwise each thread's heap keeps
 /// its largest action's worth, and a memory budget means nothing.
 void return_large_blocks_promptly();

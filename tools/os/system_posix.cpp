@@ -22,6 +22,20 @@ std::int64_t nanoseconds_of() {
     return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
 }
 
+std::string_view float_instructions() {
+#ifdef __x86_64__
+    const bool fma = __builtin_cpu_supports("fma");
+    if (__builtin_cpu_supports("avx2")) return fma ? "AVX2 with FMA" : "AVX2";
+    if (__builtin_cpu_supports("fma4")) return "AVX with FMA4";
+    if (__builtin_cpu_supports("avx")) return fma ? "AVX with FMA" : "AVX";
+    return __builtin_cpu_supports("sse4.1") ? "SSE4.1" : "SSE2";
+#elif defined(__aarch64__)
+    return "NEON";
+#else
+    return "plain C";
+#endif
+}
+
 /// The number that the file at `path` holds, or the largest there is.
 std::uint64_t limit_in(const char* path) {
     std::uint64_t limit = UINT64_MAX;
@@ -63,6 +77,14 @@ void survive_file_size_limit() {
 
 std::uint32_t process_id() {
     return static_cast<std::uint32_t>(::getpid());
+}
+
+std::string cpu_class() {
+    std::array<char, 64> library = {"an unknown C library"};
+#ifdef _CS_GNU_LIBC_VERSION
+    ::confstr(_CS_GNU_LIBC_VERSION, library.data(), library.size());
+#endif
+    return std::string(float_instructions()) + " and " + library.data();
 }
 
 Result<std::string> program_path() {

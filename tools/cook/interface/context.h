@@ -152,6 +152,10 @@ public:
 
     /// Who asks is cooked again when any of them changes.
     [[nodiscard]] virtual SourceLimits limits() = 0;
+
+    /// For a processor that runs a library whose rounding differs between machines. Who asks shares
+    /// its outputs only with machines of this class. A memoized step must take it as an input.
+    [[nodiscard]] virtual std::string cpu_class() = 0;
 };
 
 } // namespace galley

@@ -232,6 +232,8 @@ std::optional<Difference> Comparer::change_in_inputs(const LastRun& old,
         return out_of_date("a type was registered or removed");
     if (before->question == Question::limits)
         return out_of_date(change_in_limits(before->answer, now->answer));
+    if (before->question == Question::cpu_class)
+        return out_of_date(concat("it was cooked with ", before->answer));
     if (before->question == Question::require) {
         const Made made = tree_.receipts.maker_of(old, *before);
         const Output* output = made.run != nullptr ? made.run->output(made.fragment) : nullptr;

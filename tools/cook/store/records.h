@@ -23,6 +23,7 @@ enum class Question : std::uint8_t {
     tool,
     type_names,
     limits,
+    cpu_class,
 };
 
 /// One such call, as the source spelled it, and what it was told.

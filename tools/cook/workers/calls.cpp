@@ -128,6 +128,7 @@ Result<void> serve_call(const Served& action, Message message, Link& worker) {
     case MessageKind::type: return serve_type(context, message, worker);
     case MessageKind::type_names: return answer(worker, pack(context.type_names()));
     case MessageKind::limits: return answer(worker, pack(context.limits()));
+    case MessageKind::cpu_class: return answer(worker, pack(context.cpu_class()));
     case MessageKind::require: return serve_require(context, message, worker);
     case MessageKind::refer: return serve_refer(context, message, worker);
     case MessageKind::run_tool: return serve_tool(context, message, worker);

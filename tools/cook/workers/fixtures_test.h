@@ -98,6 +98,7 @@ public:
     void report(Diagnostic diagnostic) override { diagnostics.push_back(std::move(diagnostic)); }
     JobSystem& jobs() override { return jobs_ ? *jobs_ : jobs_.emplace(JobSystemOptions{1}); }
     SourceLimits limits() override { return {640, 12}; }
+    std::string cpu_class() override { return "abacus"; }
 
     std::optional<StepOutput> recall(const Digest& key) override {
         note("recall ", key.hex());

@@ -44,6 +44,7 @@ enum class MessageKind : std::uint8_t {
     type,        ///< name, optional definition of the worker's type -> whether the cook has it
     type_names,  ///< -> names
     limits,      ///< -> SourceLimits
+    cpu_class,   ///< -> its name
     require,     ///< Reference -> optional Error +
     refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address
     run_tool,    ///< program, arguments, the names of input and output + -> optional Error +

@@ -98,6 +98,12 @@ SourceLimits RemoteContext::limits() {
     return limits;
 }
 
+std::string RemoteContext::cpu_class() {
+    std::string name;
+    cook_->ask(MessageKind::cpu_class, {}, name);
+    return name;
+}
+
 Result<AssetUri> RemoteContext::refer(const Reference& asset, TypeCode type, EdgeKind kind) {
     std::optional<Error> error;
     std::string address;

@@ -77,6 +77,7 @@ public:
     void report(Diagnostic diagnostic) override;
     JobSystem& jobs() override { return *jobs_; }
     SourceLimits limits() override;
+    std::string cpu_class() override;
 
 private:
     using Files = std::map<std::pair<std::string, std::string>, Buffer>; ///< by path and fragment

@@ -43,6 +43,7 @@ struct LoneImage : Context {
     void report(Diagnostic diagnostic) override { diagnostics.push_back(std::move(diagnostic)); }
     JobSystem& jobs() override { return pool; }
     SourceLimits limits() override { return source_limits; }
+    std::string cpu_class() override { return "any"; }
 };
 
 TEST(TextureProcessor, AnEmbeddedImageCooksAsAFileDoes) {

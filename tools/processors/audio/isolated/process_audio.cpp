@@ -122,6 +122,13 @@ Result<void> process_audio(Context& context) {
     sound.shape.loop = file.settle_loop(sound.shape.frames);
     for (std::string& warning : file.warnings) warn(context, std::move(warning));
 
+    // Lossy codecs choose their float code by the CPU, and take sines and powers from the C
+    // library.
+    const SoundContainer stream = container_of(file.stream); // a WAV file may hold MP3
+    const bool decodes_lossy = stream == SoundContainer::ogg || stream == SoundContainer::mp3;
+    if (is_converted(sound.shape) && (decodes_lossy || settings.format == AudioFormat::opus))
+        static_cast<void>(context.cpu_class());
+
     GALLEY_LET(Buffer payload,
                is_converted(sound.shape)
                    ? convert(context, settings, std::move(sound))
