@@ -1,5 +1,6 @@
-// Patterns in the project file and in sidecars. The names that a pattern spells out before its
-// first wildcard follow a move; the rest stays as it is.
+// Patterns and settings in the project file and in sidecars. The names that a pattern spells out
+// before its first wildcard follow a move; the rest stays as it is. A setting follows if its text
+// names what moves.
 
 #include "cook/edits/mending.h"
 
@@ -86,43 +87,57 @@ std::string mended(const Sides& sides, std::string_view owner, const std::string
     return split.rest.empty() ? start : join_path(start, split.rest);
 }
 
-/// A processor's setting that is a URI, of a file, a fragment or a folder, after the move.
-std::string mended_setting(const Sides& sides, const std::string& text) {
-    const bool names_file = sides.before.tree().find(text) != nullptr;
-    const std::size_t end =
-        names_file ? text.size() : std::min(text.rfind('#'), text.find_last_not_of('/') + 1);
-    return sides.relocation(text.substr(0, end)) + text.substr(end);
+/// What `path` names for the source at `owner`, or in the project file if that is empty; or null.
+const SourceFile* file_at(const SourceTree& tree, std::string_view owner, std::string_view path) {
+    if (owner.empty() && !ContentUri::has_mount(path)) return nullptr;
+    const Result<std::string> uri = resolve_uri(owner, path);
+    return uri ? tree.find(*uri) : nullptr;
 }
 
-/// A string of a TOML file that may have to follow the move.
-struct Mention {
+/// The text of a setting as it should be after the move; `owner` is as above. It is taken for a
+/// name if it is an address or a URI, or in a sidecar the path of a file that has an extension.
+std::string mended_setting(const Sides& sides, std::string_view owner, const std::string& text) {
+    const std::string path = text.substr(0, text.rfind('#'));
+    if (path != text && (is_address(path) || file_at(sides.before.tree(), owner, path) != nullptr))
+        return mended_setting(sides, owner, path) + text.substr(path.size());
+    if (is_address(text)) {
+        const auto change = sides.addresses.find(text);
+        return change != sides.addresses.end() ? change->second : text;
+    }
+    if (ContentUri::has_mount(text)) return sides.relocation(text);
+    const SourceFile* file = file_at(sides.before.tree(), owner, text);
+    if (file == nullptr || extension_of(text).empty()) return text;
+    const std::string wanted = sides.relocation(file->uri);
+    const std::string new_owner = sides.relocation(owner);
+    const SourceFile* then = file_at(sides.after, new_owner, text);
+    const bool stays = then != nullptr && (then->uri == wanted || sides.already_moved);
+    return stays ? text : path_between(new_owner, wanted);
+}
+
+/// A string of a TOML file, and what gives its text after the move.
+struct Mendable {
     const DataNode* node = nullptr;
-    bool is_pattern = true;
+    std::string (*mend)(const Sides& sides, std::string_view owner, const std::string& text);
 };
 
-void find_uris(const DataNode& node, std::vector<Mention>& uris) {
-    if (ContentUri::has_mount(node.as_string().value_or(""))) uris.push_back({&node, false});
-    for (const DataNode& item : node.items()) find_uris(item, uris);
-    for (const DataNode::Member& member : node.members()) find_uris(member.value, uris);
+void find_strings(const DataNode& node, Mendable kind, std::vector<Mendable>& found) {
+    if (node.as_string()) found.push_back({&node, kind.mend});
+    for (const DataNode& item : node.items()) find_strings(item, kind, found);
+    for (const DataNode::Member& member : node.members()) find_strings(member.value, kind, found);
 }
 
-/// Adds each string under a key that takes patterns, in any table of `node`, and each URI among the
-/// settings of processors.
-void find_patterns(const DataNode& node, const Toolset& toolset, std::vector<Mention>& patterns) {
-    for (const DataNode& item : node.items()) find_patterns(item, toolset, patterns);
+/// Adds each string under a key that takes patterns, or in a section of settings.
+void find_mendables(const DataNode& node, const Toolset& toolset, std::vector<Mendable>& found) {
+    for (const DataNode& item : node.items()) find_mendables(item, toolset, found);
     for (const auto& [key, value, position] : node.members()) {
-        if (value.is_object() || key == "rule") {
-            const bool is_foreign = key == "mounts" || toolset.section_type(key) != nullptr;
-            // A group may have any name, such as "texture".
-            if (!is_foreign || value.find("match") != nullptr) {
-                find_patterns(value, toolset, patterns);
-            } else {
-                find_uris(value, patterns);
-            }
-        } else if (key == "match" || key == "roots" || key == "depends") {
-            for (const DataNode& item : value.is_array() ? value.items() : std::span(&value, 1)) {
-                if (item.as_string()) patterns.push_back({&item});
-            }
+        const bool is_group = value.find("match") != nullptr; // of any name, such as "texture"
+        if (!value.is_object() && key != "rule") {
+            if (key == "match" || key == "roots" || key == "depends")
+                find_strings(value, {.mend = mended}, found);
+        } else if (!is_group && toolset.section_type(key) != nullptr) {
+            find_strings(value, {.mend = mended_setting}, found);
+        } else if (is_group || key != "mounts") {
+            find_mendables(value, toolset, found);
         }
     }
 }
@@ -132,19 +147,18 @@ Result<Mending> mend_toml(const Sides& sides, const std::string& path, std::stri
     GALLEY_LET(mending.before, read_file(path));
     GALLEY_LET(const DataNode document, read_toml(mending.before));
     GALLEY_LET(const std::string text, decode_text(mending.before));
-    std::vector<Mention> patterns;
-    find_patterns(document, *sides.before.project().toolset, patterns);
+    std::vector<Mendable> mendables;
+    find_mendables(document, *sides.before.project().toolset, mendables);
     TextCursor cursor(text);
-    for (const auto [node, is_pattern] : patterns) {
+    for (const auto& [node, mend] : mendables) {
         const std::string old = to_nfc(node->as_string().value_or(""));
-        const std::string pattern =
-            is_pattern ? mended(sides, owner, old) : mended_setting(sides, old);
-        if (pattern == old) continue;
+        const std::string wanted = mend(sides, owner, old);
+        if (wanted == old) continue;
         const std::string_view spelling = cursor.string_at(node->position());
         if (spelling.empty())
             return Error{ErrorCode::invalid, "expected a string", node->position()};
         mending.edits.push_back(
-            {node->position(), std::string(spelling), quote_toml_like(pattern, spelling)});
+            {node->position(), std::string(spelling), quote_toml_like(wanted, spelling)});
     }
     GALLEY_LET(mending.after, edit_text(mending.before, mending.edits));
     return mending;

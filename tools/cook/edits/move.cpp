@@ -221,6 +221,7 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
     GALLEY_LET(const Project mended, parse_project(mending.after, project.root, *project.toolset));
     const Plan after(mended, target, relocated(tree, relocation), jobs);
     sides.addresses = vacated_addresses(before, after, relocation);
+    GALLEY_LET(mending, mend_project_file(sides)); // again, for the addresses in its settings
 
     mend_files(sides, move, jobs);
     add_mending(move, std::move(mending), join_path(project.root, project_file_name));
