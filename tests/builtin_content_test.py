@@ -55,6 +55,8 @@ class BuiltinContent(ProjectTest):
         self.project.write({"boat.bed": "refer engine:/anchor.bed#role/bold"})
         self.project.cook()
         self.assertEqual(self.builtin_assets(), {"assets:/Engine/anchor#role/bold"})
+        told = self.project.text("why", "engine:/anchor.bed", status=None).err
+        self.assertIn("only in the roles that are asked for", told)
 
     def test_new_content_and_rules_cook_it_again(self):
         self.project.write({"boat.bed": "require engine:/anchor.bed"})

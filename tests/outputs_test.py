@@ -56,6 +56,13 @@ class NoOutput(ProjectTest):
         for _, message in errors:
             self.assertIn("is not an asset: it says nothing", message)
 
+    def test_commands_that_name_it_say_why(self):
+        said = "is not an asset: it says nothing"
+        self.assertEqual(self.project.cook("part.bed").messages("warning"),
+                         [("part.bed", f"this {said}")])
+        self.assertEqual(self.project.cook()["diagnostics"], [])
+        self.assertIn(said, self.project.text("why", "part.bed", status=None).err)
+
     def test_a_pattern_passes_it_over(self):
         self.project.write({"boat.bed.metadata": "depends = ['p*.bed']"})
         self.assertEqual(self.project.cook()["diagnostics"], [])

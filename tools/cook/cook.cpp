@@ -7,6 +7,7 @@
 #include "cook/project/near_misses.h"
 #include "cook/project_lock.h"
 #include "cook/scheduler.h"
+#include "documents/unicode.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -52,6 +53,18 @@ void count_outcomes(CookState& cook, CookReport& report) {
     for (const Source& source : cook.plan.sources()) {
         if (source.skip == Skip::unclaimed && !source.is_builtin())
             ++report.unclaimed[ascii_lower(extension_of(source.file->uri))];
+    }
+}
+
+/// Who names a file expects an asset of it, and that there is none shows only once it is cooked.
+void report_named_non_assets(CookState& cook) {
+    for (const std::string& word : cook.options.selection) {
+        const Source* source = cook.plan.asset_at(to_nfc(word));
+        if (source == nullptr || !cook.actions.of(*source).is_no_asset) continue;
+        cook.reporter.report({.severity = Severity::warning,
+                              .file = source->file->shown(),
+                              .message = concat("this is not an asset: ",
+                                                source->recipe->handler->no_output_means)});
     }
 }
 
@@ -155,6 +168,7 @@ Result<void> Cook::cook(CookReport& report) {
         }
         phases.end("link");
     }
+    report_named_non_assets(cook);
     report_mishaps(cook);
     count_outcomes(cook, report);
     return {};

@@ -42,10 +42,13 @@ private:
                 graph_.edges.insert({from, add_file(run.uri_of(input.subject))});
             } else if (input.question == Question::require) {
                 const std::string name = run.uri_of(input.subject);
-                graph_.edges.insert(
+                GraphEdge edge =
                     is_address(name)
                         ? edge_to_address(fragment_address(name, input.detail), from, Need::output)
-                        : edge_to({name, input.detail}, from, Need::output));
+                        : edge_to({name, input.detail}, from, Need::output);
+                // It did without that fragment, which nobody should go looking for.
+                if (!failed && input.answer == no_such_thing) edge.fragment.clear();
+                graph_.edges.insert(std::move(edge));
             } else if (input.question == Question::refer && !failed && !is_address(input.subject)) {
                 // The catalog has only the address, and a person will ask by the missing file.
                 const std::string uri = run.uri_of(input.subject);

@@ -89,13 +89,19 @@ void follow_causes(const History& history, const LastRun& first, Explanation& ex
     }
 }
 
+Error no_asset(std::string_view uri, std::string_view reason) {
+    return {ErrorCode::not_found,
+            concat(uri, " is not an asset: ", reason, "; 'galley graph' shows who reads it")};
+}
+
 Error why_no_receipt(const Plan& plan, const std::string& uri) {
     const SourceFile* file = plan.tree().find(uri);
-    if (file == nullptr || plan.asset_at(uri) != nullptr)
-        return {ErrorCode::not_found, concat(uri, " has not been cooked yet")};
+    if (file != nullptr && plan.asset_at(uri) == nullptr)
+        return no_asset(uri, describe_skip(plan.skip_of(*file)));
     return {ErrorCode::not_found,
-            concat(uri, " is not an asset: ", describe_skip(plan.skip_of(*file)),
-                   "; 'galley graph' shows who reads it")};
+            concat(uri, is_builtin(uri) ? " is built in, and is cooked only while something asks "
+                                          "for it, and only in the roles that are asked for"
+                                        : " has not been cooked yet")};
 }
 
 /// A whole asset or role is meant by a reference to any part of it, unless that is its own.
@@ -126,6 +132,11 @@ Result<Explanation> explain(const History& history, std::string_view name) {
     GALLEY_LET(const Named named, history.find(name));
     const Plan& plan = history.plan();
     GALLEY_LET(const Made made, history.maker_of(named));
+    const Source* asset = plan.asset_at(named.source);
+    if (made.run != nullptr && made.run->receipt.is_of_no_asset() && asset != nullptr &&
+        asset->recipe != nullptr && !asset->recipe->handler->no_output_means.empty()) {
+        return no_asset(named.source, asset->recipe->handler->no_output_means);
+    }
     Explanation explanation;
     if (made.run != nullptr) {
         follow_causes(history, *made.run, explanation);
