@@ -10,6 +10,7 @@
 #include <galley/jobs/job_system.h>
 
 #include <algorithm>
+#include <set>
 
 namespace galley {
 namespace {
@@ -71,6 +72,9 @@ private:
     std::map<std::string_view, Assets> known_;
 };
 
+/// Addresses, each with the type that is needed there.
+using Targets = std::set<std::pair<std::string_view, TypeCode>>;
+
 class Linker {
 public:
     Linker(CookState& cook, std::span<Action* const> actions);
@@ -80,7 +84,8 @@ public:
 private:
     void read_receipt(std::size_t index, Receipt& receipt);
     [[nodiscard]] std::span<const Entry> entries_of(const Action& action) const;
-    void check(const Entry& entry, const Link& link);
+    void check(const Entry& entry, const Link& link, std::optional<Targets>& inherited);
+    [[nodiscard]] Targets targets_of_required(Action& action) const;
     void expand_depends(Entry& entry, Matches& matches);
     [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment,
                                                  TypeCode type = any_type);
@@ -118,8 +123,9 @@ Result<LinkedAssets> Linker::link() {
         Matches matches;
         for (std::vector<Entry>& entries : std::span(entries_).subspan(begin, end - begin)) {
             if (!entries.empty()) expand_depends(entries.front(), matches);
+            std::optional<Targets> inherited;
             for (const Entry& entry : entries) {
-                for (const Link& link : entry.links) check(entry, link);
+                for (const Link& link : entry.links) check(entry, link, inherited);
             }
         }
     });
@@ -144,11 +150,41 @@ std::span<const Entry> Linker::entries_of(const Action& action) const {
     return action.is_done() ? entries_[action.number] : std::span<const Entry>();
 }
 
-void Linker::check(const Entry& entry, const Link& link) {
+/// What the assets that `action` requires refer to, of those that answer for their references.
+Targets Linker::targets_of_required(Action& action) const {
+    Receipt receipt;
+    if (!decode_record(action.receipt, receipt)) return {};
+    std::set<const Action*> required;
+    for (const Input& input : receipt.derivation.inputs) {
+        if (input.question != Question::require) continue;
+        const Source* asset = Inquiry(cook_, action).asset(input.subject);
+        if (asset == nullptr) continue;
+        const Result<Maker> maker = cook_.actions.maker_of(*asset, input.detail);
+        if (maker && (action.left_alone || !maker->action->left_alone))
+            required.insert(maker->action);
+    }
+    required.erase(&action);
+    Targets targets;
+    for (const Action* other : required) {
+        for (const Entry& entry : entries_of(*other)) {
+            for (const Link& link : entry.links)
+                targets.emplace(link.reference.answer, link.edge.type);
+        }
+    }
+    return targets;
+}
+
+/// A reference that an action has only copied from an asset that it requires is that one's mistake,
+/// and is reported there alone. `inherited` is filled when it is first needed.
+void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>& inherited) {
     Action& action = *entry.action;
     const Input& reference = link.reference;
     const Action* to_blame = &action;
     const auto fail = [&](const Error& error, std::string_view uri = {}) {
+        if (is_address(reference.subject)) {
+            if (!inherited) inherited = targets_of_required(action);
+            if (inherited->contains({reference.answer, link.edge.type})) return;
+        }
         const std::size_t end = std::min(error.message.find('\n'), error.message.size());
         report(*to_blame,
                {.file = action.source->file->shown(),
