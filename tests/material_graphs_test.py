@@ -108,6 +108,30 @@ class TheManualsGraph(GraphTest):
         self.assertNotEqual(self.hashes("SHD")["Deck#pixel+RIM"], shaders["Deck#pixel+RIM"])
         self.assert_equals_clean_cook()
 
+    def test_an_unplugged_wire_fails_no_instance(self):
+        overrides = 'Glow = 2\n[flags]\nRIM = false\n[textures]\nBumps = "planks.png"\n'
+        self.project.write({"Red.matinst": RED + overrides})
+        self.project.write({"Dark.matinst": 'parent = "Red.matinst"\nparameters.Glow = 0'})
+        self.deck["nodes"]["out"]["inputs"] = {"base_color": "tinted"}
+        self.save(self.deck)
+        found = [(each["file"], each["line"], each["message"].split(",")[0])
+                 for each in self.project.cook()["diagnostics"] if each["file"] != "Deck.matgraph"]
+        self.assertEqual(found, [
+            ("Dark.matinst", 2, "'Glow' has no effect"), ("Red.matinst", 4, "'Glow' has no effect"),
+            ("Red.matinst", 6, "'RIM' has no effect"), ("Red.matinst", 8, "'Bumps' has no effect")])
+        self.assertEqual(self.inspect("Red")["parameters"], {"Tint": [1, 0, 0]})
+
+        # The material's bytes stay as they are, and yet the name is now unknown.
+        self.deck["parameters"]["Shine"] = self.deck["parameters"].pop("Glow")
+        self.deck["nodes"]["glow"]["parameter"] = "Shine"
+        self.save(self.deck)
+        errors = dict(self.project.cook(status=1).messages("error"))
+        self.assertIn("unknown parameter 'Glow'", errors["Red.matinst"])
+
+        self.save(DECK)
+        self.assertEqual(self.project.cook()["diagnostics"], [])
+        self.assertEqual(self.inspect("Red")["parameters"]["Glow"], 2)
+
     def test_mv_keeps_its_paths(self):
         self.project.run("mv", "planks.png", "wood/oak.png")
         self.project.run("mv", "Deck.matgraph", "looks/Deck.matgraph")
@@ -120,7 +144,7 @@ class TheManualsGraph(GraphTest):
 class Names(GraphTest):
     def test_names_stay_text(self):
         names = ["float4", "input", "Base colour", "base_colour", "色", "7", "gl_Position",
-                 'a"b\\', "x\n#error injected", "*/ ; }", "_pad", "slot"]
+                 'a"b\\', "x\n#error injected", "*/ ; }", "_pad", "slot", "slot_uv", "slot_value"]
         nodes, total = {}, 0
         for name in names:
             nodes |= {
@@ -143,6 +167,14 @@ class Names(GraphTest):
         bindings = {slot["binding"] for slot in self.inspect("Deck")["textures"].values()}
         self.assertEqual(len(bindings), len(names))
         self.assertNotRegex(self.project.payload("Deck#hlsl").decode("ascii"), r"#error|\*/|\\")
+
+    def test_a_colour_is_written_as_in_a_material_unless_a_node_is_called_so(self):
+        nodes = {"#000000": {"type": "constant", "value": "#00ff00"}}
+        self.save(graph(nodes, {"base_color": "#ff8000", "emissive": "#000000"}))
+        self.project.cook()
+        code = self.project.payload("Deck#hlsl").decode()
+        self.assertIn("surface.base_color = float3(1.0, 0.2158605, 0.0);", code)
+        self.assertIn("surface.emissive = float3(0.0, 1.0, 0.0);", code)
 
     def test_the_manual_and_the_reference_have_every_node(self):
         schema = json.loads(Path(self.project.run("schema")["files"]["matgraph"]).read_text())
@@ -169,6 +201,10 @@ class Errors(GraphTest):
             ('"normal": "uv"', "node 'out', pin 'normal': mismatched pins: it takes a float3 and "
                                "is given a float2 by 'uv.out'"),
         ])
+
+    def test_a_list_of_nodes_is_one_mistake(self):
+        said = "expected an object of nodes by their ids, found an array"
+        self.assertEqual(self.errors({"version": 1, "nodes": []}), [('"nodes": []', said)])
 
     def test_the_compilers_error_is_at_its_node_and_shows_once(self):
         nodes = {

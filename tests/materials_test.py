@@ -106,6 +106,31 @@ class Sea(MaterialTest):
         ripples = self.inspect("water#instance")["textures"]["ripples"]
         self.assertEqual(ripples["address"], "assets:/Game/chop#role/normal")
 
+    def test_inspect_shows_whole_numbers_and_booleans_as_such(self):
+        self.project.cook()
+        values = self.inspect("water#instance")["parameters"]
+        shown = json.dumps([values[key] for key in ("speed", "steps", "seed", "calm")])
+        self.assertEqual(shown, "[0.25, -3, 4294967295, true]")
+
+    def test_a_missing_texture_is_reported_where_it_is_named_and_not_at_the_heirs(self):
+        self.project.write({"bay.matinst": 'parent = "water.mat"\ntextures.ripples = "swell.png"'})
+        self.project.write({"cove.matinst": 'parent = "bay.matinst"'})
+        self.project.write({"pool.matinst": 'parent = "cove.matinst"'})
+        self.project.remove("swell.png")
+        for selection in ([], [], ["pool.matinst"]):
+            errors = self.project.cook(*selection, status=1).messages("error")
+            self.assertEqual([file for file, _ in errors], ["bay.matinst"])
+        self.project.write({"own.matinst": 'parent = "water.mat"\n'
+                                           'textures.ripples = "assets:/Game/swell"'})
+        errors = self.project.cook(status=1).messages("error")
+        self.assertEqual([file for file, _ in errors], ["bay.matinst", "own.matinst"])
+
+    def test_graph_shows_no_fragment_that_does_not_exist(self):
+        self.project.cook()
+        shown = self.project.text("graph", "water.mat").out
+        self.assertRegex(shown, r"requires +assets:/Game/chop#role/normal\n")
+        self.assertNotIn("shape", shown)
+
     def test_an_instance_holds_all_that_its_chain_says(self):
         bay = {
             "parent": "../water.mat",
@@ -240,6 +265,12 @@ class Sea(MaterialTest):
         warnings = [message for _, message in self.project.cook().messages("warning")]
         self.assertEqual([text.split(": ")[1] for text in warnings], ["waves", "sky"])
 
+    def test_so_is_a_member_that_one_item_of_a_list_leaves_out(self):
+        self.project.write({"sea.hlsl": SEA.replace("float height;", "float height, pad0;")})
+        self.project.write({"water.mat": MATERIAL.replace(", height = 3", "")})
+        warnings = [message for _, message in self.project.cook().messages("warning")]
+        self.assertEqual([text.split(": ")[1] for text in warnings], ["waves[1].height"])
+
     def test_a_cycle_of_instances_is_shown(self):
         self.project.write({"a.matinst": 'parent = "b.matinst"'})
         self.project.write({"b.matinst": 'parent = "a.matinst"'})
@@ -286,6 +317,16 @@ class OtherShaders(MaterialTest):
         self.assertEqual(self.buffer("look#instance"), struct.pack("<f12x3f4x", 2, 3, 4, 5))
         skin = self.inspect("look")["textures"]["skin"]
         self.assertEqual(skin["sampler"], {"set": 0, "binding": 3})
+
+    def test_two_files_that_give_one_binding_to_different_things(self):
+        vertex = "cbuffer Draw { float4 at; }; float4 VSMain() : SV_Position { return at; }"
+        pixel = "Texture2D skin%s; float4 PSMain() : SV_Target { return skin.Load(0); }"
+        material = 'shader = ["a.hlsl", "b.hlsl"]\ntextures.skin = "black"'
+        self.project.write({"a.hlsl": vertex, "b.hlsl": pixel % "", "look.mat": material})
+        said = "this shader has 'skin' at set 0, binding 0, where an earlier one has 'Draw'"
+        self.assertEqual(self.project.cook().messages("warning"), [("look.mat", said)])
+        self.project.write({"b.hlsl": pixel % " : register(t0)"})
+        self.assertEqual(self.project.cook()["diagnostics"], [])
 
     def test_a_suffix_is_left_out_only_where_that_is_asked_for(self):
         shader = """cbuffer Look { float clip_value, size_value, fade_value, fade; };
@@ -352,6 +393,34 @@ class Models(MaterialTest):
         self.assertEqual(color["address"], "assets:/Game/bark#role/color")
         self.assertEqual((color["uv_set"], color["wrap"]), (1, ["clamp", "repeat"]))
         self.assertEqual(normal["address"], "assets:/Engine/textures/flat_normal#role/normal")
+
+    def test_the_setting_may_have_a_fragment_and_follows_a_move(self):
+        shader = "cbuffer Material { float glow; }; float4 PSMain() : SV_Target { return 1; }"
+        material = 'shader = "toon.hlsl"\nparameters.glow = 1'
+        self.project.write({"toon.hlsl": shader, "a.mat": material})
+        ways = {
+            "galley.toml": ("game:/%s.mat", "game:/%s.mat#instance", "assets:/Game/%s#instance"),
+            "tree.gltf.metadata": ("%s.mat", "%s.mat#instance", "assets:/Game/%s"),
+        }
+        for file, spellings in ways.items():
+            for spelling in spellings:
+                with self.subTest(file=file, spelling=spelling):
+                    self.write_model(spelling % "a")
+                    if file != "galley.toml":
+                        setting = f'model.material = "{spelling % "a"}"'
+                        self.project.write({"galley.toml": "", file: setting})
+                    self.project.text("mv", "a.mat", "looks/b.mat")
+                    mended = (self.project.root / file).read_text()
+                    self.assertIn(f'"{spelling % "looks/b"}"', mended)
+                    self.project.cook()
+                    leaf = self.inspect("tree#material/Leaf")
+                    self.assertEqual(leaf["material"], "assets:/Game/looks/b")
+                    self.project.text("mv", "looks/b.mat", "a.mat")
+
+        self.project.write({"tree.gltf.metadata": 'model = { material = "a.mat", up = "y" }'})
+        self.project.text("mv", "tree.gltf", "wood/tree.gltf")
+        self.assertEqual((self.project.root / "wood/tree.gltf.metadata").read_text(),
+                         'model = { material = "../a.mat", up = "y" }')
 
     def test_a_material_takes_what_it_has_a_place_for(self):
         shader = """cbuffer Material { float3 base_color; float roughness; float glow; };

@@ -40,6 +40,11 @@ DataNode entry_facts(const Project& project, const SourceTree& sources,
                              {"dependencies", std::move(dependencies)}});
 }
 
+Result<Buffer> payload_named(const CookedContent& content, std::string_view name) {
+    GALLEY_LET(const std::size_t index, content.find(name));
+    return content.payload_of(content.catalog().entry(index));
+}
+
 Result<CatalogEntry> through_atlas(const CookedContent& content, const CatalogEntry& entry) {
     if (entry.type != AtlasView::type()) return entry;
     GALLEY_LET(const Buffer payload, content.payload_of(entry));

@@ -10,6 +10,9 @@ namespace galley {
 [[nodiscard]] DataNode entry_facts(const Project& project, const SourceTree& sources,
                                    const CookedContent& content, std::size_t index);
 
+/// That of the entry which `CookedContent::find` finds.
+[[nodiscard]] Result<Buffer> payload_named(const CookedContent& content, std::string_view name);
+
 /// `entry`, or that of its texture if it is an atlas.
 [[nodiscard]] Result<CatalogEntry> through_atlas(const CookedContent& content,
                                                  const CatalogEntry& entry);

@@ -103,9 +103,8 @@ public:
         JobSystem jobs;
         ExportTools tools(invocation);
         const std::string extension = ascii_lower(extension_of(*file_));
-        const auto payload_at = [&](std::string_view address) -> Result<Buffer> {
-            GALLEY_LET(const std::size_t other, content.find(address));
-            return content.payload_of(content.catalog().entry(other));
+        const auto payload_at = [&](std::string_view address) {
+            return payload_named(content, address);
         };
         GALLEY_LET(const Buffer bytes, export_payload(entry.type.code, payload, extension, part_,
                                                       payload_at, jobs, tools));
@@ -119,7 +118,7 @@ public:
             print_notice(concat("wrote ", *file_, " (", size_text(bytes.size()), ')'));
         }
         if (entry.type == raw_type() && extension != ascii_lower(extension_of(entry.source)))
-            print_notice(concat("note: ", entry.source, " is raw, so nothing was converted"));
+            print_notice(concat("note: ", entry.address, " is raw, so nothing was converted"));
         note_if_source(invocation, *file_, jobs);
         return ExitStatus::done;
     }

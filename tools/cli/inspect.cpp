@@ -135,7 +135,10 @@ public:
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
         GALLEY_LET(Buffer payload, content.payload_of(entry));
-        GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload));
+        const auto payload_at = [&](std::string_view address) {
+            return payload_named(content, address);
+        };
+        GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload, payload_at));
 
         JobSystem jobs;
         const Plan plan(project, invocation.target, jobs);

@@ -56,12 +56,12 @@ TypeRegistry builtin_types() {
     return types;
 }
 
-Result<DataNode> describe_payload(TypeCode type, Bytes payload) {
+Result<DataNode> describe_payload(TypeCode type, Bytes payload, PayloadAt payload_at) {
     if (type == "T2D") return describe_texture(payload);
     if (type == "ATL") return describe_atlas(payload);
     if (type == "MDL") return describe_model(payload);
     if (type == "MSH") return describe_mesh(payload);
-    if (type == "MIN") return describe_material_instance(payload);
+    if (type == "MIN") return describe_typed_instance(payload, payload_at);
     if (type == "MAT") return describe_material(payload);
     if (type == "SHD") return describe_shader(payload);
     if (type == "SKL") return describe_skeleton(payload);

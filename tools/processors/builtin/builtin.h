@@ -14,7 +14,7 @@ namespace galley {
 [[nodiscard]] TypeRegistry builtin_types();
 
 /// What `inspect` shows of a payload: an object, empty for a type that is only bytes.
-[[nodiscard]] Result<DataNode> describe_payload(TypeCode type, Bytes payload);
+[[nodiscard]] Result<DataNode> describe_payload(TypeCode type, Bytes payload, PayloadAt payload_at);
 
 /// A payload as a file for other tools. `extension` is in lower case, without the dot.
 [[nodiscard]] Result<Buffer> export_payload(TypeCode type, Bytes payload,

@@ -1,5 +1,6 @@
 #include "processors/material/mapped_instance.h"
 
+#include "processors/data/references.h"
 #include "processors/material/instance_draft.h"
 #include "processors/material/parameter_buffer.h"
 
@@ -47,9 +48,9 @@ bool shares_its_sampler(const MaterialView& material, std::size_t index) {
 
 } // namespace
 
-Result<Buffer> map_to_instance(Context& context, const Reference& parent,
+Result<Buffer> map_to_instance(Context& context, std::string_view parent,
                                const MaterialInstanceContent& plain, ReferToSlot refer_to_slot) {
-    GALLEY_LET(InstanceDraft draft, draft_from(context, parent));
+    GALLEY_LET(InstanceDraft draft, draft_from(context, split_reference(parent, {})));
     const RenderState state = with_plain_state(draft.state, plain.alpha_mode, plain.double_sided);
     GALLEY_TRY(set_variant(context, state, {}, draft));
     for (const MaterialParameter& given : plain.parameters) map_parameter(context, given, draft);

@@ -7,6 +7,7 @@
 #include <galley/core/text.h>
 
 #include <algorithm>
+#include <charconv>
 #include <deque>
 
 namespace galley {
@@ -164,9 +165,24 @@ Result<void> declare_parameter(const DataNode::Member& entry, Layout& layout) {
 }
 
 bool is_padding(std::string_view name) {
-    const std::string word = ascii_lower(name.substr(0, name.find_first_of("[.0123456789")));
+    if (const std::size_t dot = name.find('.'); dot != name.npos)
+        return is_padding(name.substr(0, dot)) || is_padding(name.substr(dot + 1));
+    const std::string word = ascii_lower(name.substr(0, name.find_first_of("[0123456789")));
     return word.starts_with('_') || word == "pad" || word.starts_with("padding") ||
            word == "unused";
+}
+
+/// Whether a table somewhere in `value` lacks the member on `path`, such as `[1].height`.
+bool leaves_out(const DataNode& value, std::string_view path) {
+    if (path.empty()) return false;
+    const std::size_t end = std::min(path.find_first_of("[.", 1), path.size());
+    if (path[0] == '.') {
+        const DataNode* member = value.find(path.substr(1, end - 1));
+        return member != nullptr ? leaves_out(*member, path.substr(end)) : value.is_object();
+    }
+    std::size_t index = 0;
+    std::from_chars(path.data() + 1, path.data() + end, index);
+    return index < value.items().size() && leaves_out(value.items()[index], path.substr(end));
 }
 
 void warn_of(Context& context, Position position, std::string_view fault,
@@ -186,12 +202,14 @@ void settle_the_rest(Context& context, const ShaderResources& resources, Positio
                      Layout& layout) {
     std::vector<std::string_view> unset;
     std::erase_if(layout.parameters, [&](const ParameterLayout& part) {
-        const auto gives = [&](const DataNode::Member& value) {
-            return is_part_of(part.name, value.key);
-        };
-        if (std::ranges::any_of(layout.values, gives)) return false;
+        bool is_in_a_value = false;
+        for (const auto& [name, value, key_position] : layout.values) {
+            if (!is_part_of(part.name, name)) continue;
+            if (!leaves_out(value, part.name.substr(name.size()))) return false;
+            is_in_a_value = true;
+        }
         if (is_padding(part.name)) return true;
-        unset.push_back(part.name.substr(0, part.name.find('[')));
+        unset.push_back(is_in_a_value ? part.name : part.name.substr(0, part.name.find('[')));
         return false;
     });
     warn_of(context, position, "these parameters of the shader get no value, and are zero: ", unset,
@@ -230,6 +248,33 @@ Result<std::vector<ShaderView>> open_all(std::span<const MaterialShader> shaders
     return views;
 }
 
+/// Each file numbers what has no binding from 0 by itself, and one pipeline has to hold them all.
+void warn_of_clashes(Context& context, std::span<const MaterialShader> shaders,
+                     std::span<const ShaderView> views) {
+    // Vulkan lets a combined descriptor serve as its texture or as its sampler.
+    const auto can_share = [](BindingKind one, BindingKind other) {
+        return one == other || std::max(one, other) <= BindingKind::texture;
+    };
+    std::vector<ShaderBinding> earlier;
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        const std::vector<ShaderBinding> own = views[i].reflection().bindings;
+        for (const ShaderBinding& binding : own) {
+            const auto rival = std::ranges::find_if(earlier, [&](const ShaderBinding& other) {
+                return other.set == binding.set && other.binding == binding.binding &&
+                       !can_share(other.kind, binding.kind);
+            });
+            if (rival == earlier.end()) continue;
+            context.report({.severity = Severity::warning,
+                            .position = shaders[i].reference.position,
+                            .message = concat("this shader has '", binding.name, "' at set ",
+                                              binding.set, ", binding ", binding.binding,
+                                              ", where an earlier one has '", rival->name, '\''),
+                            .help = "give each a register or a binding of its own"});
+        }
+        earlier.insert(earlier.end(), own.begin(), own.end());
+    }
+}
+
 /// Gives a copy of the payload.
 Result<Buffer> emit_material(Context& context, std::span<const MaterialShader> shaders,
                              const RenderState& state, const FlagChoices& flags,
@@ -254,6 +299,7 @@ Result<void> cook_material(Context& context, const DataNode& description,
     GALLEY_TRY(check_keys(description, MaterialDocument::material));
     GALLEY_LET(const RenderState state, read_state(description, {}));
     GALLEY_LET(const std::vector<ShaderView> views, open_all(shaders));
+    warn_of_clashes(context, shaders, views);
     const Position position = shaders[0].reference.position;
     FlagChoices flags;
     GALLEY_TRY(choose_flags(views, members_of(description, "flags"), state.blend == Blend::mask,

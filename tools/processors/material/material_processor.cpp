@@ -5,6 +5,7 @@
 #include "processors/material/instance_draft.h"
 #include "processors/material/material_cook.h"
 #include "processors/material/parameter_buffer.h"
+#include "processors/material/unused_names.h"
 
 namespace galley {
 
@@ -26,11 +27,12 @@ Result<void> process_material(Context& context) {
 }
 
 Result<void> process_instance(Context& context) {
-    GALLEY_LET(const DataNode root, read_material_document(context.source(), context.limits()));
+    GALLEY_LET(DataNode root, read_material_document(context.source(), context.limits()));
     GALLEY_TRY(check_keys(root, MaterialDocument::instance));
     GALLEY_LET(const auto paths, bases_of(root, MaterialDocument::instance));
     const Reference parent = find_reference(context, *paths[0].as_string(), paths[0].position());
     GALLEY_LET(InstanceDraft draft, draft_from(context, parent));
+    GALLEY_TRY(drop_unused_names(context, draft, root));
 
     GALLEY_LET(const RenderState state, read_state(root, draft.state));
     GALLEY_TRY(set_variant(context, state, members_of(root, "flags"), draft));

@@ -84,6 +84,22 @@ DataNode with_contents(DataNode node, const View& view, bool has_shader) {
     return node;
 }
 
+/// A float holds not every integer, so this reads the buffer.
+DataNode whole_numbers(const ParameterLayout& parameter, Bytes buffer) {
+    DataNode list = DataNode::array();
+    for (std::size_t i = 0; i < parameter.components; ++i) {
+        const auto bits = load<std::uint32_t>(&buffer[parameter.offset + i * sizeof(float)]);
+        if (parameter.type == ParameterType::boolean) {
+            list.push_back(bits != 0);
+        } else if (parameter.type == ParameterType::int32) {
+            list.push_back(static_cast<std::int32_t>(bits));
+        } else {
+            list.push_back(bits);
+        }
+    }
+    return parameter.components == 1 ? list.items()[0] : list;
+}
+
 } // namespace
 
 Result<DataNode> describe_material(Bytes payload) {
@@ -103,6 +119,22 @@ Result<DataNode> describe_material_instance(Bytes payload) {
                                       {"double_sided", instance.double_sided()}});
     if (has_shader) node.set("material", instance.material());
     return with_contents(std::move(node), instance, has_shader);
+}
+
+Result<DataNode> describe_typed_instance(Bytes payload, MaterialAt material_at) {
+    GALLEY_LET(DataNode node, describe_material_instance(payload));
+    const MaterialInstanceView instance = *MaterialInstanceView::open(payload);
+    if (instance.material().empty()) return node;
+    const Result<Buffer> other = material_at(instance.material());
+    const Result<MaterialView> material = MaterialView::open(other ? Bytes(*other) : Bytes());
+    if (!material || material->buffer_size() != instance.buffer().size()) return node;
+    for (std::size_t i = 0; i < material->parameter_count(); ++i) {
+        const ParameterLayout parameter = material->parameter(i);
+        DataNode* shown = node.find("parameters")->find(parameter.name);
+        if (shown != nullptr && parameter.type != ParameterType::float32)
+            *shown = whole_numbers(parameter, instance.buffer());
+    }
+    return node;
 }
 
 } // namespace galley

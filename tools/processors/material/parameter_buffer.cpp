@@ -22,20 +22,6 @@ double srgb_to_linear(double encoded) {
     return base * base * root;
 }
 
-/// The linear components of "#rrggbb" or "#rrggbbaa"; none of any other text.
-std::vector<DataNode> components_of_color(std::string_view text, Position position) {
-    if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9)) return {};
-    std::vector<DataNode> components;
-    for (const char* at = text.data() + 1; at != text.data() + text.size(); at += 2) {
-        unsigned byte = 0;
-        if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return {};
-        const double share = byte / 255.0;
-        components.emplace_back(components.size() < 3 ? srgb_to_linear(share) : share);
-        components.back().set_position(position);
-    }
-    return components;
-}
-
 std::string range_text(const ParameterLayout& parameter) {
     const auto number = [](float value) { return *to_node(value).as_number(); };
     if (std::isinf(parameter.max)) return concat("at least ", number(parameter.min));
@@ -169,6 +155,19 @@ Result<void> assign_parts(const MaterialView& material, std::span<const Paramete
 }
 
 } // namespace
+
+std::vector<DataNode> components_of_color(std::string_view text, Position position) {
+    if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9)) return {};
+    std::vector<DataNode> components;
+    for (const char* at = text.data() + 1; at != text.data() + text.size(); at += 2) {
+        unsigned byte = 0;
+        if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return {};
+        const double share = byte / 255.0;
+        components.emplace_back(components.size() < 3 ? srgb_to_linear(share) : share);
+        components.back().set_position(position);
+    }
+    return components;
+}
 
 bool is_part_of(std::string_view name, std::string_view whole) {
     return name.starts_with(whole) &&

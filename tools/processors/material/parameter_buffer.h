@@ -7,6 +7,9 @@
 
 namespace galley {
 
+/// The linear components of "#rrggbb" or "#rrggbbaa", all at `position`; none of any other text.
+[[nodiscard]] std::vector<DataNode> components_of_color(std::string_view text, Position position);
+
 /// Whether `name` is `whole`, or an item or a member somewhere below it.
 [[nodiscard]] bool is_part_of(std::string_view name, std::string_view whole);
 

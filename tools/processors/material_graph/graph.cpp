@@ -215,11 +215,13 @@ private:
 
     Result<void> read_input(GraphInput& input, const DataNode& value) const {
         if (value.is_null()) return {};
-        if (value.is_array() || value.as_number()) {
+        const std::optional<std::string_view> text = value.as_string();
+        const bool is_color = text && text->starts_with('#') && !indices_.contains(*text) &&
+                              text->find('.') == text->npos;
+        if (value.is_array() || value.as_number() || is_color) {
             GALLEY_LET(input.source, read_numbers(value));
             return {};
         }
-        const std::optional<std::string_view> text = value.as_string();
         if (!text) return unexpected(R"(numbers, or a link such as "node" or "node.pin")", value);
 
         // An id may have dots of its own, as Blender's "Mix.001" has.

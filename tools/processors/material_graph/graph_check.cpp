@@ -63,8 +63,9 @@ private:
                 found = i;
             }
         }
-        // A node of an unknown type may be the surface, misspelled.
-        if (!found && std::ranges::all_of(graph_.nodes, &GraphNode::type)) {
+        // A node of an unknown type may be the surface, misspelled; so may what could not be read.
+        const bool is_unread = graph_.nodes.empty() && !graph_.problems.empty();
+        if (!found && !is_unread && std::ranges::all_of(graph_.nodes, &GraphNode::type)) {
             checked_.problems.push_back({"", "", graph_.material.position(),
                                          "the graph has no output",
                                          R"(add a node such as "out": {"type": "surface"})"});
@@ -237,7 +238,6 @@ private:
         return PinType::unknown;
     }
 
-    /// An instance that sets such a name fails, and its author would look in vain for the cause.
     void warn_of_unused(std::string_view table, Property property) {
         std::unordered_set<std::string_view> used;
         for (const std::size_t node : checked_.live)

@@ -49,8 +49,8 @@ DataNode material_description(const MaterialGraph& graph, const CheckedGraph& ch
 
 Result<Buffer> with_graph_names(Bytes index, const GraphShader& shader) {
     GALLEY_LET(const ShaderView view, ShaderView::open(index));
-    std::map<std::string, std::string> names; // with the suffixes that a material looks for
-    for (const auto& [name, identifier] : shader.parameters) names[identifier] = name + "_value";
+    std::map<std::string, std::string> names; // a material tells a slot's rows by their type
+    for (const auto& [name, identifier] : shader.parameters) names[identifier] = name;
     for (const auto& [name, identifier] : shader.slots) names[identifier + "_rows"] = name + "_uv";
     ShaderReflection reflection = view.reflection();
     for (ShaderBinding& binding : reflection.bindings) {

@@ -17,8 +17,9 @@ DataNode schema_of_node(const NodeType& type) {
     for (const Property property : type.properties) {
         required.push_back(name_of(property));
         keys.set(std::string(name_of(property)),
-                 schema_literal(property == Property::value ? R"({"type": ["number", "array"]})"
-                                                            : R"({"type": "string"})"));
+                 schema_literal(property == Property::value
+                                    ? R"({"type": ["number", "array", "string"]})"
+                                    : R"({"type": "string"})"));
     }
     DataNode& pins = *keys.find("inputs")->find("properties");
     for (const InputPin& pin : type.inputs) {

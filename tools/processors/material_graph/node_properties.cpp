@@ -1,5 +1,7 @@
 #include "processors/material_graph/node_properties.h"
 
+#include "processors/material/parameter_buffer.h"
+
 #include <galley/core/text.h>
 
 #include <cmath>
@@ -15,6 +17,12 @@ Error invalid(std::string message) {
 } // namespace
 
 Result<Numbers> read_numbers(const DataNode& value) {
+    if (const std::optional<std::string_view> text = value.as_string()) {
+        std::vector<DataNode> color = components_of_color(*text, value.position());
+        if (color.empty())
+            return invalid(concat("expected numbers or '#rrggbb', found '", *text, "'"));
+        return read_numbers(DataNode::array(std::move(color)));
+    }
     const std::span<const DataNode> items = value.is_array() ? value.items() : std::span(&value, 1);
     Numbers numbers;
     if (items.empty() || items.size() > numbers.values.size())
@@ -55,12 +63,6 @@ Result<PinType> read_parameter_type(const DataNode& declaration) {
     const DataNode* type = declaration.find("type");
     if (type && type->as_string() && type->as_string() != "color")
         return read_fixed_type(*type->as_string());
-    if (const std::optional<std::string_view> color = value->as_string()) {
-        if (!color->starts_with('#'))
-            return invalid(concat("expected numbers or '#rrggbb', found '", *color, "'"));
-        const bool has_alpha = color->size() == std::string_view("#rrggbbaa").size();
-        return has_alpha ? PinType::float4 : PinType::float3;
-    }
     GALLEY_LET(const Numbers numbers, read_numbers(*value));
     return numbers.type;
 }

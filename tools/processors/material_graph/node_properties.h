@@ -6,7 +6,7 @@
 
 namespace galley {
 
-/// A number, or an array of one to four.
+/// A number, an array of one to four, or an sRGB colour as "#rrggbb" or "#rrggbbaa".
 [[nodiscard]] Result<Numbers> read_numbers(const DataNode& value);
 
 /// A swizzle's mask, in the letters `xyzw`.

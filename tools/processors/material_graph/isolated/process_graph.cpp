@@ -1,6 +1,7 @@
 #include "processors/material_graph/isolated/process_graph.h"
 
 #include "processors/material/material_cook.h"
+#include "processors/material/unused_names.h"
 #include "processors/material_graph/graph_material.h"
 #include "processors/shader/compiler/cook_shader.h"
 
@@ -36,7 +37,9 @@ Result<void> process_material_graph(Context& context) {
     GALLEY_LET(const Buffer named, with_graph_names(cooked.index, shader));
     context.emit("shader", ShaderView::type().code, std::move(cooked.index));
     const MaterialShader own = {{"", "shader"}, named};
-    return cook_material(context, material_description(graph, checked, shader), {&own, 1});
+    const DataNode description = material_description(graph, checked, shader);
+    emit_unused_names(context, graph.material, description);
+    return cook_material(context, description, {&own, 1});
 }
 
 } // namespace galley
