@@ -87,8 +87,11 @@ Result<Buffer> export_payload(TypeCode type, Bytes payload, std::string_view ext
     if (type == "AUD") return export_audio(payload, extension, tools);
     if (type == "DAT") return export_data(payload, extension);
     if (type == raw_type().code) return to_buffer(payload);
+    std::string_view instead = "'galley inspect' shows what it holds";
+    if (type == "SKL" || type == "ANM") instead = "export its model, which takes it along";
+    if (type == "FNT") instead = "export its #atlas or its #source";
     return Error{ErrorCode::unsupported,
-                 concat("an asset of the type ", type.text(), " cannot be exported")};
+                 concat("an asset of the type ", type.text(), " cannot be exported; ", instead)};
 }
 
 } // namespace galley
