@@ -224,7 +224,7 @@ double allowed_error(Semantic semantic, const MeshSettings& settings,
     const double errors[] = {settings.position_error / placement.scale,
                              radians,
                              radians,
-                             settings.uv_error,
+                             settings.uv_error / placement.uv_scale,
                              settings.color_error,
                              0,
                              settings.weight_error};

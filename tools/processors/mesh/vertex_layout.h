@@ -13,6 +13,7 @@ namespace galley {
 struct MeshPlacement {
     double scale = 1;        ///< the most metres that one of its units stands for in its model
     double largest_side = 0; ///< of any mesh in the model, in metres
+    double uv_scale = 1;     ///< the most widths of a texture that one unit of its UVs stands for
 };
 
 /// One attribute of the mesh or of a morph target, and how its values are rounded.

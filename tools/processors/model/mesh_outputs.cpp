@@ -25,12 +25,39 @@ PartUse use_of(const ImportedMaterial& material) {
     return use;
 }
 
-double longest_axis(const Affine& map) {
+/// No length grows by more. Without shear, this is the longest axis.
+double stretch_of(const Affine& map) {
+    const auto axes = std::span(map.columns).first(3);
     double square = 0;
-    for (const auto& [x, y, z] : std::span(map.columns).first(3)) {
-        square = std::max(square, x * x + y * y + z * z);
+    for (const auto& [x, y, z] : axes) {
+        double sum = 0;
+        for (const auto& other : axes) sum += std::abs(x * other[0] + y * other[1] + z * other[2]);
+        square = std::max(square, sum);
     }
     return std::sqrt(square);
+}
+
+/// In the rest pose, by whichever joint moves a vertex.
+double stretch_of(const ImportedSkin& skin, std::span<const Affine> placed) {
+    double stretch = 0;
+    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        const Affine map = placed[skin.joints[i]] * Affine::from(skin.inverse_binds[i]);
+        stretch = std::max(stretch, stretch_of(map));
+    }
+    return stretch;
+}
+
+/// Materials tile their textures, and those of a quantized file scale its UVs back to their range.
+double uv_scale_of(const ImportedMesh& mesh, const ImportedModel& model) {
+    float largest = 0;
+    for (const ImportedPart& part : mesh.parts) {
+        if (!part.material) continue;
+        for (const ImportedSlot& used : model.materials[*part.material].slots) {
+            const auto [u, v] = used.slot.transform.scale;
+            largest = std::max({largest, std::abs(u), std::abs(v)});
+        }
+    }
+    return std::max(largest, 1.F);
 }
 
 /// A mesh that no node shows at any size is taken to be in metres.
@@ -40,17 +67,19 @@ std::vector<MeshPlacement> placements_of(const ImportedModel& model) {
     for (const ImportedNode& node : model.nodes) {
         placed.push_back(node.parent ? placed[*node.parent] * node.to_parent : node.to_parent);
     }
+    std::vector<double> of_skin;
+    of_skin.reserve(model.skins.size());
+    for (const ImportedSkin& skin : model.skins) of_skin.push_back(stretch_of(skin, placed));
     std::vector<MeshPlacement> placements(model.meshes.size(), {.scale = 0});
     for (std::size_t i = 0; i < placed.size(); ++i) {
         const ImportedNode& node = model.nodes[i];
         if (!node.mesh) continue;
-        const ImportedSkin* skin = node.skin ? &model.skins[*node.skin] : nullptr;
-        const double scale = longest_axis(
-            skin ? placed[skin->joints[0]] * Affine::from(skin->inverse_binds[0]) : placed[i]);
+        const double scale = node.skin ? of_skin[*node.skin] : stretch_of(placed[i]);
         placements[*node.mesh].scale = std::max(placements[*node.mesh].scale, scale);
     }
     double largest_side = 0;
     for (std::size_t i = 0; i < placements.size(); ++i) {
+        placements[i].uv_scale = uv_scale_of(model.meshes[i], model);
         double& scale = placements[i].scale;
         if (!std::isnormal(static_cast<float>(scale))) scale = 1;
         if (placements.size() == 1) break;
