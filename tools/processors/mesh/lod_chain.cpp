@@ -223,6 +223,17 @@ float Simplifier::simplify(Indices& triangles, float allowed) const {
     return std::ranges::max(errors);
 }
 
+/// Undoes what cutting into pieces did to the artist's order. Vertices are numbered as that order
+/// first uses them, so layers that share none come back exactly in theirs.
+void restore_order(Indices& run) {
+    using Triangle = std::array<std::uint32_t, 3>;
+    if (run.empty()) return;
+    std::vector<Triangle> triangles(run.size() / 3);
+    std::memcpy(triangles.data(), run.data(), bytes_of(std::span(run)).size());
+    std::ranges::stable_sort(triangles, {}, [](const Triangle& t) { return std::ranges::max(t); });
+    std::memcpy(run.data(), triangles.data(), bytes_of(std::span(run)).size());
+}
+
 /// Lines and points are the same at every level.
 void append_level(BuiltMesh& mesh, const Indices& triangles, std::span<const float> positions,
                   FunctionRef<bool(std::size_t)> keeps_order, JobSystem& jobs) {
@@ -232,7 +243,10 @@ void append_level(BuiltMesh& mesh, const Indices& triangles, std::span<const flo
         run.insert(run.end(), corner, corner + 3);
     }
     for_each_index(jobs, runs.size(), 1, [&](std::size_t i) {
-        if (keeps_order(i)) return;
+        if (keeps_order(i)) {
+            if (mesh.lods[0].triangle_count > Pieces::limit) restore_order(runs[i]);
+            return;
+        }
         runs[i] = order_for_cache(runs[i], positions, jobs);
         turn_for_compression(runs[i], jobs);
     });

@@ -1,3 +1,4 @@
+#include "processors/mesh/pieces.h"
 #include "processors/mesh/sample_mesh_test.h"
 
 #include <set>
@@ -65,13 +66,9 @@ TEST(Lods, OpenNoCrackBetweenPartsOrPiecesAndMixNoParts) {
         const ImportedMesh mesh = {"", {sheet(side, hills), sheet(side, [](float u, float v) {
                                             return hills(u + 1, v);
                                         })}};
-        const CookedMesh cooked(
-            mesh,
-            {{.smooth_angle = side == 32 ? 0.F : 180.F, .lods = 3, .lod_lock_border = side != 32}});
+        const CookedMesh cooked(mesh, {{.smooth_angle = side == 32 ? 0.F : 180.F, .lods = 3}});
         ASSERT_EQ(cooked.view.lod_count(), 4U);
-        const auto open = open_edges(cooked, 3);
-        EXPECT_EQ(open.size() == 6 * side, side != 32);
-        for (const auto& [from, to] : open) {
+        for (const auto& [from, to] : open_edges(cooked, 3)) {
             const auto is_near = [](float a, float b) { return std::abs(a - b) < 0.1F; };
             const auto both = [&](std::size_t k, float at) {
                 return is_near(from[k], at) && is_near(to[k], at);
@@ -86,6 +83,29 @@ TEST(Lods, OpenNoCrackBetweenPartsOrPiecesAndMixNoParts) {
             }
         }
     }
+}
+
+TEST(Lods, KeepOpenEdgesOnlyIfAsked) {
+    for (const bool locks : {false, true}) {
+        const CookedMesh cooked(sheet(32, hills), {{.lods = 3, .lod_lock_border = locks}});
+        ASSERT_EQ(cooked.view.lod_count(), 4U);
+        EXPECT_EQ(open_edges(cooked, 3) == open_edges(cooked, 0), locks);
+    }
+}
+
+TEST(Lods, KeepTheOrderOfBlendedLayersThatAreCutIntoPieces) {
+    constexpr std::uint32_t side = 130, layer = (side + 1) * (side + 1);
+    static_assert(4 * side * side > Pieces::limit);
+    ImportedPart part = sheet(side, hills);
+    const ImportedPart upper = sheet(side, [](float u, float v) { return Float3{u, v, 0.2F}; });
+    for (const std::uint32_t index : upper.indices) part.indices.push_back(layer + index);
+    for (std::size_t i = 0; i < part.streams.size(); ++i) {
+        std::ranges::copy(upper.streams[i].values, std::back_inserter(part.streams[i].values));
+    }
+    const CookedMesh cooked(part, {{.smooth_angle = 180, .lods = 1}, {.keeps_order = true}});
+    ASSERT_EQ(cooked.view.lod_count(), 2U);
+    EXPECT_TRUE(std::ranges::is_partitioned(triangles_of(cooked.view, cooked.view.part(0, 1)),
+                                            [](const Triangle& t) { return t[0] < layer; }));
 }
 
 TEST(Lods, KeepWhatOnlyASkinOrAMorphTargetShows) {
@@ -161,6 +181,18 @@ TEST(Meshlets, HoldEachTriangleOnceAndCullOnlyWhatFacesAway) {
     const CookedMesh both_sides(sheet(20, hills), {settings, {.double_sided = true}});
     for (const Meshlet& meshlet : both_sides.view.meshlets()) EXPECT_EQ(meshlet.cone_cutoff, 1);
     EXPECT_TRUE(CookedMesh(sheet(20, hills)).view.meshlets().empty());
+}
+
+TEST(Meshlets, BoundTrianglesThatHaveNoArea) {
+    const std::vector<float> positions = {5, 0, 0, 6, 0, 0, 5, 1, 0, 9, 0, 0};
+    for (const Indices& indices : {Indices{0, 1, 2, 0, 1, 3}, Indices{0, 1, 3}}) {
+        const CookedMesh cooked(part_of(positions, indices), {{.meshlets = true}});
+        ASSERT_EQ(cooked.view.meshlets().size(), 1U);
+        const Meshlet& meshlet = cooked.view.meshlets()[0];
+        const double reach = length_of(Direction{9, 0, 0} - Direction::at(meshlet.center, 0));
+        EXPECT_LE(reach, meshlet.radius * 1.0001);
+        EXPECT_LE(meshlet.radius, 4.1);
+    }
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "processors/mesh/meshlets.h"
 
+#include "processors/mesh/direction.h"
 #include "processors/mesh/pieces.h"
 
 #include <meshoptimizer.h>
@@ -18,6 +19,17 @@ struct Wishes {
     std::size_t most_vertices, most_triangles;
     bool has_cones, keeps_order;
 };
+
+/// meshoptimizer's own sphere leaves out the triangles that have no area.
+float radius_around(const Float3& center, std::span<const std::uint32_t> vertices,
+                    std::span<const float> positions) {
+    double square = 0;
+    for (const std::uint32_t vertex : vertices) {
+        const Direction away = Direction::at(positions, vertex) - Direction::at(center, 0);
+        square = std::max(square, away.dot(away));
+    }
+    return static_cast<float>(std::sqrt(square));
+}
 
 Batch build_batch(const Piece& piece, std::span<const float> all_positions, const Wishes& wishes) {
     constexpr std::size_t stride = 3 * sizeof(float);
@@ -48,8 +60,10 @@ Batch build_batch(const Piece& piece, std::span<const float> all_positions, cons
         }
         const meshopt_Bounds bounds = meshopt_computeMeshletBounds(
             own.data(), triangles, one.triangle_count, positions.data(), count, stride);
-        Meshlet meshlet = {.center = std::to_array(bounds.center),
-                           .radius = bounds.radius,
+        Float3 center = std::to_array(bounds.center);
+        if (bounds.radius == 0) Direction::at(positions, own[0]).store(center.data());
+        Meshlet meshlet = {.center = center,
+                           .radius = radius_around(center, own, positions),
                            .first_vertex = static_cast<std::uint32_t>(batch.vertices.size()),
                            .first_corner = static_cast<std::uint32_t>(batch.corners.size()),
                            .vertex_count = one.vertex_count,
