@@ -34,21 +34,20 @@ bool are_equal(std::span<const Column> columns, std::size_t a, std::size_t b) {
     return true;
 }
 
-/// `slot(index, vertices)` is where its new number is kept, and holds `no_index` at first. Whether
-/// a vertex is new cannot be predicted, so the loop does not branch on it.
-template <class Slot>
-Indices renumber_by(std::span<std::uint32_t> indices, std::size_t most, const Slot& slot) {
-    Indices vertices(most + 1);
+/// With a table of `range` entries, the first of which is for `lowest`.
+Indices renumber_within(std::span<std::uint32_t> indices, std::uint32_t lowest, std::size_t range) {
+    Indices numbers(range, no_index), vertices(std::min(range, indices.size()));
     std::uint32_t count = 0;
     for (std::uint32_t& index : indices) {
-        std::uint32_t& number = slot(index, vertices);
-        const std::uint32_t is_new = number == no_index ? 1 : 0;
-        vertices[count] = index;
-        index = number = std::min(number, count);
-        count += is_new;
+        std::uint32_t& number = numbers[index - lowest];
+        if (number == no_index) {
+            vertices[count] = index;
+            number = count++;
+        }
+        index = number;
     }
     vertices.resize(count);
-    if (count < most / 2) vertices.shrink_to_fit();
+    if (count < vertices.capacity() / 2) vertices.shrink_to_fit();
     return vertices;
 }
 
@@ -132,24 +131,20 @@ Indices first_equal(std::span<const Column> columns, std::size_t count, JobSyste
 Indices renumber(std::span<std::uint32_t> indices) {
     const auto [lowest, highest] = ends_of(indices);
     const std::size_t range = indices.empty() ? 0 : std::size_t{highest} - lowest + 1;
-    if (range <= 2 * indices.size()) {
-        Indices table(range, no_index);
-        return renumber_by(
-            indices, std::min(range, indices.size()),
-            [&](std::uint32_t index, const Indices&) -> auto& { return table[index - lowest]; });
-    }
+    if (range <= 2 * indices.size()) return renumber_within(indices, lowest, range);
 
-    // A few vertices from all over a large mesh.
-    Indices table(std::bit_ceil(indices.size() + indices.size() / 4), no_index);
-    const std::size_t mask = table.size() - 1;
-    return renumber_by(indices, indices.size(),
-                       [&](std::uint32_t index, const Indices& vertices) -> auto& {
-                           std::size_t at = index * golden >> 32U & mask;
-                           while (table[at] != no_index && vertices[table[at]] != index) {
-                               at = (at + 1) & mask;
-                           }
-                           return table[at];
-                       });
+    // A few vertices from all over a large mesh. They mostly come in runs, so closing the gaps
+    // between the pages that have any makes a small table, and is faster than hashing them.
+    constexpr std::uint32_t page = 16;
+    Indices pages(indices.size());
+    for (std::size_t i = 0; i < indices.size(); ++i) pages[i] = indices[i] / page;
+    const Indices used = renumber(pages);
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        indices[i] = pages[i] * page + indices[i] % page;
+    }
+    Indices vertices = renumber_within(indices, 0, used.size() * page);
+    for (std::uint32_t& vertex : vertices) vertex = used[vertex / page] * page + vertex % page;
+    return vertices;
 }
 
 std::vector<float> gather(std::span<const float> values, std::size_t width,

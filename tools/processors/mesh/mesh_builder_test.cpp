@@ -282,6 +282,14 @@ TEST(MeshBuilder, WeldsAndOrdersALargeSoupAlikeOnAnyNumberOfThreads) {
     EXPECT_LT(misses, 0.7 * triangles);
 }
 
+TEST(Renumber, CountsByFirstUseHoweverFarApartTheIndicesLie) {
+    for (const std::uint32_t gap : {1U, 15U, 17U, 5000U, 0x3FFFFFFFU}) {
+        Indices indices = {3 * gap + 2, 1, 3 * gap + 2, 4 * gap + 2, 0, 1};
+        EXPECT_EQ(renumber(indices), (Indices{3 * gap + 2, 1, 4 * gap + 2, 0}));
+        EXPECT_EQ(indices, (Indices{0, 1, 0, 2, 3, 1}));
+    }
+}
+
 TEST(Normals, AreFlatOrSmoothByAngleAndFollowMorphTargets) {
     // A floor and a wall, which a target lays flat.
     ImportedPart part = part_of({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, {0, 1, 2, 0, 2, 3});

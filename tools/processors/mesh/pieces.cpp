@@ -85,7 +85,10 @@ void order(const Piece& piece, Method method, std::span<std::uint32_t> ordered) 
 /// Scores do better on an irregular mesh. On a regular one they depend on starting along a straight
 /// border, which a piece lacks, and the queue does better. So a sample decides, on both a plain
 /// queue and a GPU that shades vertices in batches of 32.
-Method better_method(const Piece& sample, JobSystem& jobs) {
+Method better_method(const Piece& piece, std::span<const float> positions, JobSystem& jobs) {
+    const Pieces smaller(piece.indices, gather(positions, 3, piece.vertices), jobs,
+                         Pieces::limit / 4);
+    const Piece sample = smaller.take(smaller.size() / 2);
     std::array<float, 2> misses = {};
     for_each_index(jobs, misses.size(), 1, [&](std::size_t method) {
         Indices ordered(sample.indices.size());
@@ -103,22 +106,27 @@ Method better_method(const Piece& sample, JobSystem& jobs) {
 } // namespace
 
 Pieces::Pieces(std::span<const std::uint32_t> triangles, std::span<const float> positions,
-               JobSystem& jobs)
+               JobSystem& jobs, std::size_t most)
     : triangles_(triangles) {
     const std::size_t count = triangles.size() / 3;
-    if (count <= limit) {
+    if (count <= most) {
         buckets_ = {{0, static_cast<std::uint32_t>(count)}, Indices(count)};
         std::iota(buckets_.items.begin(), buckets_.items.end(), 0U);
         return;
     }
-    const std::size_t leaves = std::bit_ceil((count + limit - 1) / limit);
+    const std::size_t leaves = std::bit_ceil((count + most - 1) / most);
     const CutTree tree(triangles, positions, leaves);
-    std::vector<std::uint16_t> of_vertex(positions.size() / 3), of_triangle(count);
+    // One part of many, or a coarse level, uses too few of the vertices to look at them all.
+    const std::size_t vertex_count = positions.size() / 3;
+    std::vector<std::uint16_t> of_vertex(vertex_count <= triangles.size() ? vertex_count : 0);
     for_each_index(jobs, of_vertex.size(), mesh_grain,
                    [&](std::size_t i) { of_vertex[i] = tree.leaf_of(i); });
+    const auto leaf_at = [&](std::size_t corner) {
+        return of_vertex.empty() ? tree.leaf_of(triangles[corner]) : of_vertex[triangles[corner]];
+    };
+    std::vector<std::uint16_t> of_triangle(count);
     for_each_index(jobs, count, mesh_grain, [&](std::size_t i) {
-        of_triangle[i] = std::min({of_vertex[triangles[3 * i]], of_vertex[triangles[3 * i + 1]],
-                                   of_vertex[triangles[3 * i + 2]]});
+        of_triangle[i] = std::min({leaf_at(3 * i), leaf_at(3 * i + 1), leaf_at(3 * i + 2)});
     });
     buckets_ = bucket_by(of_triangle, leaves, jobs);
 }
@@ -137,8 +145,9 @@ Piece Pieces::take(std::size_t piece) const {
 Indices order_for_cache(std::span<const std::uint32_t> triangles, std::span<const float> positions,
                         JobSystem& jobs) {
     const Pieces pieces(triangles, positions, jobs);
-    const Method method =
-        pieces.size() > 1 ? better_method(pieces.take(pieces.size() / 2), jobs) : Method::scores;
+    const Method method = pieces.size() > 1
+                              ? better_method(pieces.take(pieces.size() / 2), positions, jobs)
+                              : Method::scores;
     Indices ordered(triangles.size());
     for_each_index(jobs, pieces.size(), 1, [&](std::size_t i) {
         const Piece piece = pieces.take(i);

@@ -21,7 +21,7 @@ public:
 
     /// `positions` has three floats a vertex. `triangles` must outlive this.
     Pieces(std::span<const std::uint32_t> triangles, std::span<const float> positions,
-           JobSystem& jobs);
+           JobSystem& jobs, std::size_t most = limit);
 
     [[nodiscard]] std::size_t size() const { return buckets_.size(); }
 
