@@ -194,11 +194,11 @@ def quality_of(models: list[Geometry]) -> Quality:
     return Quality(triangles, sum(map(cache_misses, draws)) / triangles, size / 1000)
 
 
-def cold_cook(galley: Path, project: Path, rules: str):
+def cold_cook(galley: Path, project: Path, rules: str, *options: str):
     (project / "galley.toml").write_text(f'[mounts]\ngame = "."\n{rules}')
     for folder in (".galley", "cooked"):
         shutil.rmtree(project / folder, ignore_errors=True)
-    return cook(galley, project, cooked=len(list(project.glob("*.glb"))))
+    return cook(galley, project, *options, cooked=len(list(project.glob("*.glb"))))
 
 
 def pack_all(sources: list[Path], out: Path) -> float:
@@ -214,6 +214,7 @@ def pack_all(sources: list[Path], out: Path) -> float:
 def compare(title: str, galley: Path, project: Path, rounds: int, floors: Floors):
     sources, out = sorted(project.glob("*.glb")), project.with_suffix(".packed")
     everything = cold_cook(galley, project, "")
+    alone = cold_cook(galley, project, SAME_WORK, "-j1")
     times = [
         (cold_cook(galley, project, SAME_WORK).seconds, pack_all(sources, out)) for _ in range(rounds)
     ]
@@ -232,7 +233,9 @@ def compare(title: str, galley: Path, project: Path, rounds: int, floors: Floors
             f"  {name:<10}{seconds:7.3f} s{each.triangles:10} triangles"
             f"{each.miss_ratio:8.4f} misses each{each.kilobytes:10.0f} kB"
         )
+    print(f"  with one job: {alone.seconds:.3f} s")
     print(f"  with Galley's defaults: {everything.seconds:.2f} s, {everything.peak_megabytes:.0f} MB")
+    floors.at_least("triangles", ours.triangles / theirs.triangles, 1)
     floors.at_least("speed", their_time / our_time, 1)
     floors.at_most("cache misses", ours.miss_ratio / theirs.miss_ratio, 1.005)
     floors.at_most(f"geometry under zstd -{ZSTD_LEVEL}", ours.kilobytes / theirs.kilobytes, 1.1)
