@@ -157,7 +157,9 @@ class Harbor(HarborTest):
         with Image.open(self.project.outside / "seen.png") as seen:
             colors = {color for _, color in seen.convert("RGB").getcolors()}
         self.assertEqual(colors, {(255, 0, 255), (32, 0, 32)})
-        self.assertIn("gone.png", self.project.text("cook", "--strict", status=1).err)
+        strict = self.project.text("cook", "--strict", status=1)
+        self.assertIn("gone.png", strict.err)
+        self.assertIn("1 warning (an error under --strict)", strict.out)
 
         self.project.write({"Props/gone.png": picture()})
         self.assertEqual(self.project.cook("--strict")["cooked"], 2)

@@ -139,6 +139,7 @@ private:
             if (const std::size_t count = report.count(severity); count > 0)
                 line += concat("; ", counted(count, name_of(severity)));
         }
+        if (strict_ && report.count(Severity::warning) > 0) line += " (an error under --strict)";
         if (report.removed > 0)
             line += concat("; ", counted(report.removed, "stale file"), " removed");
         print_line(line);
