@@ -30,16 +30,18 @@ std::string cleaned(std::string_view text) {
     return name;
 }
 
+std::string with_hash(std::string_view spelling) {
+    return concat(cleaned(spelling), '~', sha256(bytes_of(to_nfc(spelling))).hex().substr(0, 4));
+}
+
 /// What `part` would like to be called in `round`; empty if it sits that round out.
 std::string wish(const PartName& part, std::size_t round) {
     std::string own = cleaned(part.own);
     if (round == 0) return own;
     std::string user = cleaned(part.user);
-    if (round == 1) {
-        if (own.empty()) return user;
-        return concat(own, '~', sha256(bytes_of(to_nfc(part.own))).hex().substr(0, 4));
-    }
-    if (round == 2) return own.empty() || user.empty() ? "" : concat(own, '~', user);
+    if (round == 1) return own.empty() ? user : with_hash(part.own);
+    if (round == 2 && user.empty()) return "";
+    if (round == 2) return own.empty() ? with_hash(part.user) : concat(own, '~', user);
     // Someone may have given another part this very name, so each further round adds a mark.
     const std::string& stem = own.empty() ? user : own;
     return concat(stem, stem.empty() ? "" : "~", part.index, std::string(round - 3, '~'));

@@ -4,8 +4,8 @@
 //
 //   with a name                                          without
 //   Hull
-//   Hull~3fa2     a hash of the spelling                 Bow      what uses it
-//   Hull~Bow      what uses it
+//   Hull~3fa2     a hash of the spelling                 Bow       what uses it
+//   Hull~Bow      what uses it                           Bow~9c41  a hash of that spelling
 //   Hull~7        its index                              Bow~7, or 7
 
 #pragma once

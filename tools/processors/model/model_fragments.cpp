@@ -30,6 +30,15 @@ std::vector<std::string> fragments_of(std::string_view kind, std::span<const Par
     return fragments;
 }
 
+/// An optimiser moves each mesh to a nameless child of the artist's node, to give it a scale.
+void name_after_nodes(std::span<PartName> meshes, std::span<const ImportedNode> nodes) {
+    for (const ImportedNode& node : nodes) {
+        if (!node.mesh) continue;
+        const bool stands_in = node.name.empty() && node.parent && !nodes[*node.parent].mesh;
+        meshes[*node.mesh].used_by(stands_in ? nodes[*node.parent].name : node.name);
+    }
+}
+
 } // namespace
 
 Fragments name_fragments(const ImportedModel& model) {
@@ -41,9 +50,7 @@ Fragments name_fragments(const ImportedModel& model) {
     const auto known_as = [](const PartName& part) {
         return part.own.empty() ? std::string_view(part.user) : part.own;
     };
-    for (const ImportedNode& node : model.nodes) {
-        if (node.mesh) meshes[*node.mesh].used_by(node.name);
-    }
+    name_after_nodes(meshes, model.nodes);
     for (const ImportedNode& node : model.nodes) {
         if (!node.skin) continue;
         const bool has_only_mesh_name = node.name.empty() && node.mesh;

@@ -287,7 +287,7 @@ Names names_of(std::vector<PartName> parts) {
 
 TEST(FragmentNames, AreValidAndDistinct) {
     EXPECT_EQ(names_of({{"Hull"}, {"", "Hull"}, {"", "Bow"}, {""}, {" a/b#c\n "}, {".."}}),
-              (Names{"Hull", "Hull~1", "Bow", "3", "a_b_c_", "__"}));
+              (Names{"Hull", "Hull~d79f", "Bow", "3", "a_b_c_", "__"}));
     EXPECT_EQ(names_of({{"Cafe\xCC\x81"}}), Names{"Caf\xC3\xA9"});
     EXPECT_EQ(names_of({{"A"}, {"A"}, {"a~1"}}), (Names{"A~0", "A~1~", "a~1"}));
 
@@ -300,12 +300,18 @@ TEST(FragmentNames, AreValidAndDistinct) {
 }
 
 TEST(FragmentNames, DoNotDependOnOrder) {
-    std::vector<PartName> parts = {
-        {"Wood"}, {"wood"}, {"Oar", "Left"}, {"Oar", "Right"}, {"", "Bow"}};
+    std::vector<PartName> parts = {{"Wood"},         {"wood"},    {"Oar", "Left"},
+                                   {"Oar", "Right"}, {"", "Bow"}, {"", "bow"}};
     const Names forward = names_of(parts);
     EXPECT_NE(ascii_lower(forward[0]), ascii_lower(forward[1]));
     EXPECT_EQ(forward[2], "Oar~Left");
     EXPECT_EQ(names_of({parts.rbegin(), parts.rend()}), Names(forward.rbegin(), forward.rend()));
+}
+
+TEST(FragmentNames, ComeFromTheNodeAboveANamelessOneThatHasNoMeshItself) {
+    GltfSample sample;
+    sample.set("nodes", R"([{"name": "Mast", "children": [1]}, {"mesh": 0}])");
+    EXPECT_EQ(cook(sample).fragments("mesh/"), Names{"mesh/Mast"});
 }
 
 TEST(Skipping, WarnsOnceForEachKind) {
