@@ -337,7 +337,8 @@ class Corpus(ExportTest):
                 command = ["gltfpack", "-v", "-i", file, "-o", self.project.outside / "packed.glb"]
                 report = subprocess.run(command, capture_output=True, check=True, text=True).stdout
                 [count] = re.findall(r"input: \d+ mesh primitives \((\d+) triangles", report)
-                if not re.search("Modes|line_point", name):  # of which it counts lines too
+                # It counts lines too, and not the meshes that no node places.
+                if not re.search("Modes|line_point|lod_group", name):
                     self.assertEqual(int(count), self.project.run("inspect", name)["triangles"])
 
 

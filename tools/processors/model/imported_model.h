@@ -60,10 +60,17 @@ struct ImportedModel {
     std::vector<ImportedMesh> meshes;
     std::vector<ImportedMaterial> materials;
     std::vector<ImportedImage> images;
+    /// Where the importer has taken an exporter's turn and scale out of the root nodes: how the
+    /// model's units and axes now lie in `space`, which stays the file's for settings to override.
+    SourceSpace within_space = {};
+
     std::vector<Buffer> storage; ///< what images point into, where the context does not own it
 };
 
 /// How many nodes the default scene has.
 [[nodiscard]] std::size_t default_node_count(const ImportedModel& model);
+
+/// For each mesh, the most that a node or a skin scales it by; 1 if none shows it at any size.
+[[nodiscard]] std::vector<double> mesh_scales(const ImportedModel& model);
 
 } // namespace galley

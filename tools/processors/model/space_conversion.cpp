@@ -180,10 +180,24 @@ void turn_cameras_and_lights(ImportedModel& model, const Affine& turn) {
     }
 }
 
+/// From `inner`, which lies in `outer`, to ours.
+SourceSpace combined(const SourceSpace& outer, const SourceSpace& inner) {
+    SourceSpace space = {outer.metres_per_unit * inner.metres_per_unit, {}};
+    for (std::size_t from = 0; from < 3; ++from) {
+        for (std::size_t by = 0; by < 3; ++by) {
+            for (std::size_t to = 0; to < 3; ++to) {
+                space.axes[from][to] += inner.axes[from][by] * outer.axes[by][to];
+            }
+        }
+    }
+    return space;
+}
+
 } // namespace
 
 Result<void> convert_space(ImportedModel& model) {
-    const SourceSpace space = std::exchange(model.space, {});
+    const SourceSpace space =
+        combined(std::exchange(model.space, {}), std::exchange(model.within_space, {}));
     const bool keeps_axes = space.axes == model.space.axes;
     if (keeps_axes && space.metres_per_unit == 1) return {};
 

@@ -61,7 +61,8 @@ private:
     void OnError(const char* message) override {
         // These are of what we would not take from it anyway.
         if (has_any(message, {"setting default material", "binormal layer", "tangent layer",
-                              "LayerElementTexture", "for Model link", "RotationMode"})) {
+                              "LayerElementTexture", "for Model link", "RotationMode",
+                              "effect input mapping"})) {
             return;
         }
         losses_->emplace_back(message);
@@ -104,7 +105,7 @@ Result<void> check(const aiMesh& mesh) {
 }
 
 Error damaged(std::string_view cause) {
-    return {ErrorCode::invalid, concat("the file is damaged or cut short: ",
+    return {ErrorCode::invalid, concat("Assimp cannot read it; it may be damaged or cut short: ",
                                        printable(utf8_or_latin1(trimmed(cause))))};
 }
 

@@ -10,13 +10,6 @@
 namespace galley {
 namespace {
 
-/// Text has `Model::Door`, and binary `Door`, the bytes 0 and 1, and `Model`.
-std::string_view name_in(std::string_view label) {
-    if (const std::size_t end = label.find('\0'); end != label.npos) return label.substr(0, end);
-    const std::size_t colons = label.find("::");
-    return colons != label.npos ? label.substr(colons + 2) : label;
-}
-
 Vector vector_of(const FbxObject& object, std::string_view property, double absent = 0) {
     const auto at = [&](std::size_t i) { return object.record->number(property, absent, i); };
     return {at(0), at(1), at(2)};
@@ -61,10 +54,18 @@ std::vector<const FbxObject*> FbxObject::members(std::string_view kind,
     return found;
 }
 
+// Text has `Model::Door`, and binary `Door`, the bytes 0 and 1, and `Model`.
+std::string_view fbx_name_of(const FbxRecord& object) {
+    const std::string_view label = object.value(1).text;
+    if (const std::size_t end = label.find('\0'); end != label.npos) return label.substr(0, end);
+    const std::size_t colons = label.find("::");
+    return colons != label.npos ? label.substr(colons + 2) : label;
+}
+
 FbxObjects objects_of(const FbxRecord& file) {
     FbxObjects objects;
     for (const FbxRecord& record : file["Objects"].children) {
-        objects[record.value().whole] = {&record, name_in(record.value(1).text)};
+        objects[record.value().whole] = {&record, fbx_name_of(record)};
     }
     objects.try_emplace(0, &file);
     for (const FbxRecord& connection : file["Connections"].children) {

@@ -23,6 +23,9 @@ struct FbxObject {
                                                         std::string_view subtype = {}) const;
 };
 
+/// The name of a child of `Objects`.
+[[nodiscard]] std::string_view fbx_name_of(const FbxRecord& object);
+
 /// By id. The scene's root is 0.
 using FbxObjects = std::map<std::int64_t, FbxObject>;
 

@@ -37,7 +37,7 @@ public:
     Result<FbxRecord> read() && {
         constexpr std::size_t order_at = 22;
         in_.raw(order_at);
-        if (in_.value<std::uint8_t>() != 0) {
+        if (in_.value<std::uint8_t>() == 1) {
             return Error{ErrorCode::unsupported, "big-endian FBX cannot be read: export it again"};
         }
         const auto version = in_.value<std::uint32_t>();

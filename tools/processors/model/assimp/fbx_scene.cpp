@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace galley {
 namespace {
@@ -74,6 +75,19 @@ aiLight assimp_light_of(const FbxRecord& record, const std::string& name) {
     return light;
 }
 
+/// A character only says which joint is which, and moves none.
+void warn_of_solvers(const FbxRecord& file, Warnings& warnings) {
+    for (const FbxRecord& record : file["Objects"].children) {
+        const std::string_view kind = record.value(2).text;
+        const bool is_constraint =
+            record.name == "Constraint" && kind != "Character" && record.number("Active", 1) != 0;
+        if (!is_constraint && kind != "VertexCacheDeformer") continue;
+        warnings.add("constraints and vertex caches move nothing here: bake them, and export "
+                     "without",
+                     utf8_or_latin1(fbx_name_of(record)));
+    }
+}
+
 class SceneReader {
 public:
     SceneReader(const FbxRecord& file, SourceLimits limits, Warnings& warnings)
@@ -85,7 +99,7 @@ public:
 private:
     Result<void> add_children(const FbxObject& model, std::optional<std::uint32_t> parent,
                               std::uint32_t depth);
-    double undo_blender_scale();
+    double undo_blender_roots();
     void add_optics(std::uint32_t index, double scale);
     void place_nodes();
     void take_meshes();
@@ -104,6 +118,7 @@ private:
 
 Result<void> SceneReader::add_children(const FbxObject& model, std::optional<std::uint32_t> parent,
                                        std::uint32_t depth) {
+    bool is_coarser = parent && scene_.nodes[*parent].is_coarser_level;
     for (const FbxObject* child : model.members("Model")) {
         const std::string name = utf8_or_latin1(child->name);
         const auto index = static_cast<std::uint32_t>(nodes_.size());
@@ -113,25 +128,37 @@ Result<void> SceneReader::add_children(const FbxObject& model, std::optional<std
         }
         GALLEY_TRY(check_tree_size(depth, nodes_.size(), limits_));
         nodes_.emplace_back(*child);
-        scene_.nodes.push_back({.name = name, .parent = parent});
+        scene_.nodes.push_back({.name = name, .parent = parent, .is_coarser_level = is_coarser});
         GALLEY_TRY(add_children(*child, index, depth + 1));
+        is_coarser = is_coarser || model.record->value(2).text == "LodGroup";
     }
     return {};
 }
 
-/// By default Blender says that a file is in centimetres, writes metres, and scales each root by
-/// 100. Undoing both leaves the model as it is, and each mesh the right size on its own. Gives the
-/// factor for lengths that no node scales.
-double SceneReader::undo_blender_scale() {
+/// By default Blender says that a file is in centimetres, writes metres with Z up, and scales and
+/// turns each root to make up for it. Undoing that leaves the model as it is, and each mesh upright
+/// and the right size on its own. Gives the factor for lengths that no node scales.
+double SceneReader::undo_blender_roots() {
     constexpr double centimetre = 0.01;
     int votes = 0;
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
         if (!scene_.nodes[i].parent) votes += std::abs(nodes_[i].rest[2].x) > 10 ? 1 : -1;
     }
     if (!is_blender_ || scene_.space.metres_per_unit != centimetre || votes <= 0) return 1;
-    scene_.space.metres_per_unit = 1;
+    constexpr std::array<Float3, 3> z_up = {{{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
+    scene_.within_space.metres_per_unit = 1 / centimetre;
+    Matrix undo;
+    for (unsigned blenders = 0; blenders < 3; ++blenders) {
+        for (unsigned files = 0; files < 3; ++files) {
+            const Float3& axis = scene_.space.axes[files];
+            const float along =
+                std::inner_product(axis.begin(), axis.end(), z_up[blenders].begin(), 0.0F);
+            scene_.within_space.axes[blenders][files] = along;
+            undo[blenders][files] = along * centimetre;
+        }
+    }
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        if (!scene_.nodes[i].parent) Matrix::Scaling(Vector(centimetre), nodes_[i].before);
+        if (!scene_.nodes[i].parent) nodes_[i].before = undo;
     }
     return centimetre;
 }
@@ -241,7 +268,7 @@ Result<SourceScene> SceneReader::read(Bytes bytes) && {
     GALLEY_LET(scene_.space, space_of((*file_)["GlobalSettings"]));
     GALLEY_TRY(add_children(objects_.at(0), {}, 0));
     GALLEY_LET(scene_.assimp, read_with_assimp(bytes, "fbx", *warnings_));
-    const double scale = undo_blender_scale();
+    const double scale = undo_blender_roots();
     for (std::uint32_t i = 0; i < nodes_.size(); ++i) add_optics(i, scale);
     place_nodes();
     take_meshes();
@@ -267,6 +294,7 @@ Result<SourceScene> read_fbx(Context& context, Warnings& warnings) {
         file = bytes_of(text);
     }
     GALLEY_LET(const FbxRecord records, read_fbx_records(file, is_binary));
+    warn_of_solvers(records, warnings);
     return SceneReader(records, context.limits(), warnings).read(file);
 }
 

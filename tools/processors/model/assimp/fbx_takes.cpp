@@ -36,7 +36,7 @@ public:
     }
 
     [[nodiscard]] double at(double seconds, std::size_t component, double rest) const {
-        if (node_ == nullptr) return rest;
+        if (component >= components_.size()) return rest;
         return curves_[component] ? curves_[component]->at(seconds)
                                   : node_->number(components_[component], rest);
     }
@@ -51,6 +51,15 @@ public:
         }
     }
 
+    /// Exporters that bake give keys to what stands still, too, and round them.
+    [[nodiscard]] bool changes() const {
+        std::vector<double> times;
+        add_times(times);
+        return std::ranges::any_of(times, [&](double time) {
+            return !at(time, Vector()).Equal(at(times[0], Vector()), 1e-3);
+        });
+    }
+
 private:
     const FbxRecord* node_ = nullptr;
     std::span<const std::string_view> components_;
@@ -59,6 +68,17 @@ private:
 
 constexpr std::string_view xyz[] = {"d|X", "d|Y", "d|Z"};
 constexpr std::string_view percent[] = {"d|DeformPercent"};
+constexpr std::string_view visibility[] = {"d|Visibility"};
+
+/// Whether the node has a skinned mesh, and moves none of its joints.
+bool is_apart_from_its_joints(const SourceScene& scene, std::uint32_t node) {
+    for (const auto& [name, joint] : scene.nodes[node].joints) {
+        for (std::optional above = joint.node; above; above = scene.nodes[*above].parent) {
+            if (above == node) return false;
+        }
+    }
+    return !scene.nodes[node].joints.empty();
+}
 
 class Take {
 public:
@@ -131,6 +151,10 @@ Result<void> Take::add_transform(std::uint32_t index, std::span<const FbxNode> n
         own[i] = property_of(*node.object, fbx_pose_properties[i], xyz);
         own[i].add_times(times, i == 1);
     }
+    if (is_apart_from_its_joints(scene, index) && std::ranges::any_of(own, &Property::changes)) {
+        warnings_->add("a skinned mesh follows its joints and not its own node: animate those",
+                       scene.nodes[index].name);
+    }
     Property parent_scale;
     Vector parent_rest(1);
     if (const auto parent = scene.nodes[index].parent; parent && node.undoes_parent_scale()) {
@@ -175,7 +199,11 @@ Result<ImportedAnimation> Take::import(std::span<const FbxNode> nodes,
     find_range();
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
         GALLEY_TRY(add_transform(i, nodes, scene));
-        if (!scene.nodes[i].targets.empty()) add_weights(i, *nodes[i].object);
+        const SourceNode& node = scene.nodes[i];
+        if (!node.targets.empty() && !node.is_coarser_level) add_weights(i, *nodes[i].object);
+        if (property_of(*nodes[i].object, "Visibility", visibility).changes()) {
+            warnings_->add("animated visibility is left out: animate the scale", node.name);
+        }
     }
     return std::move(animation_);
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 namespace galley {
 namespace {
@@ -15,6 +16,13 @@ namespace {
 constexpr std::string_view list_names[] = {"vertex", "texture coordinate", "normal"};
 
 using Corner = std::array<std::uint64_t, 3>; ///< zero for one that is absent
+
+/// As C libraries print NaN and infinity. Of `1.#QNAN`, the number has been taken.
+bool starts_with_no_number(std::string_view rest) {
+    const std::string text = ascii_lower(rest.substr(rest.starts_with('-') ? 1 : 0));
+    return std::ranges::any_of(std::array{"nan", "inf", "#qnan", "#ind0", "#inf0"},
+                               [&](const char* word) { return text.starts_with(word); });
+}
 
 class Outliner {
 public:
@@ -28,6 +36,7 @@ private:
     Result<void> read_element(Statement statement);
     Result<Corner> read_corner(std::string_view word);
     void write_element(char keyword);
+    void warn(std::string_view kind, std::string_view at);
     [[nodiscard]] Error fault(std::string_view at, std::string message) const;
 
     template <class Number>
@@ -48,11 +57,16 @@ private:
                bool>
         run_key_;
     bool has_colors_ = false;
-    bool has_warned_ = false;
+    std::set<std::string_view> warned_;
 };
 
 Error Outliner::fault(std::string_view at, std::string message) const {
     return {ErrorCode::invalid, std::move(message), position_in(text_, at)};
+}
+
+/// Once a kind, since finding a line takes a pass over the text.
+void Outliner::warn(std::string_view kind, std::string_view at) {
+    if (warned_.insert(kind).second) warnings_->add(kind, at.substr(0, 40), position_in(text_, at));
 }
 
 /// A vertex may have a weight, which only curves use, or a colour with or without alpha.
@@ -64,7 +78,11 @@ Result<void> Outliner::read_values(Statement statement, std::size_t list) {
         if (!number) break;
         values[count] = *number;
     }
-    if (const std::string_view word = statement.take_word(); !word.empty()) {
+    if (list > 0 && count < (list == 1 ? 2U : 3U) && starts_with_no_number(statement.rest)) {
+        warn("normals and texture coordinates that are not finite are replaced", statement.keyword);
+        values = {};
+        count = 3;
+    } else if (const std::string_view word = statement.take_word(); !word.empty()) {
         return fault(word, count == values.size()
                                ? concat("a ", list_names[list], " has too many numbers")
                                : concat('\'', word, "' is no finite number"));
@@ -116,7 +134,13 @@ Result<void> Outliner::read_element(Statement statement) {
     for (auto word = statement.take_word(); !word.empty(); word = statement.take_word()) {
         GALLEY_LET(corners_.emplace_back(), read_corner(word));
     }
-    const char keyword = statement.keyword[0];
+    char keyword = statement.keyword[0];
+    // Old exporters write a loose edge so. At the very end, the file was rather cut short.
+    const auto offset = static_cast<std::size_t>(statement.keyword.data() - text_.data());
+    if (keyword == 'f' && corners_.size() == 2 && text_.find('\n', offset) != text_.npos) {
+        warn("faces with two corners are taken for lines", statement.keyword);
+        keyword = 'l';
+    }
     if (corners_.size() < (keyword == 'f' ? 3U : keyword == 'l' ? 2U : 1U)) {
         return fault(statement.keyword, concat('\'', keyword, "' has too few corners"));
     }
@@ -168,10 +192,10 @@ Result<void> Outliner::read(Statement statement) {
         state_.smoothing = group == "off" || group == "0" ? "" : group;
     } else if (keyword == "mtllib") {
         std::ranges::copy(libraries_of(statement), std::back_inserter(outline_.libraries));
-    } else if (!std::exchange(has_warned_, true)) {
-        GALLEY_TRY(check_no_conflict_marker(text_));
-        warnings_->add("curves, surfaces and unknown statements are left out",
-                       keyword.substr(0, 40), position_in(text_, keyword));
+    } else {
+        constexpr std::string_view kind = "curves, surfaces and unknown statements are left out";
+        if (!warned_.contains(kind)) GALLEY_TRY(check_no_conflict_marker(text_));
+        warn(kind, keyword);
     }
     return {};
 }

@@ -39,7 +39,9 @@ Result<void> import_nodes(const SourceScene& scene, ImportedModel& model) {
 Result<void> process_with_assimp(Context& context) {
     Warnings warnings;
     GALLEY_LET(SourceScene scene, read_scene(context, warnings));
-    ImportedModel model = {.space = scene.space, .animations = std::move(scene.animations)};
+    ImportedModel model = {.space = scene.space,
+                           .animations = std::move(scene.animations),
+                           .within_space = scene.within_space};
     std::vector<SourceMaterial> materials;
     std::vector<std::optional<std::uint32_t>> material_indices(scene.materials.size());
     for (std::size_t i = 0; i < scene.materials.size(); ++i) {

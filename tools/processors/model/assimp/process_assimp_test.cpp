@@ -159,8 +159,43 @@ P: "FrontAxisSign", "int", "Integer", "",-1)";
                   {{0, 2, 0}, {1, 2, 0}, {0, 2, -1}});
 }
 
-TEST(Fbx, ASkinMovesItsVerticesAndLeavesTheOthers) {
-    const std::string skin = R"(Deformer: 4, "Deformer::", "Skin" {
+TEST(Fbx, AMeshFromBlenderIsUprightAndInMetresOnItsOwn) {
+    std::string text = fbx(vector_property("Lcl Translation", "0,300,0") +
+                           vector_property("Lcl Rotation", "-90,0,0") +
+                           vector_property("Lcl Scaling", "100,100,100"));
+    text.replace(text.find("\"\",100\n"), 6, "\"\",1");
+    text.insert(text.find("FBXVersion"), "Creator: \"Blender (stable FBX IO)\"\n");
+    const CookedModel cooked = cook(text);
+    const Bounds alone = cooked.first_mesh().bounds();
+    expect_points({alone.min, alone.max}, {{0, 0, -1}, {1, 0, 0}});
+    expect_points(placed(cooked), {{0, 3, 0}, {1, 3, 0}, {0, 3, -1}});
+
+    const auto with = [&](const char* settings) {
+        return placed(
+            CookedModel(bytes_of(text), {.settings = {{"model", settings}}}, process_with_assimp));
+    };
+    expect_points(with(R"({"metres_per_unit": 0.01, "up": "y"})"), placed(cooked));
+    expect_points(with(R"({"metres_per_unit": 0.02, "up": "z"})"),
+                  {{0, 0, -6}, {2, 0, -6}, {0, -2, -6}});
+}
+
+TEST(Fbx, OnlyTheFirstLevelOfALodGroupIsPlaced) {
+    const std::string objects = "Model: 3, \"Model::Rock\", \"LodGroup\" {\n}\n" + node(4, "Near") +
+                                node(5, "Level") +
+                                node(6, "Far", vector_property("GeometricTranslation", "0,0,5"));
+    const CookedModel cooked = cook(fbx("", objects, R"(C: "OO",3,0
+C: "OO",4,3
+C: "OO",5,3
+C: "OO",6,5
+C: "OO",1,4
+C: "OO",1,6)"));
+    EXPECT_EQ(cooked.fragments("mesh/"), (std::vector<std::string>{"mesh/Door", "mesh/Far"}));
+    expect_points(placed(cooked),
+                  {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
+}
+
+/// Binds the third vertex to the node 3, which stood at y = 3.
+const std::string skin = R"(Deformer: 4, "Deformer::", "Skin" {
 }
 Deformer: 5, "SubDeformer::", "Cluster" {
 Indexes: *1 { a: 2
@@ -173,6 +208,29 @@ TransformLink: *16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,0,3,0,1
 }
 }
 )";
+
+TEST(Fbx, WhatWouldMoveAndDoesNotIsAWarning) {
+    const auto expect_warning = [](const std::string& text, std::string_view words) {
+        const std::string warnings = cook(text).warnings;
+        EXPECT_EQ(warnings.empty(), words.empty()) << warnings;
+        EXPECT_NE(warnings.find(words), warnings.npos) << warnings;
+    };
+    expect_warning(fbx("", "Constraint: 7, \"Constraint::Look\", \"Aim\" {\n}"), "without (Look)");
+    expect_warning(fbx("", "Constraint: 7, \"Constraint::Ann\", \"Character\" {\n}"), "");
+    expect_warning(fbx("", take(1), drives(2, "Visibility", "Visibility")), "visibility");
+    expect_warning(fbx("", take(0), drives(2, "Visibility", "Visibility")), "");
+
+    const auto skinned = [](int parent_of_bone, int end) {
+        return fbx("", node(3, "Bone") + skin + take(end),
+                   concat("C: \"OO\",4,1\nC: \"OO\",5,4\nC: \"OO\",3,5\nC: \"OO\",3,",
+                          parent_of_bone, '\n', drives(2, "Lcl Translation", "X")));
+    };
+    expect_warning(skinned(0, 4), "follows its joints and not its own node: animate those (Door)");
+    expect_warning(skinned(0, 0), "");
+    expect_warning(skinned(2, 4), "");
+}
+
+TEST(Fbx, ASkinMovesItsVerticesAndLeavesTheOthers) {
     const CookedModel cooked =
         cook(fbx("", node(3, "Bone", vector_property("Lcl Translation", "0,3,0")) + skin + take(90),
                  "C: \"OO\",3,0\nC: \"OO\",4,1\nC: \"OO\",5,4\nC: \"OO\",3,5\n" +
@@ -330,6 +388,22 @@ TEST(Collada, HasItsUnitsNamesSkinAnimationAndCamera) {
     expect_points(placed(cooked, 1), {{0, 2, 0}, {1, 2, 0}, {0, 3, 0}});
     EXPECT_EQ(cooked.model().camera(0),
               (ModelCamera{ModelCamera::Projection::orthographic, 2, 2, 0.5F, 4}));
+}
+
+TEST(Obj, ANormalThatPointsNowhereGivesWayToItsFaces) {
+    for (const char* normal : {"0 0 0", "nan nan nan", "0 -nan(ind) 0", "-1.#IND00 -1.#IND00 1"}) {
+        const CookedModel cooked =
+            cook(concat("v 0 0 0\nv 1 0 0\nv 0 1 0\nvn ", normal, "\nf 1//1 2//1 3//1\n"));
+        const MeshView mesh = cooked.first_mesh();
+        EXPECT_NEAR(mesh.value(*mesh.find_attribute(Semantic::normal), 0)[2], 1, 0.01) << normal;
+        EXPECT_EQ(cooked.warnings.empty(), normal == std::string_view("0 0 0"));
+    }
+}
+
+TEST(Obj, AFaceWithTwoCornersIsALine) {
+    const CookedModel cooked = cook("v 0 0 0\nv 1 0 0\nf 1 2\n");
+    EXPECT_EQ(cooked.first_mesh().part(0).topology, Topology::lines);
+    EXPECT_NE(cooked.warnings.find("two corners"), std::string::npos);
 }
 
 TEST(Obj, VPointsDownAndASmoothingGroupSharesNormals) {

@@ -1,4 +1,5 @@
 #include "processors/model/assimp/scene_skins.h"
+#include "processors/model/fragment_names.h"
 
 #include <algorithm>
 #include <cmath>
@@ -47,6 +48,7 @@ private:
 
     // Of the source that is being added:
     const aiMesh* source_ = nullptr;
+    const aiFace* face_ = nullptr;
     Layout layout_;
     std::span<const Influences> influences_;
     std::span<aiAnimMesh* const> targets_;
@@ -60,10 +62,18 @@ void MeshBuilder::append(std::vector<float>& values, std::initializer_list<doubl
     }
 }
 
+/// One that points nowhere gives way to its face's.
 Vector MeshBuilder::normal(const aiVector3D& direction) const {
-    const Vector turned = for_normals_ * widened(direction);
-    const double length = turned.Length();
-    return length > 0 && std::isfinite(length) ? turned / length : Vector(0, 1, 0);
+    const auto turned = [&](const Vector& given) -> std::optional<Vector> {
+        const Vector result = for_normals_ * given;
+        const double length = result.Length();
+        return length > 0 && std::isfinite(length) ? std::optional(result / length) : std::nullopt;
+    };
+    if (const std::optional<Vector> own = turned(widened(direction))) return *own;
+    const auto corner = [&](unsigned i) {
+        return widened(source_->mVertices[face_->mIndices[i % face_->mNumIndices]]);
+    };
+    return turned((corner(1) - corner(0)) ^ (corner(2) - corner(0))).value_or(Vector(0, 1, 0));
 }
 
 ImportedPart& MeshBuilder::part_for(std::optional<std::uint32_t> material, Topology topology) {
@@ -151,6 +161,7 @@ void MeshBuilder::add(const aiMesh& source, std::optional<std::uint32_t> materia
         for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
             if (face.mNumIndices != corners) continue;
             if (part == nullptr) part = &part_for(material, topologies[corners - 1]);
+            face_ = &face;
             kept.resize(source.mNumVertices, unused);
             for (unsigned i = 0; i < corners; ++i) {
                 const unsigned vertex = face.mIndices[is_mirrored_ ? corners - 1 - i : i];
@@ -196,6 +207,21 @@ void name_namesakes(ImportedModel& model) {
     }
 }
 
+/// Placed, all levels of a LOD group would be drawn through each other.
+void unplace_coarser_levels(const SourceScene& scene, ImportedModel& model) {
+    std::vector<PartName> names(model.meshes.size());
+    for (const ImportedNode& node : model.nodes) {
+        if (node.mesh) names[*node.mesh].used_by(node.name);
+    }
+    for (std::size_t i = 0; i < model.nodes.size(); ++i) {
+        ImportedNode& node = model.nodes[i];
+        if (!node.mesh || !scene.nodes[i].is_coarser_level) continue;
+        std::string& name = model.meshes[*node.mesh].name;
+        if (name.empty()) name = names[*node.mesh].user;
+        node.mesh = node.skin = std::nullopt;
+    }
+}
+
 } // namespace
 
 Result<void> import_meshes(const SourceScene& scene,
@@ -232,6 +258,7 @@ Result<void> import_meshes(const SourceScene& scene,
     }
     skins.name_skins();
     name_namesakes(model);
+    unplace_coarser_levels(scene, model);
     return {};
 }
 

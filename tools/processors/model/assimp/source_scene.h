@@ -33,11 +33,12 @@ struct SourceNode {
 
     std::optional<ModelCamera> camera = {};
     std::optional<ModelLight> light = {};
+    bool is_coarser_level = false; ///< of a LOD group: its mesh is cooked, and no node places it
 };
 
 struct SourceScene {
     std::unique_ptr<aiScene> assimp;
-    SourceSpace space = {};
+    SourceSpace space = {}, within_space = {}; ///< as an `ImportedModel` has them
     std::vector<SourceNode> nodes = {};
     std::vector<ImportedAnimation> animations = {};
 
