@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 import shutil
 import struct
+from base64 import b64encode
 from typing import Any
 
 from PIL import Image
@@ -240,6 +242,10 @@ class Corpus(Test):
         for name in ["bench", "building_A", "firehydrant", "streetlight", "trafficlight_B"]:
             obj, fbx = f"models/obj/kaykit-city/{name}", f"models/fbx/kaykit-city/{name}"
             self.assert_same_bounds(obj, fbx)
+        self.assert_same_bounds(
+            "models/obj/kaykit-city/bench#mesh/bench_Cube.926",
+            "models/fbx/kaykit-city/bench#mesh/Cube.926",
+        )
         ufbx = "models/fbx/ufbx"
         self.assert_same_bounds(*(f"{ufbx}/blender_340_{up}_up_7400_binary" for up in "yz"))
         twins = ["maya_pivots_7500", "max_geometry_transform_7700", "max_transformed_skin_7500"]
@@ -291,6 +297,28 @@ class Derived(Test):
         self.assertEqual(struct.unpack_from("<4s6I", clusters), (b"GCLU", 1, 8192, 1, 1, 1, 1))
         self.assertEqual(clusters[32 + 36 + 56 :], b"assets:/Game/rock#material/Stone\0")
         self.assertEqual(len(self.project.payload("rock#pages/Rock")), 8192)
+
+    def test_a_collision_error_is_in_metres_whatever_a_node_scales_the_mesh_by(self) -> None:
+        """A square with a peak that is a tenth of its side high."""
+        corners = [(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0), (0.5, 0.1, 0.5)]
+        points = [x for i in range(4) for k in (i, (i + 1) % 4, 4) for x in corners[k]]
+        data = b64encode(struct.pack("<36f", *points)).decode()
+        floats = {"bufferView": 0, "componentType": 5126}
+        for name, scale in ("tile", 0.1), ("hill", 100):
+            gltf = {
+                "asset": {"version": "2.0"},
+                "nodes": [{"name": "Top", "mesh": 0, "scale": [scale] * 3}],
+                "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                "accessors": [floats | {"count": 12, "type": "VEC3"}],
+                "bufferViews": [{"buffer": 0, "byteLength": 144}],
+                "buffers": [{"byteLength": 144, "uri": f"data:;base64,{data}"}],
+            }
+            settings = "collision = {enabled = true, error = 0.2}"
+            self.project.write({f"{name}.gltf": json.dumps(gltf)})
+            self.project.write({f"{name}.gltf.metadata": settings})
+        self.project.cook()
+        self.assertLess(self.inspect("tile#collision/Top")["triangles"], 4)
+        self.assertEqual(self.inspect("hill#collision/Top")["triangles"], 4)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,9 @@
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 
+#include <algorithm>
+#include <cfloat>
+
 namespace galley {
 namespace {
 
@@ -23,13 +26,15 @@ struct Derived {
     ClusterPayloads clusters;
 };
 
-/// A mesh of lines or points gives nothing.
-Result<Derived> derive(const ImportedMesh& mesh, const DerivedSettings& settings, JobSystem& jobs) {
+/// A mesh of lines or points gives nothing. `scale` is the metres that one of its units stands for.
+Result<Derived> derive(const ImportedMesh& mesh, double scale, const DerivedSettings& settings,
+                       JobSystem& jobs) {
     Derived derived;
     const Surface surface = surface_of(mesh);
     if (surface.triangles.empty()) return derived;
     if (settings.collision.enabled) {
-        derived.collision = build_collision(surface, settings.collision.error, jobs);
+        const double error = std::min<double>(settings.collision.error / scale, FLT_MAX);
+        derived.collision = build_collision(surface, static_cast<float>(error), jobs);
     }
     if (settings.field.enabled) {
         GALLEY_LET(derived.field, build_distance_field(surface, settings.field, jobs));
@@ -90,8 +95,9 @@ Result<void> emit_derived(Context& context, const ImportedModel& model,
         return {};
     }
     GALLEY_TRY(context.need_memory(memory_for(model, settings)));
+    const std::vector<double> scales = mesh_scales(model);
     auto results = in_parallel<Derived>(context.jobs(), model.meshes.size(), [&](std::size_t i) {
-        return derive(model.meshes[i], settings, context.jobs());
+        return derive(model.meshes[i], scales[i], settings, context.jobs());
     });
     for (std::size_t i = 0; i < results.size(); ++i) {
         const std::string_view mesh = fragments.meshes[i];
