@@ -35,7 +35,7 @@ struct Target {
     bool is_current = false; ///< nothing has happened to it since a whole cook
 };
 
-/// Less the hint at a moved file, which a clean cook has no past to give.
+/// Less the hint at a moved file, which a clean cook has no past to give, and what it replaces.
 std::string diagnostics_of(const CookReport& report) {
     std::string text;
     for (Diagnostic diagnostic : report.diagnostics) {
@@ -43,6 +43,7 @@ std::string diagnostics_of(const CookReport& report) {
             diagnostic.notes.pop_back();
             diagnostic.help.clear();
         }
+        if (diagnostic.help.starts_with("add the file")) diagnostic.help.clear();
         text += to_text(diagnostic);
     }
     return text;
