@@ -75,6 +75,13 @@ class BuiltinContent(ProjectTest):
         self.assertEqual(self.builtin_assets(), ROPE | {"assets:/Engine/anchor"})
         self.assert_equals_clean_cook()
 
+    def test_a_partial_cook_restores_a_role_without_the_asset_itself(self):
+        self.project.write({"boat.bed": "refer engine:/anchor.bed#role/bold", "raft.bed": "text"})
+        self.project.cook()
+        self.project.remove(self.project.assets()["assets:/Engine/anchor#role/bold"]["file"])
+        self.assertEqual(self.project.cook("raft.bed").counts(), {"restored": 1, "up_to_date": 1})
+        self.assert_equals_clean_cook()
+
     def test_a_slip_gets_a_suggestion(self):
         self.project.write({"boat.bed": "refer engine:/ropes.bed"})
         [(_, message)] = self.project.cook(status=1).messages("error")

@@ -33,7 +33,9 @@ bool can_stay(CookState& cook, Action& own, const Receipt& last, CookedTree& tre
 void want_what_cannot_stay(CookState& cook, std::span<std::atomic<bool>> is_wanted) {
     std::vector<std::pair<std::string_view, Bytes>> receipts;
     cook.ledger.for_each(Ledger::Table::actions, [&](std::string_view key, Bytes stored) {
-        receipts.emplace_back(key.substr(0, key.find('\0')), stored);
+        // Nothing may be asking for a built-in asset itself, so its roles are judged one by one.
+        const std::string_view uri = key.substr(0, key.find('\0'));
+        if (uri == key || !is_builtin(uri)) receipts.emplace_back(uri, stored);
     });
     cook.jobs.parallel_for(receipts.size(), 512, [&](std::size_t begin, std::size_t end) {
         Scratch scratch(cook);
@@ -52,13 +54,19 @@ void want_what_cannot_stay(CookState& cook, std::span<std::atomic<bool>> is_want
 
 /// Only now does it show which roles the others refer to. Those of a cooked asset go with it.
 void leave_alone(CookState& cook, Action& action, Scratch& scratch) {
-    const Action& own = cook.actions.of(*action.source);
-    if (action.is_in_other_role() && own.is_done() && !own.left_alone)
-        return check_freshness(cook, action, scratch);
+    Action& own = cook.actions.of(*action.source);
+    const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
+    Receipt& last = scratch.receipt;
+    const bool has_receipt = decode_record(stored, last);
+    if (action.is_in_other_role()) {
+        const bool must_go =
+            own.source->is_builtin() && has_receipt && !can_stay(cook, own, last, scratch.tree);
+        if (must_go || (own.is_done() && !own.left_alone))
+            return check_freshness(cook, action, scratch);
+    }
 
     action.left_alone = true;
-    const Bytes stored = cook.ledger.find(Ledger::Table::actions, action.key);
-    if (Receipt& last = scratch.receipt; decode_record(stored, last)) {
+    if (has_receipt) {
         const bool failed = last.outcome == Outcome::failed;
         conclude(cook, action, failed ? last.outcome : Outcome::up_to_date, last, stored, scratch);
     } else {
