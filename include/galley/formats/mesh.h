@@ -116,7 +116,7 @@ struct MeshPart {
 /// One level of detail of all parts. Parts that meet at full detail meet at each level.
 struct MeshLod {
     std::uint32_t triangle_count = 0;
-    float error = 0; ///< about how far it strays from full detail, in metres; it never decreases
+    float error = 0; ///< about how far it strays from full detail, unscaled; it never decreases
 
     friend bool operator==(const MeshLod&, const MeshLod&) = default;
 };
