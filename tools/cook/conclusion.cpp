@@ -106,6 +106,15 @@ std::string remark_on(CookState& cook, Action& action, const Input& input, std::
     return "; " + cook.suggestions.no_asset_at(name, *action.source);
 }
 
+/// Whether `warning` says which file was found in place of one that was missed.
+bool names_a_stand_in(const Derivation& derivation, const Diagnostic& warning) {
+    return warning.severity == Severity::warning &&
+           std::ranges::any_of(derivation.inputs, [&](const Input& input) {
+               return input.question == Question::find && input.answer != no_such_thing &&
+                      warning.message.ends_with(found_path(input.answer));
+           });
+}
+
 /// A processor that does not say which file it missed has often failed on the last, unless it knows
 /// the way out itself. A warning is about one only if it says so.
 void explain_missing_input(CookState& cook, Action& action, std::span<const Input* const> missing,
@@ -125,7 +134,8 @@ void show_diagnostics(CookState& cook, Action& action, const Derivation& derivat
     const std::vector<const Input*> missing = missing_inputs(derivation);
     for (Diagnostic diagnostic : derivation.diagnostics) {
         if (const auto file = inquiry.file(diagnostic.file)) diagnostic.file = (*file)->shown();
-        if (!missing.empty()) explain_missing_input(cook, action, missing, diagnostic);
+        if (!missing.empty() && !names_a_stand_in(derivation, diagnostic))
+            explain_missing_input(cook, action, missing, diagnostic);
         cook.reporter.report(std::move(diagnostic));
     }
 }
