@@ -170,6 +170,9 @@ std::optional<Fault> Macros::substitute(const Macro& macro, const Token& use,
             ++i;
         } else if (const auto* argument = argument_at(i)) {
             piece = *argument;
+            // As in GCC and DXC, `, ## __VA_ARGS__` drops the comma if there is nothing to follow.
+            if (is_pasted && piece.empty() && own == "__VA_ARGS__" && body[i - 2] == ",")
+                out.pop_back();
             if (!is_pasted && (i + 1 == body.size() || body[i + 1] != "##")) {
                 if (auto fault = expand(piece, out)) return fault;
                 continue;

@@ -127,7 +127,12 @@ std::vector<EntryPoint> Outline::entry_points(std::optional<ShaderStage> main_st
         if (found) by_stage[static_cast<std::size_t>(found->entry.stage)].push_back(*found);
     }
     std::vector<EntryPoint> entries;
-    for (const std::vector<Candidate>& candidates : by_stage) {
+    for (std::vector<Candidate>& candidates : by_stage) {
+        // Beside `main`, a function with a name as short as `vert` is only a function.
+        std::erase_if(candidates, [&](const Candidate& one) {
+            return one.claim == Claim::custom && main_stage && function("main") != nullptr &&
+                   stage_named(ascii_lower(one.entry.name.text));
+        });
         if (candidates.empty()) continue;
         const Candidate& best = *std::ranges::max_element(candidates, {}, &Candidate::claim);
         entries.push_back(best.entry);

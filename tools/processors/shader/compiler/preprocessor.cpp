@@ -21,6 +21,7 @@ constexpr std::string_view directives[] = {"if",      "ifdef",  "ifndef", "elif"
 /// An `#if` whose `#endif` is yet to come.
 struct Conditional {
     Token start;
+    bool is_reached = false; ///< it lies in no branch that is skipped
     bool is_active = false;
     bool is_settled = false; ///< no later branch can be active
     bool has_else = false;
@@ -117,8 +118,12 @@ private:
             if (const Fault* fault = std::get_if<Fault>(&answer)) check(*fault);
             return !is_stopped() && std::get<bool>(answer);
         }
-        return has_name(line) &&
-               (macros_.has(line[1].text) || ask(line[1].text)) == (line[0] == "ifdef");
+        if (!has_name(line)) return false;
+        if (line.size() > 2) {
+            warn(line[2], concat('#', line[0].text, " tests only '", line[1].text,
+                                 "'; for more, use #if with defined()"));
+        }
+        return (macros_.has(line[1].text) || ask(line[1].text)) != line[0].text.ends_with("ndef");
     }
 
     bool has_name(Tokens line) {
@@ -133,8 +138,13 @@ private:
         if (name == "if" || name == "ifdef" || name == "ifndef") {
             const bool is_reached = open.empty() || open.back().is_active;
             const bool is_active = is_reached && test(line);
-            open.push_back({name, is_active, is_active || !is_reached});
-        } else if (name != "elif" && name != "else" && name != "endif") {
+            open.push_back({name, is_reached, is_active, is_active || !is_reached});
+        } else if (name == "elseif" || name == "elsif") {
+            // C would pass over it in a group that is skipped.
+            if (open.empty() || open.back().is_reached)
+                fail(name, concat("'#", name.text, "' is no directive; write #elif"));
+        } else if (name != "elif" && name != "elifdef" && name != "elifndef" && name != "else" &&
+                   name != "endif") {
             return false;
         } else if (open.empty()) {
             fail(name, concat("this #", name.text, " has no #if"));
@@ -144,6 +154,10 @@ private:
             fail(name, concat("this #", name.text, " follows an #else"));
         } else {
             top.has_else = name == "else";
+            if (top.has_else && top.is_reached && line.size() > 1 &&
+                line[1].text.starts_with("if")) {
+                warn(line[1], "a condition after #else is ignored; write #elif");
+            }
             top.is_active = !top.is_settled && (top.has_else || test(line));
             top.is_settled = top.is_settled || top.is_active;
         }

@@ -151,6 +151,10 @@ void VariantCompiler::compile_pass(const Pass& pass, const Preprocessed& text,
     if (!text.is_broken && !is_meant && !hints_at_entry_point(text.tokens)) return;
     std::vector<Diagnostic>& diagnostics = variant.diagnostics;
     diagnostics.insert(diagnostics.end(), text.diagnostics.begin(), text.diagnostics.end());
+    if (text.is_broken && !is_meant && !hints_at_entry_point(files_[0].content.tokens)) {
+        diagnostics.back().notes.emplace_back(
+            "a file that is only an include is not read by itself if it ends in .hlsli or .glsli");
+    }
     if (has_error(text.diagnostics)) return;
     if (const std::optional<Fault>& fault = outline.unbalanced()) {
         return diagnostics.push_back(files_.at(fault->token, fault->message));
