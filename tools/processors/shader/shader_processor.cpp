@@ -79,10 +79,13 @@ bool is_foreign(Bytes head) {
 } // namespace
 
 Handler shader_handler() {
+    // Includes are support files and no assets. They are claimed so that their paths can be listed.
     return {.name = "shader",
             .code_hash = shader_code_hash,
             .libraries = shader_libraries(),
             .extensions = {"hlsl", "glsl"},
+            .shared_extensions = {"hlsli", "glsli", "inc"},
+            .claims = [](Bytes head) { return !tokens_of_head(head).tokens.empty(); },
             .settings = {shader_section()},
             .types = {ShaderView::type()},
             .isolated = true,
