@@ -29,6 +29,7 @@ MISTAKES = [
     ("#inculde <a>", 1, 2, "did you mean 'include'?"),
     ("#ifdef A\n" + PIXEL % 1, 1, 2, "has no #endif"),
     ("#if 1\n#else\n#elif 2\n#endif", 3, 2, "follows an #else"),
+    ("#if 0\n#elseif 1\n#endif", 2, 2, "write #elif"),
     ("#endif", 1, 2, "has no #if"),
     ("#if 1 / (2 - 2)\n#endif", 1, 15, "divides by zero"),
     ("#if 1.5\n#endif", 1, 5, "needs an integer"),
@@ -54,6 +55,12 @@ MISTAKES = [
     ("struct S { S operator+(S b) { return b; } };\n" + PIXEL % 1, 1, 14, LACKING + "operator"),
     ("ByteAddressBuffer b;\n" + PIXEL % "b.Load<float4>(0)", 2, 40, LACKING + "Load<T>"),
     ("RaytracingAccelerationStructure s;\n" + PIXEL % 1, 1, 1, LACKING + "ray tracing"),
+    ("sampler2D s;\n" + PIXEL % "tex2D(s, 0)", 2, 8, LACKING + "Direct3D 9's samplers"),
+    ("cbuffer B { Texture2D t; float f; };\n" + PIXEL % "t.Load(0) * f", 2, 8,
+     LACKING + "resources in a cbuffer"),
+    ("struct S { Texture2D t; float f; }; S s;\n" + PIXEL % "s.t.Load(0) * s.f", 2, 8,
+     LACKING + "resources"),
+    ("float4x1 m;\n" + PIXEL % "m[0][0]", 2, 8, LACKING + "matrices with one row or column"),
     (PIXEL % "WaveMatch(1)", 1, 38, LACKING + "this intrinsic"),
     ('[shader("mesh")] void f() {}', 1, 23, LACKING + "the mesh stage"),
 ]  # fmt: skip
@@ -84,6 +91,10 @@ class Errors(ProjectTest):
         }
         self.assertEqual(self.said(files), [("lib/f.h", 3, 20, "'absent': undeclared identifier")])
         self.assertIn("in 4 of 8 variants, first in +B", self.project.text("cook", status=1).err)
+
+    def test_an_include_that_cannot_stand_alone_is_told_its_way_out(self):
+        self.project.write({"body.hlsl": "#include MATERIAL"})
+        self.assertIn("if it ends in .hlsli", self.project.text("cook", status=1).err)
 
     def test_a_cached_warning_follows_its_line(self):
         text = "[unheard_of] " + PIXEL % 1
@@ -125,6 +136,9 @@ class Errors(ProjectTest):
         files = {"a.hlsl": swapped, "b.hlsl": "void main() {}", "c.frag": "void mian() {}"}
         files |= {"d.hlsl": '#include "LIB\\E.h"\n' + PIXEL % 1, "lib/e.h": ""}
         files |= {"e.hlsl": "void CSMain() {}"}
+        files |= {"f.hlsl": "#ifdef A || B\n#else if C\n#endif\n" + PIXEL % 1}
+        loose = "float a, b[2] = {1, 2};\nstatic float c = a, d = 1;\nconst float e = 1;\n"
+        files |= {"g.hlsl": loose + "float f() { return a; }\nstatic float g = 2;\n" + PIXEL % "a"}
         self.assertEqual(
             [each[3] for each in self.said(files, status=0)],
             [
@@ -133,6 +147,9 @@ class Errors(ProjectTest):
                 "there is no function 'main', so nothing is compiled",
                 "there is no 'LIB\\E.h' as it is spelled; 'lib/e.h' is used",
                 "without [numthreads], a group has one thread",
+                "#ifdef tests only 'A'; for more, use #if with defined()",
+                "a condition after #else is ignored; write #elif",
+                "'b' is a uniform, so its initial value is not used",
             ],
         )
 

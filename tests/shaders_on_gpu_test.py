@@ -67,6 +67,7 @@ MACROS = """
 #define SPACED (3)
 #define FIRST(a, ...) a
 #define CALL(f, ...) f(__VA_ARGS__)
+#define LIST(a, ...) max(a, 2, ## __VA_ARGS__)
 #define MINUS -
 static const int own = 4, ping = 10, g = 3;
 #define own (own * 2)
@@ -79,6 +80,11 @@ static const int own = 4, ping = 10, g = 3;
     010 + 0x10u == 24 && -1 >> 1 < 0 && (0 ? 0 : 2 * 3 % 4)
 #define CHOSEN 1
 #elif 1 / 0
+#endif
+#ifdef TWO
+#elifndef ONE
+#elifdef ONE
+#define BRANCH 3
 #endif
 #if 0
 it's skipped, # as is " this
@@ -96,11 +102,26 @@ EXPANSIONS = {
     "ALIAS\n(6)": 7,
     "NONE() + SPACED": 8,
     "FIRST(max(1, 2)) + FIRST(3, 4, 5) + CALL(min, 6, 7)": 11,
+    "LIST(1) + BRANCH": 5,
     "MINUS-1": 1,
     "NEXT(own)": 9,
     "ping": 13,
     "f(2)(9)": 54,
     "NEXT(\n#if CHOSEN\n1\n#else\n2\n#endif\n)": 2,
+}
+
+# What glslang alone gets wrong. Each leaves its number in `r`; `one` is not known to the compiler.
+REPAIRS = {
+    "r = fmod(-7 * one, 3)": -1,
+    "r = (float2(7, 7) * one % -3).y": 1,
+    "r = int(-7 * one) % 3": -1,
+    "r = ldexp(3 * one, float2(1, 2)).y": 12,
+    "uint size; bytes.GetDimensions(size); r = size": 16,
+    "uint2 size; bytes.GetDimensions(size.y); r = size.y": 16,
+    "uint count, stride; words.GetDimensions(count, stride); r = count": 3,
+    "bytes.InterlockedAdd(0, 2 * one); r = bytes.Load(0)": 2,
+    "uint old; bytes.InterlockedCompareExchange(4, 0, 7, old); r = bytes.Load(4)": 7,
+    "InterlockedAdd(words[0], 5); InterlockedOr(words[0], int(2 * one)); r = words[0]": 7,
 }
 
 
@@ -182,13 +203,21 @@ class OnLavapipe(ProjectTest):
         expected = [2, 8, 1, 99, 4, 10, 5, 99, 6, 12, 9, 99, 2, 8, 13, 99]
         self.assertEqual(floats(after["Results"])[4:], expected)
 
+    def check_numbers(self, declarations, numbers, statement, raw):
+        text = "RWStructuredBuffer<float> results;" + declarations
+        text += "[numthreads(1, 1, 1)] void main() { float one = results[0], r;\n"
+        for n, each in enumerate(numbers):
+            text += f"{{ {statement % each}; results[{n}] = r; }}\n"
+        raw |= {"results": struct.pack("f", 1) * len(numbers)}
+        after = self.dispatch("a.hlsl", text + "}", {}, raw, threads=1)
+        self.assertEqual(dict(zip(numbers, floats(after["results"]))), numbers)
+
     def test_macros_expand_as_in_c(self):
-        text = "RWStructuredBuffer<float> results;" + MACROS
-        text += "[numthreads(1, 1, 1)] void main() {\n"
-        text += "".join(f"results[{n}] = {each};\n" for n, each in enumerate(EXPANSIONS)) + "}"
-        raw = {"results": bytes(4 * len(EXPANSIONS))}
-        after = self.dispatch("a.hlsl", text, {}, raw, threads=1)
-        self.assertEqual(dict(zip(EXPANSIONS, floats(after["results"]))), EXPANSIONS)
+        self.check_numbers(MACROS, EXPANSIONS, "r = %s", {})
+
+    def test_hlsl_means_what_it_does_in_direct3d(self):
+        buffers = "RWByteAddressBuffer bytes; RWStructuredBuffer<uint> words;"
+        self.check_numbers(buffers, REPAIRS, "%s", {"bytes": bytes(16), "words": bytes(12)})
 
 
 if __name__ == "__main__":

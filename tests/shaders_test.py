@@ -92,6 +92,10 @@ class EntryPoints(ShaderTest):
         names = self.cook({"both.glsl": text, "both.glsl.metadata": entries})
         self.assertEqual(names, ["both", "both#pixel", "both#vertex"])
 
+    def test_a_helper_beside_main_is_none(self):
+        text = "#version 450\nvec4 vert(int i) { return vec4(i); }\nvoid main() { vert(1); }"
+        self.assertEqual(self.cook({"a.frag": text}), ["a.frag", "a.frag#pixel"])
+
     def test_glsl_task_and_mesh_shaders(self):
         head = "#version 460\n#extension GL_EXT_mesh_shader : require\n"
         head += "layout(local_size_x = 32) in;\n"
@@ -235,6 +239,22 @@ class Includes(ShaderTest):
         self.assertIn('#include "haze.hlsli"', (self.project.root / "lit.hlsl").read_text())
         self.cook({})
 
+    def test_mv_mends_includes_in_includes(self):
+        self.cook({"lib/fog.hlsli": '#include "noise.inc"\n' + FOG, "lib/noise.inc": ""})
+        self.project.text("mv", "lib/noise.inc", "math/")
+        self.project.text("mv", "lib/fog.hlsli", "haze.hlsli")
+        self.assertIn('#include "math/noise.inc"', (self.project.root / "haze.hlsli").read_text())
+        self.cook({})
+
+    def test_a_missing_include_may_come_and_equal_shaders_get_their_own(self):
+        text = '#include "gain.hlsli"\n' + PIXEL % "GAIN"
+        self.project.write({"a/s.hlsl": text, "b/s.hlsl": text, "a/gain.hlsli": "#define GAIN 3"})
+        self.assertEqual(self.project.cook(status=1)["failed"], 1)
+        self.cook({"b/gain.hlsli": "#define GAIN 4"})
+        for folder, gain in (("a", 3), ("b", 4)):
+            self.assertIn(f"OpConstant %float {gain}", self.listing(f"{folder}/s#pixel"))
+        self.assert_equals_clean_cook()
+
 
 class Reflection(ShaderTest):
     def bindings(self, name):
@@ -269,6 +289,21 @@ class Reflection(ShaderTest):
         uv = {"name": "uv", "semantic": "TEXCOORD1", "location": 0, "type": "float32x3"}
         self.assertEqual(self.inspect("a#pixel")["inputs"], [uv])
 
+    def test_each_way_to_give_a_binding(self):
+        text = """layout(binding = 0) Texture2D a;
+            layout(binding = 3, set = 1) Texture2D b;
+            [[vk::binding(2 << 1, 1)]] Texture2D c;
+            Texture2D d : register(space2);"""
+        self.cook({"a.hlsl": text + PIXEL % 0})
+        places = [(name, *place) for name, _, *place in self.bindings("a")]
+        self.assertEqual(places, [("a", 0, 0), ("b", 1, 3), ("c", 1, 4), ("d", 2, 0)])
+
+    def test_a_storage_image_has_the_format_that_it_names(self):
+        text = '[[vk::image_format("rgba8")]] RWTexture2D<float4> a;\n'
+        text += '[[vk::binding(1)]] [[vk::image_format("r11g11b10f")]] RWTexture2D<float3> b;\n'
+        self.cook({"a.hlsl": text + PIXEL % "a[uint2(0, 0)] + b[uint2(0, 0)].x"})
+        self.assertRegex(self.listing("a#pixel"), "(?s) Rgba8\n.* R11fG11fB10f\n")
+
     def test_a_layout_that_variants_contradict_is_marked(self):
         text = "#pragma galley flags X\ncbuffer Grows { float a;\n#if X\nfloat b;\n#endif\n};\n"
         text += "cbuffer Moves {\n#if X\nfloat c;\n#endif\nfloat d; };\n"
@@ -285,10 +320,11 @@ class Reflection(ShaderTest):
 
     def test_an_array_without_a_size_stays_without(self):
         text = "Texture2D maps[] : register(t0);\nStructuredBuffer<float> gains[];\n"
+        text += "namespace far { Texture2D a[], b[]; }\n"
         text += "float4 PSMain(uint i : I) : SV_Target {"
         text += "return maps[i].Load(0) + maps[9].Load(0); }"
         self.cook({"a.hlsl": text})
-        self.assertEqual([each["count"] for each in self.inspect("a")["bindings"]], [0, 0])
+        self.assertEqual([each["count"] for each in self.inspect("a")["bindings"]], [0] * 4)
         self.assertIn("OpTypeRuntimeArray", self.listing("a#pixel"))
 
     def test_export_gives_the_module(self):

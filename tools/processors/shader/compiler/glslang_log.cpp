@@ -109,6 +109,26 @@ constexpr Gap nested_textures = {
     "textures in an array of arrays", {}, false, "use an array of one dimension"};
 constexpr Gap bit_fields = {"bit fields", {}, false, "use shifts and masks"};
 
+constexpr std::string_view thin_matrices = "matrices with one row or column";
+constexpr std::string_view own_variable = "declare each texture and sampler as a global of its own";
+
+/// Those that only the validator notices. `words` are a part of its complaint.
+constexpr Gap late_gaps[] = {
+    {thin_matrices, "Illegal number of components (1)", false, "use a vector"},
+    {"resources in a uniform structure", "StandaloneSpirv-UniformConstant-04655", false,
+     own_variable},
+    {"resources in a cbuffer", "must not contain an invalid opaque type", false, own_variable},
+    {"Direct3D 9's samplers", "Expected Sampled Image to be of type", false,
+     "use Texture2D with a SamplerState"},
+    {thin_matrices, "Matrix types can only be parameterized", false, "use a vector"},
+};
+
+Diagnostic refusal_of(const Gap& gap) {
+    return {.message =
+                concat("this is HLSL that the compiler, glslang, does not support: ", gap.feature),
+            .help = std::string(gap.help)};
+}
+
 /// The gap that explains an error at `words[at]`, which is moved to the word that tells.
 const Gap* gap_at(const Entry& entry, Words words, std::size_t& at) {
     if (entry.reason == "unable to find texture symbol") return &nested_textures;
@@ -168,9 +188,7 @@ Diagnostic diagnostic_of(const Entry& entry, Words words, const CompileOptions& 
     } else if (const Gap* gap = is_error && options.language == ShaderLanguage::hlsl
                                     ? gap_at(entry, words, at)
                                     : nullptr) {
-        diagnostic.message =
-            concat("this is HLSL that the compiler, glslang, does not support: ", gap->feature);
-        diagnostic.help = gap->help;
+        diagnostic = refusal_of(*gap);
     } else if (entry.reason == "Expected" && entry.subject == ";" && at > 0) {
         const std::string_view before = words[--at];
         diagnostic.message = before == "return" ? "expected an expression after 'return'"
@@ -201,6 +219,22 @@ bool read_glslang_log(std::string_view log, bool has_succeeded, std::string_view
     }
     if (!has_succeeded) diagnostics.push_back({.message = concat("the compiler failed: ", log)});
     return has_succeeded;
+}
+
+Diagnostic explain_invalid_code(const Error& complaint, const CompileOptions& options) {
+    Diagnostic diagnostic = to_diagnostic(complaint, "");
+    if (options.language != ShaderLanguage::hlsl) return diagnostic;
+    const auto says = [&](std::string_view words) {
+        return complaint.message.find(words) != std::string::npos;
+    };
+    for (const Gap& gap : late_gaps) {
+        if (says(gap.words)) return refusal_of(gap);
+    }
+    if (options.environment == ShaderEnvironment::vulkan1_0 && says("is not aligned")) {
+        diagnostic.help = "Vulkan 1.0 cannot pack a buffer as HLSL does; put the larger members "
+                          "first, or raise shader.environment";
+    }
+    return diagnostic;
 }
 
 } // namespace galley::shader

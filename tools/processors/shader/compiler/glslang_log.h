@@ -11,4 +11,9 @@ namespace galley::shader {
                                     const CompileOptions& options,
                                     std::vector<Diagnostic>& diagnostics);
 
+/// The diagnostic for a complaint of the optimiser or the validator. glslang takes some HLSL
+/// without a word and makes invalid code of it; that too is named as HLSL that it lacks.
+[[nodiscard]] Diagnostic explain_invalid_code(const Error& complaint,
+                                              const CompileOptions& options);
+
 } // namespace galley::shader

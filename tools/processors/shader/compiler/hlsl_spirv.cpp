@@ -34,29 +34,16 @@ std::uint32_t word(Enum value) {
     return static_cast<std::uint32_t>(value);
 }
 
-/// Where the values start among the operands of an atomic operation; 0 for any other instruction.
-std::size_t first_atomic_value(spv::Op op) {
-    if (op == OpAtomicCompareExchange) return 7;
-    return op == OpAtomicExchange || (op >= OpAtomicIAdd && op <= OpAtomicXor) ? 6 : 0;
-}
-
-/// A cast to the type that a value already has is valid, and the optimiser drops it.
-void append_atomic(Spirv& code, const Instruction& atomic,
-                   const std::set<std::uint32_t>& integers) {
-    Spirv words(atomic.words.begin(), atomic.words.end());
-    for (std::size_t i = first_atomic_value(atomic.op()); i < words.size(); ++i) {
-        if (!integers.contains(atomic[1])) break;
-        words[i] = code[spirv_bound]++;
-        append(code, OpBitcast, {atomic[1], words[i], atomic[i]});
-    }
-    append(code, {words});
+/// In HLSL a remainder has the sign of the dividend; in GLSL, and so in glslang, of the divisor.
+void append_remainder(Spirv& code, const Instruction& modulo) {
+    append(code, modulo.op() == OpFMod ? OpFRem : OpSRem,
+           {modulo[1], modulo[2], modulo[3], modulo[4]});
 }
 
 /// What the mending has to know beforehand.
 struct Survey {
     std::map<std::uint32_t, const SystemValue*> variables;
     std::set<std::uint32_t> others; ///< the ids that would get `SystemValue::other`
-    std::set<std::uint32_t> integers;
     std::set<std::uint32_t> open_arrays;
     std::map<spv::Capability, std::string_view> needs; ///< with the extension of each
 
@@ -74,7 +61,6 @@ struct Survey {
                 open_arrays.insert(in[1]);
                 needs[spv::Capability::RuntimeDescriptorArray] = "SPV_EXT_descriptor_indexing";
             }
-            if (in.op() == OpTypeInt) integers.insert(in[1]);
             if (in.op() == OpDecorate && in.has(2, Decoration::NoPerspective)) others.insert(in[1]);
             if (in.op() == OpVariable && in.has(3, spv::StorageClass::Output)) others.insert(in[2]);
             if (in.op() != OpDecorateString) continue;
@@ -111,8 +97,8 @@ Spirv mended_hlsl(const Spirv& code) {
             append(result, OpDecorate, {in[1], word(Decoration::BuiltIn), word(built_in)});
         } else if (in.op() == OpTypeArray && survey.open_arrays.contains(in[1])) {
             append(result, OpTypeRuntimeArray, {in[1], in[2]});
-        } else if (first_atomic_value(in.op()) != 0) {
-            append_atomic(result, in, survey.integers);
+        } else if (in.op() == OpFMod || in.op() == OpSMod) {
+            append_remainder(result, in);
         } else if (!is_ours || !in.has(2, Decoration::NoPerspective)) {
             append(result, in);
         }

@@ -22,6 +22,11 @@ std::optional<std::uint64_t> binding_of(std::string_view name, const RegisterShi
     return std::uint64_t{number} + std::array{shift.b, shift.t, shift.s, shift.u}[kind % 4];
 }
 
+/// Whether a name that follows `token` is being declared.
+bool is_type(const Token& token) {
+    return token.kind == Token::Kind::word && token != "return" && token != "else";
+}
+
 class Rewriter {
 public:
     Rewriter(Tokens tokens, const RegisterShifts& shift) : tokens_(tokens), shift_(shift) {}
@@ -29,9 +34,9 @@ public:
     std::optional<Fault> write(std::string& text) {
         int depth = 0;
         for (std::size_t i = 0; i < tokens_.size() && !fault_; ++i) {
-            depth += (at(i) == "{" || at(i) == "(") - (at(i) == "}" || at(i) == ")");
+            depth += (at(i) == "(") - (at(i) == ")");
             if (depth == 0 && at(i) == "[" && at(i + 1) == "]" &&
-                (at(i + 2) == ";" || at(i + 2) == ":")) {
+                (at(i + 2) == ";" || at(i + 2) == ":" || at(i + 2) == ",")) {
                 changes_[i] = concat('[', hlsl_open_size);
             }
             if (tokens_[i].kind == Token::Kind::number) mend_swizzled_number(i);
@@ -70,6 +75,13 @@ private:
         for (std::size_t i = 0; i < places.size(); ++i) changes_[places[i]] = texts.begin()[i + 1];
     }
 
+    /// Puts texts around what lies between two separators.
+    void enclose(std::size_t left, std::size_t right, std::string_view before,
+                 std::string_view after) {
+        changes_.try_emplace(left, at(left)).first->second += before;
+        changes_.try_emplace(right, at(right)).first->second.insert(0, after);
+    }
+
     void erase(std::size_t first, std::size_t last) {
         for (std::size_t i = first; i <= last; ++i) changes_[i] = {};
     }
@@ -78,8 +90,7 @@ private:
     bool is_declared(std::string_view name) {
         const auto [answer, is_new] = declared_.try_emplace(name);
         const auto declares = [&](const Token& type, const Token& word) {
-            return word == name && type.kind == Token::Kind::word && type != "return" &&
-                   type != "else";
+            return word == name && is_type(type);
         };
         if (is_new) answer->second = std::ranges::adjacent_find(tokens_, declares) != tokens_.end();
         return answer->second;
@@ -118,19 +129,66 @@ private:
             // They say nothing that SPIR-V could hold, and glslang would warn of each.
             const std::size_t close = separators(i).back();
             if (at(close + 1) == "]" && !is_declared(name)) erase(i - 1, close + 1);
-        } else if (name == "select" || name == "and" || name == "or") {
-            // Before HLSL 2021, the operators did this.
-            if (is_declared(name)) return;
-            if (name == "select") return rewrite(i, {"", "((", ")?(", "):(", "))"});
-            rewrite(i, {"", "((", name == "and" ? ")&&(" : ")||(", "))"});
-        } else if (name == "Store2" || name == "Store3" || name == "Store4") {
-            // Given a scalar to store, glslang makes a malformed module.
-            if (!is_declared(name))
-                rewrite(i, {name, "(", concat(",(uint", name.back(), ")("), "))"});
+        } else if (name == "layout") {
+            bias_layout(i);
+        } else if (at(i - 1) == ".") {
+            mend_method(i);
+        } else {
+            mend_intrinsic(i);
         }
     }
 
+    void mend_intrinsic(std::size_t i) {
+        const auto is = [&](std::string_view name) { return at(i) == name && !is_declared(name); };
+        // Before HLSL 2021, the operators did what these three do.
+        if (is("select")) rewrite(i, {"", "((", ")?(", "):(", "))"});
+        if (is("and")) rewrite(i, {"", "((", ")&&(", "))"});
+        if (is("or")) rewrite(i, {"", "((", ")||(", "))"});
+        // glslang gives its exponent, a float, to an instruction that takes an integer.
+        if (is("ldexp")) rewrite(i, {"", "((", ")*exp2(", "))"});
+    }
+
+    /// Those of a `ByteAddressBuffer`, whose values glslang does not convert.
+    void mend_method(std::size_t i) {
+        const std::string_view name = at(i);
+        if (name == "GetDimensions") return mend_size(i);
+        const bool is_store = name == "Store2" || name == "Store3" || name == "Store4";
+        if ((!is_store && !name.starts_with("Interlocked")) || is_declared(name)) return;
+        const std::vector<std::size_t> places = separators(i);
+        const std::size_t values = name.starts_with("InterlockedCompare") ? 2 : 1;
+        const std::string cast = concat("(uint", is_store ? name.substr(5) : "", ")(");
+        for (std::size_t value = 1; value <= values && value + 1 < places.size(); ++value) {
+            enclose(places[value], places[value + 1], cast, ")");
+        }
+    }
+
+    /// glslang gives the size of a `ByteAddressBuffer` in words, and HLSL in bytes.
+    void mend_size(std::size_t method) {
+        const std::vector<std::size_t> places = separators(method);
+        if (places.size() != 2) return;
+        std::size_t object = method - 2;
+        for (int depth = 0; depth > 0 || at(object) == "]"; --object) {
+            depth += (at(object) == "]") - (at(object) == "[");
+        }
+        if (!type_of(object).ends_with("ByteAddressBuffer")) return;
+        const Tokens size = tokens_.subspan(places[0] + 1, places[1] - places[0] - 1);
+        std::string& close = changes_[places[1]] = "),";
+        for (const Token& token : size) close += concat(token.text, ' ');
+        close += "*=4";
+    }
+
+    /// The last token of the type in the nearest declaration of the variable at `use`.
+    std::string_view type_of(std::size_t use) const {
+        for (std::size_t i = use; i-- > 1 && use < tokens_.size();) {
+            if (at(i) != at(use) || at(i + 1) == ".") continue;
+            if (at(i - 1) == ">" || is_type(tokens_[i - 1])) return at(i - 1);
+        }
+        return "";
+    }
+
     void shift_register(std::size_t name) {
+        // glslang wants a register before a space, and takes this one for none.
+        if (at(name + 2).starts_with("space")) changes_[name + 1] = "(t0,";
         for (std::size_t i = name + 2, end = separators(name).back(); i < end; ++i) {
             const std::optional<std::uint64_t> binding = binding_of(at(i), shift_);
             if (!binding) continue;
@@ -141,13 +199,33 @@ private:
         }
     }
 
-    void mend_vulkan_attribute(std::size_t name) {
-        if (at(name) == "binding" || at(name) == "global_cbuffer_binding") {
-            changes_[name + 1] = concat('(', hlsl_binding_bias, '+');
+    void bias_binding(std::size_t left, std::size_t right) {
+        enclose(left, right, concat(hlsl_binding_bias, "+("), ")");
+    }
+
+    /// glslang takes GLSL's `layout(binding = 3)` in HLSL too.
+    void bias_layout(std::size_t name) {
+        const std::vector<std::size_t> places = separators(name);
+        for (std::size_t i = 0; i + 1 < places.size(); ++i) {
+            if (at(places[i] + 1) == "binding" && at(places[i] + 2) == "=") {
+                bias_binding(places[i] + 2, places[i + 1]);
+            }
         }
-        const std::size_t close = separators(name).back();
-        if (at(name) == "offset" && at(name - 3) == "[" && at(name - 4) == "[" &&
-            at(close + 1) == "]") {
+    }
+
+    void mend_vulkan_attribute(std::size_t name) {
+        const std::vector<std::size_t> places = separators(name);
+        const std::size_t close = places.back();
+        if (at(name) == "binding" || at(name) == "global_cbuffer_binding") {
+            bias_binding(places[0], places[1]);
+        } else if (at(name) == "image_format" && tokens_[name + 2].kind == Token::Kind::string) {
+            // glslang would ignore it, but has an attribute of its own for each format.
+            const std::string_view format = at(name + 2).substr(1, at(name + 2).size() - 2);
+            erase(name, close);
+            changes_[name - 2] = "spv";
+            changes_[name] = concat("format_", format == "r11g11b10f" ? "r11fg11fb10f" : format);
+        } else if (at(name) == "offset" && at(name - 3) == "[" && at(name - 4) == "[" &&
+                   at(close + 1) == "]") {
             erase(name - 4, name - 1); // glslang would ignore it
             rewrite(name, {"layout", "(offset=", ")"});
             erase(close + 1, close + 2);

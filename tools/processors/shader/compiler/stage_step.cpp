@@ -1,5 +1,6 @@
 #include "processors/shader/compiler/stage_step.h"
 
+#include "processors/shader/compiler/glslang_log.h"
 #include "processors/shader/compiler/hlsl_text.h"
 #include "processors/shader/compiler/scratch_heap.h"
 #include "processors/shader/compiler/spirv.h"
@@ -70,6 +71,32 @@ void check_semantics(std::span<const ShaderVarying> varyings, std::string_view t
     }
 }
 
+/// A loose uniform is a member of a buffer that the game fills, and glslang says nothing of it.
+void check_initial_values(std::span<const ShaderBinding> declared, std::string_view text,
+                          std::vector<Diagnostic>& diagnostics) {
+    const auto loose = std::ranges::find(declared, "$Global", &ShaderBinding::name);
+    if (loose == declared.end()) return;
+    const TokenizedText words = tokenize(text);
+    const Token* name = nullptr; // of the uniform that is being declared
+    int depth = 0;
+    for (const Token& token : words.tokens) {
+        depth += (token == "(" || token == "{") - (token == ")" || token == "}");
+        if (depth != 0) continue;
+        if (token == "=" && name != nullptr) {
+            diagnostics.push_back(
+                {.severity = Severity::warning,
+                 .position = {name->position.line},
+                 .message =
+                     concat("'", name->text, "' is a uniform, so its initial value is not used"),
+                 .help = "make it static const, or have the game set it"});
+        }
+        if (token == "=" || token == ";" || token == "," || token == "}") name = nullptr;
+        if (std::ranges::count(loose->block.members, token.text, &ShaderMember::name) != 0) {
+            name = &token;
+        }
+    }
+}
+
 /// Moves the bindings from `code` to the reflection, and puts them in the order of their names: the
 /// module has them in the order of their first use, which an edit to code would change.
 ShaderReflection take_bindings(Spirv& code, ShaderLanguage language) {
@@ -127,13 +154,14 @@ Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& /*jobs*/) 
                                       .message = "without [numthreads], a group has one thread"});
     }
     ShaderReflection declared = take_bindings(*code, options.language);
+    check_initial_values(declared.bindings, text, output.diagnostics);
     if (options.wants_code) {
         Result<Spirv> optimized = optimize(stripped(*code, options.debug), options);
         if (optimized) {
             code = *std::move(optimized);
             check_remains(*code, text, options.language, declared, output.diagnostics);
         } else {
-            output.diagnostics.push_back(to_diagnostic(optimized.error(), ""));
+            output.diagnostics.push_back(explain_invalid_code(optimized.error(), options));
         }
     } else {
         code->resize(spirv_header_length);
