@@ -172,7 +172,8 @@ class Broken(ProjectTest):
             self.assertIn(f"where BED is needed; did you mean {meant}?", said)
 
     def test_without_one_the_kinds_of_file_are_listed(self) -> None:
-        for code, end in ("MDL", ": .gltf, .glb"), ("BED", ": .bed, .ibed"), ("XYZ", "gives XYZ"):
+        ends = {"MDL": ": .gltf, .glb, .fbx, .dae", "BED": ": .bed, .ibed", "XYZ": "gives XYZ"}
+        for code, end in ends.items():
             message, help_text = self.said(f"refer boats/barge.txt {code}").splitlines()
             self.assertRegex(message, f"has the type RAW, where {code} is needed$")
             self.assertRegex(help_text, f"help: .*{end}$")

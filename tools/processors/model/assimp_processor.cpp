@@ -12,15 +12,6 @@
 namespace galley {
 namespace {
 
-/// Assimp turns angles into matrices with libm, whose last bit depends on this.
-std::string_view libm_cpu_class() {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("fma") && __builtin_cpu_supports("avx2") ? "FMA" : "no FMA";
-#else
-    return "another CPU";
-#endif
-}
-
 /// Assimp holds each corner of each face as a vertex, and a binary FBX file is compressed.
 std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& /*settings*/) {
     constexpr std::uint64_t worker = 32U << 20U;
@@ -87,8 +78,7 @@ std::string spell_path(std::string_view path, std::string_view old_spelling) {
 Handler assimp_handler() {
     // A MTL file is a support file and no asset. It is claimed so that its paths can be listed.
     Handler handler = {.name = "assimp",
-                       .libraries =
-                           concat("Assimp " GALLEY_ASSIMP_VERSION " on ", libm_cpu_class()),
+                       .libraries = "Assimp " GALLEY_ASSIMP_VERSION,
                        .extensions = {"fbx", "dae"},
                        .shared_extensions = {"obj", "mtl"},
                        .claims = [](Bytes head) { return exchange_format_of(head).has_value(); },

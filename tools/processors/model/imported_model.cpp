@@ -6,12 +6,26 @@
 namespace galley {
 namespace {
 
-double longest_axis(const Affine& map) {
+/// No length grows by more. Without shear, this is the longest axis.
+double stretch_of(const Affine& map) {
+    const auto axes = std::span(map.columns).first(3);
     double square = 0;
-    for (const auto& [x, y, z] : std::span(map.columns).first(3)) {
-        square = std::max(square, x * x + y * y + z * z);
+    for (const auto& [x, y, z] : axes) {
+        double sum = 0;
+        for (const auto& other : axes) sum += std::abs(x * other[0] + y * other[1] + z * other[2]);
+        square = std::max(square, sum);
     }
     return std::sqrt(square);
+}
+
+/// In the rest pose, by whichever joint moves a vertex.
+double stretch_of(const ImportedSkin& skin, std::span<const Affine> placed) {
+    double stretch = 0;
+    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
+        const Affine map = placed[skin.joints[i]] * Affine::from(skin.inverse_binds[i]);
+        stretch = std::max(stretch, stretch_of(map));
+    }
+    return stretch;
 }
 
 } // namespace
@@ -31,13 +45,14 @@ std::vector<double> mesh_scales(const ImportedModel& model) {
     for (const ImportedNode& node : model.nodes) {
         placed.push_back(node.parent ? placed[*node.parent] * node.to_parent : node.to_parent);
     }
+    std::vector<double> of_skin;
+    of_skin.reserve(model.skins.size());
+    for (const ImportedSkin& skin : model.skins) of_skin.push_back(stretch_of(skin, placed));
     std::vector<double> scales(model.meshes.size());
     for (std::size_t i = 0; i < placed.size(); ++i) {
         const ImportedNode& node = model.nodes[i];
         if (!node.mesh) continue;
-        const ImportedSkin* skin = node.skin ? &model.skins[*node.skin] : nullptr;
-        const double scale = longest_axis(
-            skin ? placed[skin->joints[0]] * Affine::from(skin->inverse_binds[0]) : placed[i]);
+        const double scale = node.skin ? of_skin[*node.skin] : stretch_of(placed[i]);
         scales[*node.mesh] = std::max(scales[*node.mesh], scale);
     }
     for (double& scale : scales) {

@@ -25,28 +25,6 @@ PartUse use_of(const ImportedMaterial& material) {
     return use;
 }
 
-/// No length grows by more. Without shear, this is the longest axis.
-double stretch_of(const Affine& map) {
-    const auto axes = std::span(map.columns).first(3);
-    double square = 0;
-    for (const auto& [x, y, z] : axes) {
-        double sum = 0;
-        for (const auto& other : axes) sum += std::abs(x * other[0] + y * other[1] + z * other[2]);
-        square = std::max(square, sum);
-    }
-    return std::sqrt(square);
-}
-
-/// In the rest pose, by whichever joint moves a vertex.
-double stretch_of(const ImportedSkin& skin, std::span<const Affine> placed) {
-    double stretch = 0;
-    for (std::size_t i = 0; i < skin.joints.size(); ++i) {
-        const Affine map = placed[skin.joints[i]] * Affine::from(skin.inverse_binds[i]);
-        stretch = std::max(stretch, stretch_of(map));
-    }
-    return stretch;
-}
-
 /// Materials tile their textures, and those of a quantized file scale its UVs back to their range.
 double uv_scale_of(const ImportedMesh& mesh, const ImportedModel& model) {
     float largest = 0;
@@ -60,30 +38,15 @@ double uv_scale_of(const ImportedMesh& mesh, const ImportedModel& model) {
     return std::max(largest, 1.F);
 }
 
-/// A mesh that no node shows at any size is taken to be in metres.
 std::vector<MeshPlacement> placements_of(const ImportedModel& model) {
-    std::vector<Affine> placed;
-    placed.reserve(model.nodes.size());
-    for (const ImportedNode& node : model.nodes) {
-        placed.push_back(node.parent ? placed[*node.parent] * node.to_parent : node.to_parent);
-    }
-    std::vector<double> of_skin;
-    of_skin.reserve(model.skins.size());
-    for (const ImportedSkin& skin : model.skins) of_skin.push_back(stretch_of(skin, placed));
-    std::vector<MeshPlacement> placements(model.meshes.size(), {.scale = 0});
-    for (std::size_t i = 0; i < placed.size(); ++i) {
-        const ImportedNode& node = model.nodes[i];
-        if (!node.mesh) continue;
-        const double scale = node.skin ? of_skin[*node.skin] : stretch_of(placed[i]);
-        placements[*node.mesh].scale = std::max(placements[*node.mesh].scale, scale);
-    }
+    const std::vector<double> scales = mesh_scales(model);
+    std::vector<MeshPlacement> placements(scales.size());
     double largest_side = 0;
     for (std::size_t i = 0; i < placements.size(); ++i) {
         placements[i].uv_scale = uv_scale_of(model.meshes[i], model);
-        double& scale = placements[i].scale;
-        if (!std::isnormal(static_cast<float>(scale))) scale = 1;
+        placements[i].scale = scales[i];
         if (placements.size() == 1) break;
-        largest_side = std::max(largest_side, scale * longest_side(bounds_of(model.meshes[i])));
+        largest_side = std::max(largest_side, scales[i] * longest_side(bounds_of(model.meshes[i])));
     }
     for (MeshPlacement& placement : placements) placement.largest_side = largest_side;
     return placements;

@@ -37,6 +37,7 @@ Result<void> import_nodes(const SourceScene& scene, ImportedModel& model) {
 } // namespace
 
 Result<void> process_with_assimp(Context& context) {
+    static_cast<void>(context.cpu_class()); // Assimp turns angles into matrices with libm
     Warnings warnings;
     GALLEY_LET(SourceScene scene, read_scene(context, warnings));
     ImportedModel model = {.space = scene.space,
