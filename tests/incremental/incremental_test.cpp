@@ -35,18 +35,21 @@ struct Target {
     bool is_current = false; ///< nothing has happened to it since a whole cook
 };
 
-/// Less the hint at a moved file, which a clean cook has no past to give, and what it replaces.
-std::string diagnostics_of(const CookReport& report) {
+std::string as_text(std::span<const Diagnostic> diagnostics) {
     std::string text;
-    for (Diagnostic diagnostic : report.diagnostics) {
-        if (diagnostic.help.starts_with("galley mv ")) {
-            diagnostic.notes.pop_back();
-            diagnostic.help.clear();
-        }
-        if (diagnostic.help.starts_with("add the file")) diagnostic.help.clear();
-        text += to_text(diagnostic);
-    }
+    for (const Diagnostic& diagnostic : diagnostics) text += to_text(diagnostic);
     return text;
+}
+
+/// But for the hint at a moved file, which a clean cook has no past to give, and the help that it
+/// replaces.
+void expect_same_diagnostics(std::vector<Diagnostic> ours, std::span<const Diagnostic> clean) {
+    for (std::size_t i = 0; i < std::min(ours.size(), clean.size()); ++i) {
+        if (!ours[i].help.starts_with("galley mv ")) continue;
+        ours[i].notes.pop_back();
+        ours[i].help = clean[i].help;
+    }
+    EXPECT_EQ(as_text(ours), as_text(clean));
 }
 
 bool is_finished_action(const Sighting& run) {
@@ -220,7 +223,7 @@ void History::judge_runs(const Project& project, const Cooked& ours, const Cooke
 
 void History::judge_whole(const Target& target, const Cooked& ours, const Cooked& clean) {
     expect_same_bytes(ours.tree, clean.tree);
-    EXPECT_EQ(diagnostics_of(ours.report), diagnostics_of(clean.report));
+    expect_same_diagnostics(ours.report.diagnostics, clean.report.diagnostics);
     oracle_.expect_none_missed(clean.runs);
     const CookReport& report = ours.report;
     EXPECT_EQ(report.failed, clean.report.failed);
@@ -242,7 +245,7 @@ void History::count(const Cooked& ours) {
             runs += run.processor == handler.name && is_finished_action(run) ? 1U : 0U;
     }
     const auto note = [&](const char* what, bool happened) { tally[what] += happened ? 1U : 0U; };
-    const std::string said = diagnostics_of(ours.report);
+    const std::string said = as_text(ours.report.diagnostics);
     note("cooks with a cycle", bool(mentions(said, "require each other")));
     note("cooks with a collision", bool(mentions(said, "both have the address")));
     note("cooks without an error", ours.report.count(Severity::error) == 0);

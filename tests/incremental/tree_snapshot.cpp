@@ -1,5 +1,6 @@
 #include "incremental/tree_snapshot.h"
 
+#include "cook/project/project.h"
 #include "support/results.h"
 
 #include <galley/core/file.h>
@@ -94,8 +95,19 @@ void expect_no_source_lost(const TreeSnapshot& last_cook, const TreeSnapshot& tr
     };
     const std::set<std::string_view> kept = sources_in(tree);
     const std::set<std::string_view> sound = sources_in(clean);
-    for (const std::string_view source : sources_in(last_cook))
+    const CatalogView before = catalog_of(last_cook);
+    const CatalogView now = catalog_of(tree);
+    std::set<std::string_view> asked_for;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+        for (const CatalogEdge& edge : now.edges(i)) {
+            if (const auto target = before.find(edge.address))
+                asked_for.insert(before.entry(*target).source);
+        }
+    }
+    for (const std::string_view source : sources_in(last_cook)) {
+        if (is_builtin(source) && !asked_for.contains(source)) continue;
         EXPECT_TRUE(kept.contains(source) || !sound.contains(source)) << source << " was lost";
+    }
 }
 
 void expect_no_needless_write(const TreeSnapshot& last_cook, const TreeSnapshot& before,

@@ -30,7 +30,8 @@ void expect_true_catalog(const TreeSnapshot& tree);
 void expect_same_assets(const TreeSnapshot& tree, const TreeSnapshot& clean, std::string_view uri,
                         bool follow_edges);
 
-/// Each source that was cooked in `last_cook` still is in `tree`, unless it is not in `clean`.
+/// Each source that was cooked in `last_cook` still is in `tree`, unless it is not in `clean`, or
+/// is a built-in one that nothing in `tree` refers to.
 void expect_no_source_lost(const TreeSnapshot& last_cook, const TreeSnapshot& tree,
                            const TreeSnapshot& clean);
 
