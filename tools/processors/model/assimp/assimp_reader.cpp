@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 namespace galley {
 namespace {
@@ -124,6 +125,9 @@ Result<void> read(Assimp::Importer& importer, const std::string& name) {
 
 Result<std::unique_ptr<aiScene>> read_with_assimp(Bytes file, std::string_view extension,
                                                   Warnings& warnings) {
+    static std::mutex mutex; // Assimp has one logger for the whole process
+    const std::scoped_lock lock(mutex);
+
     // Assimp asks other importers only if none or several have the extension.
     const std::string name = concat("source.", extension);
     Assimp::Importer importer;
