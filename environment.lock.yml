@@ -26,6 +26,7 @@ dependencies:
   - freetype=2.14.3=ha770c72_2
   - gcc_impl_linux-64=14.4.0=h4b2a866_7
   - gcc_linux-64=14.4.0=hc469d41_2
+  - glfw=3.5.1=hb03c661_0
   - glslang=16.6.0=h980caa0_0
   - gmock=1.17.0=ha770c72_1
   - gtest=1.17.0=h84d6215_1
@@ -58,6 +59,11 @@ dependencies:
   - libgcc=16.2.0=ha9f2e26_7
   - libgcc-devel_linux-64=14.4.0=hd9a9cd0_107
   - libgcc-ng=16.2.0=h69a702a_7
+  - libgl=1.7.0=ha4b6fd6_5
+  - libgl-devel=1.7.0=ha4b6fd6_5
+  - libglvnd=1.7.0=ha4b6fd6_5
+  - libglx=1.7.0=ha4b6fd6_5
+  - libglx-devel=1.7.0=ha4b6fd6_5
   - libgomp=16.2.0=he0feb66_7
   - libhiredis=1.3.0=h5888daf_1
   - libhwloc=2.13.0=default_he001693_1000
@@ -91,9 +97,11 @@ dependencies:
   - libvulkan-loader=1.4.341.0=h5279c79_0
   - libwebp-base=1.6.0=hd42ef1d_1
   - libxcb=1.17.0=hb83e432_2
+  - libxkbcommon=1.13.2=h51789e4_1
   - libxml2=2.15.4=ha7a5771_1
   - libxml2-16=2.15.4=hbdfff7e_1
   - libzlib=1.3.2=h25fd6f3_3
+  - lz4-c=1.10.0=hee9eb32_2
   - mesa-lavapipe=26.2.3=h1d927ee_0
   - meshoptimizer=1.0.1=h171cf75_0
   - mpg123=1.33.7=h877a99e_1
@@ -123,13 +131,19 @@ dependencies:
   - tzdata=2026c=h151e31d_0
   - vulkan-validation-layers=1.4.341.0=h95c1ebc_0
   - wayland=1.26.0=hc1c935e_2
+  - xkeyboard-config=2.48=h280c20c_0
   - xorg-libx11=1.8.13=he1eb515_1
   - xorg-libxau=1.0.12=h7cc23a3_2
+  - xorg-libxcursor=1.2.3=hb9d3cd8_0
   - xorg-libxdmcp=1.1.5=h7cc23a3_2
   - xorg-libxext=1.3.7=h7cc23a3_1
+  - xorg-libxfixes=6.0.2=h7cc23a3_1
+  - xorg-libxi=1.8.3=h7cc23a3_1
+  - xorg-libxinerama=1.1.6=hecca717_0
   - xorg-libxrandr=1.5.5=h7cc23a3_1
   - xorg-libxrender=0.9.12=hb03c661_1
   - xorg-libxshmfence=1.3.3=hb9d3cd8_0
+  - xorg-xorgproto=2025.1=hebe6cf0_3
   - xxhash=0.8.3=hec8ed23_1
   - yaml-cpp=0.8.0=h54a6638_1
   - zlib=1.3.2=h25fd6f3_3

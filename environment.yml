@@ -34,6 +34,8 @@ dependencies:
   - entt=3.16
   # storage, settings, command line
   - xxhash=0.8.3
+  - lz4-c=1.10
+  - libcurl=8
   - libsqlite=3.54.1=h0737f62_100 # the build without ICU, which takes milliseconds to load
   - cli11=2.7
   - tomlplusplus=3.3
@@ -50,6 +52,9 @@ dependencies:
   - libvulkan-loader=1.4.341
   - vulkan-validation-layers=1.4.341
   - mesa-lavapipe=26.2
+  # the example that draws with OpenGL
+  - glfw=3.5
+  - libgl-devel
   # benchmark peers
   - tbb-devel
   - pugixml=1.15
