@@ -1,71 +1,23 @@
 #include <galley/formats/catalog.h>
 
+#include "formats/catalog_records.h"
+
 #include <galley/core/byte_stream.h>
-#include <galley/core/text.h>
 #include <galley/core/uri.h>
 #include <galley/formats/chunks.h>
 #include <galley/formats/cooked_file.h>
 
 #include <algorithm>
-#include <limits>
 
 namespace galley {
 namespace {
 
-/// A run of characters or of records in another chunk.
-struct Run {
-    std::uint32_t first;
-    std::uint32_t count;
-};
+using namespace catalog_records;
 
-struct TypeRecord {
-    Digest signature;
-    std::uint16_t version;
-    TypeCode code;
-    std::array<std::uint8_t, 3> zero;
-};
+using Found = std::optional<CatalogRecord>;
 
-struct EntryRecord {
-    Digest hash;
-    std::uint64_t size;
-    Run address;
-    Run stored_as;
-    Run labels;
-    Run edges;
-    std::uint32_t type;
-    std::uint32_t zero;
-};
-
-struct EdgeRecord {
-    Run address;
-    TypeCode type;
-    EdgeKind kind;
-};
-
-static_assert(sizeof(TypeRecord) == 40 && sizeof(EntryRecord) == 80 && sizeof(EdgeRecord) == 12);
-
-template <class Record>
-Record record_at(Bytes chunk, std::size_t index) {
-    return load<Record>(chunk.data() + index * sizeof(Record));
-}
-
-std::string_view text_at(Bytes text, Run run) {
-    return text_of(text.subspan(run.first, run.count));
-}
-
-Run append_text(Buffer& chunk, std::string_view text) {
-    const Run run = {static_cast<std::uint32_t>(chunk.size()),
-                     static_cast<std::uint32_t>(text.size())};
-    ByteWriter(chunk).raw(bytes_of(text));
-    return run;
-}
-
-bool within(Run run, std::size_t total) {
-    return fits(run.first, run.count, total);
-}
-
-bool is_address(Bytes text, Run run) {
-    return within(run, text.size()) && AssetUri::parse(text_at(text, run));
+Error damaged(std::string_view fault) {
+    return {ErrorCode::invalid, concat("damaged catalog: ", fault)};
 }
 
 template <class Record>
@@ -74,175 +26,167 @@ Result<Bytes> records(const ChunkView& chunks, ChunkTag tag) {
     return bytes_of(array);
 }
 
-std::optional<std::size_t> find_entry(Bytes entries, Bytes text, std::string_view address) {
-    std::size_t low = 0;
-    std::size_t high = entries.size() / sizeof(EntryRecord);
-    while (low < high) {
-        const std::size_t middle = low + (high - low) / 2;
-        const Run run = record_at<EntryRecord>(entries, middle).address;
-        if (!within(run, text.size())) break;
-        const int order = text_at(text, run).compare(address);
-        if (order == 0) return middle;
-        if (order < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
+/// Shows `accept` each record that `table` may have under `key`, until it takes one.
+template <class Accept>
+Result<Found> search(const CatalogReader& catalog, Bytes table, std::uint64_t key, Accept accept) {
+    const std::size_t count = table.size() / sizeof(Bucket);
+    std::size_t number = home_of(key, count);
+    for (std::size_t step = 0; step < count; ++step) {
+        const auto bucket = load<Bucket>(&table[number * sizeof(Bucket)]);
+        if (bucket.checksum != bucket_checksum(bucket, number)) break;
+        for (const Slot slot : bucket.slots) {
+            if (slot.entry == 0) return Found();
+            if (slot.tag != tag_of(key) || slot.entry > catalog.size()) continue;
+            GALLEY_LET(const CatalogRecord record, catalog.record(slot.entry - 1));
+            if (accept(record)) return Found(record);
         }
+        if (++number == count) number = 0;
     }
-    return std::nullopt;
+    return damaged("its index does not match its checksum");
 }
 
-Error damaged(std::string_view fault) {
-    return {ErrorCode::invalid, concat("damaged catalog: ", fault)};
+CatalogEdge read_edge(ByteReader& in) {
+    const auto type = in.value<TypeCode>();
+    const auto kind = in.value<EdgeKind>();
+    if (kind > EdgeKind::client_only) in.fail();
+    return {in.text(), type, kind};
+}
+
+bool has_valid_addresses(const CatalogRecord& record) {
+    const CatalogEntry& entry = record.entry;
+    const auto is_valid = [](const CatalogEdge& edge) { return !!AssetUri::parse(edge.address); };
+    return AssetUri::parse(entry.address) &&
+           (entry.stored_as == entry.address || AssetUri::parse(entry.stored_as)) &&
+           std::ranges::all_of(record.edges(), is_valid);
 }
 
 } // namespace
 
 AssetType catalog_type() {
-    return {"CAT", 1, sha256(bytes_of("chunks TYPE:40 ENTR:80 EDGE:12 TEXT SRCE:8 STXT"))};
+    return {"CAT", 1, sha256(bytes_of("chunks HEAD:16 TYPE:40 NAME:64 SRCE:64 ORDR:4 ENTR BNDL"))};
 }
 
-Result<CatalogView> CatalogView::open(Bytes file) {
-    GALLEY_LET(const CookedFile cooked, CookedFile::open(file));
-    if (cooked.header.type.code != catalog_type().code) return damaged("it is of another type");
-    if (cooked.header.type != catalog_type()) {
-        return Error{ErrorCode::unsupported,
-                     concat("the catalog has format version ", cooked.header.type.version,
-                            ", and this build reads version ", catalog_type().version)};
-    }
-    if (sha256(cooked.payload) != cooked.header.hash) return damaged("its hash does not match");
-
-    GALLEY_LET(const ChunkView chunks, ChunkView::open(cooked.payload));
-    CatalogView view;
-    GALLEY_LET(view.types_, records<TypeRecord>(chunks, "TYPE"));
-    GALLEY_LET(view.entries_, records<EntryRecord>(chunks, "ENTR"));
-    GALLEY_LET(view.edges_, records<EdgeRecord>(chunks, "EDGE"));
-    GALLEY_LET(view.text_, records<char>(chunks, "TEXT"));
-    GALLEY_LET(view.sources_, records<Run>(chunks, "SRCE"));
-    GALLEY_LET(view.source_text_, records<char>(chunks, "STXT"));
-    view.count_ = view.entries_.size() / sizeof(EntryRecord);
-    GALLEY_TRY(view.check());
-    return view;
-}
-
-Result<void> CatalogView::check() const {
-    const std::size_t edge_count = edges_.size() / sizeof(EdgeRecord);
-    for (std::size_t i = 0; i < edge_count; ++i) {
-        const auto edge = record_at<EdgeRecord>(edges_, i);
-        if (!is_address(text_, edge.address) || edge.kind > EdgeKind::client_only) {
-            return damaged(concat("edge ", i, " is malformed"));
-        }
-    }
-    if (!sources_.empty() && sources_.size() != count_ * sizeof(Run)) {
-        return damaged("its sources and entries differ in number");
-    }
-    std::string_view previous;
-    for (std::size_t i = 0; i < count_; ++i) {
-        const auto entry = record_at<EntryRecord>(entries_, i);
-        if (!is_address(text_, entry.address) || !is_address(text_, entry.stored_as) ||
-            !within(entry.labels, text_.size()) || !within(entry.edges, edge_count) ||
-            entry.type >= types_.size() / sizeof(TypeRecord) ||
-            (!sources_.empty() && !within(record_at<Run>(sources_, i), source_text_.size()))) {
-            return damaged(concat("entry ", i, " is malformed"));
-        }
-        if (text_at(text_, entry.address) <= previous) return damaged("it is out of order");
-        previous = text_at(text_, entry.address);
-    }
-    return {};
-}
-
-std::optional<std::size_t> CatalogView::find(std::string_view address) const {
-    return find_entry(entries_, text_, address);
-}
-
-CatalogEntry CatalogView::entry(std::size_t index) const {
-    const auto entry = record_at<EntryRecord>(entries_, index);
-    const auto type = record_at<TypeRecord>(types_, entry.type);
-    return {.address = text_at(text_, entry.address),
-            .stored_as = text_at(text_, entry.stored_as),
-            .type = {type.code, type.version, type.signature},
-            .hash = entry.hash,
-            .size = entry.size,
-            .labels = text_at(text_, entry.labels),
-            .source = sources_.empty() ? std::string_view()
-                                       : text_at(source_text_, record_at<Run>(sources_, index))};
-}
-
-std::vector<CatalogEdge> CatalogView::edges(std::size_t index) const {
-    const Run run = record_at<EntryRecord>(entries_, index).edges;
+std::vector<CatalogEdge> CatalogRecord::edges() const {
     std::vector<CatalogEdge> edges;
-    edges.reserve(run.count);
-    for (std::size_t i = 0; i < run.count; ++i) {
-        const auto edge = record_at<EdgeRecord>(edges_, run.first + i);
-        edges.push_back({text_at(text_, edge.address), edge.type, edge.kind});
-    }
+    for (ByteReader in(encoded_edges); !in.rest().empty();) edges.push_back(read_edge(in));
     return edges;
 }
 
-CatalogWriter::CatalogWriter(std::size_t expected_entries) {
-    constexpr std::size_t usual_name = 64;
-    entries_.reserve(expected_entries * sizeof(EntryRecord));
-    sources_.reserve(expected_entries * sizeof(Run));
-    text_.reserve(expected_entries * usual_name * 2);
-    source_text_.reserve(expected_entries * usual_name);
-}
-
-void CatalogWriter::add(const CatalogEntry& entry, std::span<const CatalogEdge> edges) {
-    auto type = std::ranges::find(types_, entry.type);
-    if (type == types_.end()) type = types_.insert(type, entry.type);
-
-    const Run address = append_text(text_, entry.address);
-    const bool is_alias = entry.stored_as != entry.address;
-    ByteWriter(entries_).value(
-        EntryRecord{.hash = entry.hash,
-                    .size = entry.size,
-                    .address = address,
-                    .stored_as = is_alias ? append_text(text_, entry.stored_as) : address,
-                    .labels = append_text(text_, entry.labels),
-                    .edges = {static_cast<std::uint32_t>(edges_.size() / sizeof(EdgeRecord)),
-                              static_cast<std::uint32_t>(edges.size())},
-                    .type = static_cast<std::uint32_t>(type - types_.begin()),
-                    .zero = 0});
-    ByteWriter(sources_).value(append_text(source_text_, entry.source));
-    for (const CatalogEdge& edge : edges) {
-        ByteWriter(edges_).value(
-            EdgeRecord{append_text(text_, edge.address), edge.type, edge.kind});
+Result<CatalogReader> CatalogReader::open(Bytes file) {
+    GALLEY_LET(const CookedFile cooked, CookedFile::open(file));
+    const AssetType ours = catalog_type();
+    const AssetType& theirs = cooked.header.type;
+    if (theirs.code != ours.code) return damaged("it is of another type");
+    if (theirs.version != ours.version) {
+        return Error{ErrorCode::unsupported,
+                     concat("the catalog has format version ", theirs.version,
+                            ", and this build reads version ", ours.version)};
     }
+    if (theirs != ours) return damaged("its signature is not that of its version");
+    GALLEY_LET(CatalogReader reader, open_payload(cooked.payload));
+    reader.hash_ = cooked.header.hash;
+    return reader;
 }
 
-Result<Buffer> CatalogWriter::finish() const {
-    if (std::max(text_.size(), source_text_.size()) > std::numeric_limits<std::uint32_t>::max()) {
-        return Error{ErrorCode::limit, "a catalog's addresses may not take more than 4 GiB"};
-    }
-    std::vector<TypeRecord> types;
-    types.reserve(types_.size());
-    for (const AssetType& type : types_)
-        types.push_back({type.signature, type.version, type.code, {}});
-    const Chunk chunks[] = {{"TYPE", bytes_of(std::span(types))},
-                            {"ENTR", entries_},
-                            {"EDGE", edges_},
-                            {"TEXT", text_},
-                            {"SRCE", sources_},
-                            {"STXT", source_text_}};
-    return write_chunks(chunks);
-}
-
-Result<CatalogAmender> CatalogAmender::open(std::span<std::uint8_t> payload) {
+Result<CatalogReader> CatalogReader::open_payload(Bytes payload) {
     GALLEY_LET(const ChunkView chunks, ChunkView::open(payload));
-    GALLEY_LET(const Bytes entries, records<EntryRecord>(chunks, "ENTR"));
-    GALLEY_LET(const Bytes text, records<char>(chunks, "TEXT"));
-    if (entries.empty()) return CatalogAmender({}, text);
-    const auto start = static_cast<std::size_t>(entries.data() - payload.data());
-    return CatalogAmender(payload.subspan(start, entries.size()), text);
+    CatalogReader reader;
+    GALLEY_LET(const Bytes head, records<Head>(chunks, "HEAD"));
+    GALLEY_LET(reader.types_, records<Type>(chunks, "TYPE"));
+    if (head.empty() || load<Head>(head.data()) != head_for(payload, head, reader.types_))
+        return damaged("its head does not match its checksum");
+    GALLEY_LET(reader.by_address_, records<Bucket>(chunks, "NAME"));
+    GALLEY_LET(reader.by_source_, records<Bucket>(chunks, "SRCE"));
+    GALLEY_LET(reader.order_, records<std::uint32_t>(chunks, "ORDR"));
+    if (reader.order_.empty()) return damaged("it has no list of entries");
+    reader.entries_ = chunks.find("ENTR").value_or(Bytes());
+    reader.bundles_ = chunks.find("BNDL").value_or(Bytes());
+    reader.count_ = reader.order_.size() / sizeof(std::uint32_t) - 1;
+    return reader;
 }
 
-void CatalogAmender::set(std::string_view address, const Digest& hash, std::uint64_t size) {
-    const std::optional<std::size_t> index = find_entry(entries_, text_, address);
-    if (!index) return;
-    auto entry = record_at<EntryRecord>(entries_, *index);
-    entry.hash = hash;
-    entry.size = size;
-    store(&entries_[*index * sizeof entry], entry);
+/// Empty if that is no record's place.
+Bytes CatalogReader::bytes_at(std::size_t index) const {
+    const auto [begin, end] =
+        load<std::array<std::uint32_t, 2>>(&order_[index * sizeof(std::uint32_t)]);
+    if (end > entries_.size() || !fits(begin, sizeof(Entry), end)) return {};
+    return entries_.subspan(begin, end - begin);
+}
+
+/// Nothing if the record is malformed. Its checksum is the caller's to check.
+Found CatalogReader::decode(std::size_t index) const {
+    ByteReader in(bytes_at(index));
+    const auto fixed = in.value<Entry>();
+    if (fixed.type >= types_.size() / sizeof(Type)) return std::nullopt;
+    const auto type = load<Type>(&types_[fixed.type * sizeof(Type)]);
+    const std::string_view address = in.text();
+    const std::string_view stored_as = in.text();
+    const CatalogRecord record = {index,
+                                  {.address = address,
+                                   .stored_as = stored_as.empty() ? address : stored_as,
+                                   .type = {type.code, type.version, type.signature},
+                                   .hash = fixed.hash,
+                                   .size = fixed.size,
+                                   .labels = in.text(),
+                                   .source = in.text(),
+                                   .place = {fixed.bundle, fixed.position}},
+                                  in.rest()};
+    while (!in.rest().empty()) read_edge(in);
+    return in.ok() ? Found(record) : std::nullopt;
+}
+
+Result<CatalogRecord> CatalogReader::record(std::size_t index) const {
+    const Bytes bytes = bytes_at(index);
+    if (bytes.empty() || load<std::uint64_t>(bytes.data()) != entry_checksum(bytes))
+        return damaged(concat("entry ", index, " does not match its checksum"));
+    if (const Found decoded = decode(index)) return *decoded;
+    return damaged(concat("entry ", index, " is malformed"));
+}
+
+Result<Found> CatalogReader::find(std::string_view address) const {
+    return search(*this, by_address_, address_key(address),
+                  [&](const CatalogRecord& record) { return record.entry.address == address; });
+}
+
+Result<Found> CatalogReader::find_source(std::string_view uri) const {
+    Found similar;
+    const auto is_exact = [&](const CatalogRecord& record) {
+        if (record.entry.source == uri) return true;
+        if (!similar && ascii_lower(record.entry.source) == ascii_lower(uri)) similar = record;
+        return false;
+    };
+    GALLEY_LET(const Found exact, search(*this, by_source_, source_key(uri), is_exact));
+    return exact ? exact : similar;
+}
+
+Result<CatalogView> CatalogView::open(Bytes file) {
+    GALLEY_LET(const CatalogReader reader, CatalogReader::open(file));
+    if (sha256(file.subspan(payload_offset)) != reader.hash())
+        return damaged("its hash does not match");
+    std::string_view previous;
+    for (std::size_t i = 0; i < reader.size(); ++i) {
+        GALLEY_LET(const CatalogRecord record, reader.record(i));
+        if (!has_valid_addresses(record)) return damaged(concat("entry ", i, " is malformed"));
+        if (record.entry.address <= previous) return damaged("it is out of order");
+        previous = record.entry.address;
+        GALLEY_LET(const Found found, reader.find(previous));
+        if (!found) return damaged(concat("its index lacks entry ", i));
+    }
+    return CatalogView(reader);
+}
+
+std::optional<std::size_t> CatalogView::find(std::string_view address) const {
+    const Result<Found> found = reader_.find(address);
+    const Found record = found ? *found : Found();
+    return record ? std::optional(record->index) : std::nullopt;
+}
+
+CatalogEntry CatalogView::entry(std::size_t index) const {
+    return reader_.decode(index).value_or(CatalogRecord()).entry;
+}
+
+std::vector<CatalogEdge> CatalogView::edges(std::size_t index) const {
+    return reader_.decode(index).value_or(CatalogRecord()).edges();
 }
 
 } // namespace galley

@@ -109,6 +109,60 @@ TEST_F(Catalog, RefusesDamageAndNewerVersions) {
     EXPECT_TRUE(fails_with(CatalogView::open(with_header({"CAT", 9, {}}, payload())), "version 9"));
 }
 
+TEST_F(Catalog, FindsASourceInAnotherCaseUnlessOneHasThatVeryName) {
+    alias.source = "game:/A";
+    const Buffer file = with_header(catalog_type(), payload());
+    const CatalogReader reader = must(CatalogReader::open(file));
+    EXPECT_EQ(must(reader.find_source("game:/a"))->entry, plain);
+    EXPECT_EQ(must(reader.find_source("game:/A"))->entry, alias);
+    EXPECT_EQ(must(reader.find_source("GAME:/a"))->entry, plain);
+    EXPECT_FALSE(must(reader.find_source("game:/b")));
+}
+
+TEST_F(Catalog, FindsEachOfManyEntries) {
+    std::vector<std::string> addresses;
+    for (int i = 10'000; i < 15'000; ++i) addresses.push_back("assets:/" + std::to_string(i));
+    CatalogWriter writer;
+    for (const std::string& address : addresses)
+        writer.add({.address = address, .stored_as = address, .source = address}, {});
+    const Buffer file = must(writer.finish_file());
+    const CatalogReader reader = must(CatalogReader::open(file));
+    for (std::size_t i = 0; i < addresses.size(); ++i) {
+        ASSERT_EQ(must(reader.find(addresses[i]))->index, i);
+        ASSERT_EQ(must(reader.find_source(addresses[i]))->index, i);
+        ASSERT_FALSE(must(reader.find(addresses[i] + "x")));
+    }
+}
+
+TEST_F(Catalog, GivesTheTruthOrAnErrorWithAnyBitFlipped) {
+    alias.place = {3, 1ULL << 33};
+    Buffer file = with_header(catalog_type(), payload());
+    std::size_t errors = 0;
+    const auto expect = [&](const Result<std::optional<CatalogRecord>>& found,
+                            const CatalogEntry& truth) {
+        if (!found) return static_cast<void>(++errors);
+        ASSERT_TRUE(*found);
+        ASSERT_EQ((*found)->entry, truth);
+        ASSERT_EQ((*found)->edges(),
+                  truth == plain ? std::vector{edge} : std::vector<CatalogEdge>());
+    };
+    for (std::size_t bit = 0; bit < file.size() * 8; ++bit) {
+        const auto mask = static_cast<std::uint8_t>(1U << (bit % 8));
+        file[bit / 8] ^= mask;
+        if (const Result<CatalogReader> reader = CatalogReader::open(file)) {
+            ASSERT_EQ(reader->size(), 2U);
+            for (const CatalogEntry& truth : {plain, alias}) {
+                expect(reader->find(truth.address), truth);
+                expect(reader->find_source(truth.source), truth);
+            }
+        }
+        file[bit / 8] ^= mask;
+    }
+    EXPECT_GT(errors, 1000U);
+    for (std::size_t size = 0; size < file.size(); ++size)
+        ASSERT_FALSE(CatalogReader::open(Bytes(file).first(size)));
+}
+
 TEST_F(Catalog, NeverPointsOutsideItselfWhateverItHolds) {
     std::mt19937 random(2);
     for (int round = 0; round < 3000; ++round) {

@@ -1,12 +1,19 @@
 // The catalog lists what a cooked tree holds. It is itself a cooked file, of type `CAT`, and is
-// searched in place: opening one checks it and allocates nothing.
+// searched in place. A game maps it and touches only what it asks for, so one hash over the whole
+// would not do: each piece that a look-up reads has a checksum of its own.
 //
+//   HEAD  XXH3 of the table of chunks, and of TYPE
 //   TYPE  the distinct asset types
-//   ENTR  one record an asset, in the byte order of the addresses
-//   EDGE  what the assets refer to; each entry owns a run
-//   TEXT  the characters of all addresses and labels
-//   SRCE  for each entry, the URI of its source, and STXT, their characters. Optional: only tools
-//         read them
+//   NAME  a hash table from address to index, in buckets: XXH3 xor the bucket's number, and seven
+//         of { u32 upper half of the key's XXH3, u32 index + 1 }. A full bucket spills into the
+//         next
+//   SRCE  the same from the URI of a source, with A to Z in lower case, to its default fragment
+//   ORDR  u32 where each record starts in ENTR, and where the last one ends
+//   ENTR  one record an asset, in the byte order of the addresses: XXH3 of the rest of the record,
+//         hash, u64 size, u64 position, u32 bundle, u32 type; address, stored_as (empty if the
+//         same), labels and source, each after its length in LEB128; then its edges, each
+//         { type[3], u8 kind, address }
+//   BNDL  only in a pack: its bundles, as bundle.h says
 //
 // An edge holds an address and not an index, since it stays when its target fails to cook.
 
@@ -35,6 +42,14 @@ struct CatalogEdge {
     friend bool operator==(const CatalogEdge&, const CatalogEdge&) = default;
 };
 
+/// Where a packed asset lies, as bundle.h says. Zero for a loose one.
+struct BundlePlace {
+    std::uint32_t bundle = 0;
+    std::uint64_t position = 0;
+
+    friend auto operator<=>(const BundlePlace&, const BundlePlace&) = default;
+};
+
 /// One asset. Its text points into the catalog.
 struct CatalogEntry {
     std::string_view address;
@@ -43,12 +58,65 @@ struct CatalogEntry {
     Digest hash;             ///< of the payload
     std::uint64_t size = 0;  ///< of the payload
     std::string_view labels; ///< separated by newlines
-    std::string_view source; ///< empty where the catalog was written without sources
+    std::string_view source; ///< the URI of the file that it was cooked from
+    BundlePlace place = {};
 
     friend bool operator==(const CatalogEntry&, const CatalogEntry&) = default;
 };
 
-/// A catalog, viewed in place. Valid while the bytes that it was opened on live.
+/// An entry with its edges, found to be undamaged. It points into the catalog.
+struct CatalogRecord {
+    std::size_t index = 0;
+    CatalogEntry entry;
+    Bytes encoded_edges;
+
+    /// What the asset refers to. Allocates nothing if there are none.
+    [[nodiscard]] std::vector<CatalogEdge> edges() const;
+};
+
+/// A catalog that is checked piece by piece, as it is read: damage is an error of the call that
+/// meets it. Valid while the bytes that it was opened on live. For any number of threads.
+class CatalogReader {
+public:
+    /// Takes the whole file, which may be untrusted, in a time that does not depend on the number
+    /// of entries. Allocates nothing.
+    [[nodiscard]] static Result<CatalogReader> open(Bytes file);
+
+    /// The number of entries.
+    [[nodiscard]] std::size_t size() const { return count_; }
+
+    /// The hash in its header, which names this state of the content.
+    [[nodiscard]] const Digest& hash() const { return hash_; }
+
+    /// Empty for a loose tree. Not checked here.
+    [[nodiscard]] Bytes bundle_table() const { return bundles_; }
+
+    /// `index` must be below `size()`.
+    [[nodiscard]] Result<CatalogRecord> record(std::size_t index) const;
+
+    /// The entry with exactly this address, if there is one.
+    [[nodiscard]] Result<std::optional<CatalogRecord>> find(std::string_view address) const;
+
+    /// The default fragment of the source at `uri`; failing that, of one whose URI differs only in
+    /// the case of A to Z.
+    [[nodiscard]] Result<std::optional<CatalogRecord>> find_source(std::string_view uri) const;
+
+private:
+    friend class CatalogView;
+    friend class CatalogAmender;
+
+    CatalogReader() = default;
+    [[nodiscard]] static Result<CatalogReader> open_payload(Bytes payload);
+    [[nodiscard]] Bytes bytes_at(std::size_t index) const;
+    [[nodiscard]] std::optional<CatalogRecord> decode(std::size_t index) const;
+
+    std::size_t count_ = 0;
+    Digest hash_;
+    Bytes types_, by_address_, by_source_, order_, entries_, bundles_;
+};
+
+/// A catalog that has been checked whole, for those who go through all of it. Valid while the bytes
+/// that it was opened on live.
 class CatalogView {
 public:
     /// Takes the whole file, which may be untrusted: its hash, and every offset, address and index
@@ -56,7 +124,10 @@ public:
     [[nodiscard]] static Result<CatalogView> open(Bytes file);
 
     /// The number of entries.
-    [[nodiscard]] std::size_t size() const { return count_; }
+    [[nodiscard]] std::size_t size() const { return reader_.size(); }
+
+    /// The same catalog.
+    [[nodiscard]] const CatalogReader& reader() const { return reader_; }
 
     /// The index of the entry with exactly this address.
     [[nodiscard]] std::optional<std::size_t> find(std::string_view address) const;
@@ -68,11 +139,9 @@ public:
     [[nodiscard]] std::vector<CatalogEdge> edges(std::size_t index) const;
 
 private:
-    CatalogView() = default;
-    [[nodiscard]] Result<void> check() const;
+    explicit CatalogView(const CatalogReader& reader) : reader_(reader) {}
 
-    std::size_t count_ = 0;
-    Bytes types_, entries_, edges_, text_, sources_, source_text_;
+    CatalogReader reader_;
 };
 
 /// Makes a catalog's payload from entries that come in the byte order of their addresses.
@@ -84,12 +153,17 @@ public:
     /// Copies what it needs of both.
     void add(const CatalogEntry& entry, std::span<const CatalogEdge> edges);
 
-    /// Fails only if the addresses take more than 4 GiB.
-    [[nodiscard]] Result<Buffer> finish() const;
+    /// The payload. Fails only if the entries take more than 4 GiB.
+    [[nodiscard]] Result<Buffer> finish(Bytes bundle_table = {}) const;
+
+    /// The same after its header, as `open` takes it.
+    [[nodiscard]] Result<Buffer> finish_file(Bytes bundle_table = {}) const;
 
 private:
     std::vector<AssetType> types_;
-    Buffer entries_, edges_, text_, sources_, source_text_;
+    Buffer entries_;
+    std::vector<std::uint32_t> order_ = {0};
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> address_keys_, source_keys_;
 };
 
 /// Changes entries of a catalog's payload where they lie, which is far quicker than writing it
@@ -104,10 +178,11 @@ public:
     void set(std::string_view address, const Digest& hash, std::uint64_t size);
 
 private:
-    CatalogAmender(std::span<std::uint8_t> entries, Bytes text) : entries_(entries), text_(text) {}
+    CatalogAmender(std::span<std::uint8_t> payload, const CatalogReader& reader)
+        : payload_(payload), reader_(reader) {}
 
-    std::span<std::uint8_t> entries_;
-    Bytes text_;
+    std::span<std::uint8_t> payload_;
+    CatalogReader reader_;
 };
 
 } // namespace galley
