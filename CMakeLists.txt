@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(galley VERSION 0.1.0 LANGUAGES CXX)
 
 option(GALLEY_TOOLS "Build the cooker; without it, only what a game links" ON)
+option(GALLEY_RELOAD "Build the client of the cook server into the runtime" ON)
 option(GALLEY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/layers.cmake)
@@ -27,14 +28,26 @@ if(opus_FOUND)
     add_subdirectory(src/opus)
 endif()
 
+macro(galley_folders)
+    foreach(folder ${ARGN})
+        file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+        if(present)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endmacro()
+
+galley_folders(src/c src/http)
+
 if(GALLEY_TOOLS)
     foreach(layer os documents cook/interface cook/store cook/project cook/workers cook cook/queries
-                  cook/edits processors worker cli)
-        add_subdirectory(tools/${layer})
+                  cook/edits processors worker serve pack pack/patch pack/report cli)
+        galley_folders(tools/${layer})
     endforeach()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+    galley_folders(examples/hello examples/c examples/opengl examples/server)
     add_subdirectory(examples/sound)
     add_subdirectory(examples/text)
     if(TARGET galley_scene)

@@ -100,11 +100,11 @@ void History::step() {
     const Project project = workspace_.load();
     Target& target = dice_.percent(90) ? desktop_ : mobile_;
     const bool has_ledger = !dice_.percent(20) || damage(project, target);
-    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.name));
+    const TreeSnapshot before = snapshot_of(project.cooked_folder({target.name}));
     const auto foretold =
         dice_.percent(15) ? std::optional(foretell(project, target)) : std::nullopt;
 
-    CookOptions options = {.target = target.name};
+    CookOptions options = {.flavor = {target.name}};
     if (dice_.percent(15)) options.selection = {"game:/" + workspace_.random_source()};
     const bool serial = dice_.percent(50);
     JobSystem& jobs = serial ? one_worker_ : three_workers_;
@@ -165,18 +165,18 @@ bool History::damage(const Project& project, Target& target) {
         if (dice_.percent(50)) return true;
     }
     const bool hit_tree = dice_.percent(75);
-    journal_.push_back(hit_tree
-                           ? damage_tree(dice_, project.cooked_folder(target.name), target.long_ago)
-                           : damage_file(dice_, project.ledger_file(target.name)));
+    journal_.push_back(
+        hit_tree ? damage_tree(dice_, project.cooked_folder({target.name}), target.long_ago)
+                 : damage_file(dice_, project.ledger_file({target.name})));
     target.is_current = false;
     return hit_tree;
 }
 
 Result<Cooked> History::cook(const Project& project, CookOptions options, JobSystem& jobs) {
     const std::string folder =
-        options.aside ? *options.aside + "/cooked" : project.cooked_folder(options.target);
+        options.aside ? *options.aside + "/cooked" : project.cooked_folder(options.flavor);
     if (!options.aside) {
-        journal_.push_back(concat("  cook --target ", options.target, " -j ", jobs.worker_count(),
+        journal_.push_back(concat("  cook --target ", options.flavor, " -j ", jobs.worker_count(),
                                   options.dry_run ? " --dry-run " : " ",
                                   options.selection.empty() ? "" : options.selection[0]));
     }
@@ -187,7 +187,8 @@ Result<Cooked> History::cook(const Project& project, CookOptions options, JobSys
 /// With no ledger and no cache, not even for twins.
 Cooked History::cook_clean(const Project& project, const Target& target) {
     const ScratchFolder aside;
-    Cooked clean = must(cook(project, {.target = target.name, .aside = aside.path()}, one_worker_));
+    Cooked clean =
+        must(cook(project, {.flavor = {target.name}, .aside = aside.path()}, one_worker_));
     complaints_ = clean.report.diagnostics;
     std::erase_if(complaints_, [](const Diagnostic& diagnostic) {
         return diagnostic.severity == Severity::warning && diagnostic.help.empty() &&
@@ -198,8 +199,8 @@ Cooked History::cook_clean(const Project& project, const Target& target) {
 
 /// The actions that a dry run names.
 std::set<std::string> History::foretell(const Project& project, const Target& target) {
-    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.name));
-    const Cooked dry = must(cook(project, {.target = target.name, .dry_run = true}, one_worker_));
+    const TreeSnapshot before = snapshot_of(project.cooked_folder({target.name}));
+    const Cooked dry = must(cook(project, {.flavor = {target.name}, .dry_run = true}, one_worker_));
     EXPECT_TRUE(dry.runs.empty()) << "a dry run ran a processor";
     expect_same_bytes(dry.tree, before);
     std::set<std::string> names;

@@ -19,6 +19,8 @@ SHIPPED = {
     "src/runtime": ["src/formats", "src/jobs"],
     "src/scene": ["src/runtime"],
     "src/opus": ["src/formats"],
+    "src/c": ["src/runtime"],
+    "src/http": ["src/runtime"],
 }
 LAYERS = SHIPPED | {
     "tools/os": [*SHIPPED],
@@ -60,7 +62,9 @@ LAYERS = SHIPPED | {
     ],
     "tools/processors/hosted": ["tools/processors/builtin"],
     "tools/worker": ["tools/cook", "tools/processors/hosted"],
-    "tools/cli": ["tools/cook", "tools/processors/builtin"],
+    "tools/serve": ["tools/cook"],
+    "tools/pack": ["tools/cook"],
+    "tools/cli": ["tools/pack", "tools/serve", "tools/processors/builtin"],
 }
 
 # Third-party headers, by how their names start, with the folders that may see them.
@@ -95,7 +99,10 @@ LIBRARIES = {
     "turbojpeg.h": ("tools/processors/",),
     "webp/": ("tools/processors/",),
     "zlib.h": ("tools/processors/",),
-    "zstd.h": ("tools/processors/",),
+    "zstd": ("src/formats/", "tools/pack/", "tools/processors/"),
+    "lz4": ("src/formats/", "tools/pack/"),
+    "curl/": ("src/http/",),
+    "GL": ("examples/opengl/",),
 }
 
 PLATFORM_FILE = re.compile(r"(src/core|tools/os)/.*_(posix|windows)\.(cpp|h)")

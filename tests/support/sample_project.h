@@ -30,15 +30,15 @@ public:
     }
 
     /// The same, and looks at its files.
-    const Plan& plan(std::string_view target = default_target) {
+    const Plan& plan(const Flavor& flavor = {}) {
         const Project& project = load();
-        return plan_.emplace(project, std::string(target), jobs);
+        return plan_.emplace(project, flavor, jobs);
     }
 
     /// For each asset by its path: its address, or the message of its problem.
-    std::map<std::string, std::string> assets(std::string_view target = default_target) {
+    std::map<std::string, std::string> assets(const Flavor& flavor = {}) {
         std::map<std::string, std::string> found;
-        for (const Source& source : plan(target).sources()) {
+        for (const Source& source : plan(flavor).sources()) {
             if (!source.is_asset()) continue;
             found[source.file->shown()] =
                 source.problem != nullptr ? source.problem->message : source.address;

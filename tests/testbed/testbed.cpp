@@ -88,7 +88,8 @@ const Toolset& make_toolset(const Build& build) {
     twin.isolated = true;
 
     Toolset& toolset = tools().toolset = {
-        handlers, builtin_types(), variable("TESTBED_CONTENT", installed_content_folder().c_str())};
+        handlers, builtin_types(), variable("TESTBED_CONTENT", installed_content_folder().c_str()),
+        builtin_server_settings()};
     for (std::size_t i = 0; i < handlers.size(); ++i)
         toolset.handlers[i].process = observed_processors.at(i);
     add_game_types(toolset.types);

@@ -26,8 +26,8 @@ public:
     virtual void arguments(const char* name, std::vector<std::string>& values,
                            const char* help) = 0;
 
-    /// `--target`, which sets `Invocation::target`.
-    virtual void takes_target() = 0;
+    /// `--target` and `--variant`, which set `Invocation::flavor`.
+    virtual void takes_flavor() = 0;
 
     /// `-j`, which sets `Invocation::workers`.
     virtual void takes_jobs() = 0;
@@ -60,5 +60,10 @@ public:
 [[nodiscard]] std::unique_ptr<Command> gc_command();
 [[nodiscard]] std::unique_ptr<Command> fmt_command();
 [[nodiscard]] std::unique_ptr<Command> schema_command();
+[[nodiscard]] std::unique_ptr<Command> serve_command();
+[[nodiscard]] std::unique_ptr<Command> pack_command();
+[[nodiscard]] std::unique_ptr<Command> report_command();
+[[nodiscard]] std::unique_ptr<Command> diff_command();
+[[nodiscard]] std::unique_ptr<Command> patch_command();
 
 } // namespace galley

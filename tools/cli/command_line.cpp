@@ -20,8 +20,8 @@ ExitStatus fail(const Invocation& invocation, const Error& error, ExitStatus sta
 
 Result<void> check_target(const Invocation& invocation) {
     const std::vector<std::string_view> targets = invocation.project->targets();
-    if (std::ranges::find(targets, invocation.target) != targets.end()) return {};
-    return unknown_word("target", invocation.target, targets, {});
+    if (std::ranges::find(targets, invocation.flavor.target) != targets.end()) return {};
+    return unknown_word("target", invocation.flavor.target, targets, {});
 }
 
 ExitStatus load_and_run(Command& command, Invocation& invocation) {
@@ -45,12 +45,14 @@ ExitStatus load_and_run(Command& command, Invocation& invocation) {
 }
 
 ExitStatus run(Invocation& invocation, int argc, char** argv) {
-    const std::unique_ptr<Command> commands[] = {
-        init_command(),   cook_command(), ls_command(),    inspect_command(),
-        export_command(), why_command(),  graph_command(), verify_command(),
-        mv_command(),     gc_command(),   fmt_command(),   schema_command(),
+    std::unique_ptr<Command> commands[] = {
+        init_command(), cook_command(),   ls_command(),     inspect_command(), export_command(),
+        why_command(),  graph_command(),  verify_command(), mv_command(),      gc_command(),
+        fmt_command(),  schema_command(), serve_command(),  pack_command(),    report_command(),
+        diff_command(), patch_command(),
     };
-    const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
+    auto* const built = std::ranges::remove(commands, nullptr).begin();
+    const Result<Command*> command = parse_arguments(argc, argv, std::span(+commands, built), invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
     return *command == nullptr ? ExitStatus::done : load_and_run(**command, invocation);
 }

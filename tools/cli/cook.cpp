@@ -56,7 +56,7 @@ public:
             "  galley cook --target mobile -j 4\n"
             "  galley cook --dry-run                     what would cook, and why");
         syntax.arguments("SOURCES", sources_, "Files, folders, URIs or addresses; all by default");
-        syntax.takes_target();
+        syntax.takes_flavor();
         syntax.takes_jobs();
         syntax.flag("--strict", strict_, "Exit with 1 after a warning, too");
         syntax.flag("--explain", explain_, "Say why each asset was not up to date");
@@ -94,7 +94,7 @@ public:
 
 private:
     [[nodiscard]] Result<CookOptions> options_for(const Invocation& invocation) const {
-        CookOptions options = {.target = invocation.target,
+        CookOptions options = {.flavor = invocation.flavor,
                                .dry_run = dry_run_,
                                .isolate = isolate_,
                                .worker_program = invocation.worker_program(),

@@ -88,13 +88,13 @@ public:
         syntax.option("--face", "N", part_.face,
                       "Only this face of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z");
         syntax.flag("--force", force_, "Replace FILE even if it is part of the project");
-        syntax.takes_target();
+        syntax.takes_flavor();
     }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         if (!file_) return Error{ErrorCode::invalid, "name the file to write with -o"};
         const Project& project = *invocation.project;
-        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         GALLEY_LET(const std::size_t index, content.find(name));
         GALLEY_LET(const CatalogEntry entry,

@@ -67,7 +67,7 @@ public:
                        "  galley graph --dot | dot -Tsvg -o graph.svg");
         syntax.arguments("ADDRESSES", names_,
                          "Addresses, paths or URIs, also of folders; all by default");
-        syntax.takes_target();
+        syntax.takes_flavor();
         syntax.flag("--dot", dot_, "Print the graph for Graphviz");
     }
 
@@ -79,7 +79,7 @@ public:
         }
         JobSystem jobs;
         GALLEY_LET(const History history,
-                   History::open(*invocation.project, invocation.target, jobs));
+                   History::open(*invocation.project, invocation.flavor, jobs));
         GALLEY_LET(const Surroundings found, names_.empty() ? Surroundings{whole_graph(history)}
                                                             : surroundings_of(history, names_));
         if (dot_) {

@@ -38,7 +38,7 @@ Result<double> psnr_of(const Invocation& invocation, const CatalogEntry& entry,
     GALLEY_LET(
         const Buffer payload,
         rehearse(*invocation.project,
-                 {.target = invocation.target, .worker_program = invocation.worker_program()},
+                 {.flavor = invocation.flavor, .worker_program = invocation.worker_program()},
                  {entry.source, fragment_of(entry), "texture", "encode", false}, jobs));
     GALLEY_LET(const TextureView reference, TextureView::open(payload));
     ExternalTools tools(invocation.project->limits.action_seconds);
@@ -125,12 +125,12 @@ public:
                        "  galley inspect assets:/Game/Boats/Ferry\n"
                        "  galley inspect Textures/planks.png --json");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.takes_target();
+        syntax.takes_flavor();
     }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         const Project& project = *invocation.project;
-        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
@@ -141,7 +141,7 @@ public:
         GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload, payload_at));
 
         JobSystem jobs;
-        const Plan plan(project, invocation.target, jobs);
+        const Plan plan(project, invocation.flavor, jobs);
         DataNode facts = entry_facts(project, plan.tree(), content, index);
         for (const DataNode::Member& detail : details.members())
             facts.set(detail.key, detail.value);

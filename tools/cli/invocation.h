@@ -15,7 +15,7 @@ struct Invocation {
     const Toolset* toolset = nullptr;
     std::string folder = "."; ///< `-C`: where the search for the project starts
     bool json = false;
-    std::string target = std::string(default_target);
+    Flavor flavor = {};
     std::uint32_t workers = 0; ///< zero for one a logical processor
     std::optional<Project> project = {};
 

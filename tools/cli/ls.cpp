@@ -45,7 +45,7 @@ private:
 
 Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
     const Project& project = *invocation.project;
-    GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.target));
+    GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
     std::vector<std::size_t> chosen;
     std::vector<std::vector<std::string>> rows;
     for (std::size_t i = 0; i < content.catalog().size(); ++i) {
@@ -83,13 +83,13 @@ std::string_view reason_to_ignore(const Source& source, const Ledger& ledger) {
 
 void list_ignored(const Invocation& invocation, const Filter& filter) {
     JobSystem jobs;
-    const Plan plan(*invocation.project, invocation.target, jobs);
+    const Plan plan(*invocation.project, invocation.flavor, jobs);
     std::vector<std::vector<std::string>> rows;
     for (const auto& folder : plan.tree().folders()) {
         if (!folder->listed && filter.passes(folder->uri))
             rows.push_back({folder->shown + '/', std::string(describe_skip(folder->skip))});
     }
-    Ledger ledger(invocation.project->ledger_file(invocation.target));
+    Ledger ledger(invocation.project->ledger_file(invocation.flavor));
     ledger.load();
     for (const Source& source : plan.sources()) {
         const std::string_view reason = reason_to_ignore(source, ledger);
@@ -115,7 +115,7 @@ public:
                        "  galley ls Boats 'assets:/Game/UI/*' --json\n"
                        "  galley ls --ignored                       what is skipped, and why");
         syntax.arguments("NAMES", names_, "Paths, URIs or addresses, of folders or with wildcards");
-        syntax.takes_target();
+        syntax.takes_flavor();
         syntax.flag("--ignored", ignored_, "List the files that give no asset instead");
     }
 

@@ -24,7 +24,8 @@ void operator delete(void* block, std::size_t /*size*/) noexcept {
 #endif
 
 int main(int argc, char** argv) {
-    return galley::run_command_line(
-        {galley::builtin_handlers(), galley::builtin_types(), galley::installed_content_folder()},
-        argc, argv);
+    return galley::run_command_line({galley::builtin_handlers(), galley::builtin_types(),
+                                     galley::installed_content_folder(),
+                                     galley::builtin_server_settings()},
+                                    argc, argv);
 }

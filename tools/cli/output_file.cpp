@@ -16,7 +16,7 @@ std::optional<std::string> uri_of_output(const Project& project, const std::stri
 void note_if_source(const Invocation& invocation, const std::string& path, JobSystem& jobs) {
     const std::optional<std::string> uri = uri_of_output(*invocation.project, path);
     if (!uri) return;
-    const Plan plan(*invocation.project, invocation.target, jobs);
+    const Plan plan(*invocation.project, invocation.flavor, jobs);
     if (const Source* asset = plan.asset_at(*uri)) {
         print_notice(
             concat("note: ", path, " lies among the sources, so a cook makes it ", asset->address));

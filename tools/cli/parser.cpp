@@ -63,9 +63,16 @@ public:
             ->expected(0, CLI::detail::expected_max_vector_size)
             ->each([&values](const std::string& text) { values.push_back(text); });
     }
-    void takes_target() override {
-        app_->add_option("--target", invocation_.target, "desktop (the default), mobile, or yours")
+    void takes_flavor() override {
+        app_->add_option("--target", invocation_.flavor.target,
+                         "desktop (the default), mobile, or yours")
             ->type_name("NAME");
+        add("--variant", "NAME", "client (the default) or server",
+            [&variant = invocation_.flavor.variant](const std::string& text) {
+                const Result<BuildVariant> named = variant_named(text, {});
+                if (!named) throw CLI::ValidationError(named.error().message);
+                variant = *named;
+            });
     }
     void takes_jobs() override {
         add("-j,--jobs", "N", "Use N cores; all by default",

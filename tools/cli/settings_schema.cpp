@@ -65,11 +65,16 @@ DataNode sidecar_schema(const Toolset& toolset) {
     }
     keys.find("processor")->set("enum", std::move(processors));
 
+    DataNode variants = schema_literal(R"({
+      "type": "object", "description": "Settings for one variant, such as variant.server.",
+      "propertyNames": {"enum": ["client", "server"]}})");
+    variants.set("additionalProperties", table_of(keys));
     DataNode targets = schema_literal(R"({
       "type": "object", "description": "Settings for one target, such as target.mobile.",
       "propertyNames": {"pattern": "^[a-z0-9_-]+$", "not": {"pattern": "-server$"}}})");
     targets.set("additionalProperties", table_of(keys));
     keys.set("target", std::move(targets));
+    keys.set("variant", std::move(variants));
     return table_of(std::move(keys));
 }
 

@@ -113,20 +113,20 @@ public:
         syntax.command("verify", "Compare the cooked tree with a clean cook, and check the cache",
                        "  galley verify\n"
                        "  galley cook --target mobile && galley verify --target mobile --json");
-        syntax.takes_target();
+        syntax.takes_flavor();
         syntax.takes_jobs();
     }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         const Project& project = *invocation.project;
-        const CookOptions options = {.target = invocation.target,
+        const CookOptions options = {.flavor = invocation.flavor,
                                      .worker_program = invocation.worker_program(),
                                      .on_wait = print_waiting_for};
         JobSystem jobs({.workers = invocation.workers});
         GALLEY_LET(const Verification verification,
                    verify(project, options, jobs, [](Cook& cook) { return run_watched(cook); }));
 
-        const std::string tree = relative_path(project.root, project.cooked_folder(options.target));
+        const std::string tree = relative_path(project.root, project.cooked_folder(options.flavor));
         const std::vector<Diagnostic> diagnostics =
             diagnostics_for(verification, tree, relative_path(project.root, project.cache_folder));
         print_diagnostics(diagnostics);

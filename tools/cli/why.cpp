@@ -83,14 +83,14 @@ public:
                        "  galley why assets:/Game/Boats/Ferry\n"
                        "  galley why 'Textures/planks.png#role/normal' --json");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.takes_target();
+        syntax.takes_flavor();
     }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         JobSystem jobs;
         GALLEY_LET(const History history,
-                   History::open(*invocation.project, invocation.target, jobs));
+                   History::open(*invocation.project, invocation.flavor, jobs));
         GALLEY_LET(const Explanation explanation, explain(history, name));
         if (invocation.json) {
             print_json(to_json(explanation));

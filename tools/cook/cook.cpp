@@ -113,8 +113,8 @@ Result<CookReport> Cook::run() {
         if (const Result<void> made = create_folders(*options_.aside); !made)
             reporter_.abort(made.error());
     } else if (!options_.dry_run) {
-        Result<FileLock> locked =
-            lock_project(*project_, concat("a cook for ", options_.target), options_.on_wait);
+        Result<FileLock> locked = lock_project(
+            *project_, concat("a cook for ", options_.flavor.name()), options_.on_wait);
         if (locked) {
             lock = *std::move(locked);
         } else if (locked.error().code == ErrorCode::pending) {

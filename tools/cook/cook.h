@@ -1,4 +1,4 @@
-// A cook brings one target's cooked tree in line with the sources:
+// A cook brings one flavor's cooked tree in line with the sources:
 //
 //   plan     walk the mounts and apply the rules, while the ledger loads        project/
 //   check    compare each action with its receipt; most end here                freshness
@@ -19,7 +19,7 @@
 namespace galley {
 
 struct CookOptions {
-    std::string target = std::string(default_target);
+    Flavor flavor = {};
 
     /// Addresses, or URIs of files, of folders or with wildcards. These are cooked with all that
     /// they need, and the other assets stay as they are. Empty for everything.

@@ -16,7 +16,7 @@ Plan plan_while_loading(const Project& project, const CookOptions& options, Ledg
         ~Loading() { jobs.wait(group); }
     } loading{jobs};
     jobs.submit(loading.group, [&ledger] { ledger.load(); });
-    return {project, options.target, jobs, options.aside ? Memory::ignored : Memory::trusted};
+    return {project, options.flavor, jobs, options.aside ? Memory::ignored : Memory::trusted};
 }
 
 CacheOptions cache_options(const Project& project, const CookOptions& options) {
@@ -35,9 +35,9 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
                      JobSystem& the_jobs, Reporter& the_reporter)
     : project(the_project), options(the_options), jobs(the_jobs), reporter(the_reporter),
       start(steady_clock()), cooked_folder(options.aside ? join_path(*options.aside, "cooked")
-                                                         : project.cooked_folder(options.target)),
+                                                         : project.cooked_folder(options.flavor)),
       ledger(options.aside ? join_path(*options.aside, "ledger")
-                           : project.ledger_file(options.target)),
+                           : project.ledger_file(options.flavor)),
       plan(plan_while_loading(project, options, ledger, jobs)), actions(plan),
       hashes(plan.tree(), ledger, options.clock), suggestions(plan, ledger, hashes),
       cache(cache_options(project, options)), derivations(cache),

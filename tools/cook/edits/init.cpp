@@ -36,7 +36,7 @@ public:
     Result<void> run(const Draft& draft) {
         plan_.reset();
         GALLEY_LET(project_, parse_project(bytes_of(draft.text()), root_, toolset_));
-        plan_.emplace(project_, std::string(default_target), jobs_);
+        plan_.emplace(project_, Flavor(), jobs_);
         return {};
     }
 

@@ -208,8 +208,7 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
     GALLEY_LET(move.renames, renames_for(tree, from, to));
 
     const Relocation relocation = {from.uri, to.uri};
-    const std::string target(default_target);
-    const Plan before(project, target, relocated(tree, relocation.reversed()), jobs);
+    const Plan before(project, Flavor(), relocated(tree, relocation.reversed()), jobs);
     const SourceTree tree_after(relocated(tree, relocation));
     Sides sides = {.relocation = relocation,
                    .before = before,
@@ -219,7 +218,7 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
                    .of_breakage = request.force ? Severity::warning : Severity::error};
     GALLEY_LET(Mending mending, mend_project_file(sides));
     GALLEY_LET(const Project mended, parse_project(mending.after, project.root, *project.toolset));
-    const Plan after(mended, target, relocated(tree, relocation), jobs);
+    const Plan after(mended, Flavor(), relocated(tree, relocation), jobs);
     sides.addresses = vacated_addresses(before, after, relocation);
     GALLEY_LET(mending, mend_project_file(sides)); // again, for the addresses in its settings
 

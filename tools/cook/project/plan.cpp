@@ -105,7 +105,7 @@ Source Plan::Resolver::resolve(const SourceFile& file) {
         if (const Result<Rule> rule = read_sidecar(*sidecar, project_)) {
             warn_of_unknown_targets(*rule, *sidecar);
             Settings settings = *source.settings;
-            rule->apply_to(settings, plan_.target_);
+            rule->apply_to(settings, plan_.flavor_);
             source.settings = keep(plan_.settings_, std::move(settings));
         } else {
             source.problem = keep(plan_.problems_, to_diagnostic(rule.error(), sidecar->shown()));
@@ -149,8 +149,10 @@ const Settings& Plan::Resolver::settings_by_rules(const SourceFile& file) {
     const Settings*& known = by_rules_[matched_];
     if (known == nullptr) {
         Settings settings;
+        if (plan_.flavor_.variant == BuildVariant::server)
+            settings.sections = project_.toolset->server_settings;
         for (const std::size_t rule : matched_)
-            project_.rules[rule].apply_to(settings, plan_.target_);
+            project_.rules[rule].apply_to(settings, plan_.flavor_);
         known = keep(plan_.settings_, std::move(settings));
     }
     return *known;
@@ -208,16 +210,16 @@ const Diagnostic* Plan::Resolver::check(const Source& source) {
     return keep(plan_.problems_, std::move(problem));
 }
 
-Plan::Plan(const Project& project, std::string target, JobSystem& jobs, Memory memory)
-    : project_(&project), target_(std::move(target)), tree_(project, jobs),
-      claims_(project, tree_, memory), recipes_(target_),
+Plan::Plan(const Project& project, Flavor flavor, JobSystem& jobs, Memory memory)
+    : project_(&project), flavor_(std::move(flavor)), tree_(project, jobs),
+      claims_(project, tree_, memory), recipes_(flavor_.target),
       diagnostics_(tree_.diagnostics().begin(), tree_.diagnostics().end()) {
     resolve_sources(jobs);
 }
 
-Plan::Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs)
-    : project_(&project), target_(std::move(target)), tree_(std::move(folders)),
-      claims_(project, tree_, Memory::trusted), recipes_(target_) {
+Plan::Plan(const Project& project, Flavor flavor, SourceFolders folders, JobSystem& jobs)
+    : project_(&project), flavor_(std::move(flavor)), tree_(std::move(folders)),
+      claims_(project, tree_, Memory::trusted), recipes_(flavor_.target) {
     resolve_sources(jobs);
 }
 
@@ -313,7 +315,7 @@ std::string Plan::address_of(std::string_view uri) const {
     Settings settings;
     for (const Rule& rule : project_->rules) {
         if (std::ranges::any_of(rule.match, [&](const Glob& glob) { return glob.matches(uri); })) {
-            rule.apply_to(settings, target_);
+            rule.apply_to(settings, flavor_);
         }
     }
     const Handler* handler = settings.processor;

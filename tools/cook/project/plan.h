@@ -20,19 +20,18 @@ struct Source {
     [[nodiscard]] bool is_builtin() const { return galley::is_builtin(file->uri); }
 };
 
-/// A project's files, with the rules and sidecars for one target applied to them. May be used from
+/// A project's files, with the rules and sidecars for one flavor applied to them. May be used from
 /// several threads.
 class Plan {
 public:
     /// `project` must outlive the plan.
-    Plan(const Project& project, std::string target, JobSystem& jobs,
-         Memory memory = Memory::trusted);
+    Plan(const Project& project, Flavor flavor, JobSystem& jobs, Memory memory = Memory::trusted);
 
     /// The plan that there would be if the mounts held `folders`.
-    Plan(const Project& project, std::string target, SourceFolders folders, JobSystem& jobs);
+    Plan(const Project& project, Flavor flavor, SourceFolders folders, JobSystem& jobs);
 
     [[nodiscard]] const Project& project() const { return *project_; }
-    [[nodiscard]] const std::string& target() const { return target_; }
+    [[nodiscard]] const Flavor& flavor() const { return flavor_; }
     [[nodiscard]] const SourceTree& tree() const { return tree_; }
     [[nodiscard]] const Claims& claims() const { return claims_; }
 
@@ -77,7 +76,7 @@ private:
     void find_collisions(std::span<const std::uint64_t> address_hashes);
 
     const Project* project_;
-    std::string target_;
+    Flavor flavor_;
     SourceTree tree_;
     mutable Claims claims_;
     mutable RecipeBook recipes_;

@@ -35,12 +35,16 @@ std::string Project::state_folder() const {
     return join_path(root, ".galley");
 }
 
-std::string Project::cooked_folder(std::string_view target) const {
-    return join_path(root, concat("cooked/", target));
+std::string Project::cooked_folder(const Flavor& flavor) const {
+    return join_path(root, concat("cooked/", flavor.name()));
 }
 
-std::string Project::ledger_file(std::string_view target) const {
-    return concat(state_folder(), '/', target, ".ledger");
+std::string Project::packed_folder(const Flavor& flavor) const {
+    return join_path(root, concat("packed/", flavor.target, '-', name_of(flavor.variant)));
+}
+
+std::string Project::ledger_file(const Flavor& flavor) const {
+    return concat(state_folder(), '/', flavor.name(), ".ledger");
 }
 
 std::optional<std::string> Project::uri_of(std::string_view path) const {

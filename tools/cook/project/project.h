@@ -6,7 +6,6 @@ namespace galley {
 
 inline constexpr std::string_view project_file_name = "galley.toml";
 inline constexpr std::string_view sidecar_suffix = ".metadata";
-inline constexpr std::string_view default_target = "desktop";
 
 /// The mount of the built-in content, which is cooked only while something asks for it.
 inline constexpr std::string_view builtin_mount = "engine";
@@ -23,13 +22,32 @@ struct Mount {
     std::string folder; ///< absolute, with no symbolic link in it
 };
 
+/// Which of a group's assets share a bundle.
+enum class Bundling : std::uint8_t {
+    together,  ///< all
+    apart,     ///< those of one source
+    by_folder, ///< those of one folder
+};
+
+enum class Compression : std::uint8_t { none, lz4, zstd };
+
+/// How assets are put into bundles.
+struct Packing {
+    Bundling bundling = Bundling::together;
+    Compression compression = Compression::zstd;
+    std::optional<int> level;            ///< the codec's; nothing for our default
+    std::optional<std::uint64_t> budget; ///< of the bundles, in bytes
+};
+
 /// A `[group.NAME]`: assets that ship, and are budgeted, together.
 struct Group {
     std::string name;
+    Position position;
     std::vector<Glob> match;
-    std::vector<std::string> exclude_from;
+    std::vector<BuildVariant> exclude_from;
     bool ship = true;
-    std::optional<std::uint64_t> budget;
+    bool remote = false; ///< whether the game fetches its bundles when it needs them
+    Packing packing;
 };
 
 /// The `[limits]` table.
@@ -48,6 +66,7 @@ struct Project {
     std::vector<Mount> mounts; ///< its own, and then the built-in one
     std::vector<Rule> rules;
     std::vector<Group> groups;
+    Packing packing; ///< `[pack]`: for what no group takes; its budget is the whole pack's
     std::vector<Glob> roots;
     Limits limits;
     std::string cache_folder;
@@ -62,8 +81,9 @@ struct Project {
     [[nodiscard]] std::vector<std::string_view> targets() const;
 
     [[nodiscard]] std::string state_folder() const;
-    [[nodiscard]] std::string cooked_folder(std::string_view target) const;
-    [[nodiscard]] std::string ledger_file(std::string_view target) const;
+    [[nodiscard]] std::string cooked_folder(const Flavor& flavor) const;
+    [[nodiscard]] std::string packed_folder(const Flavor& flavor) const;
+    [[nodiscard]] std::string ledger_file(const Flavor& flavor) const;
 
     /// The URI of the absolute, normal `path`, by the innermost mount that holds it. That of a
     /// mount's own folder is `name:/`.

@@ -160,17 +160,20 @@ Result<Group> read_group(const Member& member, const Project& project) {
     GALLEY_TRY(expect_table(member));
     const DataNode& table = member.value;
     GALLEY_TRY(expect_keys(table, {"match", "exclude_from", "ship", "budget"}));
-    Group group = {member.key};
+    Group group = {member.key, member.key_position};
     GALLEY_LET(group.match, read_match(table, project));
     if (const Member* variants = table.find_member("exclude_from")) {
         GALLEY_LET(const auto items, strings_of(*variants));
-        for (const DataNode& item : items) group.exclude_from.emplace_back(*item.as_string());
+        for (const DataNode& item : items) {
+            GALLEY_LET(group.exclude_from.emplace_back(),
+                       variant_named(*item.as_string(), item.position()));
+        }
     }
     if (const DataNode* ship = table.find("ship")) {
         GALLEY_LET(group.ship, from_node<bool>(*ship, "ship"));
     }
     if (const Member* budget = table.find_member("budget")) {
-        GALLEY_LET(group.budget, size_of(*budget));
+        GALLEY_LET(group.packing.budget, size_of(*budget));
     }
     return group;
 }

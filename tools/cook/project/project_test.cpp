@@ -63,8 +63,8 @@ TEST_F(ProjectFile, ReadsEveryPart) {
     EXPECT_EQ(project.roots.at(0).text(), "game:/levels/**");
     EXPECT_EQ(project.rules.at(0).match.size(), 2U);
     EXPECT_EQ(project.targets().back(), "handheld");
-    EXPECT_EQ(project.groups.at(0).budget, 209'715'200U);
-    EXPECT_EQ(project.groups.at(0).exclude_from, std::vector<std::string>{"server"});
+    EXPECT_EQ(project.groups.at(0).packing.budget, 209'715'200U);
+    EXPECT_EQ(project.groups.at(0).exclude_from, std::vector{BuildVariant::server});
     EXPECT_EQ(project.limits.sources.image_side, 4096U);
     EXPECT_EQ(project.limits.sources.document_nesting, 50U);
     EXPECT_EQ(project.limits.source_size, 1'500'000'000U);

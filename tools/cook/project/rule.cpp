@@ -111,6 +111,26 @@ Result<Settings> read_settings(const DataNode& table, const Toolset& toolset, st
     return settings;
 }
 
+/// Which assets there are, and under which addresses, is the same for every variant: only groups
+/// leave something out, and then the pack checks that nothing needs it.
+Result<void> read_variants(const DataNode::Member& table, const Toolset& toolset,
+                           std::string_view file, Rule& rule) {
+    GALLEY_TRY(expect_table(table));
+    for (const DataNode::Member& member : table.value.members()) {
+        GALLEY_LET(const BuildVariant variant, variant_named(member.key, member.key_position));
+        GALLEY_TRY(expect_table(member));
+        GALLEY_LET(Settings settings, read_settings(member.value, toolset, file, {}));
+        if (settings.sections.members().size() != member.value.members().size()) {
+            return Error{ErrorCode::invalid,
+                         "a variant takes only processors' settings; to leave assets out of it, "
+                         "put them in a group with exclude_from",
+                         member.key_position};
+        }
+        rule.variants.emplace_back(variant, std::move(settings));
+    }
+    return {};
+}
+
 /// A target's name becomes a folder's, on every system.
 bool is_target_name(std::string_view name) {
     return !name.empty() && !name.ends_with("-server") &&
@@ -129,16 +149,25 @@ void Settings::apply(const Settings& later) {
     merge(sections, later.sections);
 }
 
-void Rule::apply_to(Settings& resolved, std::string_view target) const {
+void Rule::apply_to(Settings& resolved, const Flavor& flavor) const {
     resolved.apply(settings);
     for (const ForTarget& special : targets) {
-        if (special.name == target) resolved.apply(special.settings);
+        if (special.name == flavor.target) resolved.apply(special.settings);
     }
+    for (const auto& [variant, special] : variants) {
+        if (variant == flavor.variant) resolved.apply(special);
+    }
+}
+
+Result<BuildVariant> variant_named(std::string_view name, Position position) {
+    const auto* found = std::ranges::find(variant_names, name);
+    if (found == variant_names.end()) return unknown_word("variant", name, variant_names, position);
+    return static_cast<BuildVariant>(found - variant_names.begin());
 }
 
 Result<Rule> read_rule(const DataNode& table, const Toolset& toolset, std::string_view file,
                        bool allow_match) {
-    constexpr std::string_view others[] = {"target", "match"};
+    constexpr std::string_view others[] = {"target", "variant", "match"};
     if (const auto* match = table.find_member("match"); match != nullptr && !allow_match) {
         return Error{ErrorCode::invalid, "a sidecar has no 'match': it is about the file beside it",
                      match->key_position};
@@ -146,7 +175,9 @@ Result<Rule> read_rule(const DataNode& table, const Toolset& toolset, std::strin
     Rule rule;
     if (const DataNode* match = table.find("match")) rule.match_position = match->position();
     GALLEY_LET(rule.settings,
-               read_settings(table, toolset, file, std::span(others).first(allow_match ? 2 : 1)));
+               read_settings(table, toolset, file, std::span(others).first(allow_match ? 3 : 2)));
+    if (const DataNode::Member* variants = table.find_member("variant"))
+        GALLEY_TRY(read_variants(*variants, toolset, file, rule));
 
     const DataNode::Member* targets = table.find_member("target");
     if (targets == nullptr) return rule;

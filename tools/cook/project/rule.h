@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cook/project/flavor.h"
 #include "cook/project/glob.h"
 #include "cook/project/toolset.h"
 
@@ -38,10 +39,14 @@ struct Rule {
     Position match_position;
     Settings settings;
     std::vector<ForTarget> targets;
+    std::vector<std::pair<BuildVariant, Settings>> variants;
 
-    /// Applies the rule's own keys to `resolved`, and then those for `target`.
-    void apply_to(Settings& resolved, std::string_view target) const;
+    /// Applies the rule's own keys to `resolved`, then those for the target, then the variant's.
+    void apply_to(Settings& resolved, const Flavor& flavor) const;
 };
+
+/// The error, at `position`, suggests a near name.
+[[nodiscard]] Result<BuildVariant> variant_named(std::string_view name, Position position);
 
 /// Reads all of `table` but the key `match`, which only a rule of the project file may have. `file`
 /// is the name that later diagnostics show.

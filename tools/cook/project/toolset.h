@@ -10,6 +10,9 @@ struct Toolset {
     TypeRegistry types = {};
     std::string content_folder = {}; ///< what `engine:/` is; absolute, or empty if there is none
 
+    /// The settings, by section, that the `server` variant has before any rule.
+    DataNode server_settings = DataNode::object();
+
     /// These give null if there is none. `extension` is in lower case.
     [[nodiscard]] const Handler* handler_named(std::string_view name) const;
     [[nodiscard]] const Handler* handler_for(std::string_view extension) const;

@@ -62,8 +62,10 @@ Walk::Walk(const Project& project, JobSystem& jobs) : project_(project), jobs_(j
         if (const auto status = file_status(path)) own_folders_.push_back(*status);
     }
     for (const std::string_view target : project.targets()) {
-        if (const auto status = file_status(project.cooked_folder(target)))
-            own_folders_.push_back(*status);
+        for (const BuildVariant variant : {BuildVariant::client, BuildVariant::server}) {
+            const std::string tree = project.cooked_folder({std::string(target), variant});
+            if (const auto status = file_status(tree)) own_folders_.push_back(*status);
+        }
     }
 }
 

@@ -17,17 +17,18 @@ Error needs_cook(std::string_view fault) {
 
 } // namespace
 
-Error never_cooked(std::string_view target) {
+Error never_cooked(const Flavor& flavor) {
     return {ErrorCode::not_found,
-            concat("nothing has been cooked for ", target, " yet; run 'galley cook",
-                   target == default_target ? "" : concat(" --target ", target), '\'')};
+            concat("nothing has been cooked for ", flavor.name(), " yet; run 'galley cook",
+                   flavor.target == default_target ? "" : concat(" --target ", flavor.target),
+                   flavor.variant == BuildVariant::client ? "" : " --variant server", '\'')};
 }
 
-Result<CookedContent> CookedContent::open(const Project& project, std::string_view target) {
-    std::string folder = project.cooked_folder(target);
+Result<CookedContent> CookedContent::open(const Project& project, const Flavor& flavor) {
+    std::string folder = project.cooked_folder(flavor);
     const std::string path = join_path(folder, catalog_file_name);
     Result<Buffer> bytes = read_file(path);
-    if (!bytes && bytes.error().code == ErrorCode::not_found) return never_cooked(target);
+    if (!bytes && bytes.error().code == ErrorCode::not_found) return never_cooked(flavor);
     if (!bytes) return bytes.error();
     const Result<CatalogView> catalog = CatalogView::open(*bytes);
     if (!catalog) return needs_cook(concat(path, ": ", catalog.error().message));

@@ -6,15 +6,14 @@
 
 namespace galley {
 
-/// The error for a target that has no cooked tree.
-[[nodiscard]] Error never_cooked(std::string_view target);
+/// The error for a flavor that has no cooked tree.
+[[nodiscard]] Error never_cooked(const Flavor& flavor);
 
-/// One target's cooked tree, for commands that read it.
+/// One flavor's cooked tree, for commands that read it.
 class CookedContent {
 public:
-    /// `not_found` if the target has never been cooked. `project` must outlive it.
-    [[nodiscard]] static Result<CookedContent> open(const Project& project,
-                                                    std::string_view target);
+    /// `not_found` if the flavor has never been cooked. `project` must outlive it.
+    [[nodiscard]] static Result<CookedContent> open(const Project& project, const Flavor& flavor);
 
     CookedContent(CookedContent&&) = default;
 

@@ -41,16 +41,16 @@ Result<void> check_fragment(const Plan& plan, const Named& named, const Made& ma
 
 } // namespace
 
-Result<History> History::open(const Project& project, const std::string& target, JobSystem& jobs) {
-    GALLEY_LET(CookedContent content, CookedContent::open(project, target));
-    Ledger ledger(project.ledger_file(target));
+Result<History> History::open(const Project& project, const Flavor& flavor, JobSystem& jobs) {
+    GALLEY_LET(CookedContent content, CookedContent::open(project, flavor));
+    Ledger ledger(project.ledger_file(flavor));
     ledger.load();
     Receipts receipts(ledger);
     if (receipts.all().empty() && content.catalog().size() > 0) {
-        return Error{ErrorCode::not_found, concat("the record of the cooks for ", target,
+        return Error{ErrorCode::not_found, concat("the record of the cooks for ", flavor.name(),
                                                   " is lost; the next cook starts a new one")};
     }
-    return History(std::move(content), std::make_unique<Plan>(project, target, jobs),
+    return History(std::move(content), std::make_unique<Plan>(project, flavor, jobs),
                    std::move(receipts));
 }
 

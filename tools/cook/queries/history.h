@@ -12,13 +12,13 @@ struct Named {
     std::string fragment;
 };
 
-/// What one target's cooks have recorded, beside the files that the project has now. It takes no
+/// What one flavor's cooks have recorded, beside the files that the project has now. It takes no
 /// lock, so it may be opened while a cook runs.
 class History {
 public:
-    /// `not_found` if the target has never been cooked, or the record is lost. `project` must
+    /// `not_found` if the flavor has never been cooked, or the record is lost. `project` must
     /// outlive it.
-    [[nodiscard]] static Result<History> open(const Project& project, const std::string& target,
+    [[nodiscard]] static Result<History> open(const Project& project, const Flavor& flavor,
                                               JobSystem& jobs);
 
     [[nodiscard]] const Plan& plan() const { return *plan_; }

@@ -60,7 +60,7 @@ Result<void> prepare_mending(RecordedTree& tree, const RecordedTree& clean,
 Result<Verification> verify_tree(const Project& project, const CookOptions& options,
                                  JobSystem& jobs, CookRunner run) {
     GALLEY_LET(CookReport report, cook_aside(project, options, jobs, run));
-    RecordedTree tree(project.cooked_folder(options.target), project.ledger_file(options.target));
+    RecordedTree tree(project.cooked_folder(options.flavor), project.ledger_file(options.flavor));
     const RecordedTree clean(join_path(*options.aside, "cooked"),
                              join_path(*options.aside, "ledger"));
     GALLEY_LET(Comparison comparison, compare_trees(tree, clean));
@@ -86,12 +86,12 @@ Result<void> verify_cache(const Project& project, Verification& verification) {
 
 Result<Verification> verify(const Project& project, CookOptions options, JobSystem& jobs,
                             CookRunner run) {
-    GALLEY_LET(
-        const FileLock lock,
-        lock_project(project, concat("a verification of ", options.target), options.on_wait));
+    GALLEY_LET(const FileLock lock,
+               lock_project(project, concat("a verification of ", options.flavor.name()),
+                            options.on_wait));
     options.aside = aside_folder(project);
     GALLEY_TRY(remove_tree(*options.aside));
-    if (!file_status(project.cooked_folder(options.target))) return never_cooked(options.target);
+    if (!file_status(project.cooked_folder(options.flavor))) return never_cooked(options.flavor);
 
     Result<Verification> verification = verify_tree(project, options, jobs, run);
     const Result<void> removed = remove_tree(*options.aside);

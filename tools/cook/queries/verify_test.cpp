@@ -57,7 +57,7 @@ protected:
     const std::string asset_file = "Game/a.txt.cooked";
     SampleProject sample = SampleProject({{raw_handler()}});
     const Project& project = sample.load();
-    Ledger ledger = Ledger(project.ledger_file(default_target));
+    Ledger ledger = Ledger(project.ledger_file({}));
     std::map<std::string, std::string> sound;
 };
 

@@ -56,6 +56,10 @@ TypeRegistry builtin_types() {
     return types;
 }
 
+DataNode builtin_server_settings() {
+    return DataNode::object({{"shader", DataNode::object({{"compile", false}})}});
+}
+
 Result<DataNode> describe_payload(TypeCode type, Bytes payload, PayloadAt payload_at) {
     if (type == "T2D") return describe_texture(payload);
     if (type == "ATL") return describe_atlas(payload);

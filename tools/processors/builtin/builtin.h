@@ -13,6 +13,9 @@ namespace galley {
 /// The types that sources may name.
 [[nodiscard]] TypeRegistry builtin_types();
 
+/// For `Toolset::server_settings`: a server draws nothing, so it has no shader compiled.
+[[nodiscard]] DataNode builtin_server_settings();
+
 /// What `inspect` shows of a payload: an object, empty for a type that is only bytes.
 [[nodiscard]] Result<DataNode> describe_payload(TypeCode type, Bytes payload, PayloadAt payload_at);
 
