@@ -64,7 +64,6 @@ Result<SharedBytes> HostFile::map() const {
                        std::shared_ptr<void>(start, [length](void* at) { ::munmap(at, length); })};
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file
 Result<void> HostFile::append(Bytes bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor(handle_), bytes.data(), bytes.size());
@@ -74,7 +73,6 @@ Result<void> HostFile::append(Bytes bytes) {
     return {};
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file
 Result<void> HostFile::sync() {
     if (::fsync(descriptor(handle_)) != 0) return failure("write", path_);
     return {};

@@ -20,7 +20,7 @@ Allocator& heap_allocator() {
     static union Lasting {
         HeapAllocator heap;
         constexpr Lasting() : heap() {}
-        ~Lasting() {} // NOLINT(modernize-use-equals-default): that would delete it
+        ~Lasting() {}
     } lasting;
     return lasting.heap;
 }

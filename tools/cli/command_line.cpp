@@ -51,7 +51,7 @@ ExitStatus run(Invocation& invocation, int argc, char** argv) {
         fmt_command(),  schema_command(), serve_command(),  pack_command(),    report_command(),
         diff_command(), patch_command(),
     };
-    auto* const built = std::ranges::remove(commands, nullptr).begin();
+    auto* const built = std::remove(std::begin(commands), std::end(commands), nullptr);
     const Result<Command*> command = parse_arguments(argc, argv, std::span(+commands, built), invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
     return *command == nullptr ? ExitStatus::done : load_and_run(**command, invocation);
