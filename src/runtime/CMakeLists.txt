@@ -1,1 +1,2 @@
 galley_layer(runtime USES formats jobs)
+target_sources(galley_runtime PRIVATE reload/absent.cpp)
