@@ -9,6 +9,27 @@ if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
     pkg_check_modules(opus QUIET IMPORTED_TARGET opus) # for galley::opus, which is optional too
 endif()
 
+# The decoders of compressed bundles, which a game may do without. A cross build names its own:
+# -DGALLEY_ZSTD_INCLUDE_DIR=... -DGALLEY_ZSTD_LIBRARY=..., and the same for LZ4.
+option(GALLEY_DECODERS "Look for LZ4 and zstd, to read compressed bundles" ON)
+foreach(codec lz4 zstd)
+    string(TOUPPER GALLEY_${codec} prefix)
+    if(GALLEY_TOOLS OR (GALLEY_DECODERS AND NOT CMAKE_CROSSCOMPILING))
+        find_path(${prefix}_INCLUDE_DIR ${codec}.h)
+        find_library(${prefix}_LIBRARY ${codec})
+    endif()
+    if(${prefix}_INCLUDE_DIR AND ${prefix}_LIBRARY)
+        add_library(galley_${codec} INTERFACE IMPORTED)
+        target_include_directories(galley_${codec} INTERFACE ${${prefix}_INCLUDE_DIR})
+        target_link_libraries(galley_${codec} INTERFACE ${${prefix}_LIBRARY})
+    elseif(GALLEY_TOOLS)
+        message(FATAL_ERROR "The tools need ${codec}, which was not found")
+    endif()
+endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+    find_package(CURL QUIET) # for galley::http, which is optional
+endif()
+
 if(GALLEY_TOOLS)
     find_package(assimp CONFIG REQUIRED)
     find_package(CLI11 CONFIG REQUIRED)

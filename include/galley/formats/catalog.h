@@ -13,7 +13,7 @@
 //         hash, u64 size, u64 position, u32 bundle, u32 type; address, stored_as (empty if the
 //         same), labels and source, each after its length in LEB128; then its edges, each
 //         { type[3], u8 kind, address }
-//   BNDL  only in a pack: its bundles, as bundle.h says
+//   BNDL  only in a pack: its bundles, as bundle_table.h says
 //
 // An edge holds an address and not an index, since it stays when its target fails to cook.
 
