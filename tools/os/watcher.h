@@ -15,7 +15,7 @@ namespace galley {
 
 /// What happened to a file, or to a folder and all in it.
 enum class Touch : std::uint8_t {
-    writing, ///< it was made or written to, and more may follow
+    writing, ///< made or written to, and more may follow; or nothing, if it is a hard link
     saved,   ///< its writer has closed it, or it has arrived whole
     removed,
 };
@@ -58,8 +58,8 @@ public:
     Watcher& operator=(Watcher&&) noexcept;
     ~Watcher();
 
-    /// Returns as soon as something has happened or `wake` is called, and otherwise after
-    /// `patience`.
+    /// Returns as soon as something has happened or `wake` is called, and after `patience` at the
+    /// latest. It may also return early with nothing.
     [[nodiscard]] FileEvents wait(std::chrono::milliseconds patience);
 
     /// All that happened before this call and has not been told. What is polled is polled now.
