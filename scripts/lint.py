@@ -27,7 +27,7 @@ def code_files(wanted: list[Path]) -> list[Path]:
         file
         for name in CODE_FOLDERS
         for file in (ROOT / name).rglob("*")
-        if file.suffix in (".h", ".cpp") and any(map(file.is_relative_to, folders))
+        if file.suffix in (".h", ".c", ".cpp") and any(map(file.is_relative_to, folders))
     )
 
 

@@ -19,7 +19,7 @@ SHIPPED = {
     "src/runtime": ["src/formats", "src/jobs"],
     "src/scene": ["src/runtime"],
     "src/opus": ["src/formats"],
-    "src/c": ["src/runtime"],
+    "src/c": ["src/runtime", "src/opus", "src/http"],
     "src/http": ["src/runtime"],
 }
 LAYERS = SHIPPED | {
@@ -107,6 +107,7 @@ LIBRARIES = {
 
 PLATFORM_FILE = re.compile(r"(src/core|tools/os)/.*_(posix|windows)\.(cpp|h)")
 STANDARD_HEADER = re.compile(r"[a-z_]+")
+C_HEADERS = {"inttypes.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "time.h"}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 
@@ -155,6 +156,8 @@ def fault_of_own(file: str, header: str) -> str | None:
 
 def fault_of_foreign(file: str, name: str) -> str | None:
     if STANDARD_HEADER.fullmatch(name):
+        return None
+    if name in C_HEADERS and (file.endswith(".c") or file.startswith("include/galley/c/")):
         return None
     if file.startswith("include/"):
         return f"a public header may not include {name}"
