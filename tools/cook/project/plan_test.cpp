@@ -24,7 +24,7 @@ protected:
     }
 
     const Source& source(std::string_view file, std::string_view target = default_target) {
-        return source_in(plan(target), file);
+        return source_in(plan({std::string(target)}), file);
     }
 
     DataNode texture_key(std::string_view file, std::string_view key,
