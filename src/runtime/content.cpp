@@ -1,11 +1,10 @@
 #include <galley/runtime/content.h>
 
-#include "runtime/loose_source.h"
+#include "runtime/packed_source.h"
 
 #include <galley/core/text.h>
 
 namespace galley {
-namespace {
 
 Result<OpenCatalog> open_catalog(const Vfs& vfs, std::string_view root) {
     const std::string path = concat(root, '/', catalog_file_name);
@@ -22,13 +21,15 @@ Result<OpenCatalog> open_catalog(const Vfs& vfs, std::string_view root) {
     return catalog;
 }
 
-} // namespace
-
 Result<std::shared_ptr<const ContentSource>> open_content(const Vfs& vfs, std::string_view root,
                                                           const ContentOptions& options) {
     GALLEY_LET(OpenCatalog catalog, open_catalog(vfs, root));
-    return std::make_shared<LooseSource>(vfs.below(root), std::move(catalog),
-                                         options.verify_payloads);
+    if (catalog.reader.bundle_table().empty()) {
+        return std::make_shared<LooseSource>(vfs.below(root), std::move(catalog),
+                                             options.verify_payloads);
+    }
+    GALLEY_LET(const BundleTable table, BundleTable::open(catalog.reader.bundle_table()));
+    return std::make_shared<PackedSource>(vfs.below(root), std::move(catalog), table, options);
 }
 
 } // namespace galley

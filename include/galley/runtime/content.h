@@ -10,6 +10,15 @@ struct ContentOptions {
     /// Whether each whole payload of a loose tree is hashed and compared with the catalog. Without
     /// it, damage that leaves a payload well-formed goes unseen. Bundles always check their blocks.
     bool verify_payloads = false;
+
+    /// How many bytes of decompressed blocks a pack keeps, for the assets that share them.
+    std::size_t block_cache_size = std::size_t{8} << 20;
+
+    /// How many bundles of a pack stay open between reads.
+    std::size_t open_bundles = 32;
+
+    /// How many uncompressed bundles of a pack may be mapped. Further ones are read.
+    std::size_t mapped_bundles = 1024;
 };
 
 /// The loose tree or the pack in the folder `root` of `vfs`, in a time that does not depend on the
