@@ -176,8 +176,8 @@ Result<Cooked> History::cook(const Project& project, CookOptions options, JobSys
     const std::string folder =
         options.aside ? *options.aside + "/cooked" : project.cooked_folder(options.flavor);
     if (!options.aside) {
-        journal_.push_back(concat("  cook --target ", options.flavor, " -j ", jobs.worker_count(),
-                                  options.dry_run ? " --dry-run " : " ",
+        journal_.push_back(concat("  cook --target ", options.flavor.name(), " -j ",
+                                  jobs.worker_count(), options.dry_run ? " --dry-run " : " ",
                                   options.selection.empty() ? "" : options.selection[0]));
     }
     GALLEY_LET(CookReport report, Cook(project, std::move(options), jobs).run());
