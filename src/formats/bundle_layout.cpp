@@ -26,7 +26,9 @@ void hash_value(Sha256& hasher, const T& value) {
     hasher.update(bytes_of(std::span(&value, 1)));
 }
 
-Digest content_of(std::span<const BundleItem> items) {
+} // namespace
+
+Digest run_content(std::span<const BundleItem> items) {
     Sha256 hasher;
     for (const BundleItem& item : items) {
         hash_value(hasher, item.hash);
@@ -34,8 +36,6 @@ Digest content_of(std::span<const BundleItem> items) {
     }
     return hasher.finish();
 }
-
-} // namespace
 
 BundleLayout lay_out_bundle(std::span<const BundleItem> items) {
     BundleLayout layout;
@@ -57,7 +57,7 @@ BundleLayout lay_out_bundle(std::span<const BundleItem> items) {
         const std::size_t first = layout.first_items[run];
         const std::size_t end = layout.first_items[run + 1];
         layout.runs[run].key = keys[run];
-        layout.runs[run].content = content_of(items.subspan(first, end - first));
+        layout.runs[run].content = run_content(items.subspan(first, end - first));
         for (std::size_t i = first; i < end; ++i)
             layout.positions[i] |= std::uint64_t{keys[run]} << 32;
     }

@@ -175,6 +175,9 @@ struct BundleItem {
     std::uint64_t size = 0;
 };
 
+/// `BundleRun::content` of a run that holds `items`. Their addresses do not count.
+[[nodiscard]] Digest run_content(std::span<const BundleItem> items);
+
 /// Where payloads go in a bundle. They keep their order.
 struct BundleLayout {
     std::vector<BundleRun> runs;
