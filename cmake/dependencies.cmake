@@ -27,7 +27,7 @@ foreach(codec lz4 zstd)
     endif()
 endforeach()
 if(NOT CMAKE_CROSSCOMPILING)
-    find_package(CURL QUIET) # for galley::http, which is optional
+    find_package(CURL 7.87 QUIET) # for galley::http, which is optional
 endif()
 
 if(GALLEY_TOOLS)

@@ -1,0 +1,35 @@
+// A bundle is downloaded into NAME.bundle.partial, which is only ever appended to, so its length is
+// where the next try starts: in this run or a later one. It gets its name once the bytes on the disk
+// have the catalog's hash.
+
+#pragma once
+
+#include <galley/formats/bundle_table.h>
+#include <galley/runtime/remote.h>
+
+namespace galley {
+
+/// What the name of an unfinished download ends in.
+inline constexpr std::string_view partial_suffix = ".partial";
+
+/// How often those who wait ask whether they should go on.
+inline constexpr std::chrono::milliseconds remote_poll{20};
+
+/// Is told how many bytes of a bundle are here, and says whether to go on.
+using DownloadWatcher = FunctionRef<bool(std::uint64_t bytes_here)>;
+
+/// The error of a download that its watcher has stopped.
+[[nodiscard]] Error download_cancelled();
+
+/// Nothing if the file cannot be opened.
+[[nodiscard]] std::optional<std::uint64_t> size_in(const Directory& folder, std::string_view name);
+
+/// Whether the file `name` is `bundle`, byte for byte.
+[[nodiscard]] bool has_hash_of(const BundleRecord& bundle, const Directory& folder,
+                               std::string_view name);
+
+/// Brings `bundle` into the cache. No other thread may be doing so.
+[[nodiscard]] Result<void> download_bundle(const BundleRecord& bundle, const RemoteOptions& options,
+                                           DownloadWatcher proceed);
+
+} // namespace galley
