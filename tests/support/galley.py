@@ -88,6 +88,7 @@ class Project:
         self.program = paths.bin / program
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("GALLEY_")}
         self.env["TESTBED_LOG"] = str(self.outside / "runs.log")
+        self.env["GALLEY_SOCKET_DIR"] = str(self.outside / "sockets")
         self._started: list[subprocess.Popen] = []
         self.write({"galley.toml": ""})
 

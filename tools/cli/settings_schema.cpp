@@ -18,15 +18,11 @@ constexpr std::string_view general_keys = R"({
 
 constexpr std::string_view project_keys = R"({
   "galley": {"type": "string", "description": "The version of Galley that the project is for."},
-  "roots": {"$ref": "#/definitions/strings"},
+  "roots": {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1,
+            "description": "Patterns of sources. Only what these reach is packed."},
   "mounts": {"type": "object", "minProperties": 1, "additionalProperties": {"type": "string"}},
   "rule": {"type": "array"},
-  "group": {"type": "object", "additionalProperties": {
-    "type": "object", "required": ["match"], "additionalProperties": false, "properties": {
-      "match": {"$ref": "#/definitions/strings"},
-      "exclude_from": {"$ref": "#/definitions/strings"},
-      "ship": {"type": "boolean"},
-      "budget": {"$ref": "#/definitions/size"}}}},
+  "group": {"type": "object", "propertyNames": {"not": {"enum": ["", "default"]}}},
   "limits": {"type": "object", "additionalProperties": false, "properties": {
     "image_side": {"$ref": "#/definitions/count"},
     "document_nesting": {"$ref": "#/definitions/count"},
@@ -42,8 +38,27 @@ constexpr std::string_view project_keys = R"({
     "max_size": {"$ref": "#/definitions/size"}}}
 })";
 
+constexpr std::string_view packing_keys = R"({
+  "bundling": {"enum": ["together", "apart", "by_folder"],
+               "description": "Which assets share a bundle."},
+  "compression": {"enum": ["none", "lz4", "zstd"]},
+  "level": {"type": "integer", "minimum": 1, "maximum": 22,
+            "description": "Up to 12 for lz4, and 22 for zstd."},
+  "bundle_size": {"$ref": "#/definitions/size"},
+  "budget": {"$ref": "#/definitions/size"}
+})";
+
+constexpr std::string_view group_keys = R"({
+  "match": {"$ref": "#/definitions/strings"},
+  "exclude_from": {"anyOf": [{"$ref": "#/definitions/variant"},
+                             {"type": "array", "items": {"$ref": "#/definitions/variant"}}]},
+  "ship": {"type": "boolean", "description": "Whether any pack has it."},
+  "remote": {"type": "boolean", "description": "Whether the game downloads it when needed."}
+})";
+
 constexpr std::string_view project_definitions = R"({
   "strings": {"type": ["string", "array"], "items": {"type": "string"}},
+  "variant": {"enum": ["client", "server"]},
   "count": {"type": "integer", "minimum": 1, "maximum": 4294967295},
   "size": {"type": ["string", "integer"], "minimum": 0, "description": "Such as \"200 MiB\"."}
 })";
@@ -53,22 +68,33 @@ DataNode table_of(DataNode keys) {
         {{"type", "object"}, {"additionalProperties", false}, {"properties", std::move(keys)}});
 }
 
+DataNode group_schema() {
+    DataNode keys = schema_literal(group_keys);
+    const DataNode packing = schema_literal(packing_keys);
+    for (const DataNode::Member& member : packing.members()) keys.set(member.key, member.value);
+    DataNode group = table_of(std::move(keys));
+    group.set("required", DataNode::array({"match"}));
+    return group;
+}
+
 } // namespace
 
 DataNode sidecar_schema(const Toolset& toolset) {
     DataNode keys = schema_literal(general_keys);
     DataNode processors = DataNode::array();
+    DataNode sections = DataNode::object();
     for (const Handler& handler : toolset.handlers) {
         processors.push_back(handler.name);
         for (const SettingsSection& section : handler.settings)
-            keys.set(std::string(section.name), schema_of(*section.type));
+            sections.set(std::string(section.name), schema_of(*section.type));
     }
+    for (const DataNode::Member& section : sections.members()) keys.set(section.key, section.value);
     keys.find("processor")->set("enum", std::move(processors));
 
     DataNode variants = schema_literal(R"({
       "type": "object", "description": "Settings for one variant, such as variant.server.",
       "propertyNames": {"enum": ["client", "server"]}})");
-    variants.set("additionalProperties", table_of(keys));
+    variants.set("additionalProperties", table_of(std::move(sections)));
     DataNode targets = schema_literal(R"({
       "type": "object", "description": "Settings for one target, such as target.mobile.",
       "propertyNames": {"pattern": "^[a-z0-9_-]+$", "not": {"pattern": "-server$"}}})");
@@ -85,6 +111,8 @@ DataNode project_schema(const Toolset& toolset) {
 
     DataNode keys = schema_literal(project_keys);
     keys.find("rule")->set("items", std::move(rule));
+    keys.find("group")->set("additionalProperties", group_schema());
+    keys.set("pack", table_of(schema_literal(packing_keys)));
     DataNode schema = table_of(std::move(keys));
     schema.set("definitions", schema_literal(project_definitions));
     return schema;

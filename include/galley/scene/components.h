@@ -13,8 +13,8 @@ void describe(StructType<Transform>& type);
 
 /// "Mesh": draws a model.
 struct MeshInstance {
-    AssetRef<Model> path = {};
-    AssetRef<MaterialInstance> material = {}; ///< if there is one, it replaces all of the model's
+    AssetRef<Model, EdgeKind::client_only> path = {};
+    AssetRef<MaterialInstance, EdgeKind::client_only> material = {}; ///< replaces the model's own
 
     friend bool operator==(const MeshInstance&, const MeshInstance&) = default;
 };
@@ -122,7 +122,7 @@ void describe(StructType<AttributeSets>& type);
 /// "Environment": a setting of a level, so a component of `World::root()`.
 struct Environment {
     Float3 ambient_color = {0.03F, 0.03F, 0.03F};
-    AssetRef<Texture> sky = {};
+    AssetRef<Texture, EdgeKind::client_only> sky = {};
     float sky_intensity = 1;
     Float3 gravity = {0, -9.81F, 0};
     Float3 fog_color = {0.5F, 0.5F, 0.5F};

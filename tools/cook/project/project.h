@@ -36,8 +36,13 @@ struct Packing {
     Bundling bundling = Bundling::together;
     Compression compression = Compression::zstd;
     std::optional<int> level;            ///< the codec's; nothing for our default
+    std::uint64_t bundle_size = std::uint64_t{64} << 20; ///< a bundle with more payload is divided
     std::optional<std::uint64_t> budget; ///< of the bundles, in bytes
+    Position budget_position = {};
 };
+
+/// The name of the group that has what no other takes.
+inline constexpr std::string_view default_group = "default";
 
 /// A `[group.NAME]`: assets that ship, and are budgeted, together.
 struct Group {
@@ -65,9 +70,10 @@ struct Project {
     const Toolset* toolset = nullptr;
     std::vector<Mount> mounts; ///< its own, and then the built-in one
     std::vector<Rule> rules;
-    std::vector<Group> groups;
+    std::vector<Group> groups; ///< in the file's order
     Packing packing; ///< `[pack]`: for what no group takes; its budget is the whole pack's
     std::vector<Glob> roots;
+    Position roots_position;
     Limits limits;
     std::string cache_folder;
     std::uint64_t cache_size = std::uint64_t{20} << 30;

@@ -156,11 +156,71 @@ Result<void> read_rules(const DataNode& list, Project& project) {
     return {};
 }
 
+/// The value of `Enum` that `value` names. `names` are in the order of the enumeration.
+template <class Enum>
+Result<Enum> read_choice(const Member& member, std::initializer_list<std::string_view> names) {
+    GALLEY_LET(const std::string name, from_node<std::string>(member.value, member.key));
+    const auto* found = std::ranges::find(names, name);
+    if (found == names.end()) return unknown_word(member.key, name, names, member.value.position());
+    return static_cast<Enum>(found - names.begin());
+}
+
+Result<int> read_level(const DataNode& value, Compression compression) {
+    if (compression == Compression::none)
+        return error_at(value, "there is no 'level' with compression = \"none\"");
+    const bool is_lz4 = compression == Compression::lz4;
+    const std::uint64_t highest = is_lz4 ? 12 : 22;
+    const std::uint64_t level = value.as_unsigned().value_or(0);
+    if (level >= 1 && level <= highest) return static_cast<int>(level);
+    return error_at(value, concat("the 'level' of ", is_lz4 ? "lz4" : "zstd",
+                                  " is a whole number from 1 to ", highest));
+}
+
+/// What `table` leaves out is as in `packing`, but for the budget and another codec's level.
+Result<Packing> read_packing(const DataNode& table, Packing packing) {
+    packing.budget.reset();
+    if (const Member* bundling = table.find_member("bundling")) {
+        GALLEY_LET(packing.bundling,
+                   read_choice<Bundling>(*bundling, {"together", "apart", "by_folder"}));
+    }
+    if (const Member* codec = table.find_member("compression")) {
+        GALLEY_LET(const auto chosen, read_choice<Compression>(*codec, {"none", "lz4", "zstd"}));
+        if (std::exchange(packing.compression, chosen) != chosen) packing.level.reset();
+    }
+    if (const DataNode* level = table.find("level")) {
+        GALLEY_LET(packing.level, read_level(*level, packing.compression));
+    }
+    if (const Member* size = table.find_member("bundle_size")) {
+        GALLEY_LET(packing.bundle_size, size_of(*size));
+        if (packing.bundle_size == 0)
+            return error_at(size->value, "'bundle_size' must be above zero");
+    }
+    if (const Member* budget = table.find_member("budget")) {
+        GALLEY_LET(packing.budget, size_of(*budget));
+        packing.budget_position = budget->value.position();
+    }
+    return packing;
+}
+
+Result<void> read_pack(const Member& member, Project& project) {
+    GALLEY_TRY(expect_table(member));
+    GALLEY_TRY(
+        expect_keys(member.value, {"bundling", "compression", "level", "bundle_size", "budget"}));
+    GALLEY_LET(project.packing, read_packing(member.value, {}));
+    return {};
+}
+
 Result<Group> read_group(const Member& member, const Project& project) {
     GALLEY_TRY(expect_table(member));
+    if (member.key.empty() || member.key == default_group) {
+        return Error{ErrorCode::invalid,
+                     "this group needs another name; [pack] has the settings of the default group",
+                     member.key_position};
+    }
     const DataNode& table = member.value;
-    GALLEY_TRY(expect_keys(table, {"match", "exclude_from", "ship", "budget"}));
-    Group group = {member.key, member.key_position};
+    GALLEY_TRY(expect_keys(table, {"match", "exclude_from", "ship", "remote", "bundling",
+                                   "compression", "level", "bundle_size", "budget"}));
+    Group group = {to_nfc(member.key), member.key_position};
     GALLEY_LET(group.match, read_match(table, project));
     if (const Member* variants = table.find_member("exclude_from")) {
         GALLEY_LET(const auto items, strings_of(*variants));
@@ -172,9 +232,10 @@ Result<Group> read_group(const Member& member, const Project& project) {
     if (const DataNode* ship = table.find("ship")) {
         GALLEY_LET(group.ship, from_node<bool>(*ship, "ship"));
     }
-    if (const Member* budget = table.find_member("budget")) {
-        GALLEY_LET(group.packing.budget, size_of(*budget));
+    if (const DataNode* remote = table.find("remote")) {
+        GALLEY_LET(group.remote, from_node<bool>(*remote, "remote"));
     }
+    GALLEY_LET(group.packing, read_packing(table, project.packing));
     return group;
 }
 
@@ -210,6 +271,9 @@ Result<void> read_part(const Member& member, Project& project) {
     if (member.key == "rule") return read_rules(member.value, project);
     if (member.key == "roots") {
         GALLEY_LET(project.roots, read_patterns(member, project));
+        project.roots_position = member.value.position();
+        if (project.roots.empty())
+            return error_at(member.value, "'roots' is empty; to ship everything, leave it out");
     } else if (member.key == "limits") {
         GALLEY_TRY(expect_table(member));
         GALLEY_TRY(read_limits(member.value, project.limits));
@@ -240,10 +304,11 @@ Result<Project> parse_project(Bytes text, const std::string& root, const Toolset
     if (const DataNode* version = document.find("galley"))
         GALLEY_TRY(check_version(*version, project));
     GALLEY_TRY(
-        expect_keys(document, {"galley", "roots", "mounts", "rule", "group", "limits", "cache"}));
+        expect_keys(document, {"galley", "roots", "mounts", "rule", "pack", "group", "limits", "cache"}));
     GALLEY_TRY(read_mounts(document.find_member("mounts"), project));
     if (!toolset.content_folder.empty())
         project.mounts.push_back({std::string(builtin_mount), toolset.content_folder});
+    if (const Member* pack = document.find_member("pack")) GALLEY_TRY(read_pack(*pack, project));
     for (const Member& member : document.members()) GALLEY_TRY(read_part(member, project));
     return project;
 }

@@ -74,6 +74,31 @@ TEST_F(ProjectFile, ReadsEveryPart) {
     EXPECT_EQ(project.cache_size, 1'099'511'627'776U);
 }
 
+TEST_F(ProjectFile, GroupsKeepTheirOrderAndTakeWhatTheyLeaveOutFromPack) {
+    const Project project = must(parse(R"(
+        [group.z]
+        match = "game:/z/**"
+        [group.a]
+        match = "game:/a/**"
+        remote = true
+        bundling = "apart"
+        compression = "lz4"
+        [pack]
+        bundling = "by_folder"
+        level = 19
+        bundle_size = "1 MiB"
+        budget = 5
+    )"));
+    EXPECT_EQ(project.packing.budget, 5U);
+    const auto facts = [](const Group& group) {
+        const Packing& p = group.packing;
+        return concat(group.name, ' ', int(group.remote), int(p.bundling), int(p.compression), ' ',
+                      p.level.value_or(0), ' ', p.bundle_size, ' ', p.budget.value_or(0));
+    };
+    EXPECT_EQ(facts(project.groups.at(0)), "z 022 19 1048576 0");
+    EXPECT_EQ(facts(project.groups.at(1)), "a 111 0 1048576 0");
+}
+
 TEST_F(ProjectFile, AnUnknownWordGetsItsPlaceAndTheNearestOne) {
     const std::string rule = "[[rule]]\nmatch = 'game:/**'\n";
     const std::string cases[][3] = {
@@ -89,6 +114,9 @@ TEST_F(ProjectFile, AnUnknownWordGetsItsPlaceAndTheNearestOne) {
         {rule + "processor = 'rwa'", "3:13: ", "'raw'"},
         {rule + "target.mobile.texture.maxsize = 4", "3:23: ", "max_size'"},
         {"[group.a]\nmatch = 'game:/**'\nbudgte = 1", "3:1: ", "'budget'"},
+        {"[pack]\ncompression = 'zsdt'", "2:15: ", "'zstd'"},
+        {"[pack]\nbundling = 'by-folder'", "2:12: ", "'by_folder'"},
+        {rule + "variant.sever.texture.mips = false", "3:9: ", "'server'"},
         {"[limits]\nimage_size = 1", "2:1: ", "'image_side'"},
         {"[cache]\nmaxsize = 1", "2:1: ", "'max_size'"},
     };
@@ -104,6 +132,12 @@ TEST_F(ProjectFile, AWrongValueGetsItsLineAndCause) {
     const std::string cases[][3] = {
         {"[rule]\nmatch = 'game:/**'", "1:", "[[rule]]"},
         {"\n[[rule]]\nignore = true", "2:", "needs a 'match'"},
+        {rule + "variant.server.ignore = true", "3:", "exclude_from"},
+        {"roots = []", "1:", "leave it out"},
+        {"[group.default]\nmatch = 'game:/**'", "1:", "[pack]"},
+        {"[pack]\ncompression = 'lz4'\nlevel = 13", "3:", "from 1 to 12"},
+        {"[pack]\ncompression = 'none'\nlevel = 1", "3:", "no 'level'"},
+        {"[pack]\nbundle_size = 0", "2:", "above zero"},
         {"[[rule]]\nmatch = 'ui/**'", "2:", "\"game:/ui/**\""},
         {"[[rule]]\nmatch = 'game://ui/**'", "2:", "is empty"},
         {"[[rule]]\nmatch = 'game:/./ui/**'", "2:", "'.'"},

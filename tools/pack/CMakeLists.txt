@@ -1,0 +1,1 @@
+galley_layer(pack USES cook_queries)
