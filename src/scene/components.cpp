@@ -95,6 +95,15 @@ void describe(StructType<RigidBody>& type) {
                {.min = 0, .max = 1});
 }
 
+void describe(StructType<StaticCollider>& type) {
+    type.name("StaticCollider")
+        .field("mesh", &StaticCollider::mesh, "A model's collision fragment.")
+        .field("heightmap", &StaticCollider::heightmap, "A texture in the role 'height'.")
+        .field("size", &StaticCollider::size,
+               "In metres: the heightmap's extent along X, the height of white, its extent along Z.",
+               not_negative);
+}
+
 void describe(StructType<Attribute>& type) {
     type.name("Attribute")
         .field("name", &Attribute::name, "As the other engine calls it.")
@@ -145,8 +154,8 @@ std::optional<std::string_view> AttributeSets::find(std::string_view set,
 Result<void> add_builtin_components(TypeRegistry& types) {
     for (const TypeInfo* type :
          {&type_of<Transform>(), &type_of<MeshInstance>(), &type_of<MeshNode>(), &type_of<Light>(),
-          &type_of<Camera>(), &type_of<RigidBody>(), &type_of<AttributeSets>(),
-          &type_of<Environment>()}) {
+          &type_of<Camera>(), &type_of<RigidBody>(), &type_of<StaticCollider>(),
+          &type_of<AttributeSets>(), &type_of<Environment>()}) {
         GALLEY_TRY(types.add(*type));
     }
     return {};

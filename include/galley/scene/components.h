@@ -83,6 +83,17 @@ struct RigidBody {
 };
 void describe(StructType<RigidBody>& type);
 
+/// "StaticCollider": ground for the game's physics. A server needs it too, so no pack may drop what
+/// it refers to.
+struct StaticCollider {
+    AssetRef<Collision> mesh = {};
+    AssetRef<Texture> heightmap = {};
+    Float3 size = {1, 1, 1}; ///< of the heightmap
+
+    friend bool operator==(const StaticCollider&, const StaticCollider&) = default;
+};
+void describe(StructType<StaticCollider>& type);
+
 /// One attribute of another engine's component, as its document spelt it.
 struct Attribute {
     std::string name;
