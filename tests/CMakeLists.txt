@@ -4,7 +4,7 @@ add_subdirectory(testbed)
 add_subdirectory(incremental)
 add_subdirectory(gpu)
 add_subdirectory(gpu_material)
-galley_folders(reload packed embedding patch)
+galley_folders(bundles reload packed embedding patch)
 
 # Each NAME_test.py, which uses support/galley.py, is the test cli.NAME.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
