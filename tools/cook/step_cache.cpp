@@ -31,6 +31,14 @@ void StepCache::remember(const Digest& key, const StepOutput& output) {
     note(key);
 }
 
+bool StepCache::claim(const Digest& key) {
+    return running_ == nullptr || running_->claim(key);
+}
+
+void StepCache::release(const Digest& key) {
+    if (running_ != nullptr) running_->release(key);
+}
+
 std::optional<Digest> StepCache::blob_of(const Digest& key) const {
     const std::optional<Buffer> record = cache_->record(key);
     return record ? std::optional(ByteReader(*record).value<Digest>()) : std::nullopt;

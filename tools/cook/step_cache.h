@@ -9,10 +9,14 @@ namespace galley {
 /// are often an output as well.
 class StepCache final : public StepStore {
 public:
-    explicit StepCache(Cache& cache) : cache_(&cache) {}
+    /// Both must outlive it. Without `running`, every claim is granted.
+    explicit StepCache(Cache& cache, RunningSteps* running = nullptr)
+        : cache_(&cache), running_(running) {}
 
     [[nodiscard]] std::optional<StepOutput> recall(const Digest& key) override;
     void remember(const Digest& key, const StepOutput& output) override;
+    [[nodiscard]] bool claim(const Digest& key) override;
+    void release(const Digest& key) override;
 
     /// The keys that were recalled or remembered, sorted.
     [[nodiscard]] std::vector<Digest> keys() const;
@@ -24,6 +28,7 @@ private:
     void note(const Digest& key);
 
     Cache* cache_;
+    RunningSteps* running_;
     mutable std::mutex mutex_;
     std::vector<Digest> keys_;
 };

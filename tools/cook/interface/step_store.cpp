@@ -1,6 +1,9 @@
 #include "cook/interface/step_store.h"
 
 #include <galley/core/text.h>
+#include <galley/jobs/job_system.h>
+
+#include <thread>
 
 namespace galley {
 namespace {
@@ -19,15 +22,52 @@ Digest step_key(const Handler& handler, const Step& step, std::span<const Bytes>
     return hasher.finish();
 }
 
+void await_claim(StepStore& store, const Digest& key) {
+    constexpr std::chrono::microseconds longest_pause(4000);
+    std::chrono::microseconds pause(125);
+    while (!store.claim(key)) {
+        std::this_thread::sleep_for(pause);
+        pause = std::min(2 * pause, longest_pause);
+    }
+}
+
 } // namespace
 
-Result<StepOutput> memoize_in(StepStore& store, const Handler& handler, const Step& step,
-                              std::span<const Bytes> inputs, JobSystem& jobs) {
-    const Digest key = step_key(handler, step, inputs);
-    if (std::optional<StepOutput> output = store.recall(key)) return *std::move(output);
-    Result<StepOutput> output = step.run(inputs, jobs);
-    if (output) store.remember(key, *output);
+RunningSteps::RunningSteps() = default;
+
+RunningSteps::~RunningSteps() = default;
+
+bool RunningSteps::claim(const Digest& key) {
+    const std::scoped_lock lock(mutex_);
+    return claimed_.insert(key).second;
+}
+
+void RunningSteps::release(const Digest& key) {
+    const std::scoped_lock lock(mutex_);
+    claimed_.erase(key);
+}
+
+JobSystem& RunningSteps::jobs_like(const JobSystem& model) {
+    const std::scoped_lock lock(mutex_);
+    if (!jobs_) jobs_ = std::make_unique<JobSystem>(JobSystemOptions{model.worker_count()});
+    return *jobs_;
+}
+
+Result<StepOutput> recall_or_run(StepStore& store, const Digest& key,
+                                 FunctionRef<Result<StepOutput>()> run) {
+    if (std::optional<StepOutput> known = store.recall(key)) return *std::move(known);
+    await_claim(store, key);
+    std::optional<StepOutput> known = store.recall(key); // from whoever held the claim before
+    Result<StepOutput> output = known ? *std::move(known) : run();
+    if (output && !known) store.remember(key, *output);
+    store.release(key);
     return output;
+}
+
+Result<StepOutput> memoize_in(StepStore& store, const Handler& handler, const Step& step,
+                              std::span<const Bytes> inputs, JobSystem& step_jobs) {
+    return recall_or_run(store, step_key(handler, step, inputs),
+                         [&] { return step.run(inputs, step_jobs); });
 }
 
 } // namespace galley

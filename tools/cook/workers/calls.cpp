@@ -99,6 +99,21 @@ Result<void> serve_remember(StepStore& steps, Message& message) {
     return {};
 }
 
+Result<void> serve_claim(Served& action, const Message& message, Link& worker) {
+    Digest key;
+    GALLEY_TRY(unpack(message, key));
+    const bool is_granted = action.steps.claim(key);
+    if (is_granted) action.claims.insert(key);
+    return answer(worker, pack(is_granted));
+}
+
+Result<void> serve_release(Served& action, const Message& message) {
+    Digest key;
+    GALLEY_TRY(unpack(message, key));
+    if (action.claims.erase(key) > 0) action.steps.release(key);
+    return {};
+}
+
 Result<void> serve_emit(Context& context, Message& message) {
     std::string fragment;
     TypeCode type;
@@ -116,7 +131,7 @@ Result<void> serve_report(Context& context, const Message& message) {
 
 } // namespace
 
-Result<void> serve_call(const Served& action, Message message, Link& worker) {
+Result<void> serve_call(Served& action, Message message, Link& worker) {
     Context& context = action.context;
     switch (message.kind) {
     case MessageKind::source: return answer(worker, {}, context.source());
@@ -134,6 +149,8 @@ Result<void> serve_call(const Served& action, Message message, Link& worker) {
     case MessageKind::run_tool: return serve_tool(context, message, worker);
     case MessageKind::recall: return serve_recall(action.steps, message, worker);
     case MessageKind::remember: return serve_remember(action.steps, message);
+    case MessageKind::claim: return serve_claim(action, message, worker);
+    case MessageKind::release: return serve_release(action, message);
     case MessageKind::emit: return serve_emit(context, message);
     case MessageKind::report: return serve_report(context, message);
     default: return garbled();

@@ -77,6 +77,18 @@ Result<void> memoize_in_jobs(Context& context) {
     return say(context, concat(right.load()));
 }
 
+/// Gives the id of the process that ran the step. If the source says so, the step ends that one.
+Result<void> run_one_step(Context& context) {
+    static bool is_fatal = false;
+    is_fatal = text_of(context.source()) == "die";
+    constexpr Step step = {"id", [](std::span<const Bytes>, JobSystem&) -> Result<StepOutput> {
+                               if (is_fatal) std::_Exit(3);
+                               return StepOutput{to_buffer(bytes_of(concat(::getpid())))};
+                           }};
+    GALLEY_LET(const StepOutput output, context.memoize(step, {}));
+    return say(context, text_of(output.bytes));
+}
+
 Result<void> hang(Context& context) {
     std::printf("entering the loop\n");
     (void)context.read("hanging");
@@ -141,6 +153,7 @@ Toolset make_toolset() {
     };
     add("everything", ask_everything);
     add("jobs", memoize_in_jobs);
+    add("step", run_one_step);
     add("hang", hang);
     add("hang with a child", hang_with_a_child);
     add("crash", crash);

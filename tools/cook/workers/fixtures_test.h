@@ -44,6 +44,8 @@ public:
     const TypeInfo* buoy = &type_of<Buoy>();
     const Handler* handler = nullptr; ///< for running a processor in this process
     std::function<void()> on_read = [] {};
+    std::function<bool(const Digest&)> on_claim = [](const Digest&) { return true; };
+    std::function<void(const Digest&)> on_release = [](const Digest&) {};
 
     Bytes source() override { return bytes_of(source_text); }
     std::string_view source_name() override {
@@ -108,6 +110,14 @@ public:
     void remember(const Digest& key, const StepOutput& output) override {
         note("remember ", key.hex());
         steps[key] = output;
+    }
+    bool claim(const Digest& key) override {
+        note("claim ", key.hex());
+        return on_claim(key);
+    }
+    void release(const Digest& key) override {
+        note("release ", key.hex());
+        on_release(key);
     }
 
 private:

@@ -50,6 +50,8 @@ enum class MessageKind : std::uint8_t {
     run_tool,    ///< program, arguments, the names of input and output + -> optional Error +
     recall,      ///< key -> whether it is known, diagnostics +
     remember,    ///< key, diagnostics +
+    claim,       ///< key -> whether it is granted
+    release,     ///< key
     emit,        ///< fragment, TypeCode +
     report,      ///< Diagnostic
     done,        ///< optional Error

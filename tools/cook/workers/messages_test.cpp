@@ -42,13 +42,16 @@ std::vector<Message> sample_calls() {
             {MessageKind::refer, pack(asset, TypeCode("T2D"), EdgeKind::soft)},
             {MessageKind::recall, pack(Digest())},
             {MessageKind::remember, pack(Digest(), std::vector{diagnostic})},
+            {MessageKind::claim, pack(Digest())},
+            {MessageKind::release, pack(Digest())},
             {MessageKind::emit, pack("a", TypeCode("RAW"))},
             {MessageKind::report, pack(diagnostic)}};
 }
 
 Result<void> serve(const Message& message, NotingContext& context) {
     Loop link;
-    return serve_call({test_toolset().handlers[0], context, context}, message, link);
+    Served action = {test_toolset().handlers[0], context, context};
+    return serve_call(action, message, link);
 }
 
 TEST(Messages, AnyChangedBitBeforeThePayloadIsNoticed) {

@@ -113,7 +113,7 @@ Result<AssetUri> RemoteContext::refer(const Reference& asset, TypeCode type, Edg
 }
 
 Result<StepOutput> RemoteContext::memoize(const Step& step, std::span<const Bytes> inputs) {
-    return memoize_in(*this, *handler_, step, inputs, *jobs_);
+    return memoize_in(*this, *handler_, step, inputs, *step_jobs_);
 }
 
 Result<Buffer> RemoteContext::run_tool(const ToolCall& call) {
@@ -134,6 +134,16 @@ std::optional<StepOutput> RemoteContext::recall(const Digest& key) {
 
 void RemoteContext::remember(const Digest& key, const StepOutput& output) {
     cook_->tell(MessageKind::remember, pack(key, output.diagnostics), output.bytes);
+}
+
+bool RemoteContext::claim(const Digest& key) {
+    bool is_granted = false;
+    cook_->ask(MessageKind::claim, pack(key), is_granted);
+    return is_granted;
+}
+
+void RemoteContext::release(const Digest& key) {
+    cook_->tell(MessageKind::release, pack(key));
 }
 
 void RemoteContext::emit(std::string_view fragment, TypeCode type, Buffer payload) {

@@ -57,8 +57,9 @@ private:
 class RemoteContext final : public Context, private StepStore {
 public:
     /// All of these must outlive it.
-    RemoteContext(Cook& cook, const Handler& handler, const TypeRegistry& types, JobSystem& jobs)
-        : cook_(&cook), handler_(&handler), types_(&types), jobs_(&jobs) {}
+    RemoteContext(Cook& cook, const Handler& handler, const TypeRegistry& types, JobSystem& jobs,
+                  JobSystem& step_jobs)
+        : cook_(&cook), handler_(&handler), types_(&types), jobs_(&jobs), step_jobs_(&step_jobs) {}
 
     Bytes source() override;
     std::string_view source_name() override;
@@ -84,6 +85,8 @@ private:
 
     std::optional<StepOutput> recall(const Digest& key) override;
     void remember(const Digest& key, const StepOutput& output) override;
+    bool claim(const Digest& key) override;
+    void release(const Digest& key) override;
 
     Result<Bytes> fetch(Files& known, Files::key_type key, MessageKind kind, Bytes fields);
 
@@ -91,6 +94,7 @@ private:
     const Handler* handler_;
     const TypeRegistry* types_;
     JobSystem* jobs_;
+    JobSystem* step_jobs_;
 
     std::optional<Buffer> source_;
     std::optional<std::string> source_name_;

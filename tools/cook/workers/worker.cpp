@@ -57,9 +57,10 @@ std::string on_one_line(std::string_view text) {
 
 } // namespace
 
-Result<void> Worker::process(const Served& action) {
+Result<void> Worker::process(Served action) {
     const Result<void> greeting = greeted_ ? Result<void>() : greet();
     Result<std::optional<Error>> outcome = greeting ? converse(action) : greeting.error();
+    for (const Digest& key : action.claims) action.steps.release(key); // it died within a step
     if (!outcome) {
         failed_ = true;
         child_->kill();
@@ -87,7 +88,7 @@ Result<void> Worker::greet() {
     return {};
 }
 
-Result<std::optional<Error>> Worker::converse(const Served& action) {
+Result<std::optional<Error>> Worker::converse(Served& action) {
     keep_output();
     output_.clear();
     waited_ = {};

@@ -26,7 +26,7 @@ public:
         : child_(std::move(child)), options_(&options) {}
 
     /// See `WorkerPool::process`.
-    Result<void> process(const Served& action);
+    Result<void> process(Served action);
 
     /// Whether it may be given another action.
     [[nodiscard]] bool is_fit() const;
@@ -41,7 +41,7 @@ private:
     Result<void> greet();
 
     /// Gives the processor's own error, if any. An error of this function's is the worker's.
-    Result<std::optional<Error>> converse(const Served& action);
+    Result<std::optional<Error>> converse(Served& action);
 
     /// Moves `size` bytes by calling `move_some` with how many are done, and keeps watch meanwhile.
     Result<void> transfer(ChildProcess::Event event, std::size_t size,

@@ -15,15 +15,23 @@ namespace {
 
 using namespace workers;
 
+/// step_store.h says why there are two.
+struct JobSystems {
+    explicit JobSystems(std::uint32_t cores)
+        : of_processors({.workers = cores}), of_steps({.workers = cores}) {}
+
+    JobSystem of_processors, of_steps;
+};
+
 /// Waits for an action, and runs it.
-Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSystem>& jobs,
+Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSystems>& jobs,
                         std::string_view program) {
     std::string name;
     std::string identity;
     std::uint32_t cores = 1;
     cook.await(MessageKind::start, name, identity, cores);
     // This thread sleeps while it waits for those that run jobs, so it needs no core of its own.
-    if (!jobs || jobs->worker_count() != cores) jobs.emplace(JobSystemOptions{.workers = cores});
+    if (!jobs || jobs->of_steps.worker_count() != cores) jobs.emplace(cores);
 
     const Handler* handler = toolset.handler_named(name);
     if (handler == nullptr || handler->process == nullptr) {
@@ -35,7 +43,7 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSys
                      concat(program, " is of another build: its processor `", name, "` is (",
                             identity_of(*handler), ") and not (", identity, ')')};
     }
-    RemoteContext context(cook, *handler, toolset.types, *jobs);
+    RemoteContext context(cook, *handler, toolset.types, jobs->of_processors, jobs->of_steps);
     return handler->process(context);
 }
 
@@ -53,7 +61,7 @@ int run_worker(const Toolset& toolset, int argc, char** argv) {
     return_large_blocks_promptly();
     std::set_new_handler([] { std::_Exit(out_of_memory_status); });
 
-    std::optional<JobSystem> jobs;
+    std::optional<JobSystems> jobs;
     Cook cook(*std::move(parent));
     cook.tell(MessageKind::hello, pack(cook_workers_code_hash));
     while (true) {

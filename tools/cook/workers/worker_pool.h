@@ -28,10 +28,10 @@ public:
     ~WorkerPool();
 
     /// Stands in for `handler.process(context)`. The worker's calls are made on `context` and
-    /// `steps` from the calling thread; `context.memoize` is never called. The processor's error
-    /// comes back as it is. A worker that crashes, exits or passes a limit gives an error that says
-    /// so, with its last output, on one line. For any number of threads, each of which
-    /// takes a worker of its own. The processor's jobs get `cores` threads.
+    /// `steps` from the calling thread; `context.memoize` is never called, and no claim outlasts
+    /// the call. The processor's error comes back as it is. A worker that crashes, exits or passes
+    /// a limit gives an error that says so, with its last output, on one line. For any number of
+    /// threads, each of which takes a worker of its own. The processor's jobs get `cores` threads.
     Result<void> process(const Handler& handler, Context& context, StepStore& steps,
                          std::uint32_t cores = 1);
 
