@@ -256,7 +256,7 @@ class Corpus(ProjectTest):
 
         cook = self.project.cook(*(row["path"] for row in rows))
         for file, message in cook.messages("warning"):
-            self.assertRegex(message, "material variants|KHR_texture_basisu", file)
+            self.assertRegex(message, "KHR_texture_basisu", file)
         addresses = self.project.assets()
         for row in rows:
             with self.subTest(row["path"]):

@@ -22,7 +22,7 @@ struct AttributeRecord {
     std::uint8_t format = 0;
     std::uint16_t set = 0;
     std::uint32_t offset = 0;
-    std::uint32_t stride = 0; ///< zero for one that a morph target lacks
+    std::uint32_t stride = 0;
     Float3 scale = {};
     Float3 bias = {};
     float error = 0;
@@ -47,13 +47,14 @@ struct PartRecord {
 struct TargetRecord {
     TextRun name;
     float weight = 0;
-    AttributeRecord position, normal, tangent;
+    std::uint32_t first_delta = 0;
+    std::uint32_t delta_count = 0;
     Float3 min = {};
     Float3 max = {};
 };
 
 static_assert(sizeof(HeadRecord) == 36 && sizeof(AttributeRecord) == 40 && sizeof(LodRecord) == 8 &&
-              sizeof(PartRecord) == 52 && sizeof(TargetRecord) == 156 && sizeof(Meshlet) == 48);
+              sizeof(PartRecord) == 52 && sizeof(TargetRecord) == 44 && sizeof(Meshlet) == 48);
 
 /// Meshlets are no part of the signature: a reader that does not know them skips their chunks.
 struct Records {
@@ -62,6 +63,7 @@ struct Records {
     LodRecord lod;
     PartRecord part;
     TargetRecord target;
+    AttributeRecord delta;
 };
 
 void describe(StructType<HeadRecord>& type) {
@@ -102,9 +104,8 @@ void describe(StructType<PartRecord>& type) {
 void describe(StructType<TargetRecord>& type) {
     type.field("name", &TargetRecord::name, {})
         .field("weight", &TargetRecord::weight, {})
-        .field("position", &TargetRecord::position, {})
-        .field("normal", &TargetRecord::normal, {})
-        .field("tangent", &TargetRecord::tangent, {})
+        .field("first_delta", &TargetRecord::first_delta, {})
+        .field("delta_count", &TargetRecord::delta_count, {})
         .field("min", &TargetRecord::min, {})
         .field("max", &TargetRecord::max, {});
 }
@@ -114,19 +115,24 @@ void describe(StructType<Records>& type) {
         .field("ATTR", &Records::attribute, {})
         .field("LODS", &Records::lod, {})
         .field("PART", &Records::part, {})
-        .field("MRPH", &Records::target, {});
+        .field("MRPH", &Records::target, {})
+        .field("DLTA", &Records::delta, {});
 }
 
-AttributeRecord record_of(const std::optional<VertexAttribute>& attribute) {
-    if (!attribute) return {};
-    return {.semantic = static_cast<std::uint8_t>(attribute->semantic),
-            .format = static_cast<std::uint8_t>(attribute->format),
-            .set = attribute->set,
-            .offset = attribute->offset,
-            .stride = attribute->stride,
-            .scale = attribute->scale,
-            .bias = attribute->bias,
-            .error = attribute->error};
+Buffer records_of(std::span<const VertexAttribute> attributes) {
+    Buffer chunk;
+    for (const VertexAttribute& attribute : attributes) {
+        ByteWriter(chunk).value(
+            AttributeRecord{.semantic = static_cast<std::uint8_t>(attribute.semantic),
+                            .format = static_cast<std::uint8_t>(attribute.format),
+                            .set = attribute.set,
+                            .offset = attribute.offset,
+                            .stride = attribute.stride,
+                            .scale = attribute.scale,
+                            .bias = attribute.bias,
+                            .error = attribute.error});
+    }
+    return chunk;
 }
 
 VertexAttribute attribute_of(const AttributeRecord& record) {
@@ -140,8 +146,12 @@ VertexAttribute attribute_of(const AttributeRecord& record) {
             .error = record.error};
 }
 
-std::optional<VertexAttribute> unless_absent(const AttributeRecord& record) {
-    return record.stride == 0 ? std::nullopt : std::optional(attribute_of(record));
+std::optional<VertexAttribute> find_among(Bytes chunk, Semantic semantic, std::uint16_t set) {
+    for (std::size_t i = 0; i < chunk.size() / sizeof(AttributeRecord); ++i) {
+        const VertexAttribute candidate = attribute_of(record_at<AttributeRecord>(chunk, i));
+        if (candidate.semantic == semantic && candidate.set == set) return candidate;
+    }
+    return std::nullopt;
 }
 
 /// In blocks of a fixed size and without a branch, so that compilers vectorise it.
@@ -192,6 +202,7 @@ Result<MeshView> MeshView::open(Bytes payload) {
     GALLEY_LET(view.lods_, chunk_of<LodRecord>(chunks, "LODS"));
     GALLEY_LET(view.parts_, chunk_of<PartRecord>(chunks, "PART"));
     GALLEY_LET(view.targets_, chunk_of<TargetRecord>(chunks, "MRPH"));
+    GALLEY_LET(view.deltas_, chunk_of<AttributeRecord>(chunks, "DLTA"));
     GALLEY_LET(view.vertices_, chunk_of<char>(chunks, "VERT"));
     GALLEY_LET(view.indices_, chunk_of<char>(chunks, "INDX"));
     GALLEY_LET(view.text_, chunk_of<char>(chunks, "TEXT"));
@@ -199,6 +210,7 @@ Result<MeshView> MeshView::open(Bytes payload) {
     GALLEY_LET(view.meshlet_vertices_, chunks.array<std::uint32_t>("MLVX"));
     GALLEY_LET(view.meshlet_corners_, chunk_of<char>(chunks, "MLTR"));
     GALLEY_TRY(view.check_vertices());
+    GALLEY_TRY(view.check_targets());
     GALLEY_TRY(view.check_parts());
     GALLEY_TRY(view.check_meshlets());
     return view;
@@ -211,14 +223,20 @@ Result<void> MeshView::check_vertices() const {
         }
     }
     if (!find_attribute(Semantic::position)) return damaged("mesh", "it has no positions");
+    return {};
+}
 
-    const auto is_usable = [&](const AttributeRecord& record) {
-        return record.stride == 0 || is_sound(attribute_of(record), vertex_count_, vertices_);
-    };
+Result<void> MeshView::check_targets() const {
+    const std::size_t delta_count = deltas_.size() / sizeof(AttributeRecord);
+    for (std::size_t i = 0; i < delta_count; ++i) {
+        if (!is_sound(delta(i), vertex_count_, vertices_)) {
+            return damaged("mesh", concat("delta ", i, " is malformed"));
+        }
+    }
     for (std::size_t i = 0; i < target_count(); ++i) {
         const auto record = record_at<TargetRecord>(targets_, i);
-        if (!record.name.within(text_) || !is_usable(record.position) ||
-            !is_usable(record.normal) || !is_usable(record.tangent)) {
+        if (!record.name.within(text_) ||
+            !fits(record.first_delta, record.delta_count, delta_count)) {
             return damaged("mesh", concat("morph target ", i, " is malformed"));
         }
     }
@@ -282,11 +300,7 @@ VertexAttribute MeshView::attribute(std::size_t index) const {
 
 std::optional<VertexAttribute> MeshView::find_attribute(Semantic semantic,
                                                         std::uint16_t set) const {
-    for (std::size_t i = 0; i < attribute_count(); ++i) {
-        const VertexAttribute candidate = attribute(i);
-        if (candidate.semantic == semantic && candidate.set == set) return candidate;
-    }
-    return std::nullopt;
+    return find_among(attributes_, semantic, set);
 }
 
 Float4 MeshView::value(const VertexAttribute& attribute, std::uint32_t vertex) const {
@@ -341,17 +355,26 @@ MorphTarget MeshView::target(std::size_t index) const {
     const auto record = record_at<TargetRecord>(targets_, index);
     return {.name = record.name.in(text_),
             .weight = record.weight,
-            .position = unless_absent(record.position),
-            .normal = unless_absent(record.normal),
-            .tangent = unless_absent(record.tangent),
+            .first_delta = record.first_delta,
+            .delta_count = record.delta_count,
             .reach = {record.min, record.max}};
 }
 
+VertexAttribute MeshView::delta(std::size_t index) const {
+    return attribute_of(record_at<AttributeRecord>(deltas_, index));
+}
+
+std::optional<VertexAttribute> MeshView::find_delta(std::size_t target_index, Semantic semantic,
+                                                    std::uint16_t set) const {
+    const auto record = record_at<TargetRecord>(targets_, target_index);
+    return find_among(deltas_.subspan(record.first_delta * sizeof(AttributeRecord),
+                                      record.delta_count * sizeof(AttributeRecord)),
+                      semantic, set);
+}
+
 Buffer write_mesh(const MeshContent& mesh) {
-    Buffer attributes, lods, parts, targets, text;
-    for (const VertexAttribute& attribute : mesh.attributes) {
-        ByteWriter(attributes).value(record_of(attribute));
-    }
+    const Buffer attributes = records_of(mesh.attributes), deltas = records_of(mesh.deltas);
+    Buffer lods, parts, targets, text;
     const MeshLod only = {static_cast<std::uint32_t>(mesh.indices.size() / 3)};
     const std::span<const MeshLod> levels = mesh.lods.empty() ? std::span(&only, 1) : mesh.lods;
     for (const MeshLod& lod : levels) {
@@ -370,9 +393,8 @@ Buffer write_mesh(const MeshContent& mesh) {
     }
     for (const MorphTarget& target : mesh.targets) {
         ByteWriter(targets).value(TargetRecord{TextRun::append(text, target.name), target.weight,
-                                               record_of(target.position), record_of(target.normal),
-                                               record_of(target.tangent), target.reach.min,
-                                               target.reach.max});
+                                               target.first_delta, target.delta_count,
+                                               target.reach.min, target.reach.max});
     }
 
     const bool is_small = mesh.vertex_count <= std::numeric_limits<std::uint16_t>::max();
@@ -389,6 +411,7 @@ Buffer write_mesh(const MeshContent& mesh) {
         {"LODS", lods},
         {"PART", parts},
         {"MRPH", targets},
+        {"DLTA", deltas},
         {"TEXT", text},
         {"VERT", mesh.vertices},
         {"INDX", is_small ? bytes_of(std::span(narrow)) : bytes_of(mesh.indices)},

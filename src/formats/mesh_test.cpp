@@ -16,24 +16,24 @@ constexpr std::uint32_t corners[] = {0, 1, 2, 0, 2, 3};
 constexpr MeshPart parts[] = {{0, 3, "assets:/Game/Sail#material/Red", box}, {3, 3, "", box}};
 const MeshContent sail = {4, layout, bytes_of(std::span(square)), corners, parts, box};
 
-// The same with all that is optional: a line, a coarser level, a morph target and a meshlet.
+// The same with all that is optional: a line, a coarser level, morph targets and a meshlet.
 constexpr std::uint32_t more_corners[] = {0, 1, 2, 0, 2, 3, 1, 3, 0, 1, 3};
 constexpr MeshPart rope = {6, 2, "", box, Topology::lines};
 constexpr MeshPart more_parts[] = {
     {0, 6, "Red", box, Topology::triangles, 0, 1}, rope, {8, 3, "Red", box}, rope};
 constexpr MeshLod lods[] = {{2, 0}, {1, 0.5F}};
-constexpr MorphTarget targets[] = {{"Billow", 0.25F, layout[0], {}, {}, box}};
+constexpr MorphTarget targets[] = {{"Billow", 0.25F, 0, 2, box}, {"Fade", 0, 1, 1}};
 constexpr Meshlet meshlets[] = {{{1, 1.5F, 0}, 2, {0, 0, 1}, 0, 0, 0, 4, 2}};
 constexpr std::uint32_t meshlet_vertices[] = {0, 1, 2, 3};
 constexpr std::uint8_t meshlet_corners[] = {0, 1, 2, 0, 2, 3, 0, 0};
-const MeshContent rigged = {4,    layout,  sail.vertices, more_corners,     more_parts,      box,
-                            lods, targets, meshlets,      meshlet_vertices, meshlet_corners, 7};
+const MeshContent rigged = {
+    4,       layout, sail.vertices, more_corners,     more_parts,      box, lods,
+    targets, layout, meshlets,      meshlet_vertices, meshlet_corners, 7};
 
-void walk_attribute(const MeshView& mesh, const std::optional<VertexAttribute>& attribute) {
-    if (!attribute) return;
-    EXPECT_FALSE(name_of(attribute->semantic).empty());
+void walk_attribute(const MeshView& mesh, const VertexAttribute& attribute) {
+    EXPECT_FALSE(name_of(attribute.semantic).empty());
     const auto end_of = [&](std::uint64_t vertex) {
-        return attribute->offset + vertex * attribute->stride + size_of(attribute->format);
+        return attribute.offset + vertex * attribute.stride + size_of(attribute.format);
     };
     for (std::uint32_t at = 0; at < mesh.index_count(); ++at) {
         ASSERT_LE(end_of(mesh.index(at)), mesh.vertices().size());
@@ -59,8 +59,8 @@ void walk(const MeshView& mesh, Bytes payload) {
     for (std::size_t i = 0; i < mesh.target_count(); ++i) {
         const MorphTarget target = mesh.target(i);
         expect_within(target.name, payload);
-        for (const auto& attribute : {target.position, target.normal, target.tangent}) {
-            walk_attribute(mesh, attribute);
+        for (std::size_t k = 0; k < target.delta_count; ++k) {
+            walk_attribute(mesh, mesh.delta(target.first_delta + k));
         }
     }
     for (const Meshlet& meshlet : mesh.meshlets()) {
@@ -100,8 +100,11 @@ TEST(MeshFormat, ReadsBackLevelsTargetsAndMeshlets) {
     EXPECT_EQ(mesh.lod(1), lods[1]);
     EXPECT_EQ(mesh.lod_within(0.4F), 0U);
     EXPECT_EQ(mesh.lod_within(0.5F), 1U);
-    ASSERT_EQ(mesh.target_count(), 1U);
+    ASSERT_EQ(mesh.target_count(), 2U);
     EXPECT_EQ(mesh.target(0), targets[0]);
+    EXPECT_EQ(mesh.find_delta(0, Semantic::position), layout[0]);
+    EXPECT_EQ(mesh.find_delta(1, Semantic::uv, 1), layout[1]);
+    EXPECT_FALSE(mesh.find_delta(1, Semantic::position) || mesh.find_delta(1, Semantic::uv));
     ASSERT_EQ(mesh.meshlets().size(), 1U);
     EXPECT_EQ(mesh.meshlets()[0], meshlets[0]);
 }
@@ -159,7 +162,7 @@ TEST(MeshFormat, RefusesAnotherPayload) {
 
 // Games hold cooked files with it, so it changes only with a new version of the format.
 TEST(MeshFormat, KeepsItsSignature) {
-    EXPECT_EQ(MeshView::type().signature.hex().substr(0, 16), "972eb73f8b0fd09e");
+    EXPECT_EQ(MeshView::type().signature.hex().substr(0, 16), "9fa4712ab102f17e");
 }
 
 } // namespace

@@ -17,6 +17,8 @@ struct Records {
     LightRecord light;
     AssetRecord skeleton;
     AssetRecord animation;
+    VariantRecord variant;
+    SwapRecord swap;
 };
 
 static void describe(StructType<Run>& type) {
@@ -76,6 +78,16 @@ static void describe(StructType<AssetRecord>& type) {
     type.field("name", &AssetRecord::name, {}).field("address", &AssetRecord::address, {});
 }
 
+static void describe(StructType<VariantRecord>& type) {
+    type.field("name", &VariantRecord::name, {}).field("swaps", &VariantRecord::swaps, {});
+}
+
+static void describe(StructType<SwapRecord>& type) {
+    type.field("mesh", &SwapRecord::mesh, {})
+        .field("part", &SwapRecord::part, {})
+        .field("material", &SwapRecord::material, {});
+}
+
 static void describe(StructType<Records>& type) {
     type.field("MODL", &Records::head, {})
         .field("NODE", &Records::node, {})
@@ -84,7 +96,9 @@ static void describe(StructType<Records>& type) {
         .field("CAMS", &Records::camera, {})
         .field("LITS", &Records::light, {})
         .field("SKLS", &Records::skeleton, {})
-        .field("ANMS", &Records::animation, {});
+        .field("ANMS", &Records::animation, {})
+        .field("VARS", &Records::variant, {})
+        .field("SWPS", &Records::swap, {});
 }
 
 } // namespace model_records
@@ -145,9 +159,12 @@ Result<ModelView> ModelView::open(Bytes payload) {
     GALLEY_LET(view.lights_, chunk_of<LightRecord>(chunks, "LITS"));
     GALLEY_LET(view.skeletons_, chunk_of<AssetRecord>(chunks, "SKLS"));
     GALLEY_LET(view.animations_, chunk_of<AssetRecord>(chunks, "ANMS"));
+    GALLEY_LET(view.variants_, chunk_of<VariantRecord>(chunks, "VARS"));
+    GALLEY_LET(view.swaps_, chunk_of<SwapRecord>(chunks, "SWPS"));
     GALLEY_LET(view.weights_, chunks.array<float>("WGTS"));
     GALLEY_LET(view.text_, chunk_of<char>(chunks, "TEXT"));
     GALLEY_TRY(view.check());
+    GALLEY_TRY(view.check_variants());
     return view;
 }
 
@@ -186,6 +203,16 @@ Result<void> ModelView::check() const {
     };
     GALLEY_TRY(check_each<AssetRecord>(skeletons_, "skeleton", is_sound_asset));
     return check_each<AssetRecord>(animations_, "animation", is_sound_asset);
+}
+
+Result<void> ModelView::check_variants() const {
+    GALLEY_TRY(check_each<VariantRecord>(variants_, "variant", [&](const VariantRecord& variant) {
+        return variant.name.within(text_) &&
+               fits(variant.swaps.first, variant.swaps.count, swaps_.size() / sizeof(SwapRecord));
+    }));
+    return check_each<SwapRecord>(swaps_, "material swap", [&](const SwapRecord& swap) {
+        return swap.mesh < mesh_count() && swap.material.within(text_);
+    });
 }
 
 std::size_t ModelView::total_node_count() const {
@@ -273,6 +300,36 @@ ModelAsset ModelView::animation(std::size_t index) const {
 std::optional<ModelAsset> ModelView::find_animation(std::string_view name) const {
     for (std::size_t i = 0; i < animation_count(); ++i) {
         if (const ModelAsset found = animation(i); found.name == name) return found;
+    }
+    return std::nullopt;
+}
+
+std::size_t ModelView::material_variant_count() const {
+    return variants_.size() / sizeof(VariantRecord);
+}
+
+MaterialVariant ModelView::material_variant(std::size_t index) const {
+    const auto record = record_at<VariantRecord>(variants_, index);
+    return {record.name.in(text_), record.swaps.first, record.swaps.count};
+}
+
+MaterialSwap ModelView::material_swap(std::size_t index) const {
+    const auto record = record_at<SwapRecord>(swaps_, index);
+    return {record.mesh, record.part, record.material.in(text_)};
+}
+
+std::optional<std::string_view> ModelView::swapped_material(const MaterialVariant& variant,
+                                                            std::size_t mesh,
+                                                            std::size_t part) const {
+    for (std::size_t low = variant.first_swap, high = low + variant.swap_count; low < high;) {
+        const std::size_t middle = low + (high - low) / 2;
+        const MaterialSwap swap = material_swap(middle);
+        if (swap.mesh == mesh && swap.part == part) return swap.material;
+        if (std::tie(swap.mesh, swap.part) < std::tie(mesh, part)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return std::nullopt;
 }

@@ -13,7 +13,7 @@ using records::TextRun;
 /// In place of an index.
 constexpr std::uint32_t none = 0xFFFFFFFF;
 
-/// Items of the chunk `ROOT` or `WGTS`.
+/// Items of the chunk `ROOT`, `SWPS` or `WGTS`.
 struct Run {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
@@ -76,8 +76,20 @@ struct AssetRecord {
     TextRun address;
 };
 
+struct VariantRecord {
+    TextRun name;
+    Run swaps;
+};
+
+struct SwapRecord {
+    std::uint32_t mesh = 0;
+    std::uint32_t part = 0;
+    TextRun material;
+};
+
 static_assert(sizeof(HeadRecord) == 28 && sizeof(NodeRecord) == 148 && sizeof(MeshRecord) == 16 &&
               sizeof(SceneRecord) == 16 && sizeof(CameraRecord) == 20 &&
-              sizeof(LightRecord) == 32 && sizeof(AssetRecord) == 16);
+              sizeof(LightRecord) == 32 && sizeof(AssetRecord) == 16 &&
+              sizeof(VariantRecord) == 16 && sizeof(SwapRecord) == 16);
 
 } // namespace galley::model_records

@@ -23,9 +23,12 @@ const ModelCamera cameras[] = {{.height = 1, .near_plane = 0.1F},
 const ModelLight lights[] = {{ModelLight::Kind::spot, {1, 0.5F, 0}, 30, 8.0F, 0.1F, 0.4F}, {}};
 const ModelAsset skeletons[] = {{"", "assets:/Game/Sail#skeleton/0"}};
 const ModelAsset animations[] = {{"Furl", "assets:/Game/Sail#animation/Furl"}};
+const MaterialVariant variants[] = {{"Regatta", 0, 3}, {"Storm", 3, 1}};
+const MaterialSwap swaps[] = {{0, 0, "Red"}, {0, 2, "Blue"}, {1, 1, "Red"}, {1, 0, "Grey"}};
 
 Buffer sample() {
-    return write_model({nodes, meshes, box, scenes, cameras, lights, skeletons, animations});
+    return write_model(
+        {nodes, meshes, box, scenes, cameras, lights, skeletons, animations, variants, swaps});
 }
 
 void walk(const ModelView& model, Bytes payload) {
@@ -53,6 +56,15 @@ void walk(const ModelView& model, Bytes payload) {
     for (std::size_t i = 0; i < model.animation_count(); ++i) {
         expect_within(model.animation(i).name, payload);
     }
+    for (std::size_t i = 0; i < model.material_variant_count(); ++i) {
+        const MaterialVariant variant = model.material_variant(i);
+        expect_within(variant.name, payload);
+        for (std::size_t k = 0; k < variant.swap_count; ++k) {
+            const MaterialSwap swap = model.material_swap(variant.first_swap + k);
+            EXPECT_LT(swap.mesh, model.mesh_count());
+            expect_within(swap.material, payload);
+        }
+    }
 }
 
 TEST(ModelFormat, ReadsBackWhatWasWritten) {
@@ -70,6 +82,20 @@ TEST(ModelFormat, ReadsBackWhatWasWritten) {
     EXPECT_EQ(model.skeleton(0), skeletons[0]);
     EXPECT_EQ(model.find_animation("Furl"), animations[0]);
     EXPECT_FALSE(model.find_animation("Hoist"));
+}
+
+TEST(ModelFormat, FindsTheMaterialOfEachPartInEachVariant) {
+    const Buffer payload = sample();
+    const ModelView model = must(ModelView::open(payload));
+    ASSERT_EQ(model.material_variant_count(), 2U);
+    std::string found;
+    for (std::size_t i = 0; i < 2; ++i) {
+        EXPECT_EQ(model.material_variant(i), variants[i]);
+        for (std::size_t part = 0; part < 6; ++part) {
+            found += model.swapped_material(variants[i], part / 3, part % 3).value_or("-");
+        }
+    }
+    EXPECT_EQ(found, "Red-Blue-Red----Grey--");
 }
 
 TEST(ModelFormat, CountsOnlyTheDefaultScene) {
@@ -106,7 +132,7 @@ TEST(ModelFormat, RefusesAnotherPayload) {
 
 // Games hold cooked files with it, so it changes only with a new version of the format.
 TEST(ModelFormat, KeepsItsSignature) {
-    EXPECT_EQ(ModelView::type().signature.hex().substr(0, 16), "36d317bdbc60e20a");
+    EXPECT_EQ(ModelView::type().signature.hex().substr(0, 16), "16add6321d573ff9");
 }
 
 } // namespace

@@ -52,6 +52,15 @@ Buffer chunk_from(std::span<const T> items, RecordOf record_of) {
     return chunk;
 }
 
+Buffer swap_records(std::span<const MaterialSwap> swaps, Buffer& text) {
+    std::map<std::string_view, TextRun> addresses; // many parts get one material
+    return chunk_from(swaps, [&](const MaterialSwap& swap) {
+        const auto [address, is_new] = addresses.try_emplace(swap.material);
+        if (is_new) address->second = TextRun::append(text, swap.material);
+        return SwapRecord{swap.mesh, swap.part, address->second};
+    });
+}
+
 CameraRecord camera_record(const ModelCamera& camera) {
     return {static_cast<std::uint32_t>(camera.projection), camera.height, camera.aspect.value_or(0),
             camera.near_plane, camera.far_plane.value_or(0)};
@@ -98,6 +107,10 @@ Buffer write_model(const ModelContent& model) {
     };
     const Buffer skeletons = chunk_from(model.skeletons, asset_record);
     const Buffer animations = chunk_from(model.animations, asset_record);
+    const Buffer variants = chunk_from(model.material_variants, [&](const MaterialVariant& each) {
+        return VariantRecord{TextRun::append(text, each.name), {each.first_swap, each.swap_count}};
+    });
+    const Buffer swaps = swap_records(model.material_swaps, text);
     const Buffer cameras = chunk_from(model.cameras, camera_record);
     const Buffer lights = chunk_from(model.lights, light_record);
 
@@ -110,6 +123,8 @@ Buffer write_model(const ModelContent& model) {
                                  {"LITS", lights},
                                  {"SKLS", skeletons},
                                  {"ANMS", animations},
+                                 {"VARS", variants},
+                                 {"SWPS", swaps},
                                  {"WGTS", bytes_of(std::span(weights))},
                                  {"TEXT", text}};
     std::erase_if(chunks, [](const Chunk& chunk) { return chunk.bytes.empty(); });

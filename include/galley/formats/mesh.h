@@ -11,6 +11,7 @@
 //   LODS  one record a level of detail, the full one first
 //   PART  for each level, one record for each run of indices that share a material
 //   MRPH  optional: one record a morph target
+//   DLTA  with MRPH: one record for each attribute that a target changes, target after target
 //   TEXT  the characters of the materials' addresses and the targets' names
 //   VERT  the vertex buffer, morph targets last
 //   INDX  the index buffer: the triangles of full detail, then lines and points, then other levels
@@ -121,13 +122,14 @@ struct MeshLod {
     friend bool operator==(const MeshLod&, const MeshLod&) = default;
 };
 
-/// A shape that is blended in: each vertex gains the x, y and z of these attributes, times a
-/// weight. They lie in the vertex buffer, and one that would be all zeros is absent.
+/// A shape that is blended in: each vertex gains the target's deltas, times a weight. Positions,
+/// normals, tangents, UVs and colours may have one. Clamp a colour to 0 to 1 after all targets.
 struct MorphTarget {
-    std::string_view name; ///< may be empty
-    float weight = 0;      ///< at rest
-    std::optional<VertexAttribute> position = {}, normal = {}, tangent = {};
-    Bounds reach = {}; ///< of `position`: add it, times the weight, to the mesh's bounds
+    std::string_view name;         ///< may be empty
+    float weight = 0;              ///< at rest
+    std::uint32_t first_delta = 0; ///< for `MeshView::delta`
+    std::uint32_t delta_count = 0;
+    Bounds reach = {}; ///< of its positions' delta: add it, times the weight, to the mesh's bounds
 
     friend bool operator==(const MorphTarget&, const MorphTarget&) = default;
 };
@@ -173,8 +175,8 @@ public:
     [[nodiscard]] std::optional<VertexAttribute> find_attribute(Semantic semantic,
                                                                 std::uint16_t set = 0) const;
 
-    /// An attribute of this mesh or of one of its targets, decoded at one vertex, which must be
-    /// below `vertex_count()`.
+    /// An attribute or a delta of this mesh, decoded at one vertex, which must be below
+    /// `vertex_count()`.
     [[nodiscard]] Float4 value(const VertexAttribute& attribute, std::uint32_t vertex) const;
 
     /// The index buffer of all parts and levels. Each index counts from the mesh's first vertex.
@@ -207,6 +209,12 @@ public:
     [[nodiscard]] std::size_t target_count() const;
     /// `index` must be below `target_count()`.
     [[nodiscard]] MorphTarget target(std::size_t index) const;
+    /// What a target adds to the attribute of the same semantic and set: x, y and z, and a colour's
+    /// alpha. It lies in the vertex buffer. `index` must be in the range that a target gives.
+    [[nodiscard]] VertexAttribute delta(std::size_t index) const;
+    /// What the target at `target_index` adds to this attribute; nothing if that is all zeros.
+    [[nodiscard]] std::optional<VertexAttribute>
+    find_delta(std::size_t target_index, Semantic semantic, std::uint16_t set = 0) const;
 
     /// Empty when the mesh was cooked without meshlets: draw `indices()` instead.
     [[nodiscard]] std::span<const Meshlet> meshlets() const { return meshlets_; }
@@ -220,6 +228,7 @@ public:
 private:
     MeshView() = default;
     [[nodiscard]] Result<void> check_vertices() const;
+    [[nodiscard]] Result<void> check_targets() const;
     [[nodiscard]] Result<void> check_parts() const;
     [[nodiscard]] Result<void> check_meshlets() const;
 
@@ -227,7 +236,8 @@ private:
     std::uint32_t vertex_count_ = 0;
     std::uint32_t dropped_triangles_ = 0;
     IndexFormat index_format_ = IndexFormat::uint16;
-    Bytes attributes_, lods_, parts_, targets_, vertices_, indices_, text_, meshlet_corners_;
+    Bytes attributes_, lods_, parts_, targets_, deltas_, vertices_, indices_, text_;
+    Bytes meshlet_corners_;
     std::span<const Meshlet> meshlets_;
     std::span<const std::uint32_t> meshlet_vertices_;
 };
@@ -242,6 +252,7 @@ struct MeshContent {
     Bounds bounds;
     std::span<const MeshLod> lods = {}; ///< none stands for one, whose indices are all triangles
     std::span<const MorphTarget> targets = {};
+    std::span<const VertexAttribute> deltas = {}; ///< of all targets, in their order
     std::span<const Meshlet> meshlets = {};
     std::span<const std::uint32_t> meshlet_vertices = {};
     Bytes meshlet_corners = {};

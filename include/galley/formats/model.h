@@ -12,6 +12,8 @@
 //   LITS  one record a light
 //   SKLS  one record a skeleton
 //   ANMS  one record an animation
+//   VARS  one record a material variant
+//   SWPS  one record for each part that a variant gives another material, variant after variant
 //   WGTS  the nodes' morph weights, as floats
 //   TEXT  the characters of names and addresses
 
@@ -75,6 +77,24 @@ struct ModelScene {
     std::span<const std::uint32_t> roots; ///< nodes without a parent, in rising order
 };
 
+/// A material that one part of a mesh has in a variant, in place of its own.
+struct MaterialSwap {
+    std::uint32_t mesh = 0;    ///< for `ModelView::mesh`
+    std::uint32_t part = 0;    ///< counted as by `MeshView::part`
+    std::string_view material; ///< an address
+
+    friend bool operator==(const MaterialSwap&, const MaterialSwap&) = default;
+};
+
+/// Another look for the same geometry, such as a sofa's in blue. Its swaps rise by mesh and part.
+struct MaterialVariant {
+    std::string_view name;        ///< as in the source: may be another's too
+    std::uint32_t first_swap = 0; ///< for `ModelView::material_swap`
+    std::uint32_t swap_count = 0;
+
+    friend bool operator==(const MaterialVariant&, const MaterialVariant&) = default;
+};
+
 /// A place in a model.
 struct ModelNode {
     std::string_view name;               ///< as in the source: may be empty, or another's too
@@ -100,8 +120,8 @@ struct ModelNode {
 
 /// A cooked model, viewed in place. Valid while the bytes that it was opened on live.
 ///
-/// A model is loaded with the meshes and skeletons of its default scene. The rest, and every
-/// animation, is loaded when the game asks for its address.
+/// A model is loaded with the meshes and skeletons of its default scene. The rest, every animation
+/// and the materials of variants are loaded when the game asks for their address.
 class ModelView {
 public:
     /// What a catalog must say of an asset for it to be opened as this.
@@ -154,6 +174,16 @@ public:
     /// The first animation with this name, if there is one.
     [[nodiscard]] std::optional<ModelAsset> find_animation(std::string_view name) const;
 
+    /// The number of material variants. The meshes' own materials are none of them.
+    [[nodiscard]] std::size_t material_variant_count() const;
+    /// `index` must be below `material_variant_count()`.
+    [[nodiscard]] MaterialVariant material_variant(std::size_t index) const;
+    /// `index` must be in the range that a variant gives.
+    [[nodiscard]] MaterialSwap material_swap(std::size_t index) const;
+    /// The address that `variant`, one of this model's, gives a part; nothing if it keeps its own.
+    [[nodiscard]] std::optional<std::string_view>
+    swapped_material(const MaterialVariant& variant, std::size_t mesh, std::size_t part) const;
+
     /// Of each mesh once, however often it is placed.
     [[nodiscard]] std::uint64_t triangle_count() const;
 
@@ -161,10 +191,12 @@ private:
     ModelView() = default;
     [[nodiscard]] bool is_sound_node(std::size_t index) const;
     [[nodiscard]] Result<void> check() const;
+    [[nodiscard]] Result<void> check_variants() const;
 
     Bounds bounds_;
     std::uint32_t node_count_ = 0;
     Bytes nodes_, meshes_, scenes_, cameras_, lights_, skeletons_, animations_, text_;
+    Bytes variants_, swaps_;
     std::span<const std::uint32_t> roots_;
     std::span<const float> weights_;
 };
@@ -179,6 +211,8 @@ struct ModelContent {
     std::span<const ModelLight> lights = {};
     std::span<const ModelAsset> skeletons = {};
     std::span<const ModelAsset> animations = {};
+    std::span<const MaterialVariant> material_variants = {};
+    std::span<const MaterialSwap> material_swaps = {}; ///< of all variants, in their order
 };
 
 /// A payload for `ModelView`.

@@ -282,7 +282,7 @@ TEST(Rig, AJointCarriesTheVerticesThatItWeightsAsFarAsTheyMorph) {
     const ImportedPart part = {.streams = {{Semantic::position, 0, {0, 5, 0}},
                                            {Semantic::joints, 0, {1, 0, 0, 0}},
                                            {Semantic::weights, 0, {1, 0, 0, 0}}},
-                               .morphs = {{.positions = {0.5F, 0, 0}}}};
+                               .morphs = {{.deltas = {{.values = {0.5F, 0, 0}}}}}};
     const ImportedMesh meshes[] = {{"", {part}}};
     EXPECT_EQ(carried_radii(nodes, meshes, skins), (std::vector<double>{5.5, 0, 3.5}));
 }

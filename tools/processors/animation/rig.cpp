@@ -17,7 +17,7 @@ double length(double x, double y, double z) {
 
 /// How far `map` can take `vertex` from the origin.
 double radius_of(const ImportedPart& part, std::size_t vertex, const Matrix4& map) {
-    const auto mapped = [&](const std::vector<float>& values, double w) {
+    const auto mapped = [&](std::span<const float> values, double w) {
         const double x = values[3 * vertex], y = values[3 * vertex + 1], z = values[3 * vertex + 2];
         const auto row = [&](std::size_t i) {
             return map[i] * x + map[4 + i] * y + map[8 + i] * z + map[12 + i] * w;
@@ -26,7 +26,8 @@ double radius_of(const ImportedPart& part, std::size_t vertex, const Matrix4& ma
     };
     double radius = mapped(part.streams[0].values, 1);
     for (const PartMorph& morph : part.morphs) {
-        if (!morph.positions.empty()) radius += mapped(morph.positions, 0);
+        const std::span<const float> moves = morph.delta(Semantic::position);
+        if (!moves.empty()) radius += mapped(moves, 0);
     }
     return radius;
 }

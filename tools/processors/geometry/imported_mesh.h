@@ -16,6 +16,11 @@ namespace galley {
     return semantic == Semantic::position || semantic == Semantic::normal ? 3 : 4;
 }
 
+/// How many floats a morph target adds to a vertex's `semantic`. It leaves a tangent's sign alone.
+[[nodiscard]] constexpr std::uint32_t delta_width_of(Semantic semantic) {
+    return semantic == Semantic::tangent ? 3 : width_of(semantic);
+}
+
 /// One attribute of every vertex of a part. Joints are whole numbers below 65,536.
 struct VertexStream {
     Semantic semantic = Semantic::position;
@@ -23,9 +28,30 @@ struct VertexStream {
     std::vector<float> values;
 };
 
-/// What a morph target adds to a part at full weight: three floats a vertex, or none at all.
+/// The one of `streams` with this meaning, or null.
+[[nodiscard]] inline const VertexStream* find_stream(std::span<const VertexStream> streams,
+                                                     Semantic semantic, std::uint16_t set) {
+    for (const VertexStream& stream : streams) {
+        if (stream.semantic == semantic && stream.set == set) return &stream;
+    }
+    return nullptr;
+}
+
+/// What a morph target adds to a part at full weight.
 struct PartMorph {
-    std::vector<float> positions, normals, tangents;
+    std::vector<VertexStream> deltas; ///< for some of the part's streams, joints and weights aside
+
+    /// Empty if it leaves that stream alone.
+    [[nodiscard]] std::span<const float> delta(Semantic semantic, std::uint16_t set = 0) const {
+        const VertexStream* stream = find_stream(deltas, semantic, set);
+        return stream ? std::span(stream->values) : std::span<const float>();
+    }
+};
+
+/// The material that a part has in one of its model's variants.
+struct VariantMaterial {
+    std::uint32_t variant = 0;
+    std::uint32_t material = 0;
 };
 
 /// At least one triangle, line or point, and no vertex that none uses.
@@ -34,15 +60,21 @@ struct ImportedPart {
     std::vector<std::uint32_t> indices;
     std::optional<std::uint32_t> material;
     Topology topology = Topology::triangles;
-    std::vector<PartMorph> morphs = {}; ///< one for each of the mesh's targets
+    std::vector<PartMorph> morphs = {};         ///< one for each of the mesh's targets
+    std::vector<VariantMaterial> variants = {}; ///< no variant twice
 
     [[nodiscard]] std::size_t vertex_count() const { return streams[0].values.size() / 3; }
 
     [[nodiscard]] const VertexStream* stream(Semantic semantic, std::uint16_t set = 0) const {
-        for (const VertexStream& stream : streams) {
-            if (stream.semantic == semantic && stream.set == set) return &stream;
-        }
-        return nullptr;
+        return find_stream(streams, semantic, set);
+    }
+
+    /// Every material that it may be drawn with, its own first.
+    [[nodiscard]] std::vector<std::uint32_t> materials() const {
+        std::vector<std::uint32_t> all;
+        if (material) all.push_back(*material);
+        for (const VariantMaterial& other : variants) all.push_back(other.material);
+        return all;
     }
 };
 

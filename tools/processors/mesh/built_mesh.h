@@ -27,6 +27,7 @@ struct BuiltMesh {
     Bounds bounds;
     std::vector<MeshLod> lods;
     std::vector<MorphTarget> targets; ///< their names are the imported mesh's
+    std::vector<VertexAttribute> deltas;
     std::vector<Meshlet> meshlets;
     Indices meshlet_vertices;
     Buffer meshlet_corners;
@@ -42,6 +43,7 @@ struct BuiltMesh {
                 bounds,
                 lods,
                 targets,
+                deltas,
                 meshlets,
                 meshlet_vertices,
                 meshlet_corners,
@@ -50,6 +52,10 @@ struct BuiltMesh {
 
     [[nodiscard]] std::span<const std::uint32_t> indices_of(const MeshPart& part) const {
         return std::span(indices).subspan(part.first_index, part.index_count);
+    }
+
+    [[nodiscard]] std::span<const VertexAttribute> deltas_of(const MorphTarget& target) const {
+        return std::span(deltas).subspan(target.first_delta, target.delta_count);
     }
 
     [[nodiscard]] Float4 value(const VertexAttribute& attribute, std::size_t vertex) const {

@@ -52,17 +52,21 @@ Float4 skin_at(const BuiltMesh& mesh, std::size_t vertex) {
     return sum;
 }
 
-/// The same for morph targets, each as a share of its own reach.
+/// The same for morph targets. A move counts as a share of its target's reach, and a change of UV
+/// or colour as it is.
+template <Semantic Of>
 Float4 morphs_at(const BuiltMesh& mesh, std::size_t vertex) {
     Float4 sum = {};
     for (std::uint32_t i = 0; i < mesh.targets.size(); ++i) {
-        const MorphTarget& target = mesh.targets[i];
-        const double reach = longest_side(target.reach);
-        if (reach == 0) continue;
-        const Float4 delta = mesh.value(*target.position, vertex);
-        const Float3 mix = scattered(i);
-        for (std::size_t k = 0; k < 3; ++k) {
-            sum[k] += static_cast<float>(delta[k] / reach) * (mix[k] + (mix[k] < 0 ? -1.F : 1.F));
+        const double unit = Of == Semantic::position ? longest_side(mesh.targets[i].reach) : 1;
+        for (const VertexAttribute& delta : mesh.deltas_of(mesh.targets[i])) {
+            if (delta.semantic != Of || delta.set != 0 || unit == 0) continue;
+            const Float4 value = mesh.value(delta, vertex);
+            const Float3 mix = scattered(i);
+            for (std::size_t k = 0; k < width_of(Of); ++k) {
+                const float share = mix[k % 3] + (mix[k % 3] < 0 ? -1.F : 1.F);
+                sum[k] += static_cast<float>(value[k] / unit) * share;
+            }
         }
     }
     return sum;
@@ -87,7 +91,12 @@ Appearance appearance_of(const BuiltMesh& mesh, JobSystem& jobs) {
         if (attribute.semantic == Semantic::color) add({&attribute, nullptr, 4}, 1);
         if (attribute.semantic == Semantic::joints) add({nullptr, skin_at, 3}, 1);
     }
-    if (!mesh.targets.empty()) add({nullptr, morphs_at, 3}, 1);
+    if (!mesh.targets.empty()) add({nullptr, morphs_at<Semantic::position>, 3}, 1);
+    const auto morphs = [&](Semantic semantic) {
+        return std::ranges::count(mesh.deltas, semantic, &VertexAttribute::semantic) > 0;
+    };
+    if (morphs(Semantic::uv)) add({nullptr, morphs_at<Semantic::uv>, 2}, 1);
+    if (morphs(Semantic::color)) add({nullptr, morphs_at<Semantic::color>, 4}, 1);
 
     appearance.values.resize(mesh.vertex_count * appearance.weights.size());
     for_each_index(jobs, mesh.vertex_count, mesh_grain, [&](std::size_t vertex) {
@@ -145,8 +154,8 @@ void Simplifier::find_seams() {
     for (const VertexAttribute& attribute : mesh_->attributes) {
         if (attribute.semantic > Semantic::tangent) strict.push_back(attribute);
     }
-    for (const MorphTarget& target : mesh_->targets) {
-        if (target.position) strict.push_back(*target.position);
+    for (const VertexAttribute& delta : mesh_->deltas) {
+        if (!is_direction(delta.semantic)) strict.push_back(delta);
     }
     for (std::uint32_t vertex = 0; vertex < places_.size(); ++vertex) {
         const std::uint32_t place = places_[vertex];

@@ -110,9 +110,10 @@ TEST(Lods, KeepTheOrderOfBlendedLayersThatAreCutIntoPieces) {
 
 TEST(Lods, KeepWhatOnlyASkinOrAMorphTargetShows) {
     constexpr std::size_t side = 32, count = (side + 1) * (side + 1), spot = 11 * (side + 1) + 13;
-    for (const bool is_skinned : {false, true}) {
+    for (const Semantic by :
+         {Semantic::joints, Semantic::position, Semantic::uv, Semantic::color}) {
         ImportedMesh mesh = {"", {sheet(side, [](float u, float v) { return Float3{u, v, 0}; })}};
-        if (is_skinned) {
+        if (by == Semantic::joints) {
             std::vector<float> joints(4 * count), weights(4 * count);
             for (std::size_t i = 0; i < count; ++i) weights[4 * i] = 1;
             joints[4 * spot] = 1;
@@ -120,8 +121,10 @@ TEST(Lods, KeepWhatOnlyASkinOrAMorphTargetShows) {
             mesh.parts[0].streams.push_back({Semantic::weights, 0, weights});
         } else {
             mesh.targets.resize(1);
-            mesh.parts[0].morphs = {{std::vector<float>(3 * count)}};
-            mesh.parts[0].morphs[0].positions[3 * spot + 2] = 0.001F;
+            VertexStream delta = {by, 0, std::vector<float>(width_of(by) * count)};
+            if (!mesh.parts[0].stream(by)) mesh.parts[0].streams.push_back(delta);
+            delta.values[width_of(by) * (spot + 1) - 1] = by == Semantic::position ? 0.001F : 0.5F;
+            mesh.parts[0].morphs = {{.deltas = {delta}}};
         }
         const CookedMesh cooked(mesh, {{.smooth_angle = 180}});
         const MeshPart part = cooked.view.part(0, 2);
@@ -130,7 +133,7 @@ TEST(Lods, KeepWhatOnlyASkinOrAMorphTargetShows) {
             is_kept |=
                 cooked.corner(Semantic::position, at) == Float4{13.F / side, 11.F / side, 0, 1};
         }
-        EXPECT_TRUE(is_kept) << is_skinned;
+        EXPECT_TRUE(is_kept) << name_of(by);
     }
 }
 

@@ -99,7 +99,7 @@ PackedPart pack(ImportedPart& part, std::span<const Channel> channels, bool keep
                 JobSystem& jobs) {
     PackedPart packed = {part.topology, encode(part, channels, jobs), {}, std::move(part.indices)};
     const std::vector<float> positions = std::move(part.streams[0].values);
-    part = {.material = part.material};
+    part = {.material = part.material, .variants = std::move(part.variants)};
 
     std::vector<Column> columns;
     for (std::size_t i = 0; i < channels.size(); ++i) {
@@ -181,8 +181,10 @@ void describe_channels(BuiltMesh& built, std::span<const Channel> channels,
             continue;
         }
         MorphTarget& target = built.targets[*channels[i].target];
-        const std::array slots = {&target.position, &target.normal, &target.tangent};
-        *slots[static_cast<std::size_t>(attribute.semantic)] = attribute;
+        if (target.delta_count++ == 0) {
+            target.first_delta = static_cast<std::uint32_t>(built.deltas.size());
+        }
+        built.deltas.push_back(attribute);
         if (attribute.semantic == Semantic::position) target.reach = bounds.value_or(Bounds());
     }
 }
@@ -221,8 +223,8 @@ void warn_of_errors(BuiltMesh& built, const MeshSettings& settings,
                    name_of(semantic), ", or allow more error"));
     };
     for (const VertexAttribute& attribute : built.attributes) check(attribute);
-    for (const MorphTarget& target : built.targets) {
-        if (target.position) check(*target.position);
+    for (const VertexAttribute& delta : built.deltas) {
+        if (!is_direction(delta.semantic)) check(delta);
     }
 }
 

@@ -41,7 +41,10 @@ ImportedMesh random_mesh(float size) {
                                              {joints, 1, std::vector<float>(4 * count, 201)},
                                              {weights, 0, first},
                                              {weights, 1, second}});
-    part.morphs = {{values(3, -size / 4, size / 4), values(3, -1.5F, 1.5F)}};
+    part.morphs = {{.deltas = {{position, 0, values(3, -size / 4, size / 4)},
+                               {normal, 0, values(3, -1.5F, 1.5F)},
+                               {uv, 0, values(2, -2, 0.5F)},
+                               {color, 0, values(4, -1, 1)}}}};
     return {"", {part}, {{"Smile", 0.5F}}};
 }
 
@@ -66,8 +69,9 @@ void expect_true_errors(const ImportedMesh& source, const CookedMesh& cooked) {
     for (const VertexStream& stream : source.parts[0].streams) {
         check(cooked.attribute(stream.semantic, stream.set), stream.values);
     }
-    check(*cooked.view.target(0).position, source.parts[0].morphs[0].positions);
-    check(*cooked.view.target(0).normal, source.parts[0].morphs[0].normals);
+    for (const VertexStream& delta : source.parts[0].morphs[0].deltas) {
+        check(cooked.view.find_delta(0, delta.semantic).value(), delta.values);
+    }
 }
 
 TEST(MeshLayout, StaysWithinTheAllowedErrorsAndStatesTheTrueOnes) {
@@ -84,6 +88,10 @@ TEST(MeshLayout, StaysWithinTheAllowedErrorsAndStatesTheTrueOnes) {
             expect_true_errors(source, cooked);
             for (const VertexAttribute& attribute : cooked.built.attributes) {
                 EXPECT_LE(attribute.error, allowed_error(attribute.semantic, recipe.settings, {}));
+            }
+            for (const Semantic semantic : {uv, color}) {
+                EXPECT_LE(cooked.view.find_delta(0, semantic)->error,
+                          allowed_error(semantic, recipe.settings, {}));
             }
             EXPECT_LE(cooked.attribute(position).error, size / 16384);
             EXPECT_TRUE(cooked.built.warnings.empty());
@@ -121,7 +129,9 @@ TEST(MeshLayout, IsCompactByDefaultAndExactAsFloats) {
                                     uint8x4, unorm8x4, unorm8x4}));
     EXPECT_EQ(compact.view.target(0).name, "Smile");
     EXPECT_EQ(compact.view.target(0).weight, 0.5F);
-    EXPECT_FALSE(compact.view.target(0).tangent);
+    EXPECT_FALSE(compact.view.find_delta(0, tangent));
+    EXPECT_EQ(compact.view.find_delta(0, uv).value().format, unorm16x2);
+    EXPECT_EQ(compact.view.find_delta(0, color).value().format, snorm16x4);
     for (std::uint32_t i = 0; i < compact.view.vertex_count(); ++i) {
         int sum = 0;
         for (std::uint16_t k = 0; k < 8; ++k) {
@@ -160,7 +170,7 @@ TEST(MeshLayout, AddsAndLeavesOutAttributes) {
         random_mesh(1),
         {with_layout(DataNode::object({{"normal", "none"}, {"uv_sets", 2}, {"weight_sets", 1}}))});
     EXPECT_FALSE(bare.view.find_attribute(normal) || bare.view.find_attribute(tangent) ||
-                 bare.view.find_attribute(joints, 1) || bare.view.target(0).normal);
+                 bare.view.find_attribute(joints, 1) || bare.view.find_delta(0, normal));
     EXPECT_EQ(bare.view.value(bare.attribute(uv, 1), 0), (Float4{0, 0, 0, 1}));
     EXPECT_EQ(bare.corner(joints, 0)[0], 201); // the strongest
     const Float4 kept = bare.corner(weights, 0);
@@ -201,8 +211,8 @@ TEST(MeshBuilder, DropsAndCountsDegenerateTriangles) {
     EXPECT_EQ(cooked.view.dropped_triangles(), 2U);
     EXPECT_EQ(cooked.view.bounds(), (Bounds{{}, {2, 1, 0}}));
 
-    part.morphs = {{std::vector<float>(18)}};
-    part.morphs[0].positions[17] = 1; // it opens a triangle
+    part.morphs = {{.deltas = {{position, 0, std::vector<float>(18)}}}};
+    part.morphs[0].deltas[0].values[17] = 1; // it opens a triangle
     EXPECT_EQ(CookedMesh(ImportedMesh{"", {part}, {{}}}).view.dropped_triangles(), 1U);
 
     const CookedMesh nothing(
@@ -293,14 +303,14 @@ TEST(Renumber, CountsByFirstUseHoweverFarApartTheIndicesLie) {
 TEST(Normals, AreFlatOrSmoothByAngleAndFollowMorphTargets) {
     // A floor and a wall, which a target lays flat.
     ImportedPart part = part_of({0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, {0, 1, 2, 0, 2, 3});
-    part.morphs = {{{0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -1}}};
+    part.morphs = {{.deltas = {{position, 0, {0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -1}}}}};
     for (const float angle : {0.F, 89.F, 90.F}) {
         const CookedMesh cooked(ImportedMesh{"", {part}, {{}}},
                                 {{.smooth_angle = angle, .keep_order = true}});
         const Direction wall = angle < 90 ? Direction{1, 0, 0} : Direction{1, 0, 1}.unit();
         const Direction found = direction_of(cooked.corner(normal, 3));
-        const Direction added =
-            direction_of(cooked.view.value(*cooked.view.target(0).normal, cooked.view.index(3)));
+        const Direction added = direction_of(
+            cooked.view.value(*cooked.view.find_delta(0, normal), cooked.view.index(3)));
         EXPECT_LT(length_of(found - wall), 0.007);
         EXPECT_LT(length_of(found + added - Direction{0, 0, 1}), 0.014);
         EXPECT_EQ(cooked.corner(normal, 1), (Float4{0, 0, 1, 1}));

@@ -17,6 +17,16 @@ std::string label_of(const VertexAttribute& attribute) {
     return concat(name_of(attribute.semantic), has_sets ? concat(attribute.set) : "");
 }
 
+/// The formats and the errors of some attributes, by their labels.
+struct Layout {
+    DataNode formats = DataNode::object(), errors = DataNode::object();
+
+    void add(const VertexAttribute& attribute) {
+        formats.set(label_of(attribute), name_of(attribute.format));
+        errors.set(label_of(attribute), to_node(attribute.error));
+    }
+};
+
 DataNode parts_of(const MeshView& mesh) {
     DataNode parts = DataNode::array();
     for (std::size_t i = 0; i < mesh.part_count(); ++i) {
@@ -42,8 +52,14 @@ DataNode targets_of(const MeshView& mesh) {
     DataNode targets = DataNode::array();
     for (std::size_t i = 0; i < mesh.target_count(); ++i) {
         const MorphTarget target = mesh.target(i);
-        targets.push_back(
+        DataNode& node = targets.push_back(
             DataNode::object({{"name", target.name}, {"weight", to_node(target.weight)}}));
+        Layout layout;
+        for (std::size_t k = 0; k < target.delta_count; ++k) {
+            layout.add(mesh.delta(target.first_delta + k));
+        }
+        node.set("attributes", std::move(layout.formats));
+        node.set("errors", std::move(layout.errors));
     }
     return targets;
 }
@@ -60,19 +76,15 @@ float cache_miss_ratio(const MeshView& mesh) {
 
 Result<DataNode> describe_mesh(Bytes payload) {
     GALLEY_LET(const MeshView mesh, MeshView::open(payload));
-    DataNode attributes = DataNode::object(), errors = DataNode::object();
-    for (std::size_t i = 0; i < mesh.attribute_count(); ++i) {
-        const VertexAttribute attribute = mesh.attribute(i);
-        attributes.set(label_of(attribute), name_of(attribute.format));
-        errors.set(label_of(attribute), to_node(attribute.error));
-    }
+    Layout layout;
+    for (std::size_t i = 0; i < mesh.attribute_count(); ++i) layout.add(mesh.attribute(i));
     return DataNode::object({{"triangles", mesh.triangle_count()},
                              {"dropped_triangles", mesh.dropped_triangles()},
                              {"vertices", mesh.vertex_count()},
                              {"index_format", name_of(mesh.index_format())},
                              {"cache_miss_ratio", to_node(cache_miss_ratio(mesh))},
-                             {"attributes", attributes},
-                             {"errors", errors},
+                             {"attributes", layout.formats},
+                             {"errors", layout.errors},
                              {"parts", parts_of(mesh)},
                              {"lods", lods_of(mesh)},
                              {"morph_targets", targets_of(mesh)},

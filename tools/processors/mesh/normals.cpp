@@ -90,13 +90,15 @@ void make_normals(ImportedPart& part, float smooth_angle, JobSystem& jobs) {
     const std::vector<float>& positions = part.streams[0].values;
     std::vector<float> normals = normals_at(positions);
     for (PartMorph& morph : part.morphs) {
-        if (morph.positions.empty()) continue;
+        const std::span<const float> moves = morph.delta(Semantic::position);
+        if (moves.empty()) continue;
         std::vector<float> moved(positions.size()); // at half the size, which cannot overflow
         for (std::size_t i = 0; i < moved.size(); ++i) {
-            moved[i] = positions[i] / 2 + morph.positions[i] / 2;
+            moved[i] = positions[i] / 2 + moves[i] / 2;
         }
-        morph.normals = normals_at(moved);
-        for (std::size_t i = 0; i < normals.size(); ++i) morph.normals[i] -= normals[i];
+        std::vector<float> turns = normals_at(moved);
+        for (std::size_t i = 0; i < normals.size(); ++i) turns[i] -= normals[i];
+        morph.deltas.push_back({Semantic::normal, 0, std::move(turns)});
     }
     part.streams.push_back({Semantic::normal, 0, std::move(normals)});
 }

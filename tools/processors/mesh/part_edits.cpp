@@ -7,8 +7,7 @@
 namespace galley {
 namespace {
 
-bool are_equal_in(const std::vector<float>& values, std::size_t width, std::size_t a,
-                  std::size_t b) {
+bool are_equal_in(std::span<const float> values, std::size_t width, std::size_t a, std::size_t b) {
     return values.empty() ||
            std::equal(&values[a * width], &values[a * width] + width, &values[b * width]);
 }
@@ -18,7 +17,7 @@ bool move_alike(const ImportedPart& part, std::size_t a, std::size_t b) {
         return stream.semantic < Semantic::joints || are_equal_in(stream.values, 4, a, b);
     };
     const auto morphs_alike = [&](const PartMorph& morph) {
-        return are_equal_in(morph.positions, 3, a, b);
+        return are_equal_in(morph.delta(Semantic::position), 3, a, b);
     };
     return std::ranges::all_of(part.streams, is_alike) &&
            std::ranges::all_of(part.morphs, morphs_alike);
@@ -50,8 +49,8 @@ void keep_vertices(ImportedPart& part, std::span<const std::uint32_t> vertices) 
         stream.values = gather(stream.values, width_of(stream.semantic), vertices);
     }
     for (PartMorph& morph : part.morphs) {
-        for (auto* values : {&morph.positions, &morph.normals, &morph.tangents}) {
-            *values = gather(*values, 3, vertices);
+        for (VertexStream& delta : morph.deltas) {
+            delta.values = gather(delta.values, delta_width_of(delta.semantic), vertices);
         }
     }
 }
@@ -59,8 +58,9 @@ void keep_vertices(ImportedPart& part, std::span<const std::uint32_t> vertices) 
 void drop_streams(ImportedPart& part, FunctionRef<bool(const VertexStream&)> is_unwanted) {
     std::erase_if(part.streams, is_unwanted);
     for (PartMorph& morph : part.morphs) {
-        if (!part.stream(Semantic::normal)) morph.normals = {};
-        if (!part.stream(Semantic::tangent)) morph.tangents = {};
+        std::erase_if(morph.deltas, [&](const VertexStream& delta) {
+            return part.stream(delta.semantic, delta.set) == nullptr;
+        });
     }
 }
 

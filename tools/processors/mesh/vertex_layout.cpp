@@ -60,12 +60,13 @@ double power_of_two_within(double limit) {
 bool lay_grid(Channel& channel, const Range& range) {
     VertexAttribute& attribute = channel.attribute;
     const double steps = steps_in(attribute.format);
+    const bool is_signed = attribute.format == VertexFormat::snorm16x4;
     for (std::size_t k = 0; k < channel.width(); ++k) {
         const double first = std::nearbyint(range.low[k] / channel.step);
         const double last = std::nearbyint(range.high[k] / channel.step);
-        if ((channel.target ? std::max(-first, last) : last - first) > steps) return false;
+        if ((is_signed ? std::max(-first, last) : last - first) > steps) return false;
         attribute.scale[k] = static_cast<float>(channel.step * steps);
-        attribute.bias[k] = channel.target ? 0 : static_cast<float>(first * channel.step + 0.0);
+        attribute.bias[k] = is_signed ? 0 : static_cast<float>(first * channel.step + 0.0);
     }
     return true;
 }
@@ -86,7 +87,11 @@ private:
         return allowed_error(semantic, *settings_, placement_);
     }
     [[nodiscard]] double position_step(const Range& range) const;
+    [[nodiscard]] double uv_step() const {
+        return power_of_two_within(allowed(Semantic::uv) * std::numbers::sqrt2);
+    }
     void fit_grid(Channel& channel, const Range& range, double step) const;
+    void fit_color_delta(Channel& channel, const Range& range, const Channel& base) const;
     [[nodiscard]] VertexFormat smallest_format(Semantic semantic, const Range& range) const;
 
     const ImportedMesh* mesh_;
@@ -115,7 +120,8 @@ void Chooser::fit_grid(Channel& channel, const Range& range, double step) const 
 
     channel.step = step;
     Channel narrow = channel;
-    narrow.attribute.format = channel.target ? VertexFormat::snorm16x4 : integers;
+    const bool is_move = channel.target && semantic == Semantic::position;
+    narrow.attribute.format = is_move ? VertexFormat::snorm16x4 : integers;
     bool is_laid = lay_grid(narrow, range);
     while (named && !is_laid) {
         narrow.step *= 2;
@@ -143,13 +149,12 @@ VertexFormat Chooser::smallest_format(Semantic semantic, const Range& range) con
 
 Result<Channel> Chooser::attribute(Semantic semantic, std::uint16_t set) {
     Channel channel = {{.semantic = semantic, .set = set}};
-    const bool is_direction = semantic == Semantic::normal || semantic == Semantic::tangent;
-    const Range range = is_direction ? Range() : range_of(*mesh_, channel);
+    const Range range = is_direction(semantic) ? Range() : range_of(*mesh_, channel);
     if (semantic == Semantic::position) {
         position_step_ = position_step(range);
         fit_grid(channel, range, position_step_);
     } else if (semantic == Semantic::uv) {
-        fit_grid(channel, range, power_of_two_within(allowed(semantic) * std::numbers::sqrt2));
+        fit_grid(channel, range, uv_step());
     } else {
         const VertexFormat format =
             settings_->layout.named_format(semantic).value_or(smallest_format(semantic, range));
@@ -165,8 +170,21 @@ Result<Channel> Chooser::attribute(Semantic semantic, std::uint16_t set) {
     return channel;
 }
 
+/// Alpha has no scale, so integers hold only what lies within -1 to 1. Each of four components is
+/// off by up to half a step.
+void Chooser::fit_color_delta(Channel& channel, const Range& range, const Channel& base) const {
+    channel.attribute.format = VertexFormat::float4;
+    if (base.attribute.format == VertexFormat::float4 || range.magnitude() > 1) return;
+    for (const VertexFormat format : {VertexFormat::snorm8x4, VertexFormat::snorm16x4}) {
+        if (allowed(Semantic::color) * steps_in(format) < 1) continue;
+        channel.attribute.format = format;
+        channel.step = 1 / steps_in(format);
+        return;
+    }
+}
+
 std::optional<Channel> Chooser::delta(const Channel& base, std::uint32_t target) const {
-    Channel channel = {{.semantic = base.attribute.semantic}, target};
+    Channel channel = {{.semantic = base.attribute.semantic, .set = base.attribute.set}, target};
     const Range range = range_of(*mesh_, channel);
     if (range.magnitude() == 0) return std::nullopt;
     if (base.attribute.semantic == Semantic::position) {
@@ -174,6 +192,10 @@ std::optional<Channel> Chooser::delta(const Channel& base, std::uint32_t target)
         // own.
         const double step = std::max(position_step_, position_step(range) / 8);
         fit_grid(channel, range, step);
+    } else if (base.attribute.semantic == Semantic::uv) {
+        fit_grid(channel, range, uv_step());
+    } else if (base.attribute.semantic == Semantic::color) {
+        fit_color_delta(channel, range, base);
     } else if (base.step > 0 && range.magnitude() <= 2) { // as between any two unit vectors
         const float scale = range.magnitude() > 1 ? 2 : 1;
         channel.attribute.format = base.attribute.format;
@@ -195,9 +217,7 @@ std::span<const float> Channel::values_in(const ImportedPart& part) const {
         return stream ? std::span(stream->values) : std::span<const float>();
     }
     if (*target >= part.morphs.size()) return {};
-    const PartMorph& morph = part.morphs[*target];
-    if (attribute.semantic == Semantic::position) return morph.positions;
-    return attribute.semantic == Semantic::normal ? morph.normals : morph.tangents;
+    return part.morphs[*target].delta(attribute.semantic, attribute.set);
 }
 
 double steps_in(VertexFormat format) {
@@ -253,7 +273,7 @@ Result<std::vector<Channel>> choose_channels(const ImportedMesh& mesh, const Mes
     const std::vector<Channel> bases = channels;
     for (std::uint32_t target = 0; target < mesh.targets.size(); ++target) {
         for (const Channel& base : bases) {
-            if (base.attribute.semantic > tangent) break;
+            if (base.attribute.semantic > color) break;
             if (const auto delta = chooser.delta(base, target)) channels.push_back(*delta);
         }
     }

@@ -23,16 +23,23 @@ struct Channel {
     double step = 0; ///< values become multiples of it; 0 leaves them alone
 
     /// The floats that a vertex has for it in the source.
-    [[nodiscard]] std::size_t width() const { return target ? 3 : width_of(attribute.semantic); }
+    [[nodiscard]] std::size_t width() const {
+        return target ? delta_width_of(attribute.semantic) : width_of(attribute.semantic);
+    }
 
     /// Empty if `part` lacks it.
     [[nodiscard]] std::span<const float> values_in(const ImportedPart& part) const;
 
     /// What a part that lacks it gets, since that changes nothing.
     [[nodiscard]] Float4 neutral() const {
-        return attribute.semantic == Semantic::color ? Float4{1, 1, 1, 1} : Float4{};
+        return attribute.semantic == Semantic::color && !target ? Float4{1, 1, 1, 1} : Float4{};
     }
 };
+
+/// Whether it is a normal or a tangent.
+[[nodiscard]] constexpr bool is_direction(Semantic semantic) {
+    return semantic == Semantic::normal || semantic == Semantic::tangent;
+}
 
 /// The integer that stands for 1 in a normalised format; 0 for any other.
 [[nodiscard]] double steps_in(VertexFormat format);

@@ -50,11 +50,6 @@ void check_required_extensions(JsonValue root) {
 }
 
 void warn_of_extensions(Context& context, GltfFile& file) {
-    if (const JsonValue variants = file.root["extensions"]["KHR_materials_variants"]) {
-        file.warn("material variants are skipped: their materials are cooked, and each primitive "
-                  "has its default one",
-                  variants);
-    }
     std::string list;
     for (const JsonValue item : file.root["extensionsUsed"].items()) {
         const std::string_view name = item.text();

@@ -12,6 +12,8 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
+constexpr std::string_view variants_extension = "KHR_materials_variants";
+
 /// An attribute that is cooked, and where the primitive has it.
 struct Source {
     Semantic semantic;
@@ -171,21 +173,24 @@ PartMorph PrimitiveReader::read_morph(JsonValue target, const ImportedPart& part
     for (const std::string_view name : target.keys()) {
         const JsonValue reference = target[name];
         const std::optional<Source> source = source_named(name, reference);
-        if (!source || source->semantic > Semantic::tangent) {
-            file_->warn("morph targets move only positions, normals and tangents", target);
+        if (!source || source->semantic > Semantic::color) {
+            file_->warn("morphs of custom attributes, joints and weights are skipped", target);
             continue;
         }
-        if (!part.stream(source->semantic)) continue;
+        const Semantic semantic = source->semantic;
+        if (!part.stream(semantic, source->set)) continue;
+        if (!morph.delta(semantic, source->set).empty()) target.fail("it names an attribute twice");
         const Accessor* accessor = (*accessors_)[reference];
         if (!accessor) break;
-        check_width(*accessor, 3, reference);
+        const std::uint32_t width = delta_width_of(semantic);
+        const bool is_rgb = semantic == Semantic::color && accessor->components() == 3;
+        check_width(*accessor, is_rgb ? 3 : width, reference);
         check_count(*accessor, vertex_count_, reference);
-        if (!file_->afford(vertices.count * sizeof(Float3), reference)) break;
-        std::vector<float>& values = source->semantic == Semantic::position ? morph.positions
-                                     : source->semantic == Semantic::normal ? morph.normals
-                                                                            : morph.tangents;
-        values = accessor->floats(vertices, 3);
+        if (!file_->afford(vertices.count * sizeof(float) * width, reference)) break;
+        std::vector<float> values = accessor->floats(vertices, width);
+        for (std::size_t alpha = 3; is_rgb && alpha < values.size(); alpha += 4) values[alpha] = 0;
         mend_numbers(*file_, values, reference);
+        morph.deltas.push_back({semantic, source->set, std::move(values)});
     }
     return morph;
 }
@@ -221,12 +226,32 @@ std::optional<ImportedPart> PrimitiveReader::read(DecodeDraco decode_draco) {
     return part;
 }
 
+std::vector<VariantMaterial> read_variants(GltfFile& file, JsonValue primitive,
+                                           const GltfList& variants) {
+    const JsonValue mappings = primitive["extensions"][variants_extension]["mappings"];
+    std::vector<VariantMaterial> found;
+    for (const JsonValue mapping : mappings.items()) {
+        const auto material = file.materials.index(mapping["material"].required());
+        for (const JsonValue item : mapping["variants"].required().items()) {
+            const auto variant = variants.index(item);
+            if (variant && material) found.push_back({*variant, *material});
+        }
+    }
+    std::ranges::sort(found, {}, &VariantMaterial::variant);
+    const auto twice = std::ranges::adjacent_find(found, {}, &VariantMaterial::variant);
+    if (twice != found.end())
+        mappings.fail(concat("variants[", twice->variant, "] is named twice"));
+    return found;
+}
+
 bool lacks_uv_set(const ImportedPart& part, const ImportedModel& model) {
     const auto is_lacking = [&](const ImportedSlot& used) {
         return part.stream(Semantic::uv, used.slot.uv_set) == nullptr;
     };
-    return part.material && part.topology == Topology::triangles &&
-           std::ranges::any_of(model.materials[*part.material].slots, is_lacking);
+    return part.topology == Topology::triangles &&
+           std::ranges::any_of(part.materials(), [&](std::uint32_t material) {
+               return std::ranges::any_of(model.materials[material].slots, is_lacking);
+           });
 }
 
 /// The names are not in the specification, which only notes where exporters put them.
@@ -255,6 +280,8 @@ std::vector<float> read_morph_weights(GltfFile& file, JsonValue list, const Impo
 }
 
 void import_meshes(GltfFile& file, DecodeDraco decode_draco, ImportedModel& model) {
+    const GltfList variants(file.root["extensions"][variants_extension], "variants");
+    for (const JsonValue variant : variants) model.variants.emplace_back(variant["name"].text());
     Accessors accessors(file);
     for (std::size_t i = 0; i < file.meshes.size(); ++i) {
         const JsonValue source = file.meshes[i];
@@ -264,6 +291,7 @@ void import_meshes(GltfFile& file, DecodeDraco decode_draco, ImportedModel& mode
             auto part = PrimitiveReader(file, accessors, primitive).read(decode_draco);
             if (!file.ok()) return;
             if (!part) continue;
+            part->variants = read_variants(file, primitive, variants);
             if (lacks_uv_set(*part, model)) {
                 file.warn("a material needs texture coordinates that its primitive lacks",
                           primitive);

@@ -52,8 +52,8 @@ TEST(GltfMeshes, HaveTheirMorphTargetsInEveryPart) {
         .set("meshes/0/weights", "[0, 0.5]")
         .set("meshes/0/extras/targetNames", R"([7, "Smile"])");
     const ImportedGltf model(sample);
-    EXPECT_EQ(model.part().morphs.at(1).positions, (Floats{4, 5, 6, 7, 8, 9}));
-    EXPECT_EQ(model.part().morphs[1].normals, Floats()); // there are none to move
+    ASSERT_EQ(model.part().morphs.at(1).deltas.size(), 1U); // there are no normals to move
+    EXPECT_EQ(model.part().morphs[1].deltas[0].values, (Floats{4, 5, 6, 7, 8, 9}));
     EXPECT_EQ(model.part(1).morphs.size(), 2U);
     EXPECT_EQ(model.meshes[0].targets.at(1).name, "Smile");
 

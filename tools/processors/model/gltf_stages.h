@@ -12,7 +12,7 @@ namespace galley {
 /// Every material, and the images that they use.
 void import_materials(GltfFile& file, ImportedModel& model);
 
-/// Every mesh, with its morph targets. `decode_draco` may be null.
+/// Every mesh, with its morph targets and material variants. `decode_draco` may be null.
 void import_meshes(GltfFile& file, DecodeDraco decode_draco, ImportedModel& model);
 
 /// Every camera and light.

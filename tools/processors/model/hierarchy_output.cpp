@@ -13,6 +13,11 @@ Error too_far_out(const ImportedNode& node) {
                                        "' lies too far out, or is scaled too much, for floats")};
 }
 
+struct Variants {
+    std::vector<MaterialVariant> list;
+    std::vector<MaterialSwap> swaps;
+};
+
 class Hierarchy {
 public:
     Hierarchy(Context& context, const ImportedModel& model, const Fragments& fragments,
@@ -32,6 +37,7 @@ private:
     Result<std::vector<ModelMesh>> list_meshes();
     Result<std::vector<ModelAsset>> list(const auto& parts, std::span<const std::string> fragments,
                                          TypeCode type, std::span<const EdgeKind> kinds);
+    Result<Variants> list_variants();
     [[nodiscard]] Result<std::vector<ModelNode>> list_nodes() const;
     [[nodiscard]] Result<Bounds> bounds() const;
 
@@ -102,6 +108,32 @@ Result<std::vector<ModelAsset>> Hierarchy::list(const auto& parts,
     return assets;
 }
 
+Result<Variants> Hierarchy::list_variants() {
+    std::vector<std::vector<MaterialSwap>> by_variant(model_->variants.size());
+    std::vector<std::string_view> addresses(model_->materials.size());
+    for (std::size_t mesh = 0; mesh < model_->meshes.size(); ++mesh) {
+        const std::vector<ImportedPart>& parts = model_->meshes[mesh].parts;
+        for (std::uint32_t part = 0; part < parts.size(); ++part) {
+            for (const auto& [variant, material] : parts[part].variants) {
+                if (addresses[material].empty()) {
+                    GALLEY_LET(addresses[material],
+                               refer(fragments_->materials[material],
+                                     MaterialInstanceView::type().code, EdgeKind::soft));
+                }
+                by_variant[variant].push_back({*mesh_index_[mesh], part, addresses[material]});
+            }
+        }
+    }
+    Variants variants;
+    for (const std::vector<MaterialSwap>& swaps : by_variant) {
+        variants.list.push_back({model_->variants[variants.list.size()],
+                                 static_cast<std::uint32_t>(variants.swaps.size()),
+                                 static_cast<std::uint32_t>(swaps.size())});
+        variants.swaps.insert(variants.swaps.end(), swaps.begin(), swaps.end());
+    }
+    return variants;
+}
+
 Result<std::vector<ModelNode>> Hierarchy::list_nodes() const {
     std::vector<ModelNode> nodes;
     nodes.reserve(model_->nodes.size());
@@ -153,6 +185,7 @@ Result<void> Hierarchy::emit() {
                                           edges(model_->skins.size(), &ImportedNode::skin)));
     GALLEY_LET(const auto animations, list(model_->animations, fragments_->animations, "ANM",
                                            std::vector(model_->animations.size(), EdgeKind::soft)));
+    GALLEY_LET(const Variants variants, list_variants());
     GALLEY_LET(const auto nodes, list_nodes());
     GALLEY_LET(const Bounds box, bounds());
     std::vector<ModelScene> scenes;
@@ -160,7 +193,7 @@ Result<void> Hierarchy::emit() {
     for (const ImportedScene& scene : scenes_) scenes.push_back({scene.name, scene.roots});
     context_->emit("", ModelView::type().code,
                    write_model({nodes, meshes, box, scenes, model_->cameras, model_->lights,
-                                skeletons, animations}));
+                                skeletons, animations, variants.list, variants.swaps}));
     return {};
 }
 

@@ -60,6 +60,7 @@ struct ImportedModel {
     std::vector<ImportedMesh> meshes;
     std::vector<ImportedMaterial> materials;
     std::vector<ImportedImage> images;
+    std::vector<std::string> variants; ///< the names of its material variants
     /// Where the importer has taken an exporter's turn and scale out of the root nodes: how the
     /// model's units and axes now lie in `space`, which stays the file's for settings to override.
     SourceSpace within_space = {};

@@ -11,16 +11,26 @@
 namespace galley {
 namespace {
 
-PartUse use_of(const ImportedMaterial& material) {
-    PartUse use = {.keeps_order = material.alpha_mode == AlphaMode::blend,
-                   .double_sided = material.double_sided};
+std::optional<std::uint16_t> normal_map_set(const ImportedMaterial& material) {
+    std::optional<std::uint16_t> set;
     for (const ImportedSlot& used : material.slots) {
-        use.uv_sets.push_back(used.slot.uv_set);
         // A clear coat's normal map counts only if the surface beneath has none.
-        if (used.role == TextureRole::normal &&
-            (!use.normal_map_set || used.slot.name == "normal")) {
-            use.normal_map_set = used.slot.uv_set;
+        if (used.role == TextureRole::normal && (!set || used.slot.name == "normal")) {
+            set = used.slot.uv_set;
         }
+    }
+    return set;
+}
+
+/// The geometry must serve the part in every variant.
+PartUse use_of(const ImportedPart& part, const ImportedModel& model) {
+    PartUse use;
+    for (const std::uint32_t index : part.materials()) {
+        const ImportedMaterial& material = model.materials[index];
+        use.keeps_order |= material.alpha_mode == AlphaMode::blend;
+        use.double_sided |= material.double_sided;
+        for (const ImportedSlot& used : material.slots) use.uv_sets.push_back(used.slot.uv_set);
+        if (!use.normal_map_set) use.normal_map_set = normal_map_set(material);
     }
     return use;
 }
@@ -29,10 +39,11 @@ PartUse use_of(const ImportedMaterial& material) {
 double uv_scale_of(const ImportedMesh& mesh, const ImportedModel& model) {
     float largest = 0;
     for (const ImportedPart& part : mesh.parts) {
-        if (!part.material) continue;
-        for (const ImportedSlot& used : model.materials[*part.material].slots) {
-            const auto [u, v] = used.slot.transform.scale;
-            largest = std::max({largest, std::abs(u), std::abs(v)});
+        for (const std::uint32_t material : part.materials()) {
+            for (const ImportedSlot& used : model.materials[material].slots) {
+                const auto [u, v] = used.slot.transform.scale;
+                largest = std::max({largest, std::abs(u), std::abs(v)});
+            }
         }
     }
     return std::max(largest, 1.F);
@@ -87,9 +98,7 @@ Result<std::map<std::uint32_t, EmittedMesh>> emit_meshes(Context& context, Impor
     auto built = in_parallel<BuiltMesh>(context.jobs(), model.meshes.size(), [&](std::size_t i) {
         if (fragments.meshes[i].empty()) return Result<BuiltMesh>(BuiltMesh());
         std::vector<PartUse> uses;
-        for (const ImportedPart& part : model.meshes[i].parts) {
-            uses.push_back(part.material ? use_of(model.materials[*part.material]) : PartUse());
-        }
+        for (const ImportedPart& part : model.meshes[i].parts) uses.push_back(use_of(part, model));
         return build_mesh(model.meshes[i], uses, placements[i], settings, context.jobs());
     });
     std::map<std::uint32_t, EmittedMesh> emitted;

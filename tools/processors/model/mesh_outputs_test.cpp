@@ -1,10 +1,4 @@
-#include "processors/mesh/direction.h"
-#include "processors/mesh/part_edits.h"
-#include "processors/mesh/tangents.h"
-#include "processors/model/gltf_import.h"
-
 #include "support/cooked_model.h"
-#include "support/corpus.h"
 #include "support/gltf_sample.h"
 
 namespace galley {
@@ -65,67 +59,6 @@ TEST(MeshOutputs, LeaveAModelWholeWhoseTrianglesAreAllDegenerate) {
     const CookedModel cooked(GltfSample().attribute("POSITION", "VEC3", std::vector(9, 1.F)).glb());
     EXPECT_EQ(cooked.model().triangle_count(), 0U);
     EXPECT_EQ(cooked.first_mesh().dropped_triangles(), 1U);
-}
-
-bool covers_texture(const ImportedPart& part, std::size_t triangle) {
-    const std::vector<float>& uvs = part.stream(Semantic::uv)->values;
-    const auto at = [&](std::size_t k) {
-        const std::size_t vertex = part.indices[3 * triangle + k];
-        return Direction{uvs[2 * vertex], uvs[2 * vertex + 1], 0};
-    };
-    return !(at(1) - at(0)).cross(at(2) - at(0)).is_zero();
-}
-
-/// Adds the degrees between the stored and the made tangent of each corner at which UVs define one;
-/// 180 for another sign.
-void compare_tangents(const ImportedPart& stored, JobSystem& jobs, std::vector<double>& misses) {
-    ImportedPart made = stored;
-    drop_streams(made, [](const VertexStream& old) { return old.semantic == Semantic::tangent; });
-    make_tangents(made, 0, jobs);
-    for (std::size_t i = 0; i < made.indices.size(); ++i) {
-        if (!covers_texture(stored, i / 3)) continue;
-        const auto at = [&](const ImportedPart& part) {
-            return std::span(part.stream(Semantic::tangent)->values)
-                .subspan(std::size_t{4} * part.indices[i], 4);
-        };
-        const double angle =
-            angle_between(Direction::at(at(made), 0).unit(), Direction::at(at(stored), 0).unit());
-        misses.push_back(at(made)[3] == at(stored)[3] ? angle * 180 / std::numbers::pi : 180);
-    }
-}
-
-TEST(MeshOutputs, TangentsAgreeWithThoseStoredInTheCorpus) {
-    SKIP_WITHOUT_CORPUS();
-    struct Case {
-        std::string file;
-        double degrees, share;
-    };
-    // The last one's are 3ds Max's own, and only resemble MikkTSpace's.
-    const Case cases[] = {
-        {"features/NormalTangentMirrorTest/glTF/NormalTangentMirrorTest.gltf", 0.01, 1},
-        {"pbr/WaterBottle/glTF/WaterBottle.gltf", 0.1, 1},
-        {"pbr/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf", 10, 0.85}};
-    for (const Case& known : cases) {
-        std::vector<double> misses;
-        const auto compare = [&](Context& context) -> Result<void> {
-            GALLEY_LET(const ImportedModel model, import_gltf(context));
-            for (const ImportedMesh& mesh : model.meshes) {
-                for (const ImportedPart& part : mesh.parts) {
-                    if (part.stream(Semantic::tangent))
-                        compare_tangents(part, context.jobs(), misses);
-                }
-            }
-            return {};
-        };
-        const std::string path = corpus_path("models/gltf/" + known.file);
-        const Buffer source = must(read_file(path));
-        must(CookedModel(source, {.folder = path.substr(0, path.rfind('/') + 1)}, compare).result);
-        ASSERT_GT(misses.size(), 10000U);
-        const auto close =
-            std::ranges::count_if(misses, [&](double miss) { return miss <= known.degrees; });
-        EXPECT_GE(static_cast<double>(close) / static_cast<double>(misses.size()), known.share)
-            << known.file;
-    }
 }
 
 } // namespace

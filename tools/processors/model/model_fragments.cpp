@@ -68,7 +68,8 @@ Fragments name_fragments(const ImportedModel& model) {
     }
     for (const PartName& mesh : meshes) {
         for (const ImportedPart& part : model.meshes[mesh.index].parts) {
-            if (part.material) materials[*part.material].used_by(known_as(mesh));
+            for (const auto material : part.materials())
+                materials[material].used_by(known_as(mesh));
         }
     }
     for (const PartName& material : materials) {

@@ -320,14 +320,13 @@ TEST(Skipping, WarnsOnceForEachKind) {
         .primitive("attributes/_WIND", "0")
         .set("nodes/0/children", "[1]")
         .set("nodes/1/mesh", "1")
-        .set("extensions/KHR_materials_variants/variants", R"([{"name": "Red"}])")
         .set("extensionsRequired", R"(["KHR_materials_unlit"])")
         .set("extensionsUsed", R"(["KHR_materials_unlit", "KHR_materials_fur", "ACME_wind",
                                   "KHR_lights_punctual", "EXT_texture_webp"])");
     const CookedModel cooked = cook(sample);
-    EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 4) << cooked.warnings;
+    EXPECT_EQ(std::ranges::count(cooked.warnings, '\n'), 3) << cooked.warnings;
     for (const char* part : {"(meshes[1].primitives[0] and 1 more)", "custom attributes",
-                             "variants", "(KHR_materials_fur, ACME_wind)"}) {
+                             "(KHR_materials_fur, ACME_wind)"}) {
         EXPECT_TRUE(mentions(cooked.warnings, part));
     }
     EXPECT_EQ(cooked.model().mesh_count(), 1U);

@@ -76,9 +76,10 @@ void Conversion::convert(ImportedPart& part) {
         }
     }
     for (PartMorph& morph : part.morphs) {
-        turn(morph.positions, 3, scale_);
-        turn(morph.normals, 3, 1);
-        turn(morph.tangents, 3, 1);
+        for (auto& [semantic, set, values] : morph.deltas) {
+            if (semantic > Semantic::tangent) continue;
+            turn(values, 3, semantic == Semantic::position ? scale_ : 1);
+        }
     }
     if (handedness_ > 0 || part.topology != Topology::triangles) return;
     for (std::size_t at = 0; at < part.indices.size(); at += 3) {

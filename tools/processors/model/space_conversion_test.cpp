@@ -53,7 +53,7 @@ Vector posed_vertex(const ImportedModel& model) {
                        Affine::from(pose) * Affine::from(skin.inverse_binds[1]);
     const ImportedPart& part = model.meshes[0].parts[0];
     Vector vertex = vector_at(part.streams[0].values, 0);
-    for (std::size_t i = 0; i < 3; ++i) vertex[i] += part.morphs[0].positions[i];
+    for (std::size_t i = 0; i < 3; ++i) vertex[i] += part.morphs[0].delta(Semantic::position)[i];
     return applied(map, vertex, 1);
 }
 

@@ -59,6 +59,12 @@ public:
     DataNode json;
 
 private:
+    struct Written {
+        std::string name;
+        Semantic semantic;
+        std::uint16_t set;
+    };
+
     /// Zeros for no attribute.
     [[nodiscard]] std::vector<float> values_of(const std::optional<VertexAttribute>& attribute,
                                                std::uint32_t width) const;
@@ -70,8 +76,7 @@ private:
     GlbWriter* glb_;
     const MeshView* mesh_;
     std::vector<std::uint32_t> vertices_; ///< the mesh's index of each
-    bool has_normals_ = false;
-    bool has_tangents_ = false;
+    std::vector<Written> morphable_;      ///< what has been written, besides positions
 };
 
 Primitive::Primitive(GlbWriter& glb, const MeshView& mesh, const MeshPart& part,
@@ -115,13 +120,14 @@ bool Primitive::add_direction(std::string_view name, Semantic semantic) {
         std::ranges::copy(unit.value_or(Float3{1, 0, 0}), &values[at]);
         if (width == 4) values[at + 3] = values[at + 3] < 0 ? -1 : 1;
     }
-    if (is_present) set_attribute(name, glb_->add_floats(values, width, Use::attribute));
-    return is_present;
+    if (!is_present) return false;
+    set_attribute(name, glb_->add_floats(values, width, Use::attribute));
+    morphable_.push_back({std::string(name), semantic, 0});
+    return true;
 }
 
 void Primitive::add_directions() {
-    has_normals_ = add_direction("NORMAL", Semantic::normal);
-    has_tangents_ = has_normals_ && add_direction("TANGENT", Semantic::tangent);
+    if (add_direction("NORMAL", Semantic::normal)) add_direction("TANGENT", Semantic::tangent);
 }
 
 /// glTF wants sets without gaps, and all that the material reads.
@@ -135,7 +141,9 @@ void Primitive::add_uvs(std::uint32_t needed_sets) {
         const std::uint32_t accessor =
             !uv && zeros ? *zeros : glb_->add_floats(values_of(uv, 2), 2, Use::attribute);
         if (!uv) zeros = accessor;
-        set_attribute(concat("TEXCOORD_", set), accessor);
+        const std::string name = concat("TEXCOORD_", set);
+        set_attribute(name, accessor);
+        if (uv) morphable_.push_back({name, Semantic::uv, uv->set});
     }
 }
 
@@ -144,7 +152,9 @@ void Primitive::add_colors() {
     for (const VertexAttribute& color : attributes_for(*mesh_, Semantic::color)) {
         std::vector<float> values = values_of(color, 4);
         for (float& value : values) value = std::clamp(value, 0.0F, 1.0F);
-        set_attribute(concat("COLOR_", set++), glb_->add_floats(values, 4, Use::attribute));
+        const std::string name = concat("COLOR_", set++);
+        set_attribute(name, glb_->add_floats(values, 4, Use::attribute));
+        morphable_.push_back({name, Semantic::color, color.set});
     }
 }
 
@@ -178,17 +188,40 @@ void Primitive::add_influences() {
 void Primitive::add_targets() {
     DataNode targets;
     for (std::size_t i = 0; i < mesh_->target_count(); ++i) {
-        const MorphTarget target = mesh_->target(i);
         DataNode& made = targets.push_back({});
-        made.set("POSITION", glb_->add_floats(values_of(target.position, 3), 3, Use::positions));
-        if (target.normal && has_normals_) {
-            made.set("NORMAL", glb_->add_floats(values_of(target.normal, 3), 3, Use::attribute));
-        }
-        if (target.tangent && has_tangents_) {
-            made.set("TANGENT", glb_->add_floats(values_of(target.tangent, 3), 3, Use::attribute));
+        const auto moves = mesh_->find_delta(i, Semantic::position);
+        made.set("POSITION", glb_->add_floats(values_of(moves, 3), 3, Use::positions));
+        for (const auto& [name, semantic, set] : morphable_) {
+            const std::uint32_t width = delta_width_of(semantic);
+            if (const auto delta = mesh_->find_delta(i, semantic, set)) {
+                made.set(name, glb_->add_floats(values_of(delta, width), width, Use::attribute));
+            }
         }
     }
     if (!targets.is_null()) json.set("targets", std::move(targets));
+}
+
+/// Gives the number of UV sets that the materials need.
+Result<std::uint32_t> add_materials(GlbWriter& glb, DataNode& primitive, std::string_view own,
+                                    const VariantsByMaterial& others,
+                                    ExportedMaterials& materials) {
+    std::uint32_t uv_sets = 0;
+    if (!own.empty()) {
+        GALLEY_LET(const ExportedMaterial material, materials.add(own));
+        primitive.set("material", material.index);
+        uv_sets = material.uv_sets;
+    }
+    DataNode mappings;
+    for (const auto& [address, variants] : others) {
+        GALLEY_LET(const ExportedMaterial material, materials.add(address));
+        mappings.push_back(
+            DataNode::object({{"material", material.index}, {"variants", to_node(variants)}}));
+        uv_sets = std::max(uv_sets, material.uv_sets);
+    }
+    if (!others.empty()) {
+        glb.put(primitive, "extensions/KHR_materials_variants/mappings", std::move(mappings));
+    }
+    return uv_sets;
 }
 
 void describe_targets(DataNode& json, const MeshView& mesh) {
@@ -207,6 +240,7 @@ void describe_targets(DataNode& json, const MeshView& mesh) {
 
 Result<std::optional<ExportedMesh>> export_mesh(GlbWriter& glb, const MeshView& mesh,
                                                 std::string_view name, bool is_skinned,
+                                                PartVariants variants,
                                                 ExportedMaterials& materials) {
     const bool has_joints = is_skinned && !attributes_for(mesh, Semantic::joints).empty();
     std::vector<std::uint32_t> places(mesh.vertex_count());
@@ -215,13 +249,10 @@ Result<std::optional<ExportedMesh>> export_mesh(GlbWriter& glb, const MeshView& 
         const MeshPart part = mesh.part(i);
         if (part.index_count == 0) continue;
         Primitive primitive(glb, mesh, part, places);
-        ExportedMaterial material;
-        if (!part.material.empty()) {
-            GALLEY_LET(material, materials.add(part.material));
-            primitive.json.set("material", material.index);
-        }
+        GALLEY_LET(const std::uint32_t uv_sets,
+                   add_materials(glb, primitive.json, part.material, variants[i], materials));
         primitive.add_directions();
-        primitive.add_uvs(material.uv_sets);
+        primitive.add_uvs(uv_sets);
         primitive.add_colors();
         if (has_joints) primitive.add_influences();
         primitive.add_targets();

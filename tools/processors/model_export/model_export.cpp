@@ -27,6 +27,7 @@ public:
     Result<void> add_clips();
 
 private:
+    std::vector<PartVariants> add_variants();
     DataNode node_json(std::uint32_t index);
     [[nodiscard]] std::vector<std::uint32_t> roots_of_scene(std::size_t index) const;
 
@@ -41,17 +42,33 @@ private:
     std::set<std::uint32_t> adopted_roots_;
 };
 
+/// Lists their names, and gives what they do to each mesh.
+std::vector<PartVariants> ModelExport::add_variants() {
+    std::vector<PartVariants> of_meshes(model_.mesh_count());
+    for (std::uint32_t i = 0; i < model_.material_variant_count(); ++i) {
+        const auto [name, first_swap, swap_count] = model_.material_variant(i);
+        glb_->add("extensions/KHR_materials_variants/variants", DataNode::object({{"name", name}}));
+        for (std::size_t k = 0; k < swap_count; ++k) {
+            const auto [mesh, part, material] = model_.material_swap(first_swap + k);
+            of_meshes[mesh][part][material].push_back(i);
+        }
+    }
+    return of_meshes;
+}
+
 Result<void> ModelExport::add_meshes(ExportedMaterials& materials) {
     std::vector<bool> is_skinned(model_.mesh_count());
     for (std::size_t i = 0; i < model_.total_node_count(); ++i) {
         const ModelNode node = model_.node(i);
         if (node.mesh && node.skeleton) is_skinned[*node.mesh] = true;
     }
+    std::vector<PartVariants> variants = add_variants();
     for (std::size_t i = 0; i < model_.mesh_count(); ++i) {
         const std::string_view address = model_.mesh(i).address;
         GALLEY_LET(const auto mesh, open_at<MeshView>(payload_at_, address));
         GALLEY_LET(meshes_.emplace_back(),
-                   export_mesh(*glb_, mesh.view, name_in(address), is_skinned[i], materials));
+                   export_mesh(*glb_, mesh.view, name_in(address), is_skinned[i],
+                               std::move(variants[i]), materials));
     }
     return {};
 }
@@ -158,7 +175,7 @@ Result<void> add_model(GlbWriter& glb, Bytes payload, ExportedMaterials& materia
 
 Result<void> add_lone_mesh(GlbWriter& glb, Bytes payload, ExportedMaterials& materials) {
     GALLEY_LET(const MeshView view, MeshView::open(payload));
-    GALLEY_LET(const auto mesh, export_mesh(glb, view, "", false, materials));
+    GALLEY_LET(const auto mesh, export_mesh(glb, view, "", false, {}, materials));
     glb.add("nodes", mesh ? DataNode::object({{"mesh", mesh->index}}) : DataNode::object());
     glb.add("scenes", DataNode::object({{"nodes", DataNode::array({0})}}));
     return {};

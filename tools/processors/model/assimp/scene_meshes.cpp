@@ -34,6 +34,7 @@ private:
     ImportedPart& part_for(std::optional<std::uint32_t> material, Topology topology);
     void add_vertex(ImportedPart& part, unsigned vertex);
     void add_morphs(ImportedPart& part, unsigned vertex);
+    void add_delta(VertexStream& delta, std::size_t at, const aiAnimMesh& shape, unsigned vertex);
     void append(std::vector<float>& values, std::initializer_list<double> numbers);
     void append(std::vector<float>& values, const Vector& v) { append(values, {v.x, v.y, v.z}); }
     [[nodiscard]] Vector normal(const aiVector3D& direction) const;
@@ -113,17 +114,38 @@ void MeshBuilder::add_vertex(ImportedPart& part, unsigned vertex) {
 void MeshBuilder::add_morphs(ImportedPart& part, unsigned vertex) {
     if (targets_.empty()) return;
     part.morphs.resize(mesh_.targets.size());
-    const std::size_t before = (part.vertex_count() - 1) * 3;
     for (std::size_t i = 0; i < targets_.size(); ++i) {
-        const aiAnimMesh& target = *targets_[i];
-        PartMorph& morph = part.morphs[i];
-        if (target.mVertices == nullptr) continue;
-        morph.positions.resize(before);
-        append(morph.positions,
-               linear_ * (widened(target.mVertices[vertex]) - widened(source_->mVertices[vertex])));
-        if (target.mNormals == nullptr || source_->mNormals == nullptr) continue;
-        morph.normals.resize(before);
-        append(morph.normals, normal(target.mNormals[vertex]) - normal(source_->mNormals[vertex]));
+        std::vector<VertexStream>& deltas = part.morphs[i].deltas;
+        deltas.resize(layout_.size());
+        for (std::size_t k = 0; k < layout_.size(); ++k) {
+            std::tie(deltas[k].semantic, deltas[k].set) = layout_[k];
+            add_delta(deltas[k], part.vertex_count() - 1, *targets_[i], vertex);
+        }
+    }
+}
+
+/// `delta` has values only once some source has had it, so zeros fill it up to the vertex `at`.
+void MeshBuilder::add_delta(VertexStream& delta, std::size_t at, const aiAnimMesh& shape,
+                            unsigned vertex) {
+    const auto add = [&](std::initializer_list<double> numbers) {
+        delta.values.resize(at * numbers.size());
+        append(delta.values, numbers);
+    };
+    const std::uint16_t set = delta.set;
+    if (delta.semantic == Semantic::position && shape.HasPositions()) {
+        const Vector move =
+            linear_ * (widened(shape.mVertices[vertex]) - widened(source_->mVertices[vertex]));
+        add({move.x, move.y, move.z});
+    } else if (delta.semantic == Semantic::normal && shape.HasNormals()) {
+        const Vector turn = normal(shape.mNormals[vertex]) - normal(source_->mNormals[vertex]);
+        add({turn.x, turn.y, turn.z});
+    } else if (delta.semantic == Semantic::uv && shape.HasTextureCoords(set)) {
+        const Vector shift = widened(shape.mTextureCoords[set][vertex]) -
+                             widened(source_->mTextureCoords[set][vertex]);
+        add({shift.x, -shift.y});
+    } else if (delta.semantic == Semantic::color && shape.HasVertexColors(set)) {
+        const auto [r, g, b, a] = shape.mColors[set][vertex] - source_->mColors[set][vertex];
+        add({r, g, b, a});
     }
 }
 
@@ -180,9 +202,11 @@ ImportedMesh MeshBuilder::finish(std::string_view node) && {
     for (ImportedPart& part : mesh_.parts) {
         part.morphs.resize(mesh_.targets.size());
         for (PartMorph& morph : part.morphs) {
-            for (std::vector<float>* values : {&morph.positions, &morph.normals}) {
-                const bool moves = std::ranges::any_of(*values, [](float x) { return x != 0; });
-                values->resize(moves ? part.vertex_count() * 3 : 0);
+            std::erase_if(morph.deltas, [](const VertexStream& delta) {
+                return std::ranges::all_of(delta.values, [](float x) { return x == 0; });
+            });
+            for (auto& [semantic, set, values] : morph.deltas) {
+                values.resize(part.vertex_count() * delta_width_of(semantic));
             }
         }
     }
