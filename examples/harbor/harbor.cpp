@@ -54,8 +54,7 @@ int main(int argc, char** argv) {
     const auto planks = assets->load<galley::Texture>("assets:/Game/Textures/planks");
     const auto icons = assets->load<galley::Atlas>("assets:/Game/UI/icons");
     const auto dock = assets->load<galley::Level>("assets:/Game/Scenes/dock");
-    while (ferry.loading() || planks.loading() || icons.loading() || dock.loading())
-        assets->update(); // in a game, once a frame
+    assets->wait_all(); // a game calls update() once a frame instead, and draws what is ready
     if (ferry.failed()) return fail(ferry.error());
     if (planks.failed()) return fail(planks.error());
     if (icons.failed()) return fail(icons.error());

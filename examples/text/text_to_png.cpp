@@ -93,9 +93,7 @@ galley::Result<void> run(const char* folder, const char* address, const char* pa
     galley::Vfs vfs;
     vfs.mount("/content", galley::host_directory(folder));
     GALLEY_LET(galley::Registry assets, galley::Registry::open(vfs, "/content"));
-    const auto font = assets.load<galley::Font>(address);
-    while (font.loading()) assets.update();
-    if (font.failed()) return font.error();
+    GALLEY_LET(const auto font, assets.load_now<galley::Font>(address));
     const auto atlas = assets.load<galley::Texture>(font->atlas().texture); // it came with the font
     if (atlas.failed()) return atlas.error();
 

@@ -5,6 +5,8 @@
 #include <galley/jobs/frame_arena.h>
 #include <galley/jobs/job_system.h>
 
+#include "support/allocations.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -15,44 +17,6 @@
 #include <random>
 #include <set>
 #include <thread>
-
-namespace {
-
-std::atomic<std::size_t> allocations = 0;
-
-/// Over-allocates to align, and keeps what `malloc` gave just before the block.
-void* counted_new(std::size_t size, std::size_t alignment) {
-    allocations.fetch_add(1, std::memory_order_relaxed);
-    std::size_t room = size + alignment;
-    void** raw = static_cast<void**>(std::malloc(sizeof(void*) + room));
-    if (!raw) std::abort();
-    auto* block = static_cast<void*>(raw + 1);
-    std::align(alignment, size, block, room);
-    static_cast<void**>(block)[-1] = static_cast<void*>(raw);
-    return block;
-}
-
-void counted_delete(void* block) {
-    if (block) std::free(static_cast<void**>(block)[-1]);
-}
-
-} // namespace
-
-// clang-format off
-void* operator new(std::size_t size) { return counted_new(size, alignof(std::max_align_t)); }
-void* operator new[](std::size_t size) { return counted_new(size, alignof(std::max_align_t)); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return operator new(size); }
-void* operator new(std::size_t size, std::align_val_t to) { return counted_new(size, static_cast<std::size_t>(to)); }
-void* operator new[](std::size_t size, std::align_val_t to) { return operator new(size, to); }
-void operator delete(void* block) noexcept { counted_delete(block); }
-void operator delete[](void* block) noexcept { counted_delete(block); }
-void operator delete(void* block, std::size_t) noexcept { counted_delete(block); }
-void operator delete[](void* block, std::size_t) noexcept { counted_delete(block); }
-void operator delete(void* block, std::align_val_t) noexcept { counted_delete(block); }
-void operator delete[](void* block, std::align_val_t) noexcept { counted_delete(block); }
-void operator delete(void* block, std::size_t, std::align_val_t) noexcept { counted_delete(block); }
-void operator delete[](void* block, std::size_t, std::align_val_t) noexcept { counted_delete(block); }
-// clang-format on
 
 namespace galley {
 namespace {

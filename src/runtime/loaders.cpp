@@ -7,46 +7,71 @@ namespace galley {
 namespace {
 
 template <class View>
-Result<std::shared_ptr<const void>> open_view(Bytes payload) {
-    GALLEY_LET(const View view, View::open(payload));
-    return std::make_shared<View>(view);
+AnyLoader view_loader() {
+    static_assert(alignof(View) <= 16);
+    AnyLoader loader = {View::type(), sizeof(View)};
+    loader.class_tag = &detail::class_tag<View>;
+    loader.decode = [](void* object, const AssetBytes& asset) -> Result<void> {
+        if constexpr (std::is_same_v<View, Raw>) {
+            ::new (object) Raw{asset.bytes};
+        } else {
+            GALLEY_LET(View view, View::open(asset.bytes));
+            ::new (object) View(std::move(view));
+        }
+        return {};
+    };
+    if constexpr (!std::is_trivially_destructible_v<View>)
+        loader.destroy = [](void* object, bool) { static_cast<View*>(object)->~View(); };
+    return loader;
 }
 
-Result<std::shared_ptr<const void>> open_raw(Bytes payload) {
-    return std::make_shared<Raw>(Raw{payload});
+template <class... Views>
+void add_views(Loaders& loaders) {
+    (loaders.add(view_loader<Views>()), ...);
 }
-
-constexpr Loader loaders[] = {
-    {Texture::type, open_view<Texture>},     {Atlas::type, open_view<Atlas>},
-    {Mesh::type, open_view<Mesh>},           {Model::type, open_view<Model>},
-    {Material::type, open_view<Material>},   {MaterialInstance::type, open_view<MaterialInstance>},
-    {Collision::type, open_view<Collision>}, {Skeleton::type, open_view<Skeleton>},
-    {Animation::type, open_view<Animation>}, {Shader::type, open_view<Shader>},
-    {Sound::type, open_view<Sound>},         {Font::type, open_view<Font>},
-    {Level::type, open_view<Level>},         {Prefab::type, open_view<Prefab>},
-    {Data::type, open_view<Data>},           {Raw::type, open_raw},
-};
 
 } // namespace
 
-const Loader* loader_for(TypeCode code) {
-    for (const Loader& loader : loaders) {
-        if (loader.type().code == code) return &loader;
-    }
-    return nullptr;
+Loaders::Loaders() {
+    add_views<Texture, Atlas, Mesh, Model, Material, MaterialInstance, Collision, Skeleton,
+              Animation, Shader, Sound, Font, Level, Prefab, Data, Raw>(*this);
+    ranges_ = &of_type(Raw::type().code);
 }
 
-Result<void> check_type(TypeCode wanted, TypeCode cooked) {
-    if (wanted == any_type || wanted == cooked) return {};
-    return Error{ErrorCode::wrong_type,
-                 concat("it was asked for as ", wanted.text(), ", and is ", cooked.text())};
+LoaderId Loaders::add(AnyLoader loader) {
+    const AnyLoader& added = all_.emplace_back(std::move(loader));
+    if (added.type.code != any_type) by_type_[added.type.code] = &added;
+    if (added.class_tag) by_class_[added.class_tag] = &added;
+    return static_cast<LoaderId>(all_.size());
+}
+
+const AnyLoader* Loaders::with_id(LoaderId id) const {
+    const auto number = static_cast<std::size_t>(id);
+    return number != 0 && number <= all_.size() ? &all_[number - 1] : nullptr;
+}
+
+const AnyLoader* Loaders::of_class(const void* tag) const {
+    const auto found = by_class_.find(tag);
+    return found == by_class_.end() ? nullptr : found->second;
+}
+
+const AnyLoader& Loaders::of_type(TypeCode code) {
+    const AnyLoader*& loader = by_type_[code];
+    if (!loader) loader = &all_.emplace_back(AnyLoader{{code}});
+    return *loader;
 }
 
 Result<void> check_type(const AssetType& wanted, const AssetType& cooked) {
-    GALLEY_TRY(check_type(wanted.code, cooked.code));
     if (wanted == cooked) return {};
+    if (wanted.code != cooked.code) {
+        return Error{ErrorCode::wrong_type, concat("it was asked for as ", wanted.code.text(),
+                                                   ", and is ", cooked.code.text())};
+    }
+    const bool same_version = wanted.version == 0 || wanted.version == cooked.version;
+    if (same_version && (wanted.signature == Digest() || wanted.signature == cooked.signature))
+        return {};
     const auto format_of = [&](const AssetType& type) {
-        if (wanted.version != cooked.version) return concat("version ", type.version);
+        if (!same_version) return concat("version ", type.version);
         return concat("signature ", type.signature.hex().substr(0, 8));
     };
     return Error{ErrorCode::unsupported,

@@ -1,25 +1,40 @@
 #pragma once
 
-#include <galley/core/result.h>
-#include <galley/formats/asset_type.h>
+#include <galley/runtime/loader.h>
 
-#include <memory>
+#include <deque>
+#include <map>
 
 namespace galley {
 
-/// Turns a payload of one type into what a `Ref` points to.
-struct Loader {
-    AssetType (*type)();
-    Result<std::shared_ptr<const void>> (*open)(Bytes payload);
+/// The loaders of a registry, with the built-in ones. Each stays where it is.
+class Loaders {
+public:
+    Loaders();
+
+    /// It becomes the one for its type, and for its class.
+    LoaderId add(AnyLoader loader);
+
+    /// Null if there is none.
+    [[nodiscard]] const AnyLoader* with_id(LoaderId id) const;
+    [[nodiscard]] const AnyLoader* of_class(const void* tag) const;
+
+    /// For a type that has none, one that only keeps the bytes. That of `any_type` stands for the
+    /// loader of an asset that is not there yet.
+    [[nodiscard]] const AnyLoader& of_type(TypeCode code);
+
+    /// Makes a `Raw` of any bytes.
+    [[nodiscard]] const AnyLoader& of_ranges() const { return *ranges_; }
+
+private:
+    std::deque<AnyLoader> all_;
+    std::map<TypeCode, const AnyLoader*> by_type_;
+    std::map<const void*, const AnyLoader*> by_class_;
+    const AnyLoader* ranges_ = nullptr;
 };
 
-/// Null for a type that the runtime does not know.
-[[nodiscard]] const Loader* loader_for(TypeCode code);
-
-/// Whether an asset that is `cooked` may be read as `wanted`. The error says what each is.
+/// Whether an asset that is `cooked` may be read as `wanted`, which is a loader's type. The error
+/// says what each is.
 [[nodiscard]] Result<void> check_type(const AssetType& wanted, const AssetType& cooked);
-
-/// The same for the three letters alone; `wanted` may be `any_type`.
-[[nodiscard]] Result<void> check_type(TypeCode wanted, TypeCode cooked);
 
 } // namespace galley

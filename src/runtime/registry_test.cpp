@@ -1,191 +1,32 @@
-#include <galley/runtime/registry.h>
+#include "runtime/registry_test.h"
 
-#include <galley/core/text.h>
-#include <galley/formats/catalog.h>
-#include <galley/formats/cooked_file.h>
-#include <galley/jobs/job_system.h>
-
-#include "support/results.h"
-#include "support/scratch_folder.h"
-
-#include <random>
-#include <set>
+#include <future>
 #include <thread>
 
-namespace galley {
+namespace galley::sample {
 namespace {
 
-using Files = std::map<std::string, Buffer, std::less<>>;
+using Loading = Game;
 
-class MemoryDirectory final : public Directory {
-public:
-    MemoryDirectory(const Files& files, std::atomic<int>& reads) : files_(&files), reads_(&reads) {}
-
-    [[nodiscard]] Result<std::unique_ptr<File>> open(std::string_view path) const override {
-        ++*reads_;
-        const auto found = files_->find(path);
-        const auto copy = memory_directory();
-        if (found != files_->end()) GALLEY_TRY(copy->replace(path, found->second));
-        return copy->open(path);
-    }
-
-private:
-    const Files* files_;
-    std::atomic<int>* reads_;
+/// What a game's loader might make.
+struct Handle {
+    std::string name;
 };
 
-Buffer cooked_file(const AssetType& type, Bytes payload) {
-    Buffer file = to_buffer(encode(CookedHeader{type, 1, sha256(payload)}));
-    file.insert(file.end(), payload.begin(), payload.end());
-    return file;
-}
-
-std::string at(std::string_view name) {
-    return concat("assets:/Game/", name);
-}
-
-template <class T>
-testing::AssertionResult failed_with(const Ref<T>& ref, ErrorCode code, std::string_view part) {
-    if (!ref.failed()) return testing::AssertionFailure() << "it has not failed";
-    if (ref.error().code != code) return testing::AssertionFailure() << ref.error().message;
-    return mentions(ref.error().message, part);
-}
-
-class Loading : public testing::Test {
-protected:
-    struct Need {
-        std::string name;
-        EdgeKind kind = EdgeKind::hard;
-        TypeCode type = any_type;
-    };
-
-    struct Asset {
-        AssetType type;
-        Buffer payload;
-        std::vector<Need> needs;
-        std::string stored_as;
-    };
-
-    void add(std::string_view name, const AssetType& type, Buffer payload,
-             std::vector<Need> needs = {}) {
-        files[cooked_path(at(name))] = cooked_file(type, payload);
-        assets[at(name)] = {type, std::move(payload), std::move(needs), at(name)};
-    }
-
-    /// A raw asset that holds its own name.
-    void add(std::string_view name, std::vector<Need> needs = {}) {
-        add(name, raw_type(), to_buffer(bytes_of(name)), std::move(needs));
-    }
-
-    void write_catalog() {
-        CatalogWriter catalog;
-        for (const auto& [address, asset] : assets) {
-            std::vector<std::string> targets;
-            std::vector<CatalogEdge> edges;
-            targets.reserve(asset.needs.size());
-            edges.reserve(asset.needs.size());
-            for (const Need& need : asset.needs) {
-                edges.push_back({targets.emplace_back(at(need.name)), need.type, need.kind});
-            }
-            catalog.add(
-                {address, asset.stored_as, asset.type, sha256(asset.payload), asset.payload.size()},
-                edges);
-        }
-        files[std::string(catalog_file_name)] = cooked_file(catalog_type(), must(catalog.finish()));
-    }
-
-    Registry open(const RegistryOptions& options = {}) {
-        write_catalog();
-        vfs.mount("/content", std::make_unique<MemoryDirectory>(files, reads));
-        Registry registry = must(Registry::open(vfs, "/content", options));
-        reads = 0;
-        return registry;
-    }
-
-    template <class T = Raw>
-    static Ref<T> loaded(Registry& registry, std::string_view name) {
-        Ref<T> ref = registry.load<T>(at(name));
-        registry.update();
-        return ref;
-    }
-
-    std::map<std::string, Asset> assets;
-    Files files;
-    std::atomic<int> reads = 0;
-    Vfs vfs;
-};
-
-TEST_F(Loading, GivesAModelWithAllThatItNeedsFromAHostFolder) {
-    const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-    const VertexAttribute layout[] = {{.stride = 12}};
-    const std::uint32_t indices[] = {0, 1, 2};
-    const ModelMesh meshes[] = {{"assets:/Game/Boat#mesh/Hull", 1}};
-    add("Wood", texture_type(), TextureWriter({.width = 4, .height = 2}).finish());
-    add("Boat#material/Deck", MaterialInstance::type(),
-        write_material_instance({.double_sided = true}), {{"Wood", EdgeKind::client_only, "T2D"}});
-    add("Boat#mesh/Hull", Mesh::type(),
-        write_mesh({3, layout, bytes_of(std::span(corners)), indices}), {{"Boat#material/Deck"}});
-    add("Boat", Model::type(), write_model({.meshes = meshes}), {{"Boat#mesh/Hull"}});
-    write_catalog();
-    const ScratchFolder folder;
-    for (const auto& [path, bytes] : files) folder.write(concat("desktop/", path), bytes);
-
-    JobSystem jobs({.workers = 2});
-    vfs.mount("/content", host_directory(folder.path("desktop")));
-    Registry registry = must(Registry::open(vfs, "/content", {.jobs = &jobs}));
-    const Ref<Model> boat = registry.load<Model>("assets:/Game/Boat");
-    EXPECT_TRUE(boat.loading());
-    registry.update();
-    ASSERT_TRUE(boat.ready());
-
-    const Ref<Mesh> hull = registry.load<Mesh>(boat->mesh(0).address);
-    const Ref<MaterialInstance> deck = registry.load<MaterialInstance>(at("Boat#material/Deck"));
-    const Ref<Texture> wood = registry.load<Texture>(at("Wood"));
-    ASSERT_TRUE(hull.ready() && deck.ready() && wood.ready());
-    EXPECT_EQ(hull->triangle_count(), 1U);
-    EXPECT_TRUE(deck->double_sided());
-    EXPECT_EQ(wood->width(), 4U);
-}
-
-TEST_F(Loading, GivesALevelWithItsPrefabsAndData) {
-    const auto scene = [](SceneKind kind) {
-        const auto entity = [](std::size_t) { return SceneEntity{"top"}; };
-        return must(write_scene({.kind = kind,
-                                 .entity_count = 1,
-                                 .entity = entity,
-                                 .schema = RecordWriter().schema()}));
-    };
-    const std::string motto = "ahoy";
-    AssetType older = Level::type();
-    --older.version;
-    add("Motto", Data::type(), write_data(type_of<std::string>(), &motto));
-    add("Buoy", Prefab::type(), scene(SceneKind::prefab));
-    add("Dock", Level::type(), scene(SceneKind::level), {{"Buoy"}, {"Motto"}});
-    add("Old", older, scene(SceneKind::level));
-    add("Mislabelled", Level::type(), scene(SceneKind::prefab));
-    Registry registry = open();
-
-    const Ref<Level> dock = loaded<Level>(registry, "Dock");
-    const Ref<Prefab> buoy = registry.load<Prefab>(at("Buoy"));
-    const Ref<Data> data = registry.load<Data>(at("Motto"));
-    ASSERT_TRUE(dock.ready() && buoy.ready() && data.ready());
-    EXPECT_EQ(buoy->entity(0).name, "top");
-    EXPECT_EQ(must(data->read<std::string>()), motto);
-    EXPECT_TRUE(failed_with(loaded<Level>(registry, "Old"), ErrorCode::unsupported, "version 0"));
-    EXPECT_TRUE(
-        failed_with(loaded<Level>(registry, "Mislabelled"), ErrorCode::wrong_type, "is a prefab"));
-}
-
-TEST_F(Loading, SaysThatAProjectWasNeverCooked) {
-    const ScratchFolder folder;
-    vfs.mount("/content", host_directory(folder.path("cooked/desktop")));
-    const Result<Registry> registry = Registry::open(vfs, "/content");
-    ASSERT_TRUE(fails_with(registry, "never cooked"));
-    EXPECT_TRUE(fails_with(registry, "cooked/desktop/galley.catalog"));
-    EXPECT_EQ(registry.error().code, ErrorCode::not_found);
-
-    folder.write("cooked/desktop/galley.catalog", "no catalog");
-    EXPECT_TRUE(fails_with(Registry::open(vfs, "/content"), "/content/galley.catalog: "));
+/// Makes a `Handle` of raw bytes, lets them go, and writes down what it does.
+Loader<Handle> handle_loader(Names& steps) {
+    return {.type = raw_type(),
+            .decode = [](const AssetBytes& asset) -> Result<Handle> {
+                return Handle{std::string(asset.address.substr(root.size()))};
+            },
+            .upload = [&](Handle& handle, const AssetBytes& asset) -> Result<void> {
+                if (text_of(asset.bytes) == "bad")
+                    return Error{ErrorCode::limit, "the GPU is full"};
+                steps.push_back("upload " + handle.name);
+                return {};
+            },
+            .unload = [&](Handle& handle) { steps.push_back("unload " + handle.name); },
+            .keeps_bytes = false};
 }
 
 TEST_F(Loading, ChecksAddressAndTypeBeforeReading) {
@@ -193,167 +34,367 @@ TEST_F(Loading, ChecksAddressAndTypeBeforeReading) {
     ++newer.version;
     AssetType reshaped = Mesh::type();
     reshaped.signature = sha256({});
-    add("notes");
-    add("newer", newer, {});
-    add("reshaped", reshaped, {});
-    add("owner", {{"newer"}});
-    Registry registry = open();
+    open({{"notes", {"notes"}},
+          {"newer", {"", {}, newer}},
+          {"reshaped", {"", {}, reshaped}},
+          {"owner", {"", {{"newer"}}}}});
 
-    EXPECT_TRUE(failed_with(loaded(registry, "nothing"), ErrorCode::not_found, "Game/nothing"));
-    EXPECT_TRUE(failed_with(loaded(registry, "notes.png"), ErrorCode::not_found,
+    EXPECT_TRUE(failed_with(load("nothing"), ErrorCode::not_found, "Game/nothing"));
+    EXPECT_TRUE(failed_with(load("notes.png"), ErrorCode::not_found,
                             "leave the extension out, as in assets:/Game/notes"));
-    EXPECT_TRUE(failed_with(registry.load<Raw>("notes"), ErrorCode::invalid, "assets:/Game/Name"));
-    EXPECT_TRUE(failed_with(loaded<Mesh>(registry, "notes"), ErrorCode::wrong_type,
+    EXPECT_TRUE(failed_with(registry->load<Raw>("notes"), ErrorCode::invalid, "assets:/Game/Name"));
+    EXPECT_TRUE(failed_with(load<Mesh>("notes"), ErrorCode::wrong_type,
                             "assets:/Game/notes: it was asked for as MSH, and is RAW"));
-    EXPECT_TRUE(failed_with(loaded<Mesh>(registry, "newer"), ErrorCode::unsupported,
+    EXPECT_TRUE(
+        failed_with(registry->load_as("NAV", at("notes")), ErrorCode::wrong_type, "as NAV"));
+    EXPECT_TRUE(failed_with(load<Mesh>("newer"), ErrorCode::unsupported,
                             "version 2, and this program reads version 1"));
-    EXPECT_TRUE(failed_with(loaded<Mesh>(registry, "reshaped"), ErrorCode::unsupported,
-                            "signature e3b0c442"));
-    EXPECT_EQ(reads, 0);
-    EXPECT_TRUE(failed_with(loaded(registry, "owner"), ErrorCode::unsupported, "version 2"));
-    EXPECT_EQ(loaded(registry, "notes")->text(), "notes");
-}
-
-TEST_F(Loading, RefusesFilesThatDisagreeWithTheCatalog) {
-    for (const char* name : {"recooked", "retyped", "short", "gone"}) add(name);
-    add("malformed", Mesh::type(), Buffer(64));
-    Registry registry = open();
-    files["Game/recooked.cooked"] = cooked_file(raw_type(), bytes_of("RECOOKED"));
-    files["Game/retyped.cooked"] = cooked_file(Mesh::type(), bytes_of("retyped"));
-    files["Game/short.cooked"].pop_back();
-    files.erase("Game/gone.cooked");
-
-    EXPECT_TRUE(failed_with(loaded(registry, "recooked"), ErrorCode::invalid, "cook is under way"));
-    EXPECT_TRUE(failed_with(loaded(registry, "retyped"), ErrorCode::invalid, "cook is under way"));
-    EXPECT_TRUE(failed_with(loaded(registry, "short"), ErrorCode::invalid, "4 bytes, not 5"));
-    EXPECT_TRUE(failed_with(loaded(registry, "gone"), ErrorCode::not_found, "Game/gone.cooked"));
-    EXPECT_TRUE(failed_with(loaded<Mesh>(registry, "malformed"), ErrorCode::invalid, "damaged"));
-
-    add("gone"); // a failure lasts only while it is held
-    EXPECT_TRUE(loaded(registry, "gone").ready());
-}
-
-TEST_F(Loading, HashesPayloadsOnRequest) {
-    add("notes");
-    files["Game/notes.cooked"].back() = 'z';
-    Registry trusting = open();
-    EXPECT_EQ(loaded(trusting, "notes")->text(), "notez");
-    Registry wary = open({.verify_payloads = true});
-    EXPECT_TRUE(failed_with(loaded(wary, "notes"), ErrorCode::invalid, "hash does not match"));
+    EXPECT_TRUE(failed_with(load<Mesh>("reshaped"), ErrorCode::unsupported, "signature e3b0c442"));
+    EXPECT_TRUE(failed_with(load<Handle>("notes"), ErrorCode::unsupported, "has no loader"));
+    EXPECT_TRUE(failed_with(loaded("owner"), ErrorCode::unsupported, "version 2"));
+    EXPECT_EQ(reads, Names{"owner"});
+    EXPECT_EQ(loaded("notes")->text(), "notes");
+    EXPECT_EQ(must(registry->info(at("notes"))).size, 5U);
+    EXPECT_TRUE(fails_with(registry->wait({}), "empty"));
 }
 
 TEST_F(Loading, KeepsOneCopyOfAnAssetAndItsAlias) {
-    add("wood");
-    assets[at("wood#role/color")] = assets[at("wood")];
-    Registry registry = open();
-    const Ref<Raw> alias = registry.load<Raw>(at("wood#role/color"));
-    EXPECT_EQ(loaded(registry, "wood"), alias);
-    EXPECT_EQ(loaded(registry, "wood")->text(), "wood");
-    EXPECT_EQ(reads, 1);
+    open({{"wood", {"wood"}},
+          {"wood#role/color", {.payload = "wood", .alias_of = "wood"}},
+          {"stone#role/color", {.payload = "stone", .alias_of = "stone"}}});
+    const Ref<Raw> alias = loaded("wood#role/color");
+    EXPECT_EQ(alias.address(), at("wood#role/color"));
+    EXPECT_EQ(alias.bytes().data(), load("wood").bytes().data());
+    EXPECT_EQ(reads, Names{"wood"});
+    EXPECT_EQ(loaded("stone#role/color")->text(), "stone");
 }
 
 TEST_F(Loading, FailsWithWhatItNeedsAndNamesIt) {
-    add("level", {{"boat"}, {"sky"}});
-    add("boat", {{"level"}, {"wood", EdgeKind::client_only}});
-    add("sky", {{"missing", EdgeKind::soft}});
-    add("sign", {{"sky", EdgeKind::hard, "T2D"}});
-    add("menu", {{"level"}});
-    Registry registry = open();
-    const Ref<Raw> level = loaded(registry, "level");
+    const Assets assets = {{"level", {"", {{"boat"}, {"sky"}}}},
+                           {"boat", {"", {{"level"}, {"wood", EdgeKind::client_only}}}},
+                           {"sky", {"", {{"missing", EdgeKind::soft}}}},
+                           {"sign", {"", {{"sky", EdgeKind::hard, "T2D"}}}},
+                           {"menu", {"", {{"level"}}}}};
+    open(assets);
+    const Ref<Raw> level = loaded("level");
     EXPECT_TRUE(failed_with(level, ErrorCode::not_found,
                             "assets:/Game/level needs assets:/Game/wood: there is no such asset"));
-    EXPECT_TRUE(failed_with(loaded(registry, "menu"), ErrorCode::not_found, "Game/wood"));
-    EXPECT_TRUE(failed_with(loaded(registry, "sign"), ErrorCode::wrong_type, "as T2D"));
-    EXPECT_TRUE(loaded(registry, "sky").ready());
+    EXPECT_TRUE(failed_with(loaded("menu"), ErrorCode::not_found, "menu needs assets:/Game/wood"));
+    ASSERT_EQ(log.lines.size(), 1U);
+    EXPECT_TRUE(mentions(log.lines[0], "assets:/Game/wood: there is no such asset"));
+    EXPECT_TRUE(failed_with(loaded("sign"), ErrorCode::wrong_type, "as T2D"));
+    EXPECT_TRUE(loaded("sky").ready());
+
+    open(assets, {.headless = true});
+    EXPECT_TRUE(loaded("menu").ready());
 }
 
-TEST_F(Loading, HoldsADependencyOfAnUnknownTypeAsBytes) {
-    add("path", {"NAV", 1, {}}, Buffer(3));
-    add("level", {{"path"}});
-    Registry registry = open();
-    EXPECT_TRUE(loaded(registry, "level").ready());
-    EXPECT_EQ(reads, 2);
+TEST_F(Loading, HoldsAnUnknownTypeAsBytes) {
+    open({{"path", {"abc", {}, {"NAV", 1, {}}}}, {"level", {"", {{"path"}}}}});
+    const Ref<Raw> level = loaded("level");
+    const AnyRef path = registry->load_any(at("path"));
+    EXPECT_EQ(text_of(path.bytes()), "abc");
+    EXPECT_EQ(path.type().text(), "NAV");
+    EXPECT_TRUE(path.as<Raw>().empty());
+    EXPECT_EQ(registry->load_any(at("level")).as<Raw>(), level);
 }
 
 TEST_F(Loading, ReadsNothingThatWasDroppedFirst) {
-    add("boat", {{"wood"}});
-    add("wood");
-    Registry registry = open();
-    EXPECT_TRUE(registry.load<Raw>(at("boat")).loading());
-    registry.update();
-    EXPECT_EQ(reads, 0);
-    EXPECT_EQ(registry.held_count(), 0U);
+    open({{"boat", {"boat", {{"wood"}}}}, {"wood", {"wood"}}});
+    EXPECT_TRUE(load("boat").loading());
+    settle();
+    Ref<Raw> queued = load("boat");
+    update();
+    queued = {};
+    update();
+    EXPECT_EQ(registry->memory_used(), 0U);
+    settle();
+    EXPECT_EQ(reads, Names());
+    EXPECT_EQ(registry->held_count(), 0U);
+}
+
+TEST_F(Loading, ReadsByPriorityAndThenByPlace) {
+    open({{"a", {.place = {1, 64}}},
+          {"b", {.place = {1, 16}}},
+          {"c", {.place = {0, 90}}},
+          {"late", {"", {{"late too"}}}},
+          {"late too", {}},
+          {"raised", {"", {{"raised too"}}}},
+          {"raised too", {}},
+          {"soon", {}}});
+    const AnyRef refs[] = {load("late", Priority::urgent), load("raised", Priority::low), load("a"),
+                           load("b"), load("c")};
+    update();
+    const AnyRef soon = load("soon", Priority::urgent);
+    registry->set_priority(refs[0], Priority::low);
+    registry->set_priority(refs[1], Priority::high);
+    update();
+    settle();
+    EXPECT_EQ(reads, (Names{"soon", "raised", "raised too", "c", "b", "a", "late", "late too"}));
+}
+
+TEST_F(Loading, WaitsForNoMoreThanItWasAskedTo) {
+    open({{"boat", {"boat", {{"wood"}}}}, {"wood", {"wood"}}, {"sky", {"sky"}}});
+    const Ref<Raw> sky = load("sky"), wood = load("wood", Priority::low);
+    update();
+    EXPECT_EQ(must(registry->load_now<Raw>(at("boat")))->text(), "boat");
+    EXPECT_TRUE(wood.ready() && sky.loading());
+    registry->wait_all();
+    EXPECT_TRUE(sky.ready());
+    EXPECT_EQ(reads.size(), 3U);
+}
+
+TEST_F(Loading, LoadsASoftReferenceOnDemand) {
+    open({{"level", {"level", {{"music", EdgeKind::soft}}}}, {"music", {"music"}}});
+    const Ref<Raw> level = loaded("level");
+    SoftRef<Raw> music = AssetRef<Raw, EdgeKind::soft>{at("music")};
+    EXPECT_EQ(reads, Names{"level"});
+    EXPECT_TRUE(music.get(*registry).loading());
+    settle();
+    EXPECT_EQ(music.get(*registry)->text(), "music");
+    music.release();
+    update();
+    EXPECT_EQ(registry->held_count(), 1U);
+    EXPECT_TRUE(SoftRef<Raw>().get(*registry).empty());
+}
+
+TEST_F(Loading, CountsEachAssetOfALevelOnce) {
+    open({{"level", {"1", {{"boat"}, {"wood"}}}},
+          {"boat", {"22", {{"wood"}, {"level"}}}},
+          {"wood", {"4444"}}});
+    const Ref<Raw> wood = loaded("wood"), level = load("level");
+    const auto progress = [&] {
+        const LoadProgress now = registry->progress(level);
+        return concat(now.assets_done, '/', now.assets_total, ' ', now.bytes_done, '/',
+                      now.bytes_total);
+    };
+    EXPECT_EQ(progress(), "1/3 4/7");
+    settle();
+    EXPECT_EQ(progress(), "3/3 7/7");
+}
+
+TEST_F(Loading, UploadsNeedsFirstAndUnloadsThemLast) {
+    Names steps;
+    open({{"boat", {"boat", {{"deck"}}}}, {"deck", {"deck", {{"wood"}}}}, {"wood", {"wood"}}});
+    registry->add_loader(handle_loader(steps));
+    Ref<Handle> boat = load<Handle>("boat");
+    update();
+    chores.run_all();
+    EXPECT_EQ(steps, Names());
+    EXPECT_EQ(registry->memory_used(), 12U);
+    update();
+    EXPECT_EQ(boat->name, "boat");
+    EXPECT_TRUE(boat.bytes().empty());
+    EXPECT_EQ(registry->memory_used(), 0U);
+    EXPECT_EQ(load<Handle>("wood")->name, "wood");
+    EXPECT_EQ(loaded<Raw>("wood")->text(), "wood");
+    boat = {};
+    update();
+    EXPECT_EQ(steps, (Names{"upload wood", "upload deck", "upload boat", "unload boat",
+                            "unload deck", "unload wood"}));
+}
+
+TEST_F(Loading, UndoesTheUploadsOfACycleThatFails) {
+    Names steps;
+    open({{"a", {"a", {{"b"}}}}, {"b", {"bad", {{"a"}}}}});
+    registry->add_loader(handle_loader(steps));
+    EXPECT_TRUE(failed_with(loaded<Handle>("a"), ErrorCode::limit,
+                            "assets:/Game/a needs assets:/Game/b: the GPU is full"));
+    EXPECT_EQ(steps, (Names{"upload a", "unload a"}));
+}
+
+TEST_F(Loading, LetsAnUploadTakeRefsToWhatItNeeds) {
+    struct Boat {
+        Ref<Raw> wood, flag;
+    };
+    const AssetType type = {"BOT", 3, sha256({})};
+    open({{"boat", {"", {{"wood"}}, type}}, {"wood", {"wood"}}, {"flag", {"flag"}}});
+    registry->add_loader(Loader<Boat>{.type = {"BOT", 3},
+                                      .decode = [](const AssetBytes&) { return Boat(); },
+                                      .upload = [&](Boat& boat, const AssetBytes&) -> Result<void> {
+                                          boat = {load("wood"), load("flag")};
+                                          EXPECT_TRUE(boat.wood.ready());
+                                          return {};
+                                      }});
+    Ref<Boat> boat = loaded<Boat>("boat");
+    EXPECT_EQ(boat->flag->text(), "flag");
+    boat = {};
+    update();
+    EXPECT_EQ(registry->held_count(), 0U);
+
+    boat = loaded<Boat>("boat");
+    registry.reset();
+    EXPECT_EQ(boat->wood->text(), "wood");
+}
+
+TEST_F(Loading, TakesALoaderWithoutAClass) {
+    open({{"notes", {"notes"}}});
+    const auto count = [](void* object, const AssetBytes& asset) -> Result<void> {
+        ::new (object) std::size_t(asset.bytes.size());
+        return {};
+    };
+    const LoaderId id = registry->add_loader(AnyLoader{raw_type(), sizeof(std::size_t), count});
+    const AnyRef notes = AnyRef::adopt(registry->load_with(id, at("notes")).detach());
+    must(registry->wait(notes));
+    EXPECT_EQ(*static_cast<const std::size_t*>(notes.object()), 5U);
+    EXPECT_EQ(registry->load_any(at("notes")), notes);
+    EXPECT_TRUE(failed_with(registry->load_with({}, at("notes")), ErrorCode::invalid, "loader"));
+}
+
+TEST_F(Loading, FailsWhatTheBudgetCannotHoldUntilThereIsRoom) {
+    open({{"a", {"123456"}}, {"b", {"123456"}}, {"level", {"1", {{"b"}}}}}, {.memory_budget = 10});
+    Ref<Raw> a = loaded("a");
+    const Ref<Raw> level = load("level");
+    EXPECT_TRUE(fails_with(registry->wait(level), "assets:/Game/b: its 6 B do not fit the memory "
+                                                  "budget of 10 B, of which 7 B are used"));
+    EXPECT_EQ(level.error().code, ErrorCode::limit);
+    a = {};
+    registry->retry(level);
+    must(registry->wait(level));
+    EXPECT_EQ(registry->memory_used(), 7U);
+}
+
+TEST_F(Loading, PassesMoreThanTheBudgetThroughToUploads) {
+    Assets assets = {{"level", {"level"}}};
+    for (int i = 0; i < 20; ++i) {
+        assets[concat("mesh", i)] = {"1234", {{concat("skin", i)}}};
+        assets[concat("skin", i)] = {"123456"};
+        assets["level"].needs.push_back({concat("mesh", i)});
+    }
+    Names steps;
+    const auto source = source_of(assets);
+    source->before_read = [&](const std::string&) -> Result<void> {
+        EXPECT_LE(registry->memory_used(), 11U);
+        return {};
+    };
+    open(source, {.memory_budget = 11});
+    registry->add_loader(handle_loader(steps));
+    EXPECT_TRUE(loaded<Handle>("level").ready());
+    update();
+    EXPECT_TRUE(registry->load_now<Handle>(at("level")));
+    registry.reset();
+    EXPECT_EQ(steps.size(), 4 * assets.size());
+}
+
+TEST_F(Loading, TakesPayloadsFromTheGamesAllocator) {
+    struct Small final : Allocator {
+        void* allocate(std::size_t size) override {
+            return size > 4 ? nullptr : heap_allocator().allocate(used = size);
+        }
+        void deallocate(void* block, std::size_t size) override {
+            used -= size;
+            heap_allocator().deallocate(block, size);
+        }
+        std::size_t used = 0;
+    } allocator;
+    open({{"boat", {"boat"}}, {"ferry", {"ferry"}}}, {.allocator = &allocator});
+    EXPECT_TRUE(loaded("boat").ready());
+    EXPECT_EQ(allocator.used, 4U);
+    EXPECT_TRUE(failed_with(loaded("ferry"), ErrorCode::limit, "no memory for 5 B"));
+    EXPECT_EQ(allocator.used, 0U);
+}
+
+TEST_F(Loading, ReadsRangesAlone) {
+    open({{"pages", {"0123456789", {{"missing"}}, Mesh::type()}}});
+    const Ref<Raw> middle = registry->load_range(at("pages"), {3, 4});
+    must(registry->wait(middle));
+    EXPECT_EQ(middle->text(), "3456");
+    EXPECT_EQ(registry->memory_used(), 4U);
+    EXPECT_TRUE(failed_with(registry->load_range(at("pages"), {8, 3}), ErrorCode::invalid,
+                            "3 bytes from 8 on were asked for, and it has 10"));
+    EXPECT_TRUE(registry->load_range(at("pages"), {UINT64_MAX, 2}).failed());
+    EXPECT_TRUE(failed_with(registry->load_range(load("pages"), {}), ErrorCode::invalid, "ready"));
+}
+
+TEST_F(Loading, FindsNeighboursAndLabelsThroughAllSources) {
+    const auto from = [](const char* source, const char* labels = "") {
+        return Asset{.labels = labels, .source = source};
+    };
+    open({{"maps/a.tmx", from("game:/maps/a.tmx", "map\nsea")},
+          {"maps/tiles", from("game:/maps/tiles.png", "seabed")},
+          {"moved", from("game:/art/Sky.png", "sea")},
+          {"old", from("game:/maps/old.png", "sea")}});
+    registry->mount(
+        source_of({{"dlc", from("dlc:/x.png", "sea")}, {"moved", from("game:/art/Sky.png")}}), 1);
+    change({{"maps/new", from("game:/maps/new.png", "sea")}}, {"old"});
+    update();
+
+    const auto resolve = [&](const char* path) {
+        return registry->resolve(at("maps/a.tmx"), path);
+    };
+    EXPECT_EQ(must(resolve("tiles.png")), at("maps/tiles"));
+    EXPECT_EQ(must(resolve("./NEW.png")), at("maps/new"));
+    EXPECT_EQ(must(resolve("..\\art\\sky.PNG")), at("moved"));
+    EXPECT_EQ(must(resolve("/art//Sky.png")), at("moved"));
+    EXPECT_EQ(must(resolve("dlc:/x.png")), at("dlc"));
+    EXPECT_TRUE(fails_with(resolve("old.png"), "nothing was cooked from game:/maps/old.png"));
+    EXPECT_TRUE(fails_with(resolve("../../x"), "a.tmx names ../../x: it leads out of game:/"));
+
+    EXPECT_EQ(must(registry->labelled("sea")),
+              (Names{at("dlc"), at("maps/a.tmx"), at("maps/new")}));
+    const std::vector<AnyRef> sea = must(registry->load_labelled("sea"));
+    settle();
+    ASSERT_EQ(sea.size(), 3U);
+    EXPECT_TRUE(sea[2].ready() && sea[2].address() == at("maps/new"));
+}
+
+TEST_F(Loading, IsNotHeldUpByFarReadsAndInterruptsThemAtItsEnd) {
+    Assets assets = {{"near", {"near"}}};
+    for (int i = 0; i < 9; ++i) assets[concat("far", i)] = {};
+    const auto source = source_of(assets);
+    std::promise<void> begun, interrupted;
+    std::once_flag first_read, first_interrupt;
+    source->before_read =
+        [&, end = interrupted.get_future().share()](const std::string& name) -> Result<void> {
+        if (name == "near") return {};
+        std::call_once(first_read, [&] { begun.set_value(); });
+        end.wait();
+        return Error{ErrorCode::cancelled, "interrupted"};
+    };
+    source->on_interrupt = [&] {
+        std::call_once(first_interrupt, [&] { interrupted.set_value(); });
+    };
+
+    registry.emplace(must(Registry::open(source)));
+    std::vector<AnyRef> distant;
+    distant.reserve(9);
+    for (int i = 0; i < 9; ++i) distant.push_back(load(concat("far", i), Priority::urgent));
+    update();
+    begun.get_future().wait();
+    const Ref<Raw> local = load("near", Priority::low);
+    while (local.loading()) update();
+    registry.reset();
+    EXPECT_EQ(local->text(), "near");
+    for (const AnyRef& ref : distant) EXPECT_TRUE(failed_with(ref, ErrorCode::cancelled, "closed"));
 }
 
 TEST_F(Loading, LetsRefsOutliveTheRegistry) {
-    add("early");
-    add("late");
-    Ref<Raw> early, late;
-    EXPECT_FALSE(early.loading() || early.ready() || early.failed());
-    {
-        Registry registry = open();
-        early = loaded(registry, "early");
-        late = registry.load<Raw>(at("late"));
-    }
-    EXPECT_EQ(early->text(), "early");
+    open({{"early", {"early", {{"wood"}}}}, {"wood", {"", {{"early"}}}}, {"late", {}}});
+    Ref<Raw> early = loaded("early");
+    const Ref<Raw> late = load("late");
+    update();
+    registry.reset();
+    std::thread([ref = std::move(early)] { EXPECT_EQ(ref->text(), "early"); }).join();
     EXPECT_TRUE(failed_with(late, ErrorCode::cancelled, "closed"));
 }
 
-TEST_F(Loading, LoadsAndFreesALongRing) {
-    constexpr std::size_t length = 50'000;
-    for (std::size_t i = 0; i < length; ++i) add(concat(i), {{concat((i + 1) % length)}});
-    Registry registry = open();
-    EXPECT_TRUE(loaded(registry, "7").ready());
-    EXPECT_EQ(registry.held_count(), length);
-    registry.update();
-    EXPECT_EQ(registry.held_count(), 0U);
-}
-
-TEST_F(Loading, HoldsExactlyWhatItsRefsReach) {
-    constexpr std::size_t count = 60;
-    std::mt19937 random(7);
-    for (std::size_t i = 0; i < count; ++i) {
-        std::vector<Need> needs(random() % 4);
-        for (Need& need : needs) need = {concat(random() % count), EdgeKind(random() % 3)};
-        add(concat(i), needs);
-    }
-    Registry registry = open();
-    std::vector<std::pair<std::string, Ref<Raw>>> held(4);
-    for (int step = 0; step < 2000; ++step) {
-        auto& [name, ref] = held[random() % held.size()];
-        name = random() % 3 == 0 ? "" : concat(random() % count);
-        ref = name.empty() ? Ref<Raw>() : registry.load<Raw>(at(name));
-        if (random() % 2 == 0) continue;
-        registry.update();
-
-        std::set<std::string> reached;
-        const auto reach = [&](const auto& self, const std::string& from) -> void {
-            if (from.empty() || !reached.insert(from).second) return;
-            for (const Need& need : assets[at(from)].needs) {
-                if (need.kind != EdgeKind::soft) self(self, need.name);
-            }
-        };
-        for (const auto& [root, kept] : held) reach(reach, root);
-        ASSERT_EQ(registry.held_count(), reached.size()) << step;
-        ASSERT_TRUE(name.empty() || ref->text() == name);
-    }
-}
-
-TEST_F(Loading, LetsAnotherThreadDropRefs) {
-    add("boat", {{"wood"}});
-    add("wood", {{"boat"}});
-    Registry registry = open();
-    for (int round = 0; round < 200; ++round) {
-        std::thread user([ref = loaded(registry, "boat")]() mutable {
-            EXPECT_EQ(std::exchange(ref, {})->text(), "boat");
-        });
-        EXPECT_EQ(loaded(registry, "wood")->text(), "wood");
-        registry.update();
-        user.join();
-    }
-    registry.update();
-    EXPECT_EQ(registry.held_count(), 0U);
+TEST_F(Loading, LoadsReloadsAndFreesALongRing) {
+    constexpr std::size_t length = 30'000;
+    Assets assets;
+    for (std::size_t i = 0; i < length; ++i) assets[concat(i)] = {"", {{concat((i + 1) % length)}}};
+    open(std::move(assets));
+    Ref<Raw> ring = loaded("7");
+    EXPECT_EQ(registry->held_count(), length);
+    change({{"9", {"new", {{"10"}}}}});
+    registry->update();
+    chores.run_all();
+    registry->update();
+    EXPECT_EQ(registry->events().size(), length);
+    EXPECT_EQ(ring.generation(), 2U);
+    ring = {};
+    update();
+    EXPECT_EQ(registry->held_count(), 0U);
 }
 
 } // namespace
-} // namespace galley
+} // namespace galley::sample

@@ -16,14 +16,6 @@
 namespace galley::gpu {
 namespace {
 
-template <class T>
-Result<Ref<T>> load_now(Registry& assets, std::string_view address) {
-    Ref<T> asset = assets.load<T>(address);
-    while (asset.loading()) assets.update();
-    if (asset.failed()) return asset.error();
-    return asset;
-}
-
 Buffer object_buffer(const Matrix4& to_world, const Mesh& mesh) {
     const VertexAttribute position = *mesh.find_attribute(Semantic::position);
     const auto uv0 = mesh.find_attribute(Semantic::uv, 0).value_or(VertexAttribute());
@@ -52,7 +44,7 @@ Result<Descriptors> descriptors_of(const Device& device, Registry& assets,
         at(material.buffer_binding())->buffer = make_buffer(device, instance.buffer()).handle;
     for (std::size_t i = 0; i < material.slot_count(); ++i) {
         const SlotLayout slot = material.slot(i);
-        GALLEY_LET(const auto texture, load_now<Texture>(assets, instance.slot(i).texture));
+        GALLEY_LET(const auto texture, assets.load_now<Texture>(instance.slot(i).texture));
         at(slot.texture)->image = upload(device, *texture);
         if (slot.sampler)
             at(*slot.sampler)->sampler = make_sampler(device, instance.slot(i).sampler);
@@ -65,16 +57,16 @@ Result<void> draw(const Device& device, const std::string& folder, std::string_v
     Vfs vfs;
     vfs.mount("/content", host_directory(folder));
     GALLEY_LET(Registry assets, Registry::open(vfs, "/content"));
-    GALLEY_LET(const auto mesh, load_now<Mesh>(assets, mesh_address));
-    GALLEY_LET(const auto instance, load_now<MaterialInstance>(assets, instance_address));
-    GALLEY_LET(const auto material, load_now<MaterialView>(assets, instance->material()));
-    GALLEY_LET(const auto shader, load_now<Shader>(assets, material->shader()));
+    GALLEY_LET(const auto mesh, assets.load_now<Mesh>(mesh_address));
+    GALLEY_LET(const auto instance, assets.load_now<MaterialInstance>(instance_address));
+    GALLEY_LET(const auto material, assets.load_now<MaterialView>(instance->material()));
+    GALLEY_LET(const auto shader, assets.load_now<Shader>(material->shader()));
     ShaderVariant variant = instance->variant_of(*shader);
     if (mesh->find_attribute(Semantic::joints)) variant = variant | *shader->flag("SKINNED");
     GALLEY_LET(const auto vertex,
-               load_now<Shader>(assets, *shader->code_address(ShaderStage::vertex, variant)));
+               assets.load_now<Shader>(*shader->code_address(ShaderStage::vertex, variant)));
     GALLEY_LET(const auto pixel,
-               load_now<Shader>(assets, *shader->code_address(ShaderStage::pixel, variant)));
+               assets.load_now<Shader>(*shader->code_address(ShaderStage::pixel, variant)));
 
     GALLEY_LET(Descriptors descriptors, descriptors_of(device, assets, *material, *instance));
     for (const auto& [name, set, binding] :

@@ -22,7 +22,8 @@ public:
 /// The C library's heap.
 [[nodiscard]] Allocator& heap_allocator();
 
-/// Hears of loads and cooks that failed. Called only on the thread that uses the registry.
+/// Hears of loads and cooks that failed. Called only on the thread that uses the registry, which it
+/// may not call in turn.
 class Logger {
 public:
     virtual ~Logger() = default;
@@ -36,7 +37,7 @@ class Executor {
 public:
     virtual ~Executor() = default;
 
-    /// Has `work(data)` called once, on any thread. It reads files, so it may block.
+    /// Has `work(data)` called once, on any thread or right here. It reads files, so it may block.
     virtual void run(void (*work)(void*), void* data) = 0;
 
     /// How many of those may usefully run at once.

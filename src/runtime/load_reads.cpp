@@ -1,0 +1,122 @@
+#include "runtime/load_reads.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley {
+
+using Stage = Version::Stage;
+
+Reads::Reads(HeldAssets& held, const RegistryOptions& options)
+    : held_(&held), budget_(options.memory_budget), queue_(options) {}
+
+void Reads::ask(Version& version) {
+    version.stage = Stage::asked;
+    ++version.tickets;
+    const auto size = static_cast<std::uint32_t>(std::min<std::uint64_t>(version.range.size, ~0U));
+    asked_[static_cast<std::size_t>(version.priority.load(std::memory_order_relaxed))].push_back(
+        {&version, version.place, size, version.is_far});
+}
+
+void Reads::set_priority(Version& version, Priority priority) {
+    if (version.priority.exchange(priority) == priority) return;
+    if (version.stage == Stage::asked && !version.claimed) ask(version);
+}
+
+Reads::Verdict Reads::judge(const Version& version) const {
+    const std::uint64_t size = version.range.size;
+    const std::uint64_t used = held_->memory_used();
+    if (budget_ == UINT64_MAX || version.charged || fits(used, size, budget_)) return Verdict::fits;
+    if (version.asset->current) return Verdict::fits;
+    // With no read under way, bytes that are to leave may be waiting for this very one.
+    const bool is_coming =
+        (in_queue_ != 0 || !batch_.empty()) && fits(used - held_->memory_leaving(), size, budget_);
+    return is_coming ? Verdict::waits : Verdict::refused;
+}
+
+void Reads::refuse(Version& version) const {
+    version.claimed = true;
+    version.fail(
+        {ErrorCode::limit,
+         concat("its ", size_text(version.range.size), " do not fit the memory budget of ",
+                size_text(budget_), ", of which ", size_text(held_->memory_used()), " are used")});
+}
+
+bool Reads::start(Done done) {
+    bool has_refused = false;
+    is_held_up_ = false;
+    for (std::size_t level = priority_count; level-- > 0 && !is_held_up_;) {
+        const auto priority = static_cast<Priority>(level);
+        for (std::deque<Ticket>& asked = asked_[level]; !asked.empty(); asked.pop_front()) {
+            Version& version = *asked.front().version;
+            if (version.claimed || version.priority != priority) {
+                take_back(version, false, done);
+                continue;
+            }
+            const Verdict verdict = judge(version);
+            is_held_up_ = verdict == Verdict::waits;
+            if (is_held_up_) break;
+            if (verdict == Verdict::refused) {
+                has_refused = true;
+                refuse(version);
+                take_back(version, true, done);
+                continue;
+            }
+            if (!version.charged) held_->charge(version);
+            batch_.push_back(asked.front());
+        }
+        if (batch_.empty()) continue;
+        if (!std::ranges::is_sorted(batch_, {}, &Ticket::place))
+            std::ranges::sort(batch_, {}, &Ticket::place);
+        queue_.add(batch_, priority);
+        in_queue_ += batch_.size();
+        batch_.clear();
+    }
+    return has_refused;
+}
+
+void Reads::wake(bool will_help) {
+    if (is_busy()) queue_.wake(will_help);
+}
+
+void Reads::receive(Done done) {
+    if (!is_busy()) return;
+    queue_.take_finished(batch_);
+    in_queue_ -= batch_.size();
+    for (const Ticket& ticket : batch_) take_back(*ticket.version, ticket.was_used, done);
+    batch_.clear();
+}
+
+void Reads::take_back(Version& version, bool was_used, Done done) {
+    --version.tickets;
+    if (!version.asset) {
+        if (was_used || version.stage != Stage::asked) held_->finish_discarding(version);
+        return;
+    }
+    if (!was_used) return;
+    version.stage = Stage::read;
+    if (version.failure) {
+        held_->drop_bytes(version);
+    } else if (version.loader->head_size) {
+        held_->uncharge(version);
+        version.range.size = version.payload.bytes().size();
+        held_->charge(version);
+    }
+    done(version);
+}
+
+void Reads::help(Priority least) {
+    queue_.help(is_held_up_ ? Priority::low : least);
+}
+
+void Reads::close() {
+    const auto ignore = [](Version&) {};
+    queue_.close();
+    receive(ignore);
+    for (std::deque<Ticket>& asked : asked_) {
+        for (; !asked.empty(); asked.pop_front()) take_back(*asked.front().version, false, ignore);
+    }
+}
+
+} // namespace galley

@@ -1,0 +1,60 @@
+// The reads of a registry, as its own thread sees them. They gather here until an update, are let
+// through by the memory budget in the order of asking, which has what an asset needs before it, and
+// then go to the queue in the order of their places.
+
+#pragma once
+
+#include "runtime/held_assets.h"
+#include "runtime/load_queue.h"
+
+namespace galley {
+
+/// Takes versions from `unread` to `read`.
+class Reads {
+public:
+    /// Hears of each version that has become `read`, with or without a failure.
+    using Done = FunctionRef<void(Version&)>;
+
+    Reads(HeldAssets& held, const RegistryOptions& options);
+
+    /// For an `unread` version that has a source.
+    void ask(Version& version);
+
+    /// For any pending version.
+    void set_priority(Version& version, Priority priority);
+
+    /// Passes on what the budget lets through, and fails what it never will. Returns whether it
+    /// has failed any. What is due must have been settled, so that its bytes are gone.
+    bool start(Done done);
+
+    /// Sets threads to work on what was passed on.
+    void wake(bool will_help);
+
+    void receive(Done done);
+
+    /// Whether any tickets are in the queue.
+    [[nodiscard]] bool is_busy() const { return in_queue_ != 0; }
+
+    /// Reads some of at least that priority, or waits for those who do. Needs `is_busy()`.
+    void help(Priority least);
+
+    /// Takes all tickets back. Versions stay `asked` unless they were read.
+    void close();
+
+private:
+    enum class Verdict : std::uint8_t { fits, waits, refused };
+
+    [[nodiscard]] Verdict judge(const Version& version) const;
+    void refuse(Version& version) const;
+    void take_back(Version& version, bool was_used, Done done);
+
+    HeldAssets* held_;
+    std::uint64_t budget_;
+    LoadQueue queue_;
+    std::array<std::deque<Ticket>, priority_count> asked_;
+    std::vector<Ticket> batch_;
+    std::size_t in_queue_ = 0;
+    bool is_held_up_ = false; ///< by the budget
+};
+
+} // namespace galley
