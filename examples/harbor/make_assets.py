@@ -71,6 +71,17 @@ def planks(size=256, boards=8):
     return painted("RGB", size, size, colour), painted("RGB", size, size, normal), occlusion, gloss
 
 
+def seabed(side=65):
+    """Heights in 16 bits: a basin that shoals towards the shore at -X, with ripples."""
+
+    def height(x, z):
+        shore = (1 - x / (side - 1)) ** 2
+        return round(65535 * (0.1 + 0.8 * shore + 0.03 * math.sin(x / 3) * math.cos(z / 5)))
+
+    heights = [height(x, z) for z in range(side) for x in range(side)]
+    return Image.frombytes("I;16", (side, side), struct.pack(f"<{len(heights)}H", *heights))
+
+
 def sky(width=512, height=256):
     def dusk(_, y):
         low = (y / height) ** 2
@@ -345,6 +356,7 @@ if __name__ == "__main__":
     for suffix, picture in zip(("", "_normal", "_ao", "_gloss"), planks()):
         write(f"Textures/planks{suffix}.png", encoded(picture))
     write("Textures/sky.jpg", encoded(sky(), "JPEG", quality=90))
+    write("Terrain/seabed_height.png", encoded(seabed()))
     write("UI/anchor.png", encoded(anchor()))
     for name, flag in signal_flags():
         write(f"UI/flag_{name}.png", encoded(flag))

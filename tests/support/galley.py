@@ -85,6 +85,7 @@ class Project:
         self.outside = Path(tempfile.mkdtemp(prefix="galley-test-")).resolve()
         self.root = self.outside / "project"
         self.cooked = self.root / "cooked" / "desktop"
+        self.packed = self.root / "packed" / "desktop-client"
         self.program = paths.bin / program
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("GALLEY_")}
         self.env["TESTBED_LOG"] = str(self.outside / "runs.log")
@@ -146,6 +147,9 @@ class Project:
     def cook(self, *arguments: object, **options: Any) -> Run:
         return self.run("cook", *arguments, **options)
 
+    def pack(self, *arguments: object, **options: Any) -> Run:
+        return self.run("pack", *arguments, **options)
+
     def runs(self) -> list[str]:
         """What galley-testbed has really started since the last call, sorted: a processor's name
         for each run of one, and `step` for each memoized step."""
@@ -163,9 +167,9 @@ class Project:
                     found.append(int(name))
         return found
 
-    def assets(self) -> dict[str, dict[str, Any]]:
-        """The catalog by address, less `assets:/Game/`."""
-        listed = self.run("ls")["assets"]
+    def assets(self, *arguments: object) -> dict[str, dict[str, Any]]:
+        """The catalog by address, less `assets:/Game/`. `arguments` are those of `ls`."""
+        listed = self.run("ls", *arguments)["assets"]
         return {asset["address"].removeprefix("assets:/Game/"): asset for asset in listed}
 
     def payload(self, name: str) -> bytes:
@@ -178,7 +182,7 @@ class Project:
     def clean_tree(self) -> dict[str, bytes | None]:
         """The tree that a fresh checkout of the sources cooks, in another place."""
         with Project(self.program.name) as fresh:
-            own = shutil.ignore_patterns("cooked", ".galley")
+            own = shutil.ignore_patterns("cooked", "packed", ".galley")
             shutil.copytree(self.root, fresh.root, symlinks=True, ignore=own, dirs_exist_ok=True)
             fresh.env = self.env | {"TESTBED_LOG": "", "GALLEY_CACHE_DIR": ""}
             fresh.cook(status=None)

@@ -23,7 +23,7 @@ def copy_sources(folder: Path, root: Path) -> None:
     """Copies no permissions, since the corpus is read-only."""
     for path in folder.rglob("*"):
         name = path.relative_to(folder)
-        if path.is_file() and name.parts[0] not in ("cooked", ".galley"):
+        if path.is_file() and name.parts[0] not in ("cooked", "packed", ".galley"):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, root / name)
 
@@ -49,5 +49,5 @@ class HarborTest(ProjectTest):
         super().setUp()
         copy_sources(HARBOR, self.project.root)
         if not self.with_scenes:
-            for folder in ("Scenes", "Materials", "Sounds"):
+            for folder in ("Scenes", "Materials", "Sounds", "Terrain"):
                 self.project.remove(folder)

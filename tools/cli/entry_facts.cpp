@@ -15,7 +15,7 @@ std::string source_path(const Project& project, const SourceTree& sources, std::
 
 } // namespace
 
-DataNode entry_facts(const Project& project, const SourceTree& sources,
+DataNode entry_facts(const Invocation& invocation, const SourceTree* sources,
                      const CookedContent& content, std::size_t index) {
     const CatalogEntry entry = content.catalog().entry(index);
     DataNode labels = DataNode::array();
@@ -30,9 +30,12 @@ DataNode entry_facts(const Project& project, const SourceTree& sources,
         if (std::exchange(previous, edge.address) != edge.address)
             dependencies.push_back(edge.address);
     }
+    const std::string source = sources != nullptr
+                                   ? source_path(*invocation.project, *sources, entry.source)
+                                   : std::string(entry.source);
     return DataNode::object({{"address", entry.address},
                              {"type", entry.type.code.text()},
-                             {"source", source_path(project, sources, entry.source)},
+                             {"source", source},
                              {"file", content.file_of(entry)},
                              {"size", entry.size},
                              {"hash", entry.hash.hex()},

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "cli/invocation.h"
 #include "cook/project/source_tree.h"
 #include "cook/queries/cooked_content.h"
 
 namespace galley {
 
 /// `{address, type, source, file, size, hash, labels, dependencies}` for the entry at `index`.
-/// `sources` knows how each is spelled on the disk.
-[[nodiscard]] DataNode entry_facts(const Project& project, const SourceTree& sources,
+/// `sources` knows how each is spelled on the disk; it is null if there is no project.
+[[nodiscard]] DataNode entry_facts(const Invocation& invocation, const SourceTree* sources,
                                    const CookedContent& content, std::size_t index);
 
 /// That of the entry which `CookedContent::find` finds.

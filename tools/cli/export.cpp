@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/entry_facts.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
@@ -24,7 +24,7 @@ namespace {
 Result<void> check_is_no_source(const Invocation& invocation, const std::string& file,
                                 JobSystem& jobs) {
     const Result<FileStatus> existing = file_status(file);
-    if (!existing || existing->kind != FileKind::file) return {};
+    if (!invocation.project || !existing || existing->kind != FileKind::file) return {};
     const Project& project = *invocation.project;
     const auto is_source = [&](const SourceFile* source) {
         const Result<FileStatus> status =
@@ -45,7 +45,7 @@ Result<void> check_is_no_source(const Invocation& invocation, const std::string&
 class ExportTools final : public ToolRunner {
 public:
     explicit ExportTools(const Invocation& invocation)
-        : worker_(invocation.worker_program()), seconds_(invocation.project->limits.action_seconds),
+        : worker_(invocation.worker_program()), seconds_((invocation.project ? invocation.project->limits : Limits()).action_seconds),
           others_(seconds_) {}
 
     Result<Buffer> run_tool(const ToolCall& call) override {
@@ -88,13 +88,14 @@ public:
         syntax.option("--face", "N", part_.face,
                       "Only this face of a cube map: 0 to 5 for +X, -X, +Y, -Y, +Z, -Z");
         syntax.flag("--force", force_, "Replace FILE even if it is part of the project");
-        syntax.takes_flavor();
+        content_.declare(syntax);
     }
+
+    [[nodiscard]] bool needs_project() const override { return !content_.is_folder(); }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         if (!file_) return Error{ErrorCode::invalid, "name the file to write with -o"};
-        const Project& project = *invocation.project;
-        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
+        GALLEY_LET(const CookedContent content, content_.open(invocation));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         GALLEY_LET(const std::size_t index, content.find(name));
         GALLEY_LET(const CatalogEntry entry,
@@ -125,6 +126,7 @@ public:
 
 private:
     std::string name_;
+    ContentChoice content_;
     std::optional<std::string> file_;
     TexturePart part_;
     bool force_ = false;

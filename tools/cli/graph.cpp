@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/printing.h"
 #include "cook/queries/graphviz.h"
 
@@ -67,21 +67,16 @@ public:
                        "  galley graph --dot | dot -Tsvg -o graph.svg");
         syntax.arguments("ADDRESSES", names_,
                          "Addresses, paths or URIs, also of folders; all by default");
-        syntax.takes_flavor();
+        content_.declare(syntax);
         syntax.flag("--dot", dot_, "Print the graph for Graphviz");
     }
+
+    [[nodiscard]] bool needs_project() const override { return !content_.is_folder(); }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         if (dot_ && invocation.json)
             return Error{ErrorCode::invalid, "--dot and --json cannot be used together"};
-        for (std::string& name : names_) {
-            GALLEY_LET(name, invocation.uri_for(name));
-        }
-        JobSystem jobs;
-        GALLEY_LET(const History history,
-                   History::open(*invocation.project, invocation.flavor, jobs));
-        GALLEY_LET(const Surroundings found, names_.empty() ? Surroundings{whole_graph(history)}
-                                                            : surroundings_of(history, names_));
+        GALLEY_LET(const Surroundings found, look(invocation));
         if (dot_) {
             for (const std::string& line : write_graphviz(found.graph)) print_line(line);
         } else if (invocation.json) {
@@ -93,6 +88,28 @@ public:
     }
 
 private:
+    [[nodiscard]] Result<Surroundings> look(Invocation& invocation) const {
+        if (content_.is_folder()) {
+            GALLEY_LET(const CookedContent content, content_.open(invocation));
+            return look_in(content, invocation);
+        }
+        JobSystem jobs;
+        GALLEY_LET(const History history,
+                   History::open(*invocation.project, invocation.flavor, jobs));
+        return look_in(history, invocation);
+    }
+
+    template <class Record>
+    [[nodiscard]] Result<Surroundings> look_in(const Record& record,
+                                               const Invocation& invocation) const {
+        if (names_.empty()) return Surroundings{whole_graph(record)};
+        std::vector<std::string> uris;
+        for (const std::string& name : names_) {
+            GALLEY_LET(uris.emplace_back(), invocation.uri_for(name));
+        }
+        return surroundings_of(record, uris);
+    }
+
     [[nodiscard]] DataNode document(const Surroundings& found) const {
         DataNode result = to_json(found.graph);
         if (names_.empty()) return result;
@@ -117,6 +134,7 @@ private:
     }
 
     std::vector<std::string> names_;
+    ContentChoice content_;
     bool dot_ = false;
 };
 

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/entry_facts.h"
 #include "cli/printing.h"
 #include "cook/action.h"
@@ -125,12 +125,13 @@ public:
                        "  galley inspect assets:/Game/Boats/Ferry\n"
                        "  galley inspect Textures/planks.png --json");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.takes_flavor();
+        content_.declare(syntax);
     }
 
+    [[nodiscard]] bool needs_project() const override { return !content_.is_folder(); }
+
     Result<ExitStatus> run(Invocation& invocation) override {
-        const Project& project = *invocation.project;
-        GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
+        GALLEY_LET(const CookedContent content, content_.open(invocation));
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
         GALLEY_LET(const std::size_t index, content.find(name));
         const CatalogEntry entry = content.catalog().entry(index);
@@ -141,16 +142,19 @@ public:
         GALLEY_LET(const DataNode details, describe_payload(entry.type.code, payload, payload_at));
 
         JobSystem jobs;
-        const Plan plan(project, invocation.flavor, jobs);
-        DataNode facts = entry_facts(project, plan.tree(), content, index);
+        std::optional<Plan> plan;
+        if (invocation.project) plan.emplace(*invocation.project, invocation.flavor, jobs);
+        DataNode facts = entry_facts(invocation, plan ? &plan->tree() : nullptr, content, index);
         for (const DataNode::Member& detail : details.members())
             facts.set(detail.key, detail.value);
-        GALLEY_LET(const CatalogEntry pictured, through_atlas(content, entry));
-        if (pictured.address != entry.address) {
-            GALLEY_LET(payload, content.payload_of(pictured));
-            GALLEY_TRY(TextureView::open(payload));
+        if (!content_.is_folder()) { // a pack may have been cooked from other sources and settings
+            GALLEY_LET(const CatalogEntry pictured, through_atlas(content, entry));
+            if (pictured.address != entry.address) {
+                GALLEY_LET(payload, content.payload_of(pictured));
+                GALLEY_TRY(TextureView::open(payload));
+            }
+            add_recipe(invocation, *plan, pictured, payload, jobs, facts);
         }
-        add_recipe(invocation, plan, pictured, payload, jobs, facts);
         if (invocation.json) {
             print_json(facts);
         } else {
@@ -163,6 +167,7 @@ public:
 
 private:
     std::string name_;
+    ContentChoice content_;
 };
 
 } // namespace

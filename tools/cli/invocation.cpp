@@ -22,13 +22,24 @@ std::optional<std::string> uri_by_any_way(const Project& project, const std::str
     return std::nullopt;
 }
 
+bool is_only_here(const std::string& folder, std::string_view path) {
+    return !file_status(join_path(folder, path)) && file_status(std::string(path));
+}
+
 } // namespace
+
+std::string Invocation::path_for(std::string_view argument) const {
+    return is_only_here(folder, argument) ? std::string(argument)
+                                          : normal_path(join_path(folder, argument));
+}
 
 Result<std::string> Invocation::uri_for(std::string_view argument) const {
     if (ContentUri::has_mount(argument)) return std::string(argument);
-    const bool is_only_here =
-        !file_status(join_path(folder, argument)) && file_status(std::string(argument));
-    GALLEY_LET(const std::string start, real_path(is_only_here ? "." : folder));
+    if (!project) {
+        return Error{ErrorCode::invalid,
+                     concat(argument, " is no address, and there is no project for it to be in")};
+    }
+    GALLEY_LET(const std::string start, real_path(is_only_here(folder, argument) ? "." : folder));
     const std::string path = normal_path(join_path(start, argument));
     if (std::optional<std::string> uri = uri_by_any_way(*project, path)) return *std::move(uri);
     return Error{ErrorCode::invalid, concat(argument, " lies outside the project's mounts")};

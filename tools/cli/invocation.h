@@ -19,8 +19,11 @@ struct Invocation {
     std::uint32_t workers = 0; ///< zero for one a logical processor
     std::optional<Project> project = {};
 
-    /// An address or a URI as it is; a path as the URI of what lies there, which need not exist. A
-    /// relative path starts at `folder`, unless it leads to something only from the current one.
+    /// A relative path starts at `folder`, unless it leads to something only from the current one.
+    [[nodiscard]] std::string path_for(std::string_view argument) const;
+
+    /// An address or a URI as it is; such a path as the URI of what lies there, which need not
+    /// exist.
     [[nodiscard]] Result<std::string> uri_for(std::string_view argument) const;
 
     /// The program that hosts isolated processors.

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/entry_facts.h"
 #include "cli/printing.h"
 #include "cook/project/plan.h"
@@ -43,9 +43,7 @@ private:
     std::vector<std::string> folders_;
 };
 
-Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
-    const Project& project = *invocation.project;
-    GALLEY_LET(const CookedContent content, CookedContent::open(project, invocation.flavor));
+void list_assets(const Invocation& invocation, const CookedContent& content, const Filter& filter) {
     std::vector<std::size_t> chosen;
     std::vector<std::vector<std::string>> rows;
     for (std::size_t i = 0; i < content.catalog().size(); ++i) {
@@ -57,17 +55,15 @@ Result<void> list_assets(const Invocation& invocation, const Filter& filter) {
     }
     if (rows.empty())
         print_notice("no cooked asset matches; 'galley ls --ignored' lists skipped files");
-    if (!invocation.json) {
-        print_table(rows);
-        return {};
-    }
+    if (!invocation.json) return print_table(rows);
     JobSystem jobs;
-    const SourceTree sources(project, jobs);
+    std::optional<SourceTree> sources;
+    if (invocation.project) sources.emplace(*invocation.project, jobs);
     DataNode result = DataNode::object();
     DataNode& assets = result.set("assets", DataNode::array());
-    for (const std::size_t i : chosen) assets.push_back(entry_facts(project, sources, content, i));
+    for (const std::size_t i : chosen)
+        assets.push_back(entry_facts(invocation, sources ? &*sources : nullptr, content, i));
     print_json(result);
-    return {};
 }
 
 /// Why `source` gives no asset, by its name or by what its last cook found; empty if it gives one.
@@ -113,24 +109,32 @@ public:
         syntax.command("ls", "List the cooked assets",
                        "  galley ls\n"
                        "  galley ls Boats 'assets:/Game/UI/*' --json\n"
+                       "  galley ls --from packed/desktop-client\n"
                        "  galley ls --ignored                       what is skipped, and why");
         syntax.arguments("NAMES", names_, "Paths, URIs or addresses, of folders or with wildcards");
-        syntax.takes_flavor();
+        content_.declare(syntax);
         syntax.flag("--ignored", ignored_, "List the files that give no asset instead");
     }
 
+    [[nodiscard]] bool needs_project() const override { return !content_.is_folder(); }
+
     Result<ExitStatus> run(Invocation& invocation) override {
-        GALLEY_LET(const Filter filter, Filter::of(invocation, names_));
+        if (ignored_ && content_.is_folder())
+            return Error{ErrorCode::invalid, "--ignored and --from cannot be used together"};
         if (ignored_) {
+            GALLEY_LET(const Filter filter, Filter::of(invocation, names_));
             list_ignored(invocation, filter);
         } else {
-            GALLEY_TRY(list_assets(invocation, filter));
+            GALLEY_LET(const CookedContent content, content_.open(invocation));
+            GALLEY_LET(const Filter filter, Filter::of(invocation, names_));
+            list_assets(invocation, content, filter);
         }
         return ExitStatus::done;
     }
 
 private:
     std::vector<std::string> names_;
+    ContentChoice content_;
     bool ignored_ = false;
 };
 

@@ -14,6 +14,7 @@ std::optional<std::string> uri_of_output(const Project& project, const std::stri
 }
 
 void note_if_source(const Invocation& invocation, const std::string& path, JobSystem& jobs) {
+    if (!invocation.project) return;
     const std::optional<std::string> uri = uri_of_output(*invocation.project, path);
     if (!uri) return;
     const Plan plan(*invocation.project, invocation.flavor, jobs);

@@ -1,9 +1,10 @@
 #include "cook/queries/verify.h"
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/cook_watch.h"
 #include "cli/printing.h"
 #include "cook/action.h"
 #include "os/path.h"
+#include "pack/pack_check.h"
 
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
@@ -112,12 +113,18 @@ public:
     void declare(Syntax& syntax) override {
         syntax.command("verify", "Compare the cooked tree with a clean cook, and check the cache",
                        "  galley verify\n"
-                       "  galley cook --target mobile && galley verify --target mobile --json");
-        syntax.takes_flavor();
+                       "  galley cook --target mobile && galley verify --target mobile --json\n"
+                       "  galley verify --from packed/desktop-client     read all of a pack");
+        content_.declare(syntax);
+        syntax.option("--over", "DIR", base_, "With --from: the pack that it is mounted over");
         syntax.takes_jobs();
     }
 
+    [[nodiscard]] bool needs_project() const override { return !content_.is_folder(); }
+
     Result<ExitStatus> run(Invocation& invocation) override {
+        if (content_.is_folder()) return verify_pack(invocation);
+        if (base_) return Error{ErrorCode::invalid, "--over needs --from"};
         const Project& project = *invocation.project;
         const CookOptions options = {.flavor = invocation.flavor,
                                      .worker_program = invocation.worker_program(),
@@ -139,6 +146,35 @@ public:
         }
         return verification.passed() ? ExitStatus::done : ExitStatus::failure;
     }
+
+private:
+    Result<ExitStatus> verify_pack(Invocation& invocation) const {
+        GALLEY_LET(const CookedContent content, content_.open(invocation));
+        std::optional<CookedContent> base;
+        if (base_) {
+            GALLEY_LET(CookedContent opened,
+                       CookedContent::open_folder(invocation.path_for(*base_), nullptr));
+            base.emplace(std::move(opened));
+        }
+        JobSystem jobs({.workers = invocation.workers});
+        const std::vector<Diagnostic> errors =
+            check_pack(content, invocation.path_for(content_.folder()),
+                       base ? &base->catalog() : nullptr, jobs);
+        print_diagnostics(errors);
+        const std::size_t assets = content.catalog().size();
+        if (invocation.json) {
+            print_json(DataNode::object({{"passed", errors.empty()},
+                                         {"assets", assets},
+                                         {"diagnostics", galley::to_json(errors)}}));
+        } else {
+            print_line(concat(content_.folder(), ": ", counted(assets, "asset"), " checked, ",
+                              counted(errors.size(), "error")));
+        }
+        return errors.empty() ? ExitStatus::done : ExitStatus::failure;
+    }
+
+    ContentChoice content_;
+    std::optional<std::string> base_;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "cook/queries/why.h"
-#include "cli/command.h"
+#include "cli/content_choice.h"
 #include "cli/printing.h"
+#include "cli/shipping.h"
 #include "cook/report.h"
 
 #include <galley/core/text.h>
@@ -76,32 +77,52 @@ void print(const Explanation& explanation) {
     }
 }
 
+/// Ends the answer with whether the entry at `index` ships. A failed asset has no entry.
+Result<ExitStatus> answer(const Invocation& invocation, DataNode document,
+                          const CatalogView& catalog, std::optional<std::size_t> index) {
+    document.set("shipping", DataNode());
+    if (index) {
+        GALLEY_LET(const PackPlan plan,
+                   plan_pack(*invocation.project, catalog, {invocation.flavor.variant}));
+        document.set("shipping", shipping_facts(plan, catalog, *index));
+        if (!invocation.json) print_shipping(plan, catalog, *index);
+    }
+    if (invocation.json) print_json(document);
+    return ExitStatus::done;
+}
+
 class WhyCommand final : public Command {
 public:
     void declare(Syntax& syntax) override {
-        syntax.command("why", "Say why an asset last cooked, and who refers to it",
+        syntax.command("why", "Say why an asset last cooked, and why it ships",
                        "  galley why assets:/Game/Boats/Ferry\n"
+                       "  galley why Textures/sky.jpg --variant server\n"
                        "  galley why 'Textures/planks.png#role/normal' --json");
         syntax.argument("ADDRESS", name_, "The asset's address, or its source's path or URI");
-        syntax.takes_flavor();
+        content_.declare(syntax);
     }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         GALLEY_LET(const std::string name, invocation.uri_for(name_));
+        if (content_.is_folder()) {
+            GALLEY_LET(const CookedContent content, content_.open(invocation));
+            GALLEY_LET(const std::size_t index, content.find(name));
+            const CatalogView& catalog = content.catalog();
+            return answer(invocation, DataNode::object({{"address", catalog.entry(index).address}}),
+                          catalog, index);
+        }
         JobSystem jobs;
         GALLEY_LET(const History history,
                    History::open(*invocation.project, invocation.flavor, jobs));
         GALLEY_LET(const Explanation explanation, explain(history, name));
-        if (invocation.json) {
-            print_json(to_json(explanation));
-        } else {
-            print(explanation);
-        }
-        return ExitStatus::done;
+        if (!invocation.json) print(explanation);
+        return answer(invocation, to_json(explanation), history.catalog(),
+                      history.catalog().find(explanation.address));
     }
 
 private:
     std::string name_;
+    ContentChoice content_;
 };
 
 } // namespace

@@ -112,7 +112,7 @@ Result<CookReport> Cook::run() {
     if (options_.aside) {
         if (const Result<void> made = create_folders(*options_.aside); !made)
             reporter_.abort(made.error());
-    } else if (!options_.dry_run) {
+    } else if (!options_.dry_run && !options_.is_locked) {
         Result<FileLock> locked = lock_project(
             *project_, concat("a cook for ", options_.flavor.name()), options_.on_wait);
         if (locked) {

@@ -35,6 +35,9 @@ struct CookOptions {
     /// Cook into `aside/cooked`, from nothing, and leave the project's tree, cache and lock alone.
     std::optional<std::string> aside = {};
 
+    /// The caller holds the project's lock, and keeps it afterwards.
+    bool is_locked = false;
+
     /// Called once if another process holds the project, with its description, before waiting.
     std::function<void(std::string_view holder)> on_wait = {};
 

@@ -1,1 +1,1 @@
-galley_layer(pack USES cook_queries)
+galley_layer(pack USES cook_queries PRIVATE galley_lz4 galley_zstd)

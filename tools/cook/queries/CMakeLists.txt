@@ -1,1 +1,1 @@
-galley_layer(cook_queries USES cook TESTS_USE galley_raw)
+galley_layer(cook_queries USES cook runtime TESTS_USE galley_raw)

@@ -2,18 +2,22 @@
 
 #include "cook/project/project.h"
 
-#include <galley/formats/catalog.h>
+#include <galley/runtime/content_source.h>
 
 namespace galley {
 
 /// The error for a flavor that has no cooked tree.
 [[nodiscard]] Error never_cooked(const Flavor& flavor);
 
-/// One flavor's cooked tree, for commands that read it.
+/// A cooked tree or a pack, for commands that read it.
 class CookedContent {
 public:
     /// `not_found` if the flavor has never been cooked. `project` must outlive it.
     [[nodiscard]] static Result<CookedContent> open(const Project& project, const Flavor& flavor);
+
+    /// What `folder` holds, read as a game would. `project` may be null, and must outlive it.
+    [[nodiscard]] static Result<CookedContent> open_folder(const std::string& folder,
+                                                           const Project* project);
 
     CookedContent(CookedContent&&) = default;
 
@@ -23,21 +27,30 @@ public:
     /// error suggests a near one.
     [[nodiscard]] Result<std::size_t> find(std::string_view name) const;
 
-    /// The entry's file, relative to the project.
+    /// The entry's file or bundle, relative to the project if there is one.
     [[nodiscard]] std::string file_of(const CatalogEntry& entry) const;
 
     /// Checked against the catalog's hash.
     [[nodiscard]] Result<Buffer> payload_of(const CatalogEntry& entry) const;
 
+    /// The same check, with little of the payload in memory at a time. Needs `open_folder`.
+    [[nodiscard]] Result<void> check_payload(const CatalogEntry& entry) const;
+
 private:
-    CookedContent(const Project& project, std::string folder, Buffer bytes, CatalogView catalog)
-        : project_(&project), folder_(std::move(folder)), bytes_(std::move(bytes)),
+    CookedContent(const Project* project, std::string folder, SharedBytes bytes, CatalogView catalog)
+        : project_(project), folder_(std::move(folder)), bytes_(std::move(bytes)),
           catalog_(catalog) {}
+
+    [[nodiscard]] static Result<CookedContent> open_catalog(const Project* project,
+                                                            std::string folder);
+    [[nodiscard]] Result<void> read_pieces(const CatalogEntry& entry,
+                                           FunctionRef<void(Bytes)> take) const;
 
     const Project* project_;
     std::string folder_;
-    Buffer bytes_; ///< what the catalog views
+    SharedBytes bytes_; ///< what the catalog views
     CatalogView catalog_;
+    std::shared_ptr<const ContentSource> source_; ///< null for the project's own tree
 };
 
 } // namespace galley

@@ -128,19 +128,34 @@ private:
     Graph graph_;
 };
 
+/// That of the action which made `address`: it keeps a role, but no other fragment.
+std::string node_of(std::string_view address) {
+    const std::size_t mark = address.find('#');
+    if (mark != address.npos && address.substr(mark + 1).starts_with(role_prefix))
+        return std::string(address.substr(0, address.find('/', mark + 1 + role_prefix.size())));
+    return std::string(address.substr(0, mark));
+}
+
+/// The nodes whose name or source is `name`, or lies in the folder of that name.
+std::set<std::string> nodes_at(const Graph& graph, const std::string& name) {
+    const std::string folder = concat(name, name.ends_with('/') ? "" : "/");
+    const auto is_meant = [&](std::string_view other) {
+        return other == name || other.starts_with(folder);
+    };
+    std::set<std::string> found;
+    for (const auto& [node, facts] : graph.nodes) {
+        if (is_meant(node) || is_meant(facts.source)) found.insert(node);
+    }
+    return found;
+}
+
 /// The names of the nodes that a person means by `name`.
 Result<std::set<std::string>> nodes_named(const History& history, const Graph& graph,
                                           const std::string& name) {
     Result<Named> named = history.find(name);
     std::set<std::string> found;
     if (!named) { // a folder, or what is missing and was looked for
-        const std::string folder = concat(name, name.ends_with('/') ? "" : "/");
-        const auto is_meant = [&](std::string_view other) {
-            return other == name || other.starts_with(folder);
-        };
-        for (const auto& [node, facts] : graph.nodes) {
-            if (is_meant(node) || is_meant(facts.source)) found.insert(node);
-        }
+        found = nodes_at(graph, name);
         if (found.empty()) return named.error();
         return found;
     }
@@ -174,6 +189,18 @@ std::vector<GraphEdge> walk(const Graph& graph, const std::set<std::string>& sta
     return walked;
 }
 
+Surroundings surroundings_in(const Graph& whole, std::set<std::string> starts) {
+    Surroundings around = {.subjects = starts,
+                           .dependencies = walk(whole, starts, &GraphEdge::from, &GraphEdge::to),
+                           .dependants = walk(whole, starts, &GraphEdge::to, &GraphEdge::from)};
+    Graph& part = around.graph;
+    part.edges.insert(around.dependencies.begin(), around.dependencies.end());
+    part.edges.insert(around.dependants.begin(), around.dependants.end());
+    for (const GraphEdge& edge : part.edges) starts.insert({edge.from, edge.to});
+    for (const std::string& name : starts) part.nodes.insert(*whole.nodes.find(name));
+    return around;
+}
+
 } // namespace
 
 Graph whole_graph(const History& history) {
@@ -187,15 +214,42 @@ Result<Surroundings> surroundings_of(const History& history, std::span<const std
         GALLEY_LET(std::set<std::string> nodes, nodes_named(history, whole, to_nfc(name)));
         starts.merge(nodes);
     }
-    Surroundings around = {.subjects = starts,
-                           .dependencies = walk(whole, starts, &GraphEdge::from, &GraphEdge::to),
-                           .dependants = walk(whole, starts, &GraphEdge::to, &GraphEdge::from)};
-    Graph& part = around.graph;
-    part.edges.insert(around.dependencies.begin(), around.dependencies.end());
-    part.edges.insert(around.dependants.begin(), around.dependants.end());
-    for (const GraphEdge& edge : part.edges) starts.insert({edge.from, edge.to});
-    for (const std::string& name : starts) part.nodes.insert(*whole.nodes.find(name));
-    return around;
+    return surroundings_in(whole, std::move(starts));
+}
+
+Graph whole_graph(const CookedContent& content) {
+    const CatalogView& catalog = content.catalog();
+    Graph graph;
+    for (std::size_t i = 0; i < catalog.size(); ++i) {
+        const CatalogEntry entry = catalog.entry(i);
+        const std::string from = node_of(entry.stored_as);
+        graph.nodes[from] = {std::string(entry.source)};
+        for (const CatalogEdge& edge : catalog.edges(i)) {
+            const std::optional<std::size_t> target = catalog.find(edge.address);
+            const std::string_view address = target ? catalog.entry(*target).stored_as : edge.address;
+            const std::string to = node_of(address);
+            if (to == from) continue;
+            graph.nodes.try_emplace(to, GraphNode{.state = NodeState::missing});
+            graph.edges.insert({from, to, need_for(edge.kind),
+                                std::string(address.substr(std::min(address.size(), to.size() + 1)))});
+        }
+    }
+    return graph;
+}
+
+Result<Surroundings> surroundings_of(const CookedContent& content,
+                                     std::span<const std::string> names) {
+    const Graph whole = whole_graph(content);
+    std::set<std::string> starts;
+    for (const std::string& name : names) {
+        std::set<std::string> nodes = nodes_at(whole, to_nfc(name));
+        if (nodes.empty()) {
+            GALLEY_LET(const std::size_t index, content.find(name));
+            nodes.insert(node_of(content.catalog().entry(index).stored_as));
+        }
+        starts.merge(nodes);
+    }
+    return surroundings_in(whole, std::move(starts));
 }
 
 bool is_file_node(std::string_view name) {

@@ -55,6 +55,11 @@ struct Surroundings {
 [[nodiscard]] Result<Surroundings> surroundings_of(const History& history,
                                                    std::span<const std::string> names);
 
+/// The same two from a catalog alone, such as a pack's: only assets, and only references.
+[[nodiscard]] Graph whole_graph(const CookedContent& content);
+[[nodiscard]] Result<Surroundings> surroundings_of(const CookedContent& content,
+                                                   std::span<const std::string> names);
+
 /// Whether the node called `name` is a file.
 [[nodiscard]] bool is_file_node(std::string_view name);
 
