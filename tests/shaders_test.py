@@ -318,6 +318,13 @@ class Reflection(ShaderTest):
         self.assertNotIn("inputs", self.inspect("a#pixel").json)
         self.assertRegex(self.listing("a#pixel"), "(?s)BuiltIn ShadingRate.*BuiltIn BaryCoord")
 
+    def test_every_stage_may_ask_for_its_lane(self):
+        lanes = "WaveGetLaneIndex() + WaveGetLaneCount()"
+        vertex = f"float4 VSMain() : SV_Position {{ return {lanes}; }}\n"
+        self.cook({"a.hlsl": vertex + PIXEL % lanes})
+        self.assertEqual(self.listing("a#pixel").count(" Flat\n"), 2)
+        self.assertNotIn(" Flat\n", self.listing("a#vertex"))
+
     def test_an_array_without_a_size_stays_without(self):
         text = "Texture2D maps[] : register(t0);\nStructuredBuffer<float> gains[];\n"
         text += "namespace far { Texture2D a[], b[]; }\n"

@@ -40,6 +40,23 @@ void append_remainder(Spirv& code, const Instruction& modulo) {
            {modulo[1], modulo[2], modulo[3], modulo[4]});
 }
 
+/// Vulkan wants a pixel shader's integer inputs flat, and glslang forgets those of wave intrinsics.
+std::set<std::uint32_t> lacking_flat(std::span<const Instruction> instructions) {
+    std::set<std::uint32_t> lanes;
+    for (const Instruction& in : instructions) {
+        if (in.op() == OpEntryPoint && !in.has(1, spv::ExecutionModel::Fragment)) return {};
+        if (in.op() == OpDecorate && in.has(2, Decoration::BuiltIn) &&
+            (in.has(3, spv::BuiltIn::SubgroupLocalInvocationId) ||
+             in.has(3, spv::BuiltIn::SubgroupSize))) {
+            lanes.insert(in[1]);
+        }
+    }
+    for (const Instruction& in : instructions) {
+        if (in.op() == OpDecorate && in.has(2, Decoration::Flat)) lanes.erase(in[1]);
+    }
+    return lanes;
+}
+
 /// What the mending has to know beforehand.
 struct Survey {
     std::map<std::uint32_t, const SystemValue*> variables;
@@ -78,6 +95,7 @@ struct Survey {
 Spirv mended_hlsl(const Spirv& code) {
     const std::vector<Instruction> instructions = instructions_of(code);
     const Survey survey(instructions);
+    std::set<std::uint32_t> to_flatten = lacking_flat(instructions);
     Spirv result(code.begin(), code.begin() + spirv_header_length);
     result.reserve(code.size());
     for (const auto& [capability, extension] : survey.needs) {
@@ -89,6 +107,9 @@ Spirv mended_hlsl(const Spirv& code) {
             for (const auto& [capability, extension] : survey.needs) {
                 append(result, OpExtension, {}, extension);
             }
+        }
+        if (in.op() == OpDecorate && to_flatten.erase(in[1]) > 0) {
+            append(result, OpDecorate, {in[1], word(Decoration::Flat)});
         }
         const bool is_ours = in.op() == OpDecorate && survey.variables.contains(in[1]);
         if (is_ours && in.has(2, Decoration::Location)) {
