@@ -3,6 +3,7 @@
 import json
 import math
 import struct
+from base64 import b64encode
 
 from support.galley import ProjectTest, main
 from support.samples import picture
@@ -124,6 +125,35 @@ class Sea(MaterialTest):
                                            'textures.ripples = "assets:/Game/swell"'})
         errors = self.project.cook(status=1).messages("error")
         self.assertEqual([file for file, _ in errors], ["bay.matinst", "own.matinst"])
+
+    def test_each_wrong_entry_is_reported_in_one_cook(self):
+        wrong = {
+            '"#2080ff"': '"#20"',
+            "min = 0,": "min = 3,",
+            "steps =": "stepz =",
+            '"mirror"': '"mirrored"',
+            '"sky.texture"': '"chop.png"\n[flags]\nFOG = 3\nFAOM = true\n[state]\ncull = "all"',
+        }
+        text = MATERIAL
+        for old, new in wrong.items():
+            text = text.replace(old, new)
+        instance = """parent = "water.mat"
+            state.blend = "add"
+            flags.FOG = "yes"
+            parameters.speed = 3
+            parameters.calm = "very"
+            textures.riples = "chop.png"
+            textures.sky = "chop.png"
+        """
+        self.project.write({"bad.mat": text, "worse.matinst": instance})
+        self.project.write({"keys.mat": 'shader = "sea.hlsl"\nblend = "mask"\nflags = 1'})
+        lines = {}
+        for each in self.project.cook(status=1)["diagnostics"]:
+            if each["severity"] == "error":
+                lines.setdefault(each["file"], []).append(each["line"])
+        expected = {"bad.mat": [5, 6, 7, 14, 15, 17, 18, 20], "worse.matinst": [2, 3, 4, 5, 6, 7]}
+        self.assertEqual(lines, expected | {"keys.mat": [2, 3]})
+        self.assertFalse({"bad", "worse", "keys"} & set(self.project.assets()))
 
     def test_graph_shows_no_fragment_that_does_not_exist(self):
         self.project.cook()
@@ -393,6 +423,23 @@ class Models(MaterialTest):
         self.assertEqual(color["address"], "assets:/Game/bark#role/color")
         self.assertEqual((color["uv_set"], color["wrap"]), (1, ["clamp", "repeat"]))
         self.assertEqual(normal["address"], "assets:/Engine/textures/flat_normal#role/normal")
+
+    def test_a_slots_own_role_decides_for_files_and_embedded_images(self):
+        shader = "Texture2D occlusion, emissive; float4 PSMain() : SV_Target { return 1; }"
+        slots = 'occlusion = { role = "mask" }\nemissive = { role = "%s" }'
+        self.write_model("game:/a.mat", occlusionTexture={"index": 0}, emissiveTexture={"index": 1})
+        model = json.loads((self.project.root / "tree.gltf").read_text())
+        image = b64encode(picture(side=64)).decode()
+        model["images"].append({"uri": f"data:image/png;base64,{image}"})
+        model["textures"].append({"source": 1})
+        self.project.write({"toon.hlsl": shader, "tree.gltf": json.dumps(model)})
+        for role, pixels in ("data", "bc7"), ("normal", "bc5"):
+            self.project.write({"a.mat": 'shader = "toon.hlsl"\n[textures]\n' + slots % role})
+            self.project.cook()
+            textures = self.inspect("tree#material/Leaf")["textures"]
+            self.assertEqual(textures["occlusion"]["address"], "assets:/Game/bark#role/mask")
+            embedded = self.project.run("inspect", textures["emissive"]["address"])
+            self.assertEqual(embedded["format"], pixels)
 
     def test_the_setting_may_have_a_fragment_and_follows_a_move(self):
         shader = "cbuffer Material { float glow; }; float4 PSMain() : SV_Target { return 1; }"

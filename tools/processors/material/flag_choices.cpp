@@ -1,5 +1,6 @@
 #include "processors/material/flag_choices.h"
 
+#include "processors/material/material_document.h"
 #include "processors/material/parameter_buffer.h"
 
 #include <galley/core/text.h>
@@ -9,6 +10,8 @@
 
 namespace galley {
 namespace {
+
+using Options = std::map<std::string, ShaderOption, std::less<>>;
 
 Result<std::string> value_for(const ShaderOption& option, const DataNode& node) {
     if (option.values.empty()) {
@@ -32,6 +35,19 @@ Result<std::string> value_for(const ShaderOption& option, const DataNode& node) 
     return unknown_name(concat(option.name, " value"), word, known, node.position());
 }
 
+Result<void> choose(const Options& options, const DataNode::Member& entry, FlagChoices& choices) {
+    const auto option = options.find(entry.key);
+    if (option == options.end()) {
+        std::vector<std::string_view> known;
+        known.reserve(options.size());
+        for (const auto& each : options) known.emplace_back(each.first);
+        return unknown_name("flag", entry.key, known, entry.key_position);
+    }
+    GALLEY_LET(std::string value, value_for(option->second, entry.value));
+    choices[entry.key] = std::move(value);
+    return {};
+}
+
 /// Whether any variant of `shader` agrees with `choices`, whatever the renderer then chooses.
 bool has_variant(const ShaderView& shader, const FlagChoices& choices) {
     std::uint64_t mask = 0;
@@ -53,10 +69,10 @@ bool has_variant(const ShaderView& shader, const FlagChoices& choices) {
 
 } // namespace
 
-Result<void> choose_flags(std::span<const ShaderView> shaders,
+Result<void> choose_flags(Context& context, std::span<const ShaderView> shaders,
                           std::span<const DataNode::Member> written, std::optional<bool> is_masked,
                           Position position, FlagChoices& choices) {
-    std::map<std::string, ShaderOption, std::less<>> options;
+    Options options;
     for (const ShaderView& shader : shaders) {
         for (const ShaderOption& option : shader.options()) options.emplace(option.name, option);
     }
@@ -64,17 +80,12 @@ Result<void> choose_flags(std::span<const ShaderView> shaders,
     if (is_masked && mask != options.end() && mask->second.values.empty())
         choices[mask->first] = *is_masked ? "true" : "false";
 
-    for (const auto& [name, node, key_position] : written) {
-        const auto option = options.find(name);
-        if (option == options.end()) {
-            std::vector<std::string_view> known;
-            known.reserve(options.size());
-            for (const auto& each : options) known.emplace_back(each.first);
-            return unknown_name("flag", name, known, key_position);
-        }
-        GALLEY_LET(choices[name], value_for(option->second, node));
-        position = key_position;
+    bool is_sound = true;
+    for (const DataNode::Member& entry : written) {
+        is_sound &= passes(context, choose(options, entry, choices));
+        position = entry.key_position;
     }
+    if (!is_sound) return {}; // without the wrong ones, the choice is not the one that was meant
     for (const ShaderView& shader : shaders) {
         if (has_variant(shader, choices)) continue;
         std::string list;

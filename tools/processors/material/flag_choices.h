@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "cook/interface/context.h"
+
 #include <galley/data/data_node.h>
 #include <galley/formats/material.h>
 #include <galley/formats/shader.h>
@@ -18,8 +20,8 @@ inline constexpr std::string_view alpha_mask_flag = "ALPHA_MASK";
 
 /// Adds `written`, the entries of a document's `flags`, to `choices`; and `alpha_mask_flag`, if
 /// `is_masked` says anything and a shader has it. It is an error, at `position`, if that leaves one
-/// of `shaders` without a variant.
-[[nodiscard]] Result<void> choose_flags(std::span<const ShaderView> shaders,
+/// of `shaders` without a variant. Wrong entries are reported.
+[[nodiscard]] Result<void> choose_flags(Context& context, std::span<const ShaderView> shaders,
                                         std::span<const DataNode::Member> written,
                                         std::optional<bool> is_masked, Position position,
                                         FlagChoices& choices);

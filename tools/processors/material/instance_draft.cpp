@@ -183,25 +183,34 @@ Result<void> set_variant(Context& context, const RenderState& state,
                    require_shader(context, split_reference(draft.material.shader(i), position)));
         shaders.push_back(*ShaderView::open(index));
     }
-    return choose_flags(shaders, written, is_masked, position, draft.flags);
+    return choose_flags(context, shaders, written, is_masked, position, draft.flags);
 }
 
 Result<void> set_textures(Context& context, const DataNode& root, MaterialDocument kind,
                           InstanceDraft& draft) {
     std::vector<std::pair<std::size_t, const DataNode::Member*>> changed;
     for (const DataNode::Member& entry : members_of(root, "textures")) {
-        GALLEY_LET(const std::size_t index, set_slot(context, entry, kind, draft));
-        changed.emplace_back(index, &entry);
+        const Result<std::size_t> index = set_slot(context, entry, kind, draft);
+        if (index) changed.emplace_back(*index, &entry);
+        if (!index) passes(context, index.error());
     }
-    for (const auto& [index, entry] : changed)
-        GALLEY_TRY(check_shared_sampler(draft, index, entry->key_position));
+    // A wrong entry has left its sampler as it was, and two slots that disagree are one mistake.
+    bool is_sound = changed.size() == members_of(root, "textures").size();
+    for (const auto& [index, entry] : changed) {
+        is_sound =
+            is_sound && passes(context, check_shared_sampler(draft, index, entry->key_position));
+    }
 
     // All are asked for before the first error counts, so that they are cooked side by side.
     Result<void> first;
     for (const auto& [index, entry] : changed) {
         Result<void> checked =
             check_shape(context, draft.slots[index].texture, draft.material.slot(index));
-        if (first) first = std::move(checked);
+        if (!checked && checked.error().code == ErrorCode::wrong_type) {
+            passes(context, checked);
+        } else if (first) {
+            first = std::move(checked);
+        }
     }
     return first;
 }

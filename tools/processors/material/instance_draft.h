@@ -35,7 +35,7 @@ struct InstanceDraft {
                                        InstanceDraft& draft);
 
 /// Applies the table `textures` of `root`. The textures that it names are required, to see that
-/// they have the shape of their slots.
+/// they have the shape of their slots. Wrong entries are reported.
 [[nodiscard]] Result<void> set_textures(Context& context, const DataNode& root,
                                         MaterialDocument kind, InstanceDraft& draft);
 

@@ -48,6 +48,17 @@ bool shares_its_sampler(const MaterialView& material, std::size_t index) {
 
 } // namespace
 
+Result<std::map<std::string_view, std::string_view>> slot_roles(Context& context,
+                                                                std::string_view parent) {
+    GALLEY_LET(const InstanceDraft draft, draft_from(context, split_reference(parent, {})));
+    std::map<std::string_view, std::string_view> roles;
+    for (std::size_t i = 0; i < draft.material.slot_count(); ++i) {
+        const SlotLayout slot = draft.material.slot(i);
+        if (!slot.role.empty()) roles.emplace(slot.name, slot.role);
+    }
+    return roles;
+}
+
 Result<Buffer> map_to_instance(Context& context, std::string_view parent,
                                const MaterialInstanceContent& plain, ReferToSlot refer_to_slot) {
     GALLEY_LET(InstanceDraft draft, draft_from(context, split_reference(parent, {})));

@@ -30,22 +30,20 @@ std::string_view customary_role(std::string_view slot) {
     return slot == "normal" ? "normal" : "";
 }
 
-Result<void> declare_slots(const DataNode& description, const ShaderResources& resources,
-                           Layout& layout) {
-    for (const DataNode::Member& entry : members_of(description, "textures")) {
-        GALLEY_LET(const SlotDeclaration declaration, read_slot_declaration(entry));
-        GALLEY_LET(SlotLayout slot, resources.bind(entry, declaration));
-        const auto twin = std::ranges::find(layout.slots, slot.texture, &SlotLayout::texture);
-        if (twin != layout.slots.end()) {
-            return Error{ErrorCode::invalid,
-                         concat("the slots '", twin->name, "' and '", slot.name,
-                                "' have one binding in the shader"),
-                         entry.key_position};
-        }
-        slot.role = declaration.role.empty() ? customary_role(slot.name)
-                                             : layout.texts.emplace_back(declaration.role);
-        layout.slots.push_back(slot);
+Result<void> declare_slot(const DataNode::Member& entry, const ShaderResources& resources,
+                          Layout& layout) {
+    GALLEY_LET(const SlotDeclaration declaration, read_slot_declaration(entry));
+    GALLEY_LET(SlotLayout slot, resources.bind(entry, declaration));
+    const auto twin = std::ranges::find(layout.slots, slot.texture, &SlotLayout::texture);
+    if (twin != layout.slots.end()) {
+        return Error{ErrorCode::invalid,
+                     concat("the slots '", twin->name, "' and '", slot.name,
+                            "' have one binding in the shader"),
+                     entry.key_position};
     }
+    slot.role = declaration.role.empty() ? customary_role(slot.name)
+                                         : layout.texts.emplace_back(declaration.role);
+    layout.slots.push_back(slot);
     return {};
 }
 
@@ -147,7 +145,6 @@ Result<void> declare_parameter(const DataNode::Member& entry, Layout& layout) {
     const DataNode* value = node.is_object() && !parts.empty() ? node.find("value") : &node;
     if (value == nullptr)
         return Error{ErrorCode::invalid, concat('\'', name, "' needs a key 'value'"), position};
-    layout.values.push_back({name, *value, position});
 
     for (ParameterLayout& part : parts) {
         part.min = declared.min.value_or(part.min);
@@ -161,6 +158,7 @@ Result<void> declare_parameter(const DataNode::Member& entry, Layout& layout) {
                          node.find("type")->position()};
         }
     }
+    layout.values.push_back({name, *value, position});
     return {};
 }
 
@@ -219,14 +217,25 @@ void settle_the_rest(Context& context, const ShaderResources& resources, Positio
             "name them under [textures]");
 }
 
-Result<void> lay_out(const DataNode& description, const ShaderResources& resources,
-                     Position position, Layout& layout) {
-    GALLEY_TRY(declare_slots(description, resources, layout));
+/// Wrong entries are reported. Gives `description` without the slots among them.
+Result<DataNode> lay_out(Context& context, const DataNode& description,
+                         const ShaderResources& resources, Position position, Layout& layout) {
+    DataNode rest = description;
+    bool is_sound = true;
+    for (const DataNode::Member& entry : members_of(description, "textures")) {
+        if (passes(context, declare_slot(entry, resources, layout))) continue;
+        rest.find("textures")->remove(entry.key);
+        is_sound = false;
+    }
     GALLEY_LET(const ShaderBinding* buffer, resources.parameter_buffer(description));
     if (buffer != nullptr) GALLEY_TRY(lay_out_buffer(*buffer, description, position, layout));
-    for (const DataNode::Member& entry : members_of(description, "parameters"))
-        GALLEY_TRY(declare_parameter(entry, layout));
-    return {};
+    for (const DataNode::Member& entry : members_of(description, "parameters")) {
+        is_sound &= passes(context, resources.check_place(entry, buffer)) &&
+                    passes(context, declare_parameter(entry, layout));
+    }
+    // Otherwise the warnings would be of what the wrong entries were meant to set.
+    if (is_sound) settle_the_rest(context, resources, position, layout);
+    return rest;
 }
 
 Result<std::vector<ShaderView>> open_all(std::span<const MaterialShader> shaders) {
@@ -296,27 +305,26 @@ Result<Buffer> emit_material(Context& context, std::span<const MaterialShader> s
 
 Result<void> cook_material(Context& context, const DataNode& description,
                            std::span<const MaterialShader> shaders) {
-    GALLEY_TRY(check_keys(description, MaterialDocument::material));
-    GALLEY_LET(const RenderState state, read_state(description, {}));
+    if (!check_keys(context, description, MaterialDocument::material)) return {};
+    const RenderState state = read_state(context, description, {});
     GALLEY_LET(const std::vector<ShaderView> views, open_all(shaders));
     warn_of_clashes(context, shaders, views);
     const Position position = shaders[0].reference.position;
     FlagChoices flags;
-    GALLEY_TRY(choose_flags(views, members_of(description, "flags"), state.blend == Blend::mask,
-                            position, flags));
+    GALLEY_TRY(choose_flags(context, views, members_of(description, "flags"),
+                            state.blend == Blend::mask, position, flags));
 
     const ShaderResources resources(views);
     Layout layout;
-    GALLEY_TRY(lay_out(description, resources, position, layout));
-    settle_the_rest(context, resources, position, layout);
+    GALLEY_LET(const DataNode rest, lay_out(context, description, resources, position, layout));
     GALLEY_LET(const Buffer payload, emit_material(context, shaders, state, flags, layout));
 
     GALLEY_LET(const MaterialView material, MaterialView::open(payload));
     InstanceDraft draft = {material, {}, state, flags, Buffer(layout.buffer_size, 0), {}};
     for (const SlotLayout& slot : layout.slots) draft.slots.push_back({{slot.name, {}}});
     for (const DataNode::Member& value : layout.values)
-        GALLEY_TRY(assign_parameter(material, value, draft.buffer));
-    GALLEY_TRY(set_textures(context, description, MaterialDocument::material, draft));
+        passes(context, assign_parameter(material, value, draft.buffer));
+    GALLEY_TRY(set_textures(context, rest, MaterialDocument::material, draft));
     GALLEY_LET(Buffer instance, finish(context, std::move(draft)));
     context.emit("instance", MaterialInstanceView::type().code, std::move(instance));
     return {};

@@ -134,6 +134,28 @@ std::string_view base_key(MaterialDocument kind) {
     return kind == MaterialDocument::material ? "shader" : "parent";
 }
 
+Result<void> check_key(const DataNode::Member& entry, MaterialDocument kind) {
+    const auto& [key, value, position] = entry;
+    std::vector<std::string_view> known = {base_key(kind), "state",    "flags",
+                                           "parameters",   "textures", "$schema"};
+    if (kind == MaterialDocument::material) known.emplace_back("buffer");
+    if (std::ranges::count(known, key) == 0) {
+        std::string hint = suggestion(key, known);
+        if (type_of<StateKeys>().field(key) != nullptr) hint = "; it belongs under [state]";
+        if (key == "parent") hint = "; a file that has a parent ends in .matinst";
+        if (key == "shader") hint = "; an instance has its parent's, or name this file .mat";
+        if (hint.empty()) hint = "; values belong under [parameters] or [textures]";
+        return Error{ErrorCode::invalid, concat("unknown key '", key, '\'', hint), position};
+    }
+    if (key == base_key(kind)) return {};
+    const bool is_text = key == "buffer" || key == "$schema";
+    if (is_text ? value.as_string().has_value() : value.is_object()) return {};
+    return Error{
+        ErrorCode::invalid,
+        concat(key, " must be a ", is_text ? "string" : "table", ", not ", name_of(value.kind())),
+        value.position()};
+}
+
 bool is_ours(std::optional<DocumentSyntax> syntax) {
     return syntax == DocumentSyntax::toml || syntax == DocumentSyntax::json;
 }
@@ -162,34 +184,27 @@ Result<DataNode> read_material_document(Bytes source, SourceLimits limits) {
     return error;
 }
 
-Result<void> check_keys(const DataNode& root, MaterialDocument kind) {
+bool passes(Context& context, const Result<void>& outcome) {
+    if (outcome) return true;
+    Diagnostic diagnostic = to_diagnostic(outcome.error(), {});
+    std::string& message = diagnostic.message;
+    for (std::size_t at = 0; (at = message.rfind('\n')) != message.npos; message.resize(at))
+        diagnostic.notes.insert(diagnostic.notes.begin(), message.substr(at + 1));
+    context.report(std::move(diagnostic));
+    return false;
+}
+
+bool check_keys(Context& context, const DataNode& root, MaterialDocument kind) {
     if (!root.is_object()) {
-        return Error{ErrorCode::invalid,
-                     concat("the document must be an object, not ", name_of(root.kind())),
-                     root.position()};
+        return passes(context,
+                      Error{ErrorCode::invalid,
+                            concat("the document must be an object, not ", name_of(root.kind())),
+                            root.position()});
     }
-    const bool is_material = kind == MaterialDocument::material;
-    std::vector<std::string_view> known = {base_key(kind), "state",    "flags",
-                                           "parameters",   "textures", "$schema"};
-    if (is_material) known.emplace_back("buffer");
-    for (const auto& [key, value, position] : root.members()) {
-        if (std::ranges::count(known, key) == 0) {
-            std::string hint = suggestion(key, known);
-            if (type_of<StateKeys>().field(key) != nullptr) hint = "; it belongs under [state]";
-            if (key == "parent") hint = "; a file that has a parent ends in .matinst";
-            if (key == "shader") hint = "; an instance has its parent's, or name this file .mat";
-            if (hint.empty()) hint = "; values belong under [parameters] or [textures]";
-            return Error{ErrorCode::invalid, concat("unknown key '", key, '\'', hint), position};
-        }
-        if (key == base_key(kind)) continue;
-        const bool is_text = key == "buffer" || key == "$schema";
-        if (is_text ? value.as_string().has_value() : value.is_object()) continue;
-        return Error{ErrorCode::invalid,
-                     concat(key, " must be a ", is_text ? "string" : "table", ", not ",
-                            name_of(value.kind())),
-                     value.position()};
-    }
-    return {};
+    bool is_sound = true;
+    for (const DataNode::Member& entry : root.members())
+        is_sound &= passes(context, check_key(entry, kind));
+    return is_sound;
 }
 
 std::span<const DataNode::Member> members_of(const DataNode& root, std::string_view key) {
@@ -218,10 +233,15 @@ Result<std::span<const DataNode>> bases_of(const DataNode& root, MaterialDocumen
     return paths;
 }
 
-Result<RenderState> read_state(const DataNode& root, RenderState state) {
+RenderState read_state(Context& context, const DataNode& root, RenderState state) {
     const DataNode* table = root.find("state");
     if (table == nullptr) return state;
-    GALLEY_LET(const StateKeys keys, from_node<StateKeys>(*table, "state"));
+    const Result<StateKeys> read = from_node<StateKeys>(*table, "state");
+    if (!read) {
+        passes(context, read.error());
+        return state;
+    }
+    const StateKeys& keys = *read;
     const auto is_blended = [](Blend blend) { return alpha_mode_of(blend) == AlphaMode::blend; };
     const Blend blend = keys.blend.value_or(state.blend);
     if (is_blended(blend) != is_blended(state.blend)) state.depth_write = !is_blended(blend);

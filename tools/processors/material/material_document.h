@@ -14,8 +14,13 @@ enum class MaterialDocument : std::uint8_t { material, instance };
 /// The tree of a document; its keys are not yet checked.
 [[nodiscard]] Result<DataNode> read_material_document(Bytes source, SourceLimits limits);
 
-/// Checks the keys at the top of `root`, and that each holds the right kind of value.
-[[nodiscard]] Result<void> check_keys(const DataNode& root, MaterialDocument kind);
+/// Reports an error of `outcome`, which fails the action, so that the caller can go on to find the
+/// document's other mistakes. True if there is none. It may not be `pending`.
+bool passes(Context& context, const Result<void>& outcome);
+
+/// Checks the keys at the top of `root`, and that each holds the right kind of value. False after
+/// it has reported those that are wrong.
+[[nodiscard]] bool check_keys(Context& context, const DataNode& root, MaterialDocument kind);
 
 /// Those of the table under `key`; none if it is absent.
 [[nodiscard]] std::span<const DataNode::Member> members_of(const DataNode& root,
@@ -26,7 +31,8 @@ enum class MaterialDocument : std::uint8_t { material, instance };
                                                          MaterialDocument kind);
 
 /// `state` with what the table `state` of `root` says.
-[[nodiscard]] Result<RenderState> read_state(const DataNode& root, RenderState state);
+/// A mistake is reported, and leaves `state` as it is.
+[[nodiscard]] RenderState read_state(Context& context, const DataNode& root, RenderState state);
 
 /// What only a material says of a slot. Each is empty if it is left out.
 struct SlotDeclaration {

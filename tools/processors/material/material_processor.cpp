@@ -15,7 +15,7 @@ namespace {
 
 Result<void> process_material(Context& context) {
     GALLEY_LET(const DataNode root, read_material_document(context.source(), context.limits()));
-    GALLEY_TRY(check_keys(root, MaterialDocument::material));
+    if (!check_keys(context, root, MaterialDocument::material)) return {};
     GALLEY_LET(const auto paths, bases_of(root, MaterialDocument::material));
     std::vector<MaterialShader> shaders;
     for (const DataNode& path : paths) {
@@ -28,16 +28,16 @@ Result<void> process_material(Context& context) {
 
 Result<void> process_instance(Context& context) {
     GALLEY_LET(DataNode root, read_material_document(context.source(), context.limits()));
-    GALLEY_TRY(check_keys(root, MaterialDocument::instance));
+    if (!check_keys(context, root, MaterialDocument::instance)) return {};
     GALLEY_LET(const auto paths, bases_of(root, MaterialDocument::instance));
     const Reference parent = find_reference(context, *paths[0].as_string(), paths[0].position());
     GALLEY_LET(InstanceDraft draft, draft_from(context, parent));
     GALLEY_TRY(drop_unused_names(context, draft, root));
 
-    GALLEY_LET(const RenderState state, read_state(root, draft.state));
+    const RenderState state = read_state(context, root, draft.state);
     GALLEY_TRY(set_variant(context, state, members_of(root, "flags"), draft));
     for (const DataNode::Member& entry : members_of(root, "parameters"))
-        GALLEY_TRY(assign_parameter(draft.material, entry, draft.buffer));
+        passes(context, assign_parameter(draft.material, entry, draft.buffer));
     GALLEY_TRY(set_textures(context, root, MaterialDocument::instance, draft));
     GALLEY_LET(Buffer payload, finish(context, std::move(draft)));
     context.emit("", MaterialInstanceView::type().code, std::move(payload));

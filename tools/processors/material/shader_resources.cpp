@@ -151,7 +151,9 @@ Result<const ShaderBinding*> ShaderResources::likeliest_buffer(const DataNode& d
     return best;
 }
 
-Error ShaderResources::misplaced(const DataNode::Member& entry, const ShaderBinding* buffer) const {
+Result<void> ShaderResources::check_place(const DataNode::Member& entry,
+                                          const ShaderBinding* buffer) const {
+    if (buffer != nullptr && holds(buffer->block, entry.key)) return {};
     const auto refusal = [&](const auto&... words) {
         return Error{ErrorCode::invalid, concat('\'', entry.key, "' ", words...),
                      entry.key_position};
@@ -175,13 +177,8 @@ Error ShaderResources::misplaced(const DataNode::Member& entry, const ShaderBind
 
 Result<const ShaderBinding*> ShaderResources::parameter_buffer(const DataNode& description) const {
     const DataNode* name = description.find("buffer");
-    GALLEY_LET(const ShaderBinding* buffer,
-               name != nullptr ? named(is_buffer, "buffer", *name->as_string(), name->position())
-                               : likeliest_buffer(description));
-    for (const DataNode::Member& entry : members_of(description, "parameters")) {
-        if (buffer == nullptr || !holds(buffer->block, entry.key)) return misplaced(entry, buffer);
-    }
-    return buffer;
+    if (name == nullptr) return likeliest_buffer(description);
+    return named(is_buffer, "buffer", *name->as_string(), name->position());
 }
 
 /// The one that is named after it; or else the only one in its set that is named after no texture.

@@ -20,8 +20,12 @@ public:
     explicit ShaderResources(std::span<const ShaderView> shaders);
 
     /// The uniform buffer that holds the parameters of `description`; null if it has none, and no
-    /// buffer is called `Material`. It is an error if a parameter is not in it.
+    /// buffer is called `Material`.
     [[nodiscard]] Result<const ShaderBinding*> parameter_buffer(const DataNode& description) const;
+
+    /// An error unless the parameter `entry` is in `buffer`, which may be null.
+    [[nodiscard]] Result<void> check_place(const DataNode::Member& entry,
+                                           const ShaderBinding* buffer) const;
 
     /// The dimension and the bindings of the slot `entry`.
     [[nodiscard]] Result<SlotLayout> bind(const DataNode::Member& entry,
@@ -37,7 +41,6 @@ private:
     [[nodiscard]] Result<const ShaderBinding*>
     named(IsKind is_kind, std::string_view kind, std::string_view name, Position position) const;
     [[nodiscard]] Result<const ShaderBinding*> likeliest_buffer(const DataNode& description) const;
-    [[nodiscard]] Error misplaced(const DataNode::Member& entry, const ShaderBinding* buffer) const;
     [[nodiscard]] Result<const ShaderBinding*> sampler_for(const DataNode::Member& entry,
                                                            const ShaderBinding& texture) const;
 

@@ -44,6 +44,10 @@ Buffer placeholder(TextureRole role) {
     return write_png(bytes_of(std::span(pixels)), side, side, PngColor::rgb, Depth{1});
 }
 
+Error about_parent(const Error& error) {
+    return {error.code, concat("model.material: ", error.message), error.position};
+}
+
 class MaterialOutputs {
 public:
     MaterialOutputs(Context& context, const ImportedModel& model, const Fragments& fragments)
@@ -51,6 +55,7 @@ public:
           settings_(context.settings<TextureSettings>("texture")),
           parent_(context.settings<ModelSettings>(model_section).material) {}
 
+    Result<void> learn_roles();
     Result<void> emit_textures();
     Result<void> emit_materials();
 
@@ -66,16 +71,32 @@ private:
     const ImportedModel* model_;
     const Fragments* fragments_;
     TextureSettings settings_;
-    std::string parent_;                       ///< what `model.material` says
-    std::map<ImageUse, std::string> textures_; ///< the fragments of images that have no file
+    std::string parent_;                            ///< what `model.material` says
+    std::map<ImageUse, std::string> textures_;      ///< the fragments of images that have no file
+    std::map<std::string_view, TextureRole> roles_; ///< that the parent's slots ask for
 };
 
-/// The slot decides the role, except that a project of pixel art keeps its colours exact. What the
-/// settings say of alpha comes before the material's cutoff.
+Result<void> MaterialOutputs::learn_roles() {
+    if (parent_.empty() || model_->materials.empty()) return {};
+    const auto roles = slot_roles(*context_, parent_);
+    if (!roles) return about_parent(roles.error());
+    for (const auto& [slot, word] : *roles) {
+        const Result<TextureRole> role =
+            from_node<TextureRole>(DataNode(word), concat(slot, ".role"));
+        if (!role) return about_parent(role.error());
+        if (*role != TextureRole::automatic) roles_.emplace(slot, *role);
+    }
+    return {};
+}
+
+/// The slot decides the role, the parent's before the model's, except that a project of pixel art
+/// keeps its colours exact. What the settings say of alpha comes before the material's cutoff.
 ImageUse MaterialOutputs::use_of(const ImportedSlot& slot) const {
-    const bool is_sprite = slot.role == TextureRole::color && settings_.role == TextureRole::sprite;
-    return {slot.image, is_sprite ? TextureRole::sprite : slot.role,
-            settings_.alpha == TextureAlpha::straight && !is_sprite ? slot.cutoff : std::nullopt};
+    const auto asked = roles_.find(slot.slot.name);
+    TextureRole role = asked != roles_.end() ? asked->second : slot.role;
+    if (role == TextureRole::color && settings_.role == TextureRole::sprite) role = settings_.role;
+    const bool cuts_out = role == TextureRole::color && settings_.alpha == TextureAlpha::straight;
+    return {slot.image, role, cuts_out ? slot.cutoff : std::nullopt};
 }
 
 TextureSettings MaterialOutputs::settings_for(const ImageUse& use) const {
@@ -166,8 +187,7 @@ Result<Buffer> MaterialOutputs::write(const ImportedMaterial& material) {
             return refer_to_texture(material.slots[std::size_t(found - slots.begin())]);
         });
         if (mapped) return mapped;
-        const Error& error = mapped.error();
-        return Error{error.code, concat("model.material: ", error.message), error.position};
+        return about_parent(mapped.error());
     }
     std::vector<std::string> addresses(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) {
@@ -199,6 +219,7 @@ void declare_materials(Handler& handler) {
 Result<void> emit_materials(Context& context, const ImportedModel& model,
                             const Fragments& fragments) {
     MaterialOutputs outputs(context, model, fragments);
+    GALLEY_TRY(outputs.learn_roles());
     GALLEY_TRY(outputs.emit_textures());
     return outputs.emit_materials();
 }
