@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import math
 import os
@@ -31,6 +32,19 @@ UVS = {"TEXCOORD_0": ("VEC2", "f", [0, 0, 1, 0, 0, 1])}
 def export(project: Project, name: str, file: str = "out.glb") -> Path:
     project.text("export", name, "-o", project.outside / file)
     return project.outside / file
+
+
+def swaps_of(file: Gltf) -> set[tuple[str, int, int, str]]:
+    """The name of a variant, a mesh, a primitive, and the name of the material that it gets."""
+    extension = "KHR_materials_variants"
+    names = [each["name"] for each in file["extensions"][extension]["variants"]]
+    return {
+        (names[variant], i, k, file["materials"][mapping["material"]]["name"])
+        for i, mesh in enumerate(file["meshes"])
+        for k, primitive in enumerate(mesh["primitives"])
+        for mapping in primitive.get("extensions", {}).get(extension, {}).get("mappings", [])
+        for variant in mapping["variants"]
+    }
 
 
 class ExportTest(ProjectTest):
@@ -208,6 +222,91 @@ class Samples(ExportTest):
         self.assert_same_poses(self.source, file, facts["error"] + facts["weight_error"] + 1e-6, 99)
         self.assert_valid()
 
+    def test_morphs_of_uvs_and_colours_come_back_on_their_vertices(self) -> None:
+        """A quad in six corners, whose copies of (1, 0, 0) differ only in what a target adds."""
+        chance = random.Random(2)
+
+        def drawn(width: int, low: float, high: float) -> tuple:
+            rows = [[chance.uniform(low, high) for _ in range(width)] for _ in range(4)]
+            return (f"VEC{width}", "f", [x for i in (0, 1, 2, 2, 1, 3) for x in rows[i]])
+
+        corners = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1, 0]
+        attributes = {"POSITION": ("VEC3", "f", corners), "COLOR_0": drawn(4, 0, 1)}
+        attributes |= {"TEXCOORD_0": drawn(2, 0, 1), "TEXCOORD_1": drawn(2, 0, 1)}
+        targets = [
+            {"TEXCOORD_1": drawn(2, -1, 1), "COLOR_0": drawn(3, -1, 1)},
+            {"TEXCOORD_0": drawn(2, -40, 40), "COLOR_0": drawn(4, -2, 2)},
+        ]
+        targets[0]["TEXCOORD_1"][2][8] += 0.5
+        meshes = [{"name": "Flag", "primitives": [{"attributes": attributes, "targets": targets}]}]
+
+        def blended(file: Gltf, name: str, weight: float) -> list:
+            """At each corner, with the weights `weight` and 1 - `weight`, sorted by triangle."""
+            [primitive] = file["meshes"][0]["primitives"]
+            order = file.accessor(primitive["indices"]) if "indices" in primitive else None
+            order = [i for (i,) in order] if order else range(6)
+            points = file.accessor(primitive["attributes"]["POSITION"])
+            values = [list(each) for each in file.accessor(primitive["attributes"][name])]
+            for target, share in zip(primitive["targets"], (weight, 1 - weight)):
+                deltas = file.accessor(target[name]) if name in target else []
+                for value, delta in zip(values, deltas):
+                    value[: len(delta)] = [x + share * d for x, d in zip(value, delta)]
+            triangles = [sorted((points[i], values[i]) for i in order[k : k + 3]) for k in (0, 3)]
+            return [value for triangle in sorted(triangles) for _, value in triangle]
+
+        for settings, uv_error, color_error in (EXACT, 0, 0), (RULE, 0.0001, 0.004):
+            file = self.cooked(settings, meshes=meshes)
+            allowed = {"TEXCOORD_0": uv_error, "TEXCOORD_1": uv_error, "COLOR_0": color_error}
+            for name, weight in itertools.product(allowed, (0, 0.25, 1)):
+                pairs = zip(blended(file, name, weight), blended(self.source, name, weight))
+                self.assertLessEqual(max(math.dist(*each) for each in pairs), 2 * allowed[name])
+            self.assert_valid()
+        self.assertEqual(self.project.cook()["diagnostics"], [])
+        facts = self.project.run("inspect", "assets:/Game/model#mesh/Flag")
+        self.assertEqual(facts["vertices"], 5)
+        self.assertEqual(
+            [each["attributes"] for each in facts["morph_targets"]],
+            [{"uv1": "unorm16x2", "color0": "snorm16x4"}, {"uv0": "float2", "color0": "float4"}],
+        )
+
+    def test_material_variants_come_back_and_the_mesh_serves_them_all(self) -> None:
+        def variants(**content: list) -> dict:
+            return {"KHR_materials_variants": content}
+
+        def mapped(*mappings: tuple[int, list[int]]) -> dict:
+            listed = [{"material": material, "variants": each} for material, each in mappings]
+            return {"attributes": TRIANGLE | UVS, "extensions": variants(mappings=listed)}
+
+        self.project.write({"map.png": picture()})
+        rope = {"name": "Rope", "normalTexture": {"index": 0}}
+        names = ["Day", "", "Night", "Unused"]
+        hull = [{"attributes": TRIANGLE}, mapped((2, [0, 2]), (1, [1])) | {"material": 0}]
+        lists = {
+            "images": [{"uri": "map.png"}],
+            "textures": [{"source": 0}],
+            "materials": [{"name": "Tar"}, rope, {"name": "Red"}],
+            "meshes": [{"name": "Hull", "primitives": hull}, {"primitives": [mapped((0, [2]))]}],
+            "extensions": variants(variants=[{"name": name} for name in names]),
+        }
+        file = self.cooked(EXACT + "mesh.layout.keep_unused = false", **lists)
+        self.assertEqual(swaps_of(file), swaps_of(self.source))
+        self.assertEqual(len(swaps_of(file)), 4)
+        self.assertIn("TANGENT", file["meshes"][0]["primitives"][1]["attributes"])
+        self.assert_valid()
+        facts = self.project.run("inspect", "model.gltf")
+        self.assertEqual(facts["material_variants"], names)
+        needed = self.project.assets()["model"]["dependencies"]
+        self.assertIn("assets:/Game/model#material/Red", needed)
+
+        for wrong, message in [
+            (mapped((0, [4])), "there is no variants[4]"),
+            (mapped((3, [0])), "there is no materials[3]"),
+            (mapped((0, [1]), (1, [1])), "variants[1] is named twice"),
+        ]:
+            text = gltf_text(**lists | {"meshes": [{"primitives": [wrong]}]})
+            self.project.write({"model.gltf": text})
+            self.assertIn(message, self.project.cook(status=1).messages("error")[0][1])
+
     def test_a_skin_that_gltf_forbids_is_mended(self) -> None:
         """Its joints are in two trees, and a vertex names one twice."""
         influences = {
@@ -292,6 +391,12 @@ class Corpus(ExportTest):
         names = {str(file): name for name, file in self.exports.items()}
         errors = self.validator_errors(*self.exports.values())
         self.assertEqual({names[file]: found for file, found in errors.items()}, {})
+
+    def test_material_variants_are_those_of_the_source(self) -> None:
+        for model in "GlamVelvetSofa", "SheenChair":
+            [name] = [each for each in self.rows if model in each]
+            source, copy = Gltf(paths.corpus / name), Gltf(self.exports[name])
+            self.assertEqual(swaps_of(copy), swaps_of(source))
 
     def test_triangles_are_those_of_the_source(self) -> None:
         for name in self.plain():

@@ -77,6 +77,7 @@ public:
     [[nodiscard]] const NodesById& nodes() const { return nodes_; }
     void warn_of_curves(Warnings& warnings);
     Result<std::string> text_for_assimp(Bytes file);
+    Error explained(const Error& refusal);
     void place_maps(SourceScene& scene);
 
 private:
@@ -222,6 +223,19 @@ Result<std::string> Document::text_for_assimp(Bytes file) {
     return mended;
 }
 
+/// Assimp 6.0 overlooks the inputs of every `<targets>`, and then says that a reference is empty.
+Error Document::explained(const Error& refusal) {
+    if (refusal.message.find("library reference \"\"") == std::string::npos) return refusal;
+    for (const XmlNode controller : collada_entries(root_, "library_controllers", "controller")) {
+        if (const std::optional<XmlNode> morph = controller.element("morph")) {
+            return fault(*morph,
+                         "Assimp cannot read COLLADA's morph targets: export as glTF or FBX",
+                         ErrorCode::unsupported);
+        }
+    }
+    return refusal;
+}
+
 void Document::warn_of_curves(Warnings& warnings) {
     for (const auto& [key, element] : by_id_) {
         if (key.first != "Name_array") continue;
@@ -271,7 +285,9 @@ Result<SourceScene> read_collada(Context& context, Warnings& warnings) {
     SourceScene scene;
     GALLEY_LET(scene.space, document.space());
     GALLEY_LET(const std::string text, document.text_for_assimp(file));
-    GALLEY_LET(scene.assimp, read_with_assimp(bytes_of(text), "dae", warnings));
+    auto read = read_with_assimp(bytes_of(text), "dae", warnings);
+    if (!read) return document.explained(read.error());
+    scene.assimp = *std::move(read);
     document.add_nodes(*scene.assimp->mRootNode, visual_scene, {}, scene, warnings);
     scene.materials = materials_of(*scene.assimp, false, warnings);
     document.place_maps(scene);

@@ -390,6 +390,27 @@ TEST(Collada, HasItsUnitsNamesSkinAnimationAndCamera) {
               (ModelCamera{ModelCamera::Projection::orthographic, 2, 2, 0.5F, 4}));
 }
 
+TEST(Collada, SaysThatAssimpCannotReadAMorph) {
+    const std::string_view number = "<param name='X' type='float'/>";
+    const std::string text = concat(
+        "<COLLADA version='1.4.1'><library_geometries><geometry id='g'><mesh>",
+        source("p", "float_array", "0 0 0 1 0 0 0 1 0", 3,
+               concat(number, "<param name='Y' type='float'/><param name='Z' type='float'/>"), 3),
+        "<vertices id='v'><input semantic='POSITION' source='#p'/></vertices><triangles count='1'>"
+        "<input semantic='VERTEX' source='#v' offset='0'/><p>0 1 2</p></triangles></mesh>"
+        "</geometry></library_geometries><library_controllers><controller id='k'>"
+        "<morph source='#g' method='NORMALIZED'>",
+        source("t", "IDREF_array", "g", 1, "<param name='IDREF' type='IDREF'/>"),
+        source("w", "float_array", "0", 1, number),
+        "<targets><input semantic='MORPH_TARGET' source='#t'/>"
+        "<input semantic='MORPH_WEIGHT' source='#w'/></targets></morph></controller>"
+        "</library_controllers><library_visual_scenes><visual_scene id='all'>"
+        "<node><instance_controller url='#k'/></node></visual_scene></library_visual_scenes>"
+        "<scene><instance_visual_scene url='#all'/></scene></COLLADA>");
+    EXPECT_TRUE(fails_with(CookedModel(bytes_of(text), {}, process_with_assimp).result,
+                           "cannot read COLLADA's morph targets"));
+}
+
 TEST(Obj, ANormalThatPointsNowhereGivesWayToItsFaces) {
     for (const char* normal : {"0 0 0", "nan nan nan", "0 -nan(ind) 0", "-1.#IND00 -1.#IND00 1"}) {
         const CookedModel cooked =
