@@ -129,6 +129,20 @@ class Scenes(ProjectTest):
         objects = ElementTree.fromstring(self.export("a.level", "level")).iter("GameObject")
         self.assertEqual([each.get("isActive") for each in objects], ["true", "false"])
 
+    def test_an_exported_prefab_loses_only_the_nesting_and_the_keys_of_its_instances(self) -> None:
+        self.project.write({"props/Ferry.glb": (HARBOR / "Boats/Ferry.glb").read_bytes()})
+        self.project.write({"fleet.prefab": instances("props/Ferry.glb", 2)})
+        self.project.cook()
+        self.project.write({"flat.prefab": self.export("fleet.prefab", "prefab")})
+        for name in "fleet", "flat":
+            level = f'<Level Name="bay"><GameObject prefab="{name}.prefab"/></Level>'
+            self.project.write({f"with_{name}.level": level})
+        self.project.cook("--strict")
+        self.assertEqual(self.project.payload("with_flat"), self.project.payload("with_fleet"))
+        self.project.write({"again.prefab": self.export("flat.prefab", "prefab")})
+        self.project.cook("--strict")
+        self.assertEqual(self.project.payload("again"), self.project.payload("flat"))
+
     def test_a_level_is_flat_and_stages_what_it_needs(self) -> None:
         self.project.cook("--strict")
         self.assertEqual(self.project.run("inspect", "levels/dock.level")["entities"], 2)
