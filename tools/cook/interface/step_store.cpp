@@ -58,8 +58,9 @@ Result<StepOutput> recall_or_run(StepStore& store, const Digest& key,
     if (std::optional<StepOutput> known = store.recall(key)) return *std::move(known);
     await_claim(store, key);
     std::optional<StepOutput> known = store.recall(key); // from whoever held the claim before
-    Result<StepOutput> output = known ? *std::move(known) : run();
-    if (output && !known) store.remember(key, *output);
+    const bool is_new = !known;
+    Result<StepOutput> output = is_new ? run() : *std::move(known);
+    if (output && is_new) store.remember(key, *output);
     store.release(key);
     return output;
 }
