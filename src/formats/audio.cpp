@@ -1,5 +1,6 @@
 #include <galley/formats/audio.h>
 
+#include "formats/chunk_table.h"
 #include "formats/records.h"
 
 #include <algorithm>
@@ -80,9 +81,9 @@ Result<OpusLayout> opus_layout_of(Bytes chunk, const HeadRecord& head) {
     return layout;
 }
 
-template <class Sample>
-std::span<const Sample> samples_in(Bytes data) {
-    return {reinterpret_cast<const Sample*>(data.data()), data.size() / sizeof(Sample)};
+template <class T>
+std::span<const T> array_in(Bytes data) {
+    return {reinterpret_cast<const T*>(data.data()), data.size() / sizeof(T)};
 }
 
 } // namespace
@@ -91,33 +92,40 @@ std::string_view name_of(SoundCodec codec) {
     return codec_names[static_cast<std::size_t>(codec)];
 }
 
-AssetType SoundView::type() {
+AssetType SoundIndex::type() {
     return {"AUD", 1, type_of<Records>().signature};
 }
 
-Result<SoundView> SoundView::open(Bytes payload) {
-    GALLEY_LET(const ChunkView chunks, ChunkView::open(payload));
-    GALLEY_LET(const auto head, head_of<HeadRecord>(chunks, "SOND", "sound"));
-    if (head.codec >= std::size(codec_names))
-        return Error{ErrorCode::unsupported, concat("a sound of the unknown codec ", head.codec)};
-    const std::optional<Bytes> data = chunks.find("DATA");
-    if (!data) return damaged("sound", "its samples are missing");
-
-    SoundView view;
-    view.codec_ = static_cast<SoundCodec>(head.codec);
-    view.chunk_frames_ = head.chunk_frames;
-    view.data_ = *data;
-    view.data_offset_ = static_cast<std::uint64_t>(data->data() - payload.data());
-    GALLEY_LET(view.shape_, shape_of(head));
-    GALLEY_LET(view.starts_, chunks.array<std::uint64_t>("SEEK"));
-    if (view.codec_ == SoundCodec::opus) {
-        GALLEY_LET(view.opus_, opus_layout_of(chunks.find("OPUS").value_or(Bytes()), head));
-    }
-    GALLEY_TRY(view.check_chunks());
-    return view;
+std::uint64_t SoundIndex::head_size(Bytes start) {
+    const Result<ChunkTable> chunks = ChunkTable::open(start, std::nullopt);
+    return chunks ? chunks->find("DATA").value_or(ByteRange()).offset : 0;
 }
 
-Result<void> SoundView::check_chunks() const {
+Result<SoundIndex> SoundIndex::open(Bytes head, std::uint64_t payload_size) {
+    GALLEY_LET(const ChunkTable chunks, ChunkTable::open(head, payload_size));
+    const Bytes first = chunks.bytes("SOND"), seek = chunks.bytes("SEEK");
+    if (first.size() != sizeof(HeadRecord)) return damaged("sound", "its first record is missing");
+    const auto record = load<HeadRecord>(first.data());
+    if (record.codec >= std::size(codec_names))
+        return Error{ErrorCode::unsupported, concat("a sound of the unknown codec ", record.codec)};
+    const std::optional<ByteRange> data = chunks.find("DATA");
+    if (!data) return damaged("sound", "its samples are missing");
+    if (seek.size() % sizeof(std::uint64_t) != 0) return damaged("sound", "its table is malformed");
+
+    SoundIndex index;
+    index.codec_ = static_cast<SoundCodec>(record.codec);
+    index.chunk_frames_ = record.chunk_frames;
+    index.starts_ = array_in<std::uint64_t>(seek);
+    index.data_ = *data;
+    GALLEY_LET(index.shape_, shape_of(record));
+    if (index.codec_ == SoundCodec::opus) {
+        GALLEY_LET(index.opus_, opus_layout_of(chunks.bytes("OPUS"), record));
+    }
+    GALLEY_TRY(index.check_chunks());
+    return index;
+}
+
+Result<void> SoundIndex::check_chunks() const {
     const std::uint64_t sample_size = codec_ == SoundCodec::pcm16     ? 2
                                       : codec_ == SoundCodec::float32 ? 4
                                                                       : 0;
@@ -126,12 +134,10 @@ Result<void> SoundView::check_chunks() const {
     const std::uint64_t least_size =
         codec_ == SoundCodec::opus ? shape_.frames / OpusLayout::packet_frames : 0;
     if (starts_.size() != (shape_.frames + chunk_frames_ - 1) / chunk_frames_ ||
-        data_.size() < least_size ||
-        (frame_size != 0 && data_.size() != shape_.frames * frame_size))
+        data_.size < least_size || (frame_size != 0 && data_.size != shape_.frames * frame_size))
         return damaged("sound", "its length disagrees with its data");
     for (std::size_t i = 0; i < starts_.size(); ++i) {
-        if (starts_[i] >= data_.size() ||
-            (i == 0 ? starts_[i] != 0 : starts_[i] <= starts_[i - 1]) ||
+        if (starts_[i] >= data_.size || (i == 0 ? starts_[i] != 0 : starts_[i] <= starts_[i - 1]) ||
             (frame_size != 0 && starts_[i] != i * chunk_frames_ * frame_size)) {
             return damaged("sound", concat("chunk ", i, " is malformed"));
         }
@@ -139,21 +145,29 @@ Result<void> SoundView::check_chunks() const {
     return {};
 }
 
+ByteRange SoundIndex::chunk_range(std::size_t index) const {
+    assert(index < starts_.size());
+    const std::uint64_t end = index + 1 < starts_.size() ? starts_[index + 1] : data_.size;
+    return {data_.offset + starts_[index], end - starts_[index]};
+}
+
+Result<SoundView> SoundView::open(Bytes payload) {
+    GALLEY_LET(const SoundIndex index, SoundIndex::open(payload, payload.size()));
+    return SoundView(index, payload);
+}
+
 std::span<const std::int16_t> SoundView::pcm16() const {
-    return samples_in<std::int16_t>(codec_ == SoundCodec::pcm16 ? data_ : Bytes());
+    return array_in<std::int16_t>(codec() == SoundCodec::pcm16 ? data() : Bytes());
 }
 
 std::span<const float> SoundView::float32() const {
-    return samples_in<float>(codec_ == SoundCodec::float32 ? data_ : Bytes());
+    return array_in<float>(codec() == SoundCodec::float32 ? data() : Bytes());
 }
 
 SoundChunk SoundView::chunk(std::size_t index) const {
-    assert(index < starts_.size());
-    const std::uint64_t first = index * chunk_frames_;
-    const std::uint64_t start = starts_[index];
-    const std::uint64_t end = index + 1 < starts_.size() ? starts_[index + 1] : data_.size();
-    return {first, std::min(chunk_frames_, shape_.frames - first), data_offset_ + start,
-            data_.subspan(start, end - start)};
+    const std::uint64_t first = index * chunk_frames();
+    const ByteRange range = chunk_range(index);
+    return {first, std::min(chunk_frames(), shape().frames - first), range.offset, bytes_at(range)};
 }
 
 Buffer write_sound(const SoundContent& sound) {

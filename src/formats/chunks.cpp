@@ -1,5 +1,7 @@
 #include <galley/formats/chunks.h>
 
+#include "formats/chunk_table.h"
+
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 
@@ -60,32 +62,47 @@ Buffer write_chunks(std::span<const Chunk> chunks) {
     return payload;
 }
 
-Result<ChunkView> ChunkView::open(Bytes payload) {
-    const auto head = ByteReader(payload).value<ContainerHead>();
+Result<ChunkTable> ChunkTable::open(Bytes start, std::optional<std::uint64_t> size) {
+    const auto head = ByteReader(start).value<ContainerHead>();
     if (head.magic != magic) return damaged("it is not a container of chunks");
-    if (reinterpret_cast<std::uintptr_t>(payload.data()) % alignment != 0) {
+    if (reinterpret_cast<std::uintptr_t>(start.data()) % alignment != 0) {
         return Error{ErrorCode::invalid, "a payload must lie at a multiple of 16 in memory"};
     }
-    if (head.size != payload.size()) {
-        return damaged(concat("it has ", payload.size(), " bytes and should have ", head.size));
+    if (size && head.size != *size) {
+        return damaged(concat("it has ", *size, " bytes and should have ", head.size));
     }
-    if (table_end(head.count) > payload.size()) return damaged("its table runs past its end");
+    if (table_end(head.count) > start.size()) return damaged("its table runs past its end");
     for (std::size_t i = 0; i < head.count; ++i) {
-        const TableRow row = row_of(payload, i);
+        const TableRow row = row_of(start, i);
         if (row.offset % alignment != 0 || row.offset < table_end(head.count) ||
-            !fits(row.offset, row.size, payload.size())) {
+            !fits(row.offset, row.size, head.size)) {
             return damaged(concat("chunk ", i, " is out of place"));
         }
     }
-    return ChunkView(payload, head.count);
+    return ChunkTable(start, head.count);
+}
+
+std::optional<ByteRange> ChunkTable::find(ChunkTag tag) const {
+    for (std::size_t i = 0; i < count_; ++i) {
+        const TableRow row = row_of(start_, i);
+        if (row.tag == tag) return ByteRange{row.offset, row.size};
+    }
+    return std::nullopt;
+}
+
+Bytes ChunkTable::bytes(ChunkTag tag) const {
+    const auto [offset, size] = find(tag).value_or(ByteRange());
+    return fits(offset, size, start_.size()) ? start_.subspan(offset, size) : Bytes();
+}
+
+Result<ChunkView> ChunkView::open(Bytes payload) {
+    GALLEY_LET(const ChunkTable table, ChunkTable::open(payload, payload.size()));
+    return ChunkView(payload, table.count_);
 }
 
 std::optional<Bytes> ChunkView::find(ChunkTag tag) const {
-    for (std::size_t i = 0; i < count_; ++i) {
-        const TableRow row = row_of(payload_, i);
-        if (row.tag == tag) return payload_.subspan(row.offset, row.size);
-    }
-    return std::nullopt;
+    const std::optional<ByteRange> range = ChunkTable(payload_, count_).find(tag);
+    return range ? std::optional(payload_.subspan(range->offset, range->size)) : std::nullopt;
 }
 
 Error ChunkView::ragged(ChunkTag tag) {

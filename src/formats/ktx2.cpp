@@ -1,7 +1,7 @@
 // The bytes of a texture's payload, by the KTX 2.0 and Khronos Data Format 1.3 specifications.
 
 #include <galley/core/text.h>
-#include <galley/formats/texture.h>
+#include <galley/formats/texture_index.h>
 
 #include "formats/texture_formats.h"
 
@@ -215,12 +215,15 @@ Result<Descriptor> read_metadata(Bytes payload, const Header& header, const Text
     return descriptor;
 }
 
+std::uint64_t metadata_end(const Header& header) {
+    return std::uint64_t{header.descriptor_offset} + header.descriptor_size +
+           header.key_values_size;
+}
+
 /// Calls `visit(index, level)` for the place of each mip, and gives the size of the whole payload.
 template <class Visit>
-std::uint64_t lay_out_mips(const Header& header, const TextureShape& shape, Visit visit) {
+std::uint64_t lay_out_mips(std::uint64_t end, const TextureShape& shape, Visit visit) {
     const std::uint64_t alignment = mip_alignment(shape.format);
-    std::uint64_t end =
-        std::uint64_t{header.descriptor_offset} + header.descriptor_size + header.key_values_size;
     for (std::uint32_t index = shape.mip_count; index-- > 0;) {
         const std::uint64_t offset = (end + alignment - 1) / alignment * alignment;
         const std::uint64_t size = shape.mip_size(index);
@@ -232,25 +235,50 @@ std::uint64_t lay_out_mips(const Header& header, const TextureShape& shape, Visi
 
 } // namespace
 
-Result<TextureView> TextureView::open(Bytes payload) {
-    if (payload.size() < sizeof(Header) || load<Identifier>(payload.data()) != identifier) {
+std::uint64_t TextureIndex::head_size(Bytes start) {
+    return start.size() < sizeof(Header) ? 0 : metadata_end(load<Header>(start.data()));
+}
+
+Result<TextureIndex> TextureIndex::open(Bytes head, std::uint64_t payload_size) {
+    if (head.size() < sizeof(Header) || load<Identifier>(head.data()) != identifier) {
         return damaged("it does not start as a KTX2 file does");
     }
-    const auto header = load<Header>(payload.data());
+    const auto header = load<Header>(head.data());
     GALLEY_LET(TextureShape shape, shape_of(header));
-    GALLEY_LET(const Descriptor descriptor, read_metadata(payload, header, shape));
+    GALLEY_LET(const Descriptor descriptor, read_metadata(head, header, shape));
     shape.premultiplied = (descriptor.flags & premultiplied_flag) != 0;
 
     // The specification leaves no freedom in where the mips lie.
     bool in_place = true;
-    const std::uint64_t size = lay_out_mips(header, shape, [&](std::uint32_t index, Level level) {
-        in_place &= std::memcmp(&payload[level_position(index)], &level, sizeof level) == 0;
-    });
+    const std::uint64_t size =
+        lay_out_mips(metadata_end(header), shape, [&](std::uint32_t index, Level level) {
+            in_place &= std::memcmp(&head[level_position(index)], &level, sizeof level) == 0;
+        });
     if (!in_place) return damaged("a mip is out of place");
-    if (size != payload.size()) {
-        return damaged(concat("it has ", payload.size(), " bytes and should have ", size));
+    if (size != payload_size) {
+        return damaged(concat("it has ", payload_size, " bytes and should have ", size));
     }
-    return TextureView(payload, shape);
+    return TextureIndex(shape, metadata_end(header));
+}
+
+ByteRange TextureIndex::mip_range(std::uint32_t mip) const {
+    assert(mip < shape_.mip_count);
+    ByteRange range;
+    lay_out_mips(metadata_end_, shape_, [&](std::uint32_t index, Level level) {
+        if (index == mip) range = {level.offset, level.size};
+    });
+    return range;
+}
+
+ByteRange TextureIndex::tail_range(std::uint32_t mip) const {
+    const std::uint64_t start = mip_range(shape_.mip_count - 1).offset;
+    const ByteRange last = mip_range(mip);
+    return {start, last.offset + last.size - start};
+}
+
+Result<TextureView> TextureView::open(Bytes payload) {
+    GALLEY_LET(const TextureIndex index, TextureIndex::open(payload, payload.size()));
+    return TextureView(payload, index.shape());
 }
 
 Bytes TextureView::mip(std::uint32_t index) const {
@@ -266,9 +294,9 @@ Bytes TextureView::slice(std::uint32_t mip, std::uint32_t index) const {
 
 TextureWriter::TextureWriter(const TextureShape& shape) : shape_(shape) {
     const Header header = header_of(shape);
-    payload_.resize(lay_out_mips(header, shape, [](std::uint32_t, Level) {}));
+    payload_.resize(lay_out_mips(metadata_end(header), shape, [](std::uint32_t, Level) {}));
     store(payload_.data(), header);
-    lay_out_mips(header, shape, [&](std::uint32_t index, Level level) {
+    lay_out_mips(metadata_end(header), shape, [&](std::uint32_t index, Level level) {
         store(&payload_[level_position(index)], level);
     });
     write_descriptor(shape, &payload_[header.descriptor_offset]);

@@ -33,6 +33,9 @@ void add_views(Loaders& loaders) {
 } // namespace
 
 Loaders::Loaders() {
+    // First, so that the whole views are the loaders of their types.
+    add(index_loader<TextureIndex>().erased());
+    add(index_loader<SoundIndex>().erased());
     add_views<Texture, Atlas, Mesh, Model, Material, MaterialInstance, Collision, Skeleton,
               Animation, Shader, Sound, Font, Level, Prefab, Data, Raw>(*this);
     ranges_ = &of_type(Raw::type().code);

@@ -13,6 +13,7 @@
 
 #pragma once
 
+#include <galley/core/byte_range.h>
 #include <galley/core/result.h>
 #include <galley/formats/asset_type.h>
 
@@ -78,27 +79,23 @@ struct OpusLayout {
     Bytes mapping = {};              ///< for each channel, its index among those of the streams
 };
 
-/// A cooked sound, viewed in place. Valid while the bytes that it was opened on live.
-class SoundView {
+/// What the head of a cooked sound says: all but its samples, and where those lie. Valid while the
+/// bytes that it was opened on live.
+class SoundIndex {
 public:
     /// What a catalog must say of an asset for it to be opened as this.
     [[nodiscard]] static AssetType type();
 
-    /// Checks every field and offset, so `payload` may be untrusted. It touches no sample: a codec
-    /// checks its own data.
-    [[nodiscard]] static Result<SoundView> open(Bytes payload);
+    /// How many bytes `open` needs, given a start of the payload that holds its table of chunks.
+    [[nodiscard]] static std::uint64_t head_size(Bytes start);
 
-    /// How `data()` is to be read.
+    /// Checks every field and offset, so `head` may be untrusted.
+    [[nodiscard]] static Result<SoundIndex> open(Bytes head, std::uint64_t payload_size);
+
+    /// How the samples are to be read.
     [[nodiscard]] SoundCodec codec() const { return codec_; }
     /// Its channels, rate, length and loop.
     [[nodiscard]] const SoundShape& shape() const { return shape_; }
-
-    /// All chunks, in one piece.
-    [[nodiscard]] Bytes data() const { return data_; }
-    /// Every frame, interleaved; empty unless the codec is `pcm16`.
-    [[nodiscard]] std::span<const std::int16_t> pcm16() const;
-    /// Every frame, interleaved; empty unless the codec is `float32`.
-    [[nodiscard]] std::span<const float> float32() const;
     /// Without streams unless the codec is `opus`.
     [[nodiscard]] const OpusLayout& opus() const { return opus_; }
 
@@ -106,20 +103,47 @@ public:
     [[nodiscard]] std::uint64_t chunk_frames() const { return chunk_frames_; }
     /// 0 only for a sound without frames.
     [[nodiscard]] std::size_t chunk_count() const { return starts_.size(); }
-    /// `index` must be below `chunk_count()`.
-    [[nodiscard]] SoundChunk chunk(std::size_t index) const;
+    /// Where in the payload a chunk lies. `index` must be below `chunk_count()`.
+    [[nodiscard]] ByteRange chunk_range(std::size_t index) const;
+    /// Where all of them lie.
+    [[nodiscard]] ByteRange data_range() const { return data_; }
 
 private:
-    SoundView() = default;
+    SoundIndex() = default;
     [[nodiscard]] Result<void> check_chunks() const;
 
     SoundCodec codec_ = SoundCodec::pcm16;
     SoundShape shape_;
     OpusLayout opus_;
     std::uint64_t chunk_frames_ = 1;
-    std::uint64_t data_offset_ = 0;
     std::span<const std::uint64_t> starts_;
-    Bytes data_;
+    ByteRange data_;
+};
+
+/// A cooked sound, viewed in place. Valid while the bytes that it was opened on live.
+class SoundView : public SoundIndex {
+public:
+    /// `payload` may be untrusted. It touches no sample: a codec checks its own data.
+    [[nodiscard]] static Result<SoundView> open(Bytes payload);
+
+    /// All chunks, in one piece.
+    [[nodiscard]] Bytes data() const { return bytes_at(data_range()); }
+    /// Every frame, interleaved; empty unless the codec is `pcm16`.
+    [[nodiscard]] std::span<const std::int16_t> pcm16() const;
+    /// Every frame, interleaved; empty unless the codec is `float32`.
+    [[nodiscard]] std::span<const float> float32() const;
+
+    /// `index` must be below `chunk_count()`.
+    [[nodiscard]] SoundChunk chunk(std::size_t index) const;
+
+private:
+    SoundView(const SoundIndex& index, Bytes payload) : SoundIndex(index), payload_(payload) {}
+
+    [[nodiscard]] Bytes bytes_at(ByteRange range) const {
+        return payload_.subspan(range.offset, range.size);
+    }
+
+    Bytes payload_;
 };
 
 /// All that a sound is written from. Someone else owns it.

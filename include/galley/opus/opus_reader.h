@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include <galley/core/function_ref.h>
 #include <galley/formats/audio.h>
 
 #include <vector>
@@ -23,9 +24,20 @@ public:
     /// At the first frame. The error is `wrong_type` if `sound` has another codec.
     [[nodiscard]] static Result<OpusReader> open(const SoundView& sound);
 
+    /// The same for a sound that is streamed, and so read with a `ChunkFinder`.
+    [[nodiscard]] static Result<OpusReader> open(const SoundIndex& sound);
+
     /// Fills `samples` with whole interleaved frames, and gives their number, which is less than
     /// would fit only at the end. The error is for a damaged packet.
     [[nodiscard]] Result<std::size_t> read(std::span<float> samples);
+
+    /// Gives the bytes of a chunk, which need last only until its next call; none if they have not
+    /// arrived.
+    using ChunkFinder = FunctionRef<Bytes(std::size_t index)>;
+
+    /// The same from the chunks that `find` has. It also stops short at one that is missing, and a
+    /// later call goes on from there.
+    [[nodiscard]] Result<std::size_t> read(std::span<float> samples, ChunkFinder find);
 
     /// Makes `frame` the next to be read, or the end if it lies past that.
     void seek(std::uint64_t frame);
@@ -41,17 +53,23 @@ private:
     /// All that decoding one packet after another changes. Packet 0 is the one that is not played.
     struct Cursor {
         Buffer decoder;
-        std::vector<float> frames;     ///< of the packet before `next_packet`
-        std::uint64_t next_packet = 0; ///< 0 if `frames` holds nothing
-        Bytes rest_of_chunk;
+        std::vector<float> frames; ///< of the packet before `next_packet`, if `has_frames`
+        bool has_frames = false;
+        std::uint64_t next_packet = 0;
+        std::size_t offset = 0; ///< of that packet in its chunk; 0 if it has to be looked for
+
+        [[nodiscard]] bool holds(std::uint64_t packet) const {
+            return has_frames && next_packet == packet + 1;
+        }
     };
 
-    explicit OpusReader(const SoundView& sound);
-    [[nodiscard]] Result<void> reach(std::uint64_t packet);
+    explicit OpusReader(const SoundIndex& sound);
+    [[nodiscard]] Result<bool> reach(std::uint64_t packet, ChunkFinder find);
     void restart_at(std::uint64_t packet);
-    [[nodiscard]] Result<void> decode_next();
+    [[nodiscard]] Result<bool> decode_next(ChunkFinder find);
 
-    SoundView sound_;
+    SoundIndex sound_;
+    Bytes data_; ///< empty if the sound is streamed
     SoundLoop loop_;
     std::uint64_t position_ = 0;
     bool looping_ = false;

@@ -1,4 +1,5 @@
 // The types that a game loads. Each is a view of the loaded bytes, and copies nothing.
+// `TextureIndex` and `SoundIndex` load only the head of a payload, for streaming the rest.
 
 #pragma once
 
@@ -15,7 +16,7 @@
 #include <galley/formats/scene.h>
 #include <galley/formats/shader.h>
 #include <galley/formats/skeleton.h>
-#include <galley/formats/texture.h>
+#include <galley/formats/texture_index.h>
 
 namespace galley {
 

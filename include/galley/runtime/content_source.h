@@ -3,19 +3,12 @@
 
 #pragma once
 
+#include <galley/core/byte_range.h>
 #include <galley/core/host_file.h>
 #include <galley/formats/catalog.h>
 #include <galley/runtime/hooks.h>
 
 namespace galley {
-
-/// A part of a payload.
-struct ByteRange {
-    std::uint64_t offset = 0;
-    std::uint64_t size = 0;
-
-    friend bool operator==(ByteRange, ByteRange) = default;
-};
 
 /// Bytes that a source has read. A move keeps them where they are.
 class Payload {

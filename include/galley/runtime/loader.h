@@ -107,4 +107,14 @@ struct Loader {
     }
 };
 
+/// The loader of `TextureIndex` or `SoundIndex`. A registry has both. Adding one makes it the
+/// loader of its type, so that a level brings only the heads of its textures or sounds along.
+template <class Index>
+[[nodiscard]] Loader<Index> index_loader() {
+    const auto open = [](const AssetBytes& head) {
+        return Index::open(head.bytes, head.payload_size);
+    };
+    return {.type = Index::type(), .decode = open, .head_size = Index::head_size};
+}
+
 } // namespace galley

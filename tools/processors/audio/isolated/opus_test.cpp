@@ -78,6 +78,25 @@ TEST(Opus, ASeekGivesWhatPlayingOnWould) {
     }
 }
 
+TEST(Opus, AStreamGoesOnWhereAChunkWasMissing) {
+    const Buffer payload = must(encode_opus(glides(1, 48000), 56, 4800));
+    const SoundView sound = must(SoundView::open(payload));
+    const Bytes head = Bytes(payload).first(SoundIndex::head_size(payload));
+    OpusReader whole = reader_of(payload);
+    OpusReader streamed = must(OpusReader::open(must(SoundIndex::open(head, payload.size()))));
+    whole.seek(30000);
+    streamed.seek(30000);
+    std::vector<float> heard(18000);
+    std::size_t done = 0;
+    for (std::size_t arrived = 0; arrived < sound.chunk_count(); ++arrived) {
+        EXPECT_EQ(done, std::max<std::size_t>(arrived * 4800, 30000) - 30000);
+        done += must(streamed.read(std::span(heard).subspan(done), [&](std::size_t index) {
+            return index == arrived ? sound.chunk(index).bytes : Bytes();
+        }));
+    }
+    EXPECT_EQ(heard, read(whole, 18000));
+}
+
 TEST(Opus, EachRoundOfALoopIsTheSame) {
     for (const SoundLoop loop : {SoundLoop{30001, 40007}, {0, 48000}, {1000, 1003}}) {
         Samples sound = glides(1, 48000);

@@ -1,0 +1,1 @@
+galley_benchmark(loading SOURCES loading_bench.cpp USES galley_runtime galley_test_support)
