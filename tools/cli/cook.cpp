@@ -1,9 +1,12 @@
 #include "cli/command.h"
+#include "cli/cook_report.h"
 #include "cli/cook_watch.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
 #include "cook/queries/trace.h"
 #include "os/disk.h"
+#include "os/program.h"
+#include "serve/client.h"
 
 #include <galley/core/file.h>
 #include <galley/core/text.h>
@@ -27,16 +30,6 @@ std::vector<const ActionReport*> slowest_in(const CookReport& report) {
     return actions;
 }
 
-DataNode to_json(const ActionReport& action) {
-    DataNode causes = DataNode::array();
-    for (const Cause& cause : action.causes) causes.push_back(cause.text);
-    return DataNode::object({{"source", action.name},
-                             {"address", action.address},
-                             {"outcome", name_of(action.outcome)},
-                             {"seconds", static_cast<double>(action.time.duration) / 1e9},
-                             {"causes", std::move(causes)}});
-}
-
 /// Whoever takes `--trace` for a flag names a source after it.
 Result<void> check_trace_file(const Project& project, const std::string& path) {
     if (!uri_of_output(project, path)) return {};
@@ -44,6 +37,10 @@ Result<void> check_trace_file(const Project& project, const std::string& path) {
     if (old && (old->empty() || is_trace(*old))) return {};
     return Error{ErrorCode::invalid, concat("--trace would replace ", path,
                                             ", which is no timeline; name another file")};
+}
+
+bool is_ours_too(const serve::ToolPlace& tool) {
+    return find_program(tool.name).value_or("") == tool.path;
 }
 
 class CookCommand final : public Command {
@@ -62,6 +59,7 @@ public:
         syntax.flag("--explain", explain_, "Say why each asset was not up to date");
         syntax.flag("-n,--dry-run", dry_run_, "Say what would cook, and change nothing");
         syntax.flag("--isolate", isolate_, "Run every processor in a worker process");
+        syntax.flag("--no-server", no_server_, "Cook in this process, even if a server runs");
         syntax.option("--trace", "FILE", trace_, "Write a timeline that Perfetto opens");
     }
 
@@ -69,17 +67,11 @@ public:
         const std::int64_t start = steady_clock();
         GALLEY_LET(CookOptions options, options_for(invocation));
         if (trace_) GALLEY_TRY(check_trace_file(*invocation.project, *trace_));
-        JobSystem jobs({.workers = invocation.workers});
-        Cook cook(*invocation.project, std::move(options), jobs);
-        CookWatch watch(cook, {detail_for(invocation), dry_run_});
-        GALLEY_LET(CookReport report, cook.run());
-        watch.finish(report);
+        std::optional<CookReport> served;
+        if (!needs_own_cook(invocation)) served = cook_by_server(invocation, options);
+        GALLEY_LET(const CookReport report,
+                   served ? *std::move(served) : cook_here(invocation, std::move(options)));
         const std::int64_t time = steady_clock() - start;
-        if (trace_) {
-            const Result<void> written = replace_file(*trace_, bytes_of(write_trace(report)));
-            if (!written) report.diagnostics.push_back(to_diagnostic(written.error(), ""));
-            note_if_source(invocation, *trace_, jobs);
-        }
 
         print_diagnostics(report.diagnostics);
         if (invocation.json) {
@@ -93,6 +85,51 @@ public:
     }
 
 private:
+    [[nodiscard]] bool needs_own_cook(const Invocation& invocation) const {
+        return no_server_ || dry_run_ || isolate_ || trace_ || invocation.workers != 0;
+    }
+
+    /// Nothing if there is no server, or its answer may not be what this process would find. Any
+    /// error is left for `cook_here` to meet again, or to do better.
+    [[nodiscard]] std::optional<CookReport> cook_by_server(const Invocation& invocation,
+                                                           const CookOptions& options) const {
+        const Project& project = *invocation.project;
+        Result<serve::Client> server = serve::Client::connect(project.cooked_folder(options.flavor));
+        if (!server) return std::nullopt;
+        const InterruptWatch interrupts;
+        CookDisplay display({detail_for(invocation), false, "the server goes on"});
+        std::string waiting_for;
+        Result<serve::CookAnswer> answer = server->cook(
+            {serve::cook_identity(project, options.worker_program), options.selection},
+            [&](const serve::CookProgress& news) {
+                if (interrupts.interrupted()) display.end_interrupted(interrupts);
+                if (std::exchange(waiting_for, news.waiting_for).empty() && !waiting_for.empty())
+                    print_waiting_for(waiting_for);
+                display.show(news.ended);
+                display.draw_bar(news.progress);
+            });
+        if (interrupts.interrupted()) display.end_interrupted(interrupts);
+        display.erase_bar();
+        if (!answer || !std::ranges::all_of(answer->tools, is_ours_too)) return std::nullopt;
+        display.finish(answer->report);
+        return std::move(answer->report);
+    }
+
+    [[nodiscard]] Result<CookReport> cook_here(const Invocation& invocation,
+                                               CookOptions options) const {
+        JobSystem jobs({.workers = invocation.workers});
+        Cook cook(*invocation.project, std::move(options), jobs);
+        CookWatch watch(cook, {detail_for(invocation), dry_run_});
+        GALLEY_LET(CookReport report, cook.run());
+        watch.finish(report);
+        if (trace_) {
+            const Result<void> written = replace_file(*trace_, bytes_of(write_trace(report)));
+            if (!written) report.diagnostics.push_back(to_diagnostic(written.error(), ""));
+            note_if_source(invocation, *trace_, jobs);
+        }
+        return report;
+    }
+
     [[nodiscard]] Result<CookOptions> options_for(const Invocation& invocation) const {
         CookOptions options = {.flavor = invocation.flavor,
                                .dry_run = dry_run_,
@@ -112,13 +149,7 @@ private:
     }
 
     [[nodiscard]] DataNode document(const CookReport& report, std::int64_t time) const {
-        DataNode result = DataNode::object({{"cooked", report.cooked},
-                                            {"restored", report.restored},
-                                            {"up_to_date", report.up_to_date},
-                                            {"failed", report.failed},
-                                            {"removed", report.removed},
-                                            {"seconds", static_cast<double>(time) / 1e9},
-                                            {"diagnostics", to_json(report.diagnostics)}});
+        DataNode result = to_json(report, time);
         DataNode& skipped = result.set("skipped", DataNode::object());
         for (const auto& [extension, count] : report.unclaimed) skipped.set(extension, count);
         DataNode& slowest = result.set("slowest", DataNode::array());
@@ -131,14 +162,7 @@ private:
     }
 
     void print_summary(const CookReport& report, std::int64_t time) const {
-        std::string line =
-            concat(report.cooked, dry_run_ ? " to cook, " : " cooked, ", report.restored,
-                   dry_run_ ? " to restore, " : " restored, ", report.up_to_date, " up to date, ",
-                   report.failed, " failed in ", duration_text(time));
-        for (const Severity severity : {Severity::error, Severity::warning}) {
-            if (const std::size_t count = report.count(severity); count > 0)
-                line += concat("; ", counted(count, name_of(severity)));
-        }
+        std::string line = counts_text(report, time, dry_run_);
         if (strict_ && report.count(Severity::warning) > 0) line += " (an error under --strict)";
         if (report.removed > 0)
             line += concat("; ", counted(report.removed, "stale file"), " removed");
@@ -164,6 +188,7 @@ private:
     bool explain_ = false;
     bool dry_run_ = false;
     bool isolate_ = false;
+    bool no_server_ = false;
     std::optional<std::string> trace_;
 };
 

@@ -10,7 +10,6 @@ namespace galley {
 namespace {
 
 constexpr std::int64_t second = 1'000'000'000;
-constexpr std::chrono::milliseconds tick{100};
 
 std::string_view verb_for(Outcome outcome, bool dry_run) {
     if (!dry_run) return name_of(outcome);
@@ -53,48 +52,8 @@ std::string progress_line(const Progress& progress, std::int64_t elapsed, std::s
     return concat(line, last_columns(printable(progress.current), room - line.size()));
 }
 
-CookWatch::CookWatch(Cook& cook, WatchOptions options)
-    : cook_(cook), options_(options), thread_([this] { watch(); }) {}
-
-CookWatch::~CookWatch() {
-    stop();
-}
-
-void CookWatch::finish(const CookReport& report) {
-    stop();
-    show(std::span(report.actions).subspan(shown_));
-}
-
-void CookWatch::stop() {
-    if (!thread_.joinable()) return;
-    {
-        const std::scoped_lock lock(mutex_);
-        stopped_ = true;
-    }
-    stopping_.notify_one();
-    thread_.join();
-}
-
-void CookWatch::watch() {
-    std::int64_t last_save = steady_clock();
-    std::unique_lock lock(mutex_);
-    while (!stopping_.wait_for(lock, tick, [&] { return stopped_; }) &&
-           !interrupts_.interrupted()) {
-        if (options_.detail != Detail::none) show(cook_.reporter().ended(shown_));
-        if (const std::optional<std::size_t> columns = terminal_columns()) draw_bar(*columns);
-        if (steady_clock() - last_save < second) continue;
-        cook_.save_progress();
-        last_save = steady_clock();
-    }
-    erase_bar();
-    if (!interrupts_.interrupted()) return;
-    cook_.save_progress();
-    (void)flush_output();
-    print_notice(concat("interrupted; ", options_.after_interrupt));
-    interrupts_.end_process();
-}
-
-void CookWatch::show(std::span<const ActionReport> actions) {
+void CookDisplay::show(std::span<const ActionReport> actions) {
+    shown_ += actions.size();
     if (actions.empty() || options_.detail == Detail::none) return;
     erase_bar();
     for (const ActionReport& action : actions) {
@@ -104,21 +63,78 @@ void CookWatch::show(std::span<const ActionReport> actions) {
         if (options_.detail != Detail::causes) continue;
         for (const Cause& cause : action.causes) print_line(concat("  because ", cause.text));
     }
-    shown_ += actions.size();
     (void)flush_output();
 }
 
-void CookWatch::draw_bar(std::size_t columns) {
-    const Progress progress = cook_.reporter().progress();
-    if (progress.total == 0) return;
+void CookDisplay::finish(const CookReport& report) {
+    erase_bar();
+    show(std::span(report.actions).subspan(std::min(shown_, report.actions.size())));
+}
+
+void CookDisplay::draw_bar(const Progress& progress) {
+    const std::optional<std::size_t> columns = terminal_columns();
+    if (!columns || progress.total == 0) return;
     if (!first_work_) first_work_ = steady_clock();
-    const std::string line = progress_line(progress, steady_clock() - *first_work_, columns);
+    const std::string line = progress_line(progress, steady_clock() - *first_work_, *columns);
     (void)std::fprintf(stderr, "\r%s\033[K", line.c_str());
     has_bar_ = true;
 }
 
-void CookWatch::erase_bar() {
+void CookDisplay::erase_bar() {
     if (std::exchange(has_bar_, false)) (void)std::fputs("\r\033[K", stderr);
+}
+
+void CookDisplay::end_interrupted(const InterruptWatch& interrupts) {
+    erase_bar();
+    (void)flush_output();
+    print_notice(concat("interrupted; ", options_.after_interrupt));
+    interrupts.end_process();
+}
+
+Ticker::Ticker(std::function<void()> tick)
+    : thread_([this, tick = std::move(tick)] {
+          constexpr std::chrono::milliseconds interval{100};
+          std::unique_lock lock(mutex_);
+          while (!stopping_.wait_for(lock, interval, [&] { return stopped_; })) tick();
+      }) {}
+
+Ticker::~Ticker() {
+    {
+        const std::scoped_lock lock(mutex_);
+        stopped_ = true;
+    }
+    stopping_.notify_one();
+    thread_.join();
+}
+
+CookWatch::CookWatch(Cook& cook, DisplayOptions options)
+    : cook_(cook), display_(options), ticker_(std::in_place, [this] { tick(); }) {}
+
+void CookWatch::finish(const CookReport& report) {
+    stop();
+    display_.finish(report);
+}
+
+void CookWatch::tick() {
+    end_if_interrupted();
+    display_.show(cook_.reporter().ended(display_.shown()));
+    display_.draw_bar(cook_.reporter().progress());
+    if (steady_clock() - last_save_ < second) return;
+    cook_.save_progress();
+    last_save_ = steady_clock();
+}
+
+void CookWatch::stop() {
+    if (!ticker_) return;
+    ticker_.reset();
+    display_.erase_bar();
+    end_if_interrupted();
+}
+
+void CookWatch::end_if_interrupted() {
+    if (!interrupts_.interrupted()) return;
+    cook_.save_progress();
+    display_.end_interrupted(interrupts_);
 }
 
 } // namespace galley

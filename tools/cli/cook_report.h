@@ -1,0 +1,20 @@
+// What `cook` and `serve` both say of a cook.
+
+#pragma once
+
+#include "cook/report.h"
+
+#include <galley/data/data_node.h>
+
+namespace galley {
+
+/// `{source, address, outcome, seconds, causes}`
+[[nodiscard]] DataNode to_json(const ActionReport& action);
+
+/// Its counts, `seconds` and `diagnostics`. `time` is in nanoseconds.
+[[nodiscard]] DataNode to_json(const CookReport& report, std::int64_t time);
+
+/// "2 cooked, 0 restored, 9 up to date, 0 failed in 12 ms; 1 warning"
+[[nodiscard]] std::string counts_text(const CookReport& report, std::int64_t time, bool dry_run);
+
+} // namespace galley

@@ -1,0 +1,1 @@
+galley_layer(serve USES cook runtime)

@@ -1,0 +1,36 @@
+#include "serve/messages.h"
+
+namespace galley {
+
+Digest serve::cook_identity(const Project& project, const std::string& worker_program) {
+    Buffer facts;
+    ByteWriter out(facts);
+    const Result<std::string> program = program_path();
+    for (const std::string& path : {program ? *program : "", worker_program}) {
+        const Result<FileStatus> status = file_status(path);
+        out.value(status ? status->stamp : FileStamp());
+    }
+    for (const Handler& handler : project.toolset->handlers) {
+        out.text(handler.name);
+        out.value(handler.version);
+        out.text(handler.code_hash);
+        out.text(handler.libraries);
+    }
+    for (const TypeInfo* type : project.toolset->types.types()) out.value(type->definition);
+    out.text(project.toolset->content_folder);
+    out.text(project.cache_folder);
+    out.text(environment_variable("LD_LIBRARY_PATH"));
+    return sha256(facts);
+}
+
+void protocol::fields(Writing& to, const std::map<std::string, std::size_t>& counts) {
+    to.out.varint(counts.size());
+    for (const auto& [name, count] : counts) each(to, name, count);
+}
+
+void protocol::fields(Reading& from, std::map<std::string, std::size_t>& counts) {
+    for (std::size_t left = from.in.count(); left > 0; --left)
+        fields(from, counts[std::string(from.in.text())]);
+}
+
+} // namespace galley
