@@ -1,9 +1,11 @@
 // The model test. Each step changes a random project at random and cooks it. The result must be
 // that of a clean cook, and nothing may have run that need not. GALLEY_MODEL_STEPS and
-// GALLEY_MODEL_SEED choose another history.
+// GALLEY_MODEL_SEED choose another history. In a second one, most cooks are turns of a resident
+// cook, which must also bear the other cooks and the damage between them.
 
 #include "cook/cook.h"
 #include "incremental/damage.h"
+#include "incremental/listener.h"
 #include "incremental/oracle.h"
 #include "incremental/workspace.h"
 #include "support/results.h"
@@ -18,21 +20,36 @@
 namespace galley {
 namespace {
 
-constexpr std::size_t usual_steps = 600;
+constexpr std::size_t usual_steps = 500;
 
 /// A cook, as seen from outside.
 struct Cooked {
     CookReport report;
     std::vector<Sighting> runs;
     TreeSnapshot tree;
+    bool is_quick = false; ///< a turn whose report has only what it touched
 };
 
-/// What is known of one target's tree.
+/// What is known of one flavor's tree.
 struct Target {
-    std::string name;
+    Flavor flavor;
     TreeSnapshot last_cook = {};
     TreeSnapshot long_ago = {};
     bool is_current = false; ///< nothing has happened to it since a whole cook
+    bool is_damaged = false; ///< in a way that only a look at each file would show
+};
+
+struct Resident {
+    Resident(const Project& project, Target& its_target, JobSystem& its_jobs, std::size_t builds)
+        : target(its_target), jobs(its_jobs), build(builds),
+          cook(project, {.flavor = target.flavor}, jobs),
+          listener(cook, project.cooked_folder(target.flavor)) {}
+
+    Target& target;
+    JobSystem& jobs;
+    std::size_t build; ///< of the tools
+    ResidentCook cook;
+    Listener listener;
 };
 
 std::string as_text(std::span<const Diagnostic> diagnostics) {
@@ -62,7 +79,8 @@ bool is_on_demand(const ActionReport& action) {
 
 class History {
 public:
-    explicit History(std::uint64_t seed) : dice_(seed) {}
+    History(std::uint64_t seed, std::size_t percent_resident)
+        : dice_(seed), percent_resident_(percent_resident) {}
 
     void step();
 
@@ -76,6 +94,10 @@ private:
     void change_sources();
     [[nodiscard]] bool damage(const Project& project, Target& target);
     [[nodiscard]] Result<Cooked> cook(const Project& project, CookOptions options, JobSystem& jobs);
+    [[nodiscard]] Target& random_target();
+    void keep_resident(const Project& project);
+    [[nodiscard]] Result<Cooked> take_turn(const Project& project, const CookOptions& options);
+    void judge_turn(const Project& project, const Cooked& ours, const Cooked& clean);
     [[nodiscard]] Cooked cook_clean(const Project& project, const Target& target);
     [[nodiscard]] std::set<std::string> foretell(const Project& project, const Target& target);
     void judge_runs(const Project& project, const Cooked& ours, const Cooked& clean, bool serial,
@@ -84,13 +106,15 @@ private:
     void count(const Cooked& ours);
 
     Dice dice_;
+    std::size_t percent_resident_;
     Workspace workspace_{dice_};
     Witness witness_{workspace_.toolset()};
     Oracle oracle_;
     JobSystem one_worker_{{.workers = 1}};
     JobSystem three_workers_{{.workers = 3}};
-    Target desktop_{"desktop"};
-    Target mobile_{"mobile"};
+    std::array<Target, 3> targets_ = {
+        {{{"desktop"}}, {{"mobile"}}, {{"desktop", BuildVariant::server}}}};
+    std::optional<Resident> resident_;
     std::vector<Diagnostic> complaints_; ///< of the last clean cook
     std::vector<std::string> journal_;
 };
@@ -98,20 +122,27 @@ private:
 void History::step() {
     if (dice_.percent(92)) change_sources();
     const Project project = workspace_.load();
-    Target& target = dice_.percent(90) ? desktop_ : mobile_;
-    const bool has_ledger = !dice_.percent(20) || damage(project, target);
-    const TreeSnapshot before = snapshot_of(project.cooked_folder({target.name}));
+    if (percent_resident_ > 0) keep_resident(project);
+    const bool is_turn = dice_.percent(percent_resident_);
+    Target& target = is_turn ? resident_->target : random_target();
+    if (resident_ && !is_turn) must(resident_->cook.settle());
+    const bool has_ledger = !dice_.percent(is_turn ? 8 : 20) || damage(project, target);
+    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.flavor));
     const auto foretold =
         dice_.percent(15) ? std::optional(foretell(project, target)) : std::nullopt;
 
-    CookOptions options = {.flavor = {target.name}};
-    if (dice_.percent(15)) options.selection = {"game:/" + workspace_.random_source()};
-    const bool serial = dice_.percent(50);
+    CookOptions options = {.flavor = target.flavor};
+    if (dice_.percent(is_turn ? 3 : 15))
+        options.selection = {"game:/" + workspace_.random_source()};
+    const bool serial = is_turn ? &resident_->jobs == &one_worker_ : dice_.percent(50);
     JobSystem& jobs = serial ? one_worker_ : three_workers_;
-    Result<Cooked> ours = cook(project, options, jobs);
+    const auto run = [&] {
+        return is_turn ? take_turn(project, options) : cook(project, options, jobs);
+    };
+    Result<Cooked> ours = run();
     if (!ours) { // the selection is no asset
         options.selection.clear();
-        ours = must(cook(project, options, jobs));
+        ours = must(run());
     }
     const Cooked clean = cook_clean(project, target);
 
@@ -125,6 +156,7 @@ void History::step() {
     }
     if (options.selection.empty()) {
         judge_whole(target, *ours, clean);
+        if (is_turn) judge_turn(project, *ours, clean);
     } else {
         const bool is_sound = ours->report.count(Severity::error) == 0;
         expect_same_assets(ours->tree, clean.tree, options.selection[0], is_sound);
@@ -133,6 +165,7 @@ void History::step() {
     }
     count(*ours);
     target.is_current |= options.selection.empty();
+    target.is_damaged &= !options.selection.empty();
     if (dice_.percent(10)) target.long_ago = ours->tree;
     target.last_cook = std::move(ours->tree);
 }
@@ -152,7 +185,78 @@ void History::change_sources() {
         journal_.push_back(workspace_.change());
     }
     while (dice_.percent(25)) journal_.push_back(workspace_.change());
-    desktop_.is_current = mobile_.is_current = false;
+    for (Target& target : targets_) target.is_current = false;
+}
+
+Target& History::random_target() {
+    return targets_[dice_.percent(percent_resident_ > 0 ? 50 : 85) ? 0 : 1 + dice_.below(2)];
+}
+
+/// A server is started again when its tools are rebuilt, and now and then besides.
+void History::keep_resident(const Project& project) {
+    if (!resident_ || resident_->build != workspace_.builds() || dice_.percent(1)) {
+        resident_.reset();
+        resident_.emplace(must(load_project(project.root, workspace_.toolset())), random_target(),
+                          dice_.percent(50) ? one_worker_ : three_workers_, workspace_.builds());
+        journal_.push_back("serve " + resident_->target.flavor.name());
+    }
+    const bool are_lost = dice_.percent(2);
+    if (are_lost) resident_->cook.note_unknown_changes();
+    for (std::string& path : workspace_.take_touched()) {
+        if (!are_lost) resident_->cook.note_changed(std::move(path));
+    }
+}
+
+/// Unless it settles, the catalog that it would write stands in for the one on the disk.
+Result<Cooked> History::take_turn(const Project& project, const CookOptions& options) {
+    Turn turn = {.selection = options.selection,
+                 .whole_report = resident_->target.is_damaged || dice_.percent(5)};
+    if (const std::size_t share = dice_.below(6); share > 1) {
+        turn.is_wanted = [share](std::string_view address) {
+            return checksum(bytes_of(address)) % share == 0;
+        };
+    }
+    const bool races = dice_.percent(20);
+    const bool settles = races || dice_.percent(40);
+    journal_.push_back(concat("  turn ", turn.whole_report ? "whole " : "", races ? "racing " : "",
+                              turn.is_wanted ? "wanting " : "", settles ? "settling " : "",
+                              options.selection.empty() ? "" : options.selection[0]));
+    if (races) resident_->cook.settle_in_background();
+    Result<CookReport> report = resident_->listener.hear(turn);
+    if (settles) must(resident_->cook.settle());
+    if (!report) return report.error();
+
+    Cooked cooked = {*std::move(report), witness_.take(),
+                     snapshot_of(project.cooked_folder(options.flavor)), !turn.whole_report};
+    if (!settles)
+        cooked.tree[std::string(catalog_file_name)].bytes = must(resident_->cook.catalog());
+    const bool has_planned =
+        std::ranges::count(cooked.report.phases, "check", &PhaseReport::name) != 0;
+    ++tally[has_planned ? "turns from the start" : "quick turns"];
+    tally["turns with two changes"] += resident_->listener.changes().size() > 1 ? 1U : 0U;
+    return cooked;
+}
+
+/// What it suggests may be out of date, until a whole report is asked for.
+void History::judge_turn(const Project& project, const Cooked& ours, const Cooked& clean) {
+    std::set<std::string> standing, due;
+    for (const AssetDiagnostic& said : resident_->cook.diagnostics())
+        standing.insert(place_of(said.diagnostic));
+    for (const Diagnostic& diagnostic : clean.report.diagnostics) {
+        due.insert(place_of(diagnostic));
+        EXPECT_TRUE(resident_->listener.has_heard_of(diagnostic)) << to_text(diagnostic);
+    }
+    EXPECT_EQ(standing, due);
+    if (!dice_.percent(30)) return;
+
+    journal_.emplace_back("  two idle turns");
+    EXPECT_TRUE(must(resident_->listener.hear()).actions.empty());
+    EXPECT_TRUE(resident_->listener.changes().empty());
+    Cooked again = {must(resident_->listener.hear({.whole_report = true})), witness_.take()};
+    must(resident_->cook.settle());
+    again.tree = snapshot_of(project.cooked_folder(resident_->target.flavor));
+    judge_whole({.is_current = true}, again, clean);
+    expect_no_needless_write(ours.tree, ours.tree, again.tree);
 }
 
 /// Says whether the ledger was spared. It is never hit together with the catalog, since nothing
@@ -166,9 +270,10 @@ bool History::damage(const Project& project, Target& target) {
     }
     const bool hit_tree = dice_.percent(75);
     journal_.push_back(
-        hit_tree ? damage_tree(dice_, project.cooked_folder({target.name}), target.long_ago)
-                 : damage_file(dice_, project.ledger_file({target.name})));
+        hit_tree ? damage_tree(dice_, project.cooked_folder(target.flavor), target.long_ago)
+                 : damage_file(dice_, project.ledger_file(target.flavor)));
     target.is_current = false;
+    target.is_damaged |= hit_tree;
     return hit_tree;
 }
 
@@ -176,8 +281,8 @@ Result<Cooked> History::cook(const Project& project, CookOptions options, JobSys
     const std::string folder =
         options.aside ? *options.aside + "/cooked" : project.cooked_folder(options.flavor);
     if (!options.aside) {
-        journal_.push_back(concat("  cook --target ", options.flavor.name(), " -j ",
-                                  jobs.worker_count(), options.dry_run ? " --dry-run " : " ",
+        journal_.push_back(concat("  cook ", options.flavor.name(), " -j ", jobs.worker_count(),
+                                  options.dry_run ? " --dry-run " : " ",
                                   options.selection.empty() ? "" : options.selection[0]));
     }
     GALLEY_LET(CookReport report, Cook(project, std::move(options), jobs).run());
@@ -188,7 +293,7 @@ Result<Cooked> History::cook(const Project& project, CookOptions options, JobSys
 Cooked History::cook_clean(const Project& project, const Target& target) {
     const ScratchFolder aside;
     Cooked clean =
-        must(cook(project, {.flavor = {target.name}, .aside = aside.path()}, one_worker_));
+        must(cook(project, {.flavor = target.flavor, .aside = aside.path()}, one_worker_));
     complaints_ = clean.report.diagnostics;
     std::erase_if(complaints_, [](const Diagnostic& diagnostic) {
         return diagnostic.severity == Severity::warning && diagnostic.help.empty() &&
@@ -199,8 +304,8 @@ Cooked History::cook_clean(const Project& project, const Target& target) {
 
 /// The actions that a dry run names.
 std::set<std::string> History::foretell(const Project& project, const Target& target) {
-    const TreeSnapshot before = snapshot_of(project.cooked_folder({target.name}));
-    const Cooked dry = must(cook(project, {.flavor = {target.name}, .dry_run = true}, one_worker_));
+    const TreeSnapshot before = snapshot_of(project.cooked_folder(target.flavor));
+    const Cooked dry = must(cook(project, {.flavor = target.flavor, .dry_run = true}, one_worker_));
     EXPECT_TRUE(dry.runs.empty()) << "a dry run ran a processor";
     expect_same_bytes(dry.tree, before);
     std::set<std::string> names;
@@ -224,9 +329,11 @@ void History::judge_runs(const Project& project, const Cooked& ours, const Cooke
 
 void History::judge_whole(const Target& target, const Cooked& ours, const Cooked& clean) {
     expect_same_bytes(ours.tree, clean.tree);
-    expect_same_diagnostics(ours.report.diagnostics, clean.report.diagnostics);
     oracle_.expect_none_missed(clean.runs);
+    if (ours.is_quick) return;
+    expect_same_diagnostics(ours.report.diagnostics, clean.report.diagnostics);
     const CookReport& report = ours.report;
+    EXPECT_EQ(report.unclaimed, clean.report.unclaimed);
     EXPECT_EQ(report.failed, clean.report.failed);
     EXPECT_EQ(report.cooked + report.restored + report.up_to_date, clean.report.cooked);
     if (!target.is_current) return;
@@ -272,15 +379,16 @@ std::size_t number_from(const char* variable, std::size_t otherwise) {
     return text != nullptr ? std::stoul(text) : otherwise;
 }
 
-TEST(RandomHistory, EachCookEqualsACleanOneAndWastesNothing) {
+void run_history(std::size_t percent_resident) {
     const std::size_t seed = number_from("GALLEY_MODEL_SEED", 1);
     const std::size_t steps = number_from("GALLEY_MODEL_STEPS", usual_steps);
     // A disk would take most of the time. TMPDIR, if it is set, still decides.
     if (file_status("/dev/shm")) ::setenv("TMPDIR", "/dev/shm", 0);
-    History history(seed);
+    ::unsetenv("GALLEY_CACHE_DIR");
+    History history(seed, percent_resident);
     for (std::size_t step = 1; step <= steps; ++step) {
         EXPECT_NO_THROW(history.step());
-        ASSERT_FALSE(HasFailure())
+        ASSERT_FALSE(testing::Test::HasFailure())
             << "Seed " << seed << ", step " << step << ". " << history.story();
     }
     for (const auto& [what, count] : history.tally) {
@@ -288,6 +396,14 @@ TEST(RandomHistory, EachCookEqualsACleanOneAndWastesNothing) {
         EXPECT_TRUE(count > 0 || steps < usual_steps)
             << "no " << what << "; a new processor needs its row in source_kinds.cpp";
     }
+}
+
+TEST(RandomHistory, EachCookEqualsACleanOneAndWastesNothing) {
+    run_history(0);
+}
+
+TEST(RandomHistory, SoDoesEachTurnOfAResidentCook) {
+    run_history(88);
 }
 
 } // namespace

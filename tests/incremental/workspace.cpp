@@ -123,7 +123,10 @@ std::string Workspace::toggle_include() {
 }
 
 std::string Workspace::touch() {
-    for (const auto& [file, content] : files_) write(file, content);
+    for (const auto& [file, content] : files_) {
+        write(file, content);
+        touched_.push_back(path(file));
+    }
     return "touch every file";
 }
 
@@ -253,6 +256,7 @@ std::string Workspace::save(const std::string& file, std::string content) {
     } else if (dice_.percent(50)) {
         write("saving", content);
         move("saving", file);
+        touched_.push_back(path("saving"));
     } else {
         const auto time = std::filesystem::last_write_time(path(file));
         write(file, content);
@@ -260,17 +264,20 @@ std::string Workspace::save(const std::string& file, std::string content) {
     }
     const std::string shown = printable(content.substr(0, 200));
     files_[file] = std::move(content);
+    touched_.push_back(path(file));
     return concat("write ", file, ": ", shown);
 }
 
 std::string Workspace::erase(const std::string& file) {
     remove(file);
+    touched_.push_back(path(file));
     files_.erase(file);
     return "delete " + file;
 }
 
 void Workspace::rename(const std::string& from, const std::string& to) {
     move(from, to);
+    touched_.insert(touched_.end(), {path(from), path(to)});
     files_.insert_or_assign(to, std::move(files_.extract(from).mapped()));
 }
 
@@ -292,6 +299,7 @@ void Workspace::make_content() {
 }
 
 void Workspace::make_tools() {
+    ++builds_;
     toolset_ = testbed::make_toolset(build_);
     host_isolated_code(testbed::unobserved_handlers());
     toolset_.content_folder = content_.path();

@@ -31,6 +31,12 @@ public:
     [[nodiscard]] const Files& files() const { return files_; }
     [[nodiscard]] const Toolset& toolset() const { return toolset_; }
 
+    /// The paths that a watcher would have told of since the last call.
+    [[nodiscard]] std::vector<std::string> take_touched() { return std::exchange(touched_, {}); }
+
+    /// How often the toolset has been made.
+    [[nodiscard]] std::size_t builds() const { return builds_; }
+
     /// A file that is no sidecar and not the project file.
     [[nodiscard]] std::string random_source();
 
@@ -64,6 +70,8 @@ private:
     Files files_;
     std::deque<Files> history_; ///< what `files_` was before each of the last changes
     std::optional<Files> bookmark_;
+    std::vector<std::string> touched_;
+    std::size_t builds_ = 0;
     testbed::Build build_;
     std::map<std::string_view, std::size_t> library_versions_; ///< by processor
     ScratchFolder content_;

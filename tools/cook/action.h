@@ -10,6 +10,8 @@ namespace galley {
 /// How a reference names a role: `role/normal`.
 inline constexpr std::string_view role_prefix = "role/";
 
+class Scheduler;
+
 enum class Stage : std::uint8_t {
     unwanted,  ///< nothing in this cook has asked for it yet
     unchecked, ///< to be compared with its receipt
@@ -34,13 +36,20 @@ struct Action {
     std::size_t number = 0;   ///< its place among the actions that are linked
 
     std::vector<Cause> causes;
-    std::uint64_t memory = 0;           ///< what it must be granted to be restored or cooked
-    std::uint64_t work = 0;             ///< its share of the progress
-    Action* awaited = nullptr;          ///< what it was last pending on; null for memory
-    std::unique_ptr<std::string> cycle; ///< if `awaited` leads back to it: the chain
+    std::uint64_t memory = 0;             ///< what it must be granted to be restored or cooked
+    std::uint64_t work = 0;               ///< its share of the progress
+    const Scheduler* scheduler = nullptr; ///< the last to take it on
+    Action* awaited = nullptr;            ///< what it was last pending on; null for memory
+    std::unique_ptr<std::string> cycle;   ///< if `awaited` leads back to it: the chain
 
     [[nodiscard]] bool is_done() const { return stage.load() == Stage::done; }
     [[nodiscard]] bool is_in_other_role() const { return key.size() != source->file->uri.size(); }
+
+    /// Whether it exists only while another needs it.
+    [[nodiscard]] bool is_on_demand() const { return is_in_other_role() || source->is_builtin(); }
+
+    /// Makes it unwanted, so that it can be checked again.
+    void reopen();
 
     /// For people: `game:/wood.png`, or `game:/wood.png#role/normal`.
     [[nodiscard]] std::string name() const;
@@ -49,6 +58,10 @@ struct Action {
 /// An action's `name`, from its key.
 [[nodiscard]] std::string action_name(std::string_view key);
 
+/// "a -> b -> a", for one whose `awaited` leads back to it. A long chain is cut short, since each
+/// member carries it.
+[[nodiscard]] std::string chain_from(const Action& first);
+
 /// The action that makes what a reference names, and the fragment as that action calls it.
 struct Maker {
     Action* action = nullptr;
@@ -56,25 +69,39 @@ struct Maker {
 };
 
 /// The actions of a cook: one for each asset, and one for each other role that is asked for. For
-/// any number of threads.
+/// any number of threads, but for `follow` and `forget_roles`.
 class Actions {
 public:
     explicit Actions(const Plan& plan);
 
     /// Those of the project's own assets, in the plan's order.
-    [[nodiscard]] std::span<Action* const> own() const { return own_; }
+    [[nodiscard]] std::span<Action* const> own();
 
     /// Those, and then the ones that run only on demand: the built-in assets', and those in other
     /// roles so far.
     [[nodiscard]] std::vector<Action*> all();
 
-    [[nodiscard]] Action& of(const Source& asset) { return by_file_[asset.file->index]; }
+    /// That of `source` in its own role. It means nothing unless the source is an asset.
+    [[nodiscard]] Action& of(const Source& source);
+
+    /// Those of the source at `uri` in other roles, so far.
+    [[nodiscard]] std::vector<Action*> in_other_roles(std::string_view uri);
 
     /// An error if `fragment` names a role that the asset cannot have.
     [[nodiscard]] Result<Maker> maker_of(const Source& asset, std::string_view fragment);
 
     /// The one with `key`, or null.
-    [[nodiscard]] const Action* find(std::string_view key);
+    [[nodiscard]] Action* find(std::string_view key);
+
+    /// Makes each action point where the plan now has its source, recipe and address; but for the
+    /// other roles of a source that `differs`, which are to be forgotten.
+    void follow(const Revision& revision);
+
+    /// Ends the life of `in_other_roles(uri)`.
+    void forget_roles(std::string_view uri);
+
+    /// That of a source which is not in the plan, while there is one. It has no other roles.
+    Action* transient = nullptr;
 
 private:
     struct InRole {
@@ -82,8 +109,12 @@ private:
         Action action;
     };
 
+    void bind(const Source& source);
+
     const Plan* plan_;
     std::vector<Action> by_file_;
+    std::deque<Action> by_later_file_; ///< for the files that revisions have added
+    bool is_listed_ = false;           ///< whether the next two are right
     std::vector<Action*> own_;
     std::vector<Action*> builtin_;
     std::mutex mutex_;

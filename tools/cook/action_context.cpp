@@ -18,8 +18,8 @@ public:
     ActionContext(CookState& cook, Action& action, Bytes source, const Digest& hash, bool isolated,
                   std::vector<Action*>& needed)
         : cook_(cook), action_(action), handler_(*action.recipe->handler), inquiry_(cook, action),
-          steps_(cook.cache), source_(source), source_hash_(hash), isolated_(isolated),
-          needed_(needed) {}
+          steps_(cook.transience != nullptr ? cook.transience->cache : cook.cache, &cook.steps),
+          source_(source), source_hash_(hash), isolated_(isolated), needed_(needed) {}
 
     Result<Product> run();
 
@@ -35,7 +35,7 @@ public:
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
-        return memoize_in(steps_, handler_, step, inputs, cook_.jobs);
+        return memoize_in(steps_, handler_, step, inputs, cook_.steps.jobs_like(cook_.jobs));
     }
     Result<Buffer> run_tool(const ToolCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
@@ -128,8 +128,10 @@ Result<Bytes> ActionContext::fetch(const Asked& asked, FunctionRef<Result<Conten
     if (entry == fetched_.end()) {
         Result<Content> content = get();
         const auto& [question, subject, detail] = asked;
-        record({question, subject, detail,
-                content ? as_answer(content->hash) : as_answer(content.error())});
+        std::string answer = content ? as_answer(content->hash) : as_answer(content.error());
+        if (question == Question::require && answer == no_such_thing)
+            answer = inquiry_.refusal(subject, detail, content.error());
+        record({question, subject, detail, std::move(answer)});
         entry = content ? fetched_.emplace(asked, std::move(content->bytes)).first
                         : fetched_.emplace(asked, content.error()).first;
     }
@@ -159,7 +161,8 @@ const DataNode& ActionContext::section(std::string_view name) {
 Result<Bytes> ActionContext::read(std::string_view path) {
     return fetch({Question::read, std::string(path), {}}, [&]() -> Result<Content> {
         GALLEY_LET(const SourceFile* file, inquiry_.file(path));
-        Result<Content> content = cook_.hashes.read(*file);
+        Result<Content> content =
+            cook_.transience != nullptr ? cook_.hashes.peek(*file) : cook_.hashes.read(*file);
         if (!content) return Error{ErrorCode::io, content.error().message};
         return content;
     });
@@ -213,10 +216,13 @@ Result<Bytes> ActionContext::require(const Reference& asset) {
     return fetch({Question::require, asset.path, asset.fragment}, [&]() -> Result<Content> {
         Result<Required> output = inquiry_.require(asset.path, asset.fragment);
         if (!output) return Error{output.error().code, output.error().message, asset.position};
+        if (cook_.transience != nullptr && cook_.transience->payloads.contains(output->hash))
+            return Content{cook_.transience->payloads.at(output->hash), output->hash};
         Result<Buffer> payload =
             CookedTree(cook_.cooked_folder).read(cooked_path(output->address), output->hash);
-        if (!payload) return Error{ErrorCode::io, payload.error().message, asset.position};
-        return Content{*std::move(payload), output->hash};
+        if (payload) return Content{*std::move(payload), output->hash};
+        cook_.met_damage = true;
+        return Error{ErrorCode::io, payload.error().message, asset.position};
     });
 }
 

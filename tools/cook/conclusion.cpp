@@ -66,7 +66,7 @@ std::vector<const Input*> missing_inputs(const Derivation& derivation) {
         const bool names_one = input.question == Question::read ||
                                input.question == Question::find ||
                                input.question == Question::require;
-        if (names_one && input.answer == no_such_thing) missing.push_back(&input);
+        if (names_one && is_miss(input.answer)) missing.push_back(&input);
     }
     return missing;
 }
@@ -136,7 +136,7 @@ void show_diagnostics(CookState& cook, Action& action, const Derivation& derivat
         if (const auto file = inquiry.file(diagnostic.file)) diagnostic.file = (*file)->shown();
         if (!missing.empty() && !names_a_stand_in(derivation, diagnostic))
             explain_missing_input(cook, action, missing, diagnostic);
-        cook.reporter.report(std::move(diagnostic));
+        cook.reporter.report(std::move(diagnostic), Origin::Step::action, action);
     }
 }
 
@@ -145,11 +145,11 @@ bool may_be_builtin(const Action& action, std::string_view path) {
     return is_builtin(path) || is_address(path) || action.source->is_builtin();
 }
 
-/// A whole cook wants all of the project's assets anyway, so it need only follow references to
-/// roles and to built-in assets.
+} // namespace
+
 void note_needs(CookState& cook, Action& action, const Derivation& derivation,
                 std::vector<Action*>& needed) {
-    const bool follow_all = !cook.options.selection.empty() && !action.left_alone;
+    const bool follow_all = cook.follows_all_references && !action.left_alone;
     for (const Input& input : derivation.inputs) {
         if (input.question != Question::refer && input.question != Question::require) continue;
         if (!follow_all && !input.detail.starts_with(role_prefix) &&
@@ -171,8 +171,6 @@ void note_needs(CookState& cook, Action& action, const Derivation& derivation,
     }
 }
 
-} // namespace
-
 void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& receipt,
               Bytes stored, Scratch& scratch) {
     if (!action.left_alone) show_diagnostics(cook, action, receipt.derivation);
@@ -184,11 +182,15 @@ void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& r
     action.stage = Stage::done;
 }
 
-Result<std::vector<const Source*>> assets_matching(const Plan& plan, const Source& source,
-                                                   const Dependency& dependency) {
+Result<Glob> glob_of(const Source& source, const Dependency& dependency) {
     GALLEY_LET(const std::string pattern,
                resolve_uri(Glob::escape(source.file->uri), dependency.pattern));
-    GALLEY_LET(const Glob glob, Glob::parse(pattern));
+    return Glob::parse(pattern);
+}
+
+Result<std::vector<const Source*>> assets_matching(const Plan& plan, const Source& source,
+                                                   const Dependency& dependency) {
+    GALLEY_LET(const Glob glob, glob_of(source, dependency));
     std::vector<const Source*> assets;
     for (const SourceFile* file : plan.tree().match(glob)) {
         const Source& match = plan.sources()[file->index];

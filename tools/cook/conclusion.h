@@ -10,6 +10,14 @@ namespace galley {
 void conclude(CookState& cook, Action& action, Outcome outcome, const Receipt& receipt,
               Bytes stored, Scratch& scratch);
 
+/// Adds the actions that `derivation` of `action` refers to or requires, or that its source depends
+/// on: those that are on demand at least, and all if the cook `follows_all_references`.
+void note_needs(CookState& cook, Action& action, const Derivation& derivation,
+                std::vector<Action*>& needed);
+
+/// What `dependency` of `source` means, as a pattern for URIs.
+[[nodiscard]] Result<Glob> glob_of(const Source& source, const Dependency& dependency);
+
 /// The assets that `dependency` of `source` matches, which may include `source`. They are the same
 /// for every source in its folder.
 [[nodiscard]] Result<std::vector<const Source*>>

@@ -47,6 +47,26 @@ struct CookOptions {
 
 struct CookState;
 
+/// How another thread reaches a cook while its actions run.
+class CookHandle {
+public:
+    /// Null when they have ended.
+    void attach(CookState* cook);
+
+    /// Puts what has been finished on the disk, so that it outlasts the death of the process.
+    void save_progress();
+
+    /// Asks for the asset at `address` to go before the rest.
+    void request(std::string address);
+
+    /// Ends the cook's worker processes for good.
+    void end_workers();
+
+private:
+    std::mutex mutex_;
+    CookState* cook_ = nullptr;
+};
+
 /// One cook. `run` is called once; the other members are for another thread to call meanwhile.
 class Cook {
 public:
@@ -60,21 +80,16 @@ public:
 
     [[nodiscard]] const Reporter& reporter() const { return reporter_; }
 
-    /// Puts what has been finished on the disk, so that it outlasts the death of the process.
-    void save_progress();
+    /// As `CookHandle`'s.
+    void save_progress() { handle_.save_progress(); }
 
 private:
-    Result<void> cook(CookReport& report);
-    void set_under_way(bool under_way);
-
     const Project* project_;
     CookOptions options_;
     JobSystem* jobs_;
     Reporter reporter_;
-
-    std::mutex saving_;
+    CookHandle handle_;
     std::unique_ptr<CookState> state_;
-    bool under_way_ = false; ///< whether there may be something to save
 };
 
 } // namespace galley

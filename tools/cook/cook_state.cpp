@@ -43,4 +43,14 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
       cache(cache_options(project, options)), derivations(cache),
       workers(worker_options(project.limits, options)), tools(project.limits.action_seconds) {}
 
+void CookState::begin_again() {
+    start = steady_clock();
+    cache.flush(); // so that it sees what other processes have done
+    hashes.begin_again();
+    new_derivations.clear();
+    retired.clear();
+    (void)requests.take();
+    met_damage = false;
+}
+
 } // namespace galley

@@ -61,6 +61,32 @@ Result<ExternalTools::Program> ExternalTools::program_named(const std::string& n
     return entry->second;
 }
 
+std::vector<std::string> ExternalTools::names() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::string> names;
+    names.reserve(programs_.size());
+    for (const auto& [name, program] : programs_) names.push_back(name);
+    return names;
+}
+
+std::vector<std::string> ExternalTools::look_again(bool thorough) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::string> changed;
+    for (auto& [name, known] : programs_) {
+        if (known && !thorough && find_program(name) == known->path) {
+            const Result<FileStatus> status = file_status(known->path);
+            if (status && status->stamp == known->stamp) continue;
+        }
+        Result<Program> now = locate(name);
+        const bool is_same = now && known
+                                 ? now->hash == known->hash
+                                 : !now && !known && now.error().code == known.error().code;
+        if (!is_same) changed.push_back(name);
+        known = std::move(now);
+    }
+    return changed;
+}
+
 Result<Digest> ExternalTools::hash_of(const std::string& program) {
     GALLEY_LET(const Program found, program_named(program));
     return found.hash;
@@ -102,11 +128,11 @@ Result<Buffer> ExternalTools::run_tool(const ToolCall& call) {
 
 Result<Buffer> ExternalTools::run_once(const ToolCall& call, StepStore& store) {
     GALLEY_LET(const Digest program, hash_of(call.program));
-    const Digest key = key_of(call, program);
-    if (std::optional<StepOutput> known = store.recall(key)) return std::move(known->bytes);
-    StepOutput output;
-    GALLEY_LET(output.bytes, run_tool(call));
-    store.remember(key, output);
+    const auto run = [&]() -> Result<StepOutput> {
+        GALLEY_LET(Buffer bytes, run_tool(call));
+        return StepOutput{std::move(bytes)};
+    };
+    GALLEY_LET(StepOutput output, recall_or_run(store, key_of(call, program), run));
     return std::move(output.bytes);
 }
 

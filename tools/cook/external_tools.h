@@ -25,6 +25,13 @@ public:
     /// The same, but taken from `store` if this program has had this call before.
     [[nodiscard]] Result<Buffer> run_once(const ToolCall& call, StepStore& store);
 
+    /// The names of the programs that have been asked for, sorted.
+    [[nodiscard]] std::vector<std::string> names() const;
+
+    /// Finds each of those again, and gives the ones that have changed. Unless it is `thorough`, it
+    /// reads only those with another path or stamp, and so misses a change in a library.
+    [[nodiscard]] std::vector<std::string> look_again(bool thorough);
+
 private:
     struct Program {
         std::string path;
@@ -38,7 +45,7 @@ private:
                                         const ToolCall& call) const;
 
     double seconds_;
-    std::mutex mutex_;
+    mutable std::mutex mutex_;
     std::map<std::string, Result<Program>> programs_;
 };
 

@@ -64,6 +64,18 @@ Result<Content> FileHashes::read(const SourceFile& file) {
     return content;
 }
 
+Result<Content> FileHashes::peek(const SourceFile& file) {
+    Content content;
+    GALLEY_LET(const Record record, scan(file, &content.bytes));
+    content.hash = record.hash;
+    return content;
+}
+
+void FileHashes::begin_again() {
+    changed_.clear();
+    by_size_.clear();
+}
+
 Result<FileHashes::Record> FileHashes::scan(const SourceFile& file, Buffer* bytes) {
     FileStamp expected = file.stamp;
     for (int reads = 0; reads < most_reads; ++reads) {
@@ -114,17 +126,23 @@ std::vector<const SourceFile*> FileHashes::changed_meanwhile() const {
     return changed_;
 }
 
+std::span<const SourceFile* const> FileHashes::files_by_size() {
+    const std::scoped_lock lock(mutex_);
+    if (!by_size_.empty()) return by_size_;
+    for (const auto& folder : tree_->folders()) {
+        for (const SourceFile& file : folder->files) by_size_.push_back(&file);
+    }
+    std::ranges::stable_sort(by_size_, {}, size_of_file);
+    return by_size_;
+}
+
 const SourceFile* FileHashes::successor_of(std::string_view uri) {
     const std::optional<Record> last = recorded(uri);
     if (!last || last->stamp.size == 0) return nullptr;
-    std::call_once(sorted_, [&] {
-        by_size_.assign(tree_->files().begin(), tree_->files().end());
-        std::ranges::stable_sort(by_size_, {}, size_of_file);
-    });
 
     const SourceFile* best = nullptr;
     for (const SourceFile* file :
-         std::ranges::equal_range(by_size_, last->stamp.size, {}, size_of_file)) {
+         std::ranges::equal_range(files_by_size(), last->stamp.size, {}, size_of_file)) {
         const bool same_name = file->name() == name_of_file(uri);
         if (best != nullptr && !same_name) continue;
         if (const Result<Digest> now = hash(*file); !now || *now != last->hash) continue;

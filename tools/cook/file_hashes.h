@@ -36,6 +36,12 @@ public:
     /// The file as it is now, which need not be what `hash` saw.
     [[nodiscard]] Result<Content> read(const SourceFile& file);
 
+    /// The same, but nothing is remembered of it.
+    [[nodiscard]] Result<Content> peek(const SourceFile& file);
+
+    /// For the next cook of the same tree, while no other thread uses this.
+    void begin_again();
+
     /// The files that were seen to change while this cook ran.
     [[nodiscard]] std::vector<const SourceFile*> changed_meanwhile() const;
 
@@ -49,6 +55,7 @@ private:
     };
 
     [[nodiscard]] std::optional<Record> recorded(std::string_view uri) const;
+    [[nodiscard]] std::span<const SourceFile* const> files_by_size();
     [[nodiscard]] std::mutex& mutex_of(const SourceFile& file);
     [[nodiscard]] Result<Record> scan(const SourceFile& file, Buffer* bytes);
 
@@ -63,8 +70,7 @@ private:
 
     mutable std::mutex mutex_;
     std::vector<const SourceFile*> changed_;
-    std::once_flag sorted_;
-    std::vector<const SourceFile*> by_size_;
+    std::vector<const SourceFile*> by_size_; ///< filled when it is first needed
 };
 
 } // namespace galley

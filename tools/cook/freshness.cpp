@@ -54,7 +54,7 @@ void fail_for_problem(CookState& cook, Action& action, Scratch& scratch) {
     const Bytes message = bytes_of(action.source->problem->message);
     if (!std::ranges::equal(message, cook.ledger.find(Ledger::Table::problems, action.key)))
         cook.ledger.put(Ledger::Table::problems, action.key, message);
-    cook.reporter.report(*action.source->problem);
+    cook.reporter.report(*action.source->problem, Origin::Step::action, action);
     cook.reporter.expect(0);
     cook.reporter.end({.name = action.name(),
                        .address = std::string(action.address),

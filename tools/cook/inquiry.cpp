@@ -34,9 +34,9 @@ std::string change_in_listing(std::string_view before, std::string_view now) {
 
 /// "has changed", or the like, for a file or an output.
 std::string_view change_between(std::string_view before, std::string_view now) {
-    if (now == no_such_thing) return "is gone";
+    if (is_miss(now)) return is_miss(before) ? "is still missing, for another reason" : "is gone";
     if (now == unanswerable) return "cannot be read";
-    if (before == no_such_thing) return "now exists";
+    if (is_miss(before)) return "now exists";
     return before == unanswerable ? "can be read again" : "changed";
 }
 
@@ -56,7 +56,8 @@ Result<std::string> Inquiry::answer(const Input& input) {
     case Question::require: {
         const Result<Required> output = require(input.subject, input.detail);
         if (!output && output.error().code == ErrorCode::pending) return output.error();
-        return output ? as_answer(output->hash) : as_answer(output.error());
+        return output ? as_answer(output->hash)
+                      : refusal(input.subject, input.detail, output.error());
     }
     case Question::tool: return tool(input.subject);
     case Question::type_names: return as_answer(sha256(bytes_of(as_detail(type_names()))));
@@ -126,6 +127,7 @@ Result<std::string> Inquiry::full_name(std::string_view path) const {
 }
 
 const Source* Inquiry::asset(std::string_view path) const {
+    if (path.empty()) return action_->source;
     const Result<std::string> name = full_name(path);
     if (!name) return nullptr;
     return is_address(*name) ? cook_->plan.asset_with_address(*name) : cook_->plan.asset_at(*name);
@@ -149,6 +151,14 @@ std::optional<Found> Inquiry::find(std::string_view name,
 
 Result<Listing> Inquiry::list(std::string_view folder, std::string_view pattern) const {
     return list_files(cook_->plan.tree(), action_->source->file->uri, folder, pattern);
+}
+
+std::string Inquiry::refusal(std::string_view path, std::string_view fragment,
+                             const Error& error) const {
+    if (error.code != ErrorCode::not_found) return as_answer(error);
+    const Result<Maker> other = maker(path, fragment);
+    if (!other) return std::string(no_such_asset);
+    return std::string(other->action->is_no_asset ? no_output_at_all : no_such_thing);
 }
 
 std::string Inquiry::tool(const std::string& program) const {

@@ -10,6 +10,16 @@ namespace galley {
 /// Stands for "there is none" in `Input::answer`.
 inline constexpr std::string_view no_such_thing;
 
+/// For `require`, that means the fragment. A processor is told which of three things it has missed,
+/// and may say so in a warning, so the other two have answers of their own.
+inline constexpr std::string_view no_such_asset = "-";
+inline constexpr std::string_view no_output_at_all = "#";
+
+/// Whether `answer` is one of those three.
+[[nodiscard]] inline bool is_miss(std::string_view answer) {
+    return answer == no_such_thing || answer == no_such_asset || answer == no_output_at_all;
+}
+
 /// Stands for any other error.
 inline constexpr std::string_view unanswerable = "!";
 
@@ -38,6 +48,10 @@ public:
     [[nodiscard]] Result<Listing> list(std::string_view folder, std::string_view pattern) const;
     [[nodiscard]] Result<Required> require(std::string_view path, std::string_view fragment);
     [[nodiscard]] Result<AssetUri> address(std::string_view path, std::string_view fragment) const;
+
+    /// The answer to a `require` that has ended with `error`.
+    [[nodiscard]] std::string refusal(std::string_view path, std::string_view fragment,
+                                      const Error& error) const;
 
     /// The answer to the question `tool`.
     [[nodiscard]] std::string tool(const std::string& program) const;

@@ -13,9 +13,6 @@
 namespace galley {
 namespace {
 
-/// In a seal: the references must be checked again, whatever has changed.
-constexpr std::uint64_t unclean = 0;
-
 Result<FileStamp> write_catalog(CookState& cook, CookedTree& tree, Bytes payload) {
     const std::string path(catalog_file_name);
     GALLEY_TRY(cook.ledger.intend({&path, 1}));
@@ -56,12 +53,9 @@ bool tree_has_catalog(const CookState& cook, Bytes payload) {
 Result<std::size_t> link(CookState& cook) {
     std::vector<Action*> actions = cook.actions.all();
     std::erase_if(actions, [](const Action* action) { return !action->is_done(); });
-    std::uint64_t shape = 1;
-    bool has_new_receipts = false;
-    for (const Action* action : actions) {
-        shape += action->shape;
-        has_new_receipts |= action->outcome != Outcome::up_to_date;
-    }
+    const std::uint64_t shape = sealed_shape(actions, true);
+    const bool has_new_receipts = std::ranges::any_of(
+        actions, [](const Action* action) { return action->outcome != Outcome::up_to_date; });
 
     CookedTree tree(cook.cooked_folder);
     std::optional<FileStamp> catalog = tree.stamp(catalog_file_name);
@@ -80,8 +74,30 @@ Result<std::size_t> link(CookState& cook) {
     if (!catalog || !tree_has_catalog(cook, linked.catalog)) {
         GALLEY_LET(catalog, write_catalog(cook, tree, linked.catalog));
     }
-    GALLEY_TRY(cook.ledger.close({*catalog, linked.is_clean ? shape : unclean}));
+    GALLEY_TRY(cook.ledger.close({*catalog, sealed_shape(actions, linked.is_clean)}));
     return removed;
+}
+
+std::uint64_t sealed_shape(std::span<Action* const> actions, bool is_clean) {
+    if (!is_clean) return 0;
+    std::uint64_t shape = 1;
+    for (const Action* action : actions) shape += action->is_done() ? action->shape : 0;
+    return shape;
+}
+
+Result<void> compact_ledger(CookState& cook, bool has_diagnostics) {
+    if (!cook.ledger.is_bloated()) return {};
+    std::set<Digest> recipes;
+    Receipt receipt;
+    for (const Action* action : cook.actions.all()) {
+        if (decode_record(action->receipt, receipt)) recipes.insert(receipt.recipe);
+    }
+    return cook.ledger.compact([&](Ledger::Table table, std::string_view key) {
+        if (table == Ledger::Table::files)
+            return has_diagnostics || cook.plan.tree().find(key) != nullptr;
+        return table != Ledger::Table::recipes ||
+               recipes.contains(ByteReader(bytes_of(key)).value<Digest>());
+    });
 }
 
 } // namespace galley

@@ -32,6 +32,26 @@ struct Entry {
     std::vector<const Source*> depends;
 };
 
+/// By address.
+std::vector<Entry> entries_in(Action& action, Receipt& receipt) {
+    std::vector<Entry> entries;
+    if (!decode_record(action.receipt, receipt)) return entries;
+    for (const Output& output : receipt.derivation.outputs) {
+        entries.push_back({receipt.address_of(output),
+                           output.alias_of ? receipt.stored_as(output) : "", &action,
+                           output.header.type, output.header.hash, output.size});
+        for (const Edge& edge : output.edges)
+            entries.back().links.push_back({receipt.derivation.inputs[edge.input], edge});
+    }
+    std::ranges::sort(entries, {}, &Entry::address);
+    return entries;
+}
+
+/// An action in another role that refers to itself means its own outputs.
+bool is_own_output(const Action& action, const Input& reference) {
+    return reference.subject.empty() && action.is_in_other_role();
+}
+
 /// Empty for the default output.
 std::string_view fragment_of(const Entry& entry) {
     const std::size_t start = std::min(entry.address.size(), entry.action->address.size() + 1);
@@ -77,84 +97,93 @@ using Targets = std::set<std::pair<std::string_view, TypeCode>>;
 
 class Linker {
 public:
-    Linker(CookState& cook, std::span<Action* const> actions);
+    Linker(CookState& cook, const Part& part);
 
-    Result<LinkedAssets> link();
+    [[nodiscard]] CatalogWriter link();
+    [[nodiscard]] bool is_clean() const { return is_clean_; }
 
 private:
-    void read_receipt(std::size_t index, Receipt& receipt);
-    [[nodiscard]] std::span<const Entry> entries_of(const Action& action) const;
+    [[nodiscard]] std::span<const Entry> entries_of(Action& action) const;
+    void add_alias(std::string_view alias);
     void check(const Entry& entry, const Link& link, std::optional<Targets>& inherited);
     [[nodiscard]] Targets targets_of_required(Action& action) const;
     void expand_depends(Entry& entry, Matches& matches);
     [[nodiscard]] Result<const Entry*> target_in(const Source& asset, std::string_view fragment,
                                                  TypeCode type = any_type);
-    [[nodiscard]] std::vector<std::string_view> fragments_of(const Action& action,
-                                                             TypeCode type) const;
-    [[nodiscard]] std::string fragment_instead(const Action& action, std::string_view fragment,
+    [[nodiscard]] std::vector<std::string_view> fragments_of(Action& action, TypeCode type) const;
+    [[nodiscard]] std::string fragment_instead(Action& action, std::string_view fragment,
                                                TypeCode type) const;
     [[nodiscard]] Error wrong_type(const Entry& target, const Link& link, const Source& asker);
     [[nodiscard]] const AssetsByStem& assets_of_type(TypeCode type);
     void report(const Action& action, Diagnostic diagnostic, std::string_view missing = {});
-    [[nodiscard]] Result<Buffer> write_catalog() const;
+    [[nodiscard]] CatalogWriter write_catalog() const;
 
     CookState& cook_;
+    const Part& part_;
     std::span<Action* const> actions_;
     std::vector<std::vector<Entry>> entries_; ///< for each action, by address
     std::atomic<bool> is_clean_ = true;
+
+    mutable std::mutex others_mutex_;
+    mutable std::map<const Action*, std::vector<Entry>> others_; ///< of actions outside the part
 
     std::mutex mutex_;
     std::map<std::string, const Entry*> aliases_;
     std::map<std::string, AssetsByStem> by_type_; ///< only the types that were missed
 };
 
-Linker::Linker(CookState& cook, std::span<Action* const> actions)
-    : cook_(cook), actions_(actions), entries_(actions.size()) {
-    for (std::size_t i = 0; i < actions.size(); ++i) actions[i]->number = i;
+Linker::Linker(CookState& cook, const Part& part)
+    : cook_(cook), part_(part), actions_(part.actions), entries_(actions_.size()) {
+    for (std::size_t i = 0; i < actions_.size(); ++i) actions_[i]->number = i;
 }
 
-Result<LinkedAssets> Linker::link() {
+CatalogWriter Linker::link() {
     constexpr std::size_t grain = 1024;
     cook_.jobs.parallel_for(actions_.size(), grain, [&](std::size_t begin, std::size_t end) {
         Receipt receipt;
-        for (std::size_t i = begin; i < end; ++i) read_receipt(i, receipt);
+        for (std::size_t i = begin; i < end; ++i) entries_[i] = entries_in(*actions_[i], receipt);
     });
     cook_.jobs.parallel_for(actions_.size(), grain, [&](std::size_t begin, std::size_t end) {
         Matches matches;
         for (std::vector<Entry>& entries : std::span(entries_).subspan(begin, end - begin)) {
             if (!entries.empty()) expand_depends(entries.front(), matches);
+            if (!part_.is_checked) continue;
             std::optional<Targets> inherited;
             for (const Entry& entry : entries) {
                 for (const Link& link : entry.links) check(entry, link, inherited);
             }
         }
     });
-    GALLEY_LET(Buffer catalog, write_catalog());
-    return LinkedAssets{std::move(catalog), is_clean_};
-}
-
-void Linker::read_receipt(std::size_t index, Receipt& receipt) {
-    if (!decode_record(actions_[index]->receipt, receipt)) return;
-    std::vector<Entry>& entries = entries_[index];
-    for (const Output& output : receipt.derivation.outputs) {
-        entries.push_back({receipt.address_of(output),
-                           output.alias_of ? receipt.stored_as(output) : "", actions_[index],
-                           output.header.type, output.header.hash, output.size});
-        for (const Edge& edge : output.edges)
-            entries.back().links.push_back({receipt.derivation.inputs[edge.input], edge});
+    if (part_.aliases) {
+        aliases_.clear();
+        for (const std::string_view alias : *part_.aliases) add_alias(alias);
     }
-    std::ranges::sort(entries, {}, &Entry::address);
+    return write_catalog();
 }
 
-std::span<const Entry> Linker::entries_of(const Action& action) const {
-    return action.is_done() ? entries_[action.number] : std::span<const Entry>();
+std::span<const Entry> Linker::entries_of(Action& action) const {
+    if (!action.is_done()) return {};
+    if (action.number < actions_.size() && actions_[action.number] == &action)
+        return entries_[action.number];
+    const std::scoped_lock lock(others_mutex_);
+    const auto [known, is_new] = others_.try_emplace(&action);
+    if (Receipt receipt; is_new) known->second = entries_in(action, receipt);
+    return known->second;
+}
+
+void Linker::add_alias(std::string_view alias) {
+    const std::size_t mark = alias.find('#');
+    const Source* asset = cook_.plan.asset_with_address(alias.substr(0, mark));
+    if (asset == nullptr) return;
+    const Result<const Entry*> target = target_in(*asset, alias.substr(mark + 1));
+    if (target && alias != (*target)->address) aliases_.emplace(alias, *target);
 }
 
 /// What the assets that `action` requires refer to, of those that answer for their references.
 Targets Linker::targets_of_required(Action& action) const {
     Receipt receipt;
     if (!decode_record(action.receipt, receipt)) return {};
-    std::set<const Action*> required;
+    std::set<Action*> required;
     for (const Input& input : receipt.derivation.inputs) {
         if (input.question != Question::require) continue;
         const Source* asset = Inquiry(cook_, action).asset(input.subject);
@@ -165,7 +194,7 @@ Targets Linker::targets_of_required(Action& action) const {
     }
     required.erase(&action);
     Targets targets;
-    for (const Action* other : required) {
+    for (Action* other : required) {
         for (const Entry& entry : entries_of(*other)) {
             for (const Link& link : entry.links)
                 targets.emplace(link.reference.answer, link.edge.type);
@@ -205,8 +234,7 @@ void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>&
     if (action.left_alone)
         to_blame = &cook_.actions.of(*asset); // a partial cook may have broken it
 
-    // An action in another role that refers to itself means its own outputs.
-    const bool is_own = reference.subject.empty() && action.is_in_other_role();
+    const bool is_own = is_own_output(action, reference);
     const Result<const Entry*> target = target_in(
         *asset,
         is_own ? concat(role_prefix, action.recipe->role, '/', reference.detail) : reference.detail,
@@ -214,8 +242,7 @@ void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>&
     if (!target) return fail(target.error());
     if (link.edge.type != any_type && link.edge.type != (*target)->type.code)
         fail(wrong_type(**target, link, *action.source));
-    if (!is_own && reference.detail.starts_with(role_prefix)) {
-        std::string alias = fragment_address(asset->address, reference.detail);
+    if (std::string alias = alias_for(cook_, action, reference); !alias.empty()) {
         const std::scoped_lock lock(mutex_);
         if (alias != (*target)->address) aliases_.emplace(std::move(alias), *target);
     }
@@ -224,7 +251,7 @@ void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>&
 Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fragment,
                                        TypeCode type) {
     GALLEY_LET(const Maker maker, cook_.actions.maker_of(asset, fragment));
-    const Action& action = *maker.action;
+    Action& action = *maker.action;
     const std::span<const Entry> entries = entries_of(action);
     if (action.is_no_asset) {
         return Error{ErrorCode::not_found, concat(action.name(), " is not an asset: ",
@@ -250,7 +277,7 @@ Result<const Entry*> Linker::target_in(const Source& asset, std::string_view fra
                  concat(action.name(), what, fragment_instead(action, maker.fragment, type))};
 }
 
-std::vector<std::string_view> Linker::fragments_of(const Action& action, TypeCode type) const {
+std::vector<std::string_view> Linker::fragments_of(Action& action, TypeCode type) const {
     std::vector<std::string_view> fragments;
     for (const Entry& entry : entries_of(action)) {
         if (type == any_type || type == entry.type.code) fragments.push_back(fragment_of(entry));
@@ -259,7 +286,7 @@ std::vector<std::string_view> Linker::fragments_of(const Action& action, TypeCod
 }
 
 /// The suggestion for a reference that wants `type`, to a `fragment` that `action` lacks.
-std::string Linker::fragment_instead(const Action& action, std::string_view fragment,
+std::string Linker::fragment_instead(Action& action, std::string_view fragment,
                                      TypeCode type) const {
     const std::vector<std::string_view> fitting = fragments_of(action, type);
     std::string instead = suggest_fragment(fragment, fitting, type != any_type || fragment.empty());
@@ -294,12 +321,18 @@ const AssetsByStem& Linker::assets_of_type(TypeCode type) {
     const std::scoped_lock lock(mutex_);
     if (const auto known = by_type_.find(key); known != by_type_.end()) return known->second;
     std::vector<const Source*> assets;
-    for (const std::vector<Entry>& entries : entries_) {
-        if (entries.empty()) continue;
-        const Entry& first = entries.front();
-        if (first.type.code == type && first.address == first.action->source->address)
-            assets.push_back(first.action->source);
+    Receipt receipt;
+    for (const Action* action : cook_.actions.all()) {
+        if (action->is_in_other_role() || !decode_record(action->receipt, receipt)) continue;
+        const std::vector<Output>& outputs = receipt.derivation.outputs;
+        const auto own = std::ranges::find(outputs, std::string_view(), &Output::fragment);
+        if (own != outputs.end() && own->header.type.code == type) assets.push_back(action->source);
     }
+    // As a new plan has them, since the first of several namesakes is suggested.
+    std::ranges::stable_sort(assets, {}, [](const Source* asset) {
+        return std::tuple<bool, std::string_view, std::string_view>(
+            asset->is_builtin(), asset->file->folder->uri, asset->file->uri);
+    });
     return by_type_.try_emplace(key, assets).first->second;
 }
 
@@ -342,12 +375,12 @@ void Linker::expand_depends(Entry& entry, Matches& matches) {
 
 void Linker::report(const Action& action, Diagnostic diagnostic, std::string_view missing) {
     is_clean_ = false;
-    if (action.left_alone) return;
+    if (action.left_alone || !part_.is_checked) return;
     if (!missing.empty()) cook_.suggestions.suggest_move(missing, diagnostic);
-    cook_.reporter.report(std::move(diagnostic));
+    cook_.reporter.report(std::move(diagnostic), Origin::Step::link, action);
 }
 
-Result<Buffer> Linker::write_catalog() const {
+CatalogWriter Linker::write_catalog() const {
     std::vector<Line> lines;
     for (const std::vector<Entry>& entries : entries_) {
         for (const Entry& entry : entries) lines.push_back({entry.address, &entry});
@@ -377,13 +410,26 @@ Result<Buffer> Linker::write_catalog() const {
                     entry->type, entry->hash, entry->size, labels, source.file->uri},
                    edges);
     }
-    return writer.finish();
+    return writer;
 }
 
 } // namespace
 
 Result<LinkedAssets> link_assets(CookState& cook, std::span<Action* const> actions) {
-    return Linker(cook, actions).link();
+    const Part all = {actions};
+    Linker linker(cook, all);
+    GALLEY_LET(Buffer catalog, linker.link().finish());
+    return LinkedAssets{std::move(catalog), linker.is_clean()};
+}
+
+Result<Buffer> link_part(CookState& cook, const Part& part) {
+    return Linker(cook, part).link().finish_file();
+}
+
+std::string alias_for(CookState& cook, Action& action, const Input& input) {
+    if (!input.detail.starts_with(role_prefix) || is_own_output(action, input)) return {};
+    const Source* asset = Inquiry(cook, action).asset(input.subject);
+    return asset == nullptr ? "" : fragment_address(asset->address, input.detail);
 }
 
 } // namespace galley

@@ -82,7 +82,8 @@ Result<void> Performance::run() {
     const Bytes stored = store_receipt();
     cook_.reporter.end({action_.name(), receipt_.address, receipt_.outcome,
                         std::move(receipt_.causes),
-                        Interval{start - cook_.start, receipt_.duration}, scratch_.lane},
+                        Interval{start - cook_.start, receipt_.duration}, scratch_.lane,
+                        receipt_.is_of_no_asset() && !stored.empty()},
                        action_.work);
     conclude(cook_, action_, receipt_.outcome, receipt_, stored, scratch_);
     return {};
@@ -132,6 +133,9 @@ Result<bool> Performance::restore() {
 Result<Outcome> Performance::cook() {
     if (const Result<void> read = read_source(); !read) return fail_to_read(read.error());
     GALLEY_LET(Product product, run_processor(cook_, action_, *source_, scratch_.needed));
+    // A worker that was ended with the cook has failed through no fault of the source.
+    if (cook_.reporter.aborted() && product.derivation.has_failed())
+        return Error{ErrorCode::pending, {}};
     source_.reset();
     receipt_.derivation = std::move(product.derivation);
 

@@ -7,16 +7,27 @@
 #include <galley/core/text.h>
 
 namespace galley {
+namespace {
+
+std::string lock_file(const Project& project) {
+    return join_path(project.state_folder(), "lock");
+}
+
+} // namespace
+
+std::string last_holder(const Project& project) {
+    const Result<Buffer> holder = read_file(lock_file(project));
+    return holder ? std::string(text_of(*holder)) : "";
+}
 
 Result<FileLock> lock_project(const Project& project, std::string_view purpose,
                               const std::function<void(std::string_view)>& on_wait) {
     GALLEY_TRY(create_folders(project.state_folder()));
-    const std::string path = join_path(project.state_folder(), "lock");
-    GALLEY_LET(FileLock lock, FileLock::open(path));
+    GALLEY_LET(FileLock lock, FileLock::open(lock_file(project)));
     GALLEY_LET(const bool was_free, lock.try_lock());
     if (!was_free) {
-        const Result<Buffer> holder = read_file(path);
-        if (on_wait) on_wait(holder && !holder->empty() ? text_of(*holder) : "another process");
+        const std::string holder = last_holder(project);
+        if (on_wait) on_wait(holder.empty() ? "another process" : holder);
         GALLEY_TRY(lock.lock());
         if (project.is_outdated())
             return Error{ErrorCode::pending, concat(project_file_name, " has changed")};

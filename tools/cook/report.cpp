@@ -1,5 +1,7 @@
 #include "cook/report.h"
 
+#include "cook/action.h"
+
 #include <algorithm>
 
 namespace galley {
@@ -9,14 +11,20 @@ std::size_t CookReport::count(Severity severity) const {
         std::ranges::count(diagnostics, severity, &Diagnostic::severity));
 }
 
-void Reporter::report(Diagnostic diagnostic) {
+void Reporter::report(Diagnostic diagnostic, Origin::Step step) {
     const std::scoped_lock lock(mutex_);
-    diagnostics_.push_back(std::move(diagnostic));
+    remarks_.push_back({{step}, {}, std::move(diagnostic)});
+}
+
+void Reporter::report(Diagnostic diagnostic, Origin::Step step, const Action& action) {
+    const std::scoped_lock lock(mutex_);
+    remarks_.push_back(
+        {{step, std::string(action.key)}, action.source->address, std::move(diagnostic)});
 }
 
 bool Reporter::has_diagnostics() const {
     const std::scoped_lock lock(mutex_);
-    return !diagnostics_.empty();
+    return !remarks_.empty();
 }
 
 void Reporter::abort(const Error& error) {
@@ -54,14 +62,29 @@ std::vector<ActionReport> Reporter::ended(std::size_t first) const {
     return {rest.begin(), rest.end()};
 }
 
+std::vector<Remark> Reporter::new_remarks() {
+    const std::scoped_lock lock(mutex_);
+    const auto rest = std::span(remarks_).subspan(std::exchange(given_remarks_, remarks_.size()));
+    return {rest.begin(), rest.end()};
+}
+
+void Reporter::reset() {
+    const std::scoped_lock lock(mutex_);
+    aborted_ = false;
+    progress_ = {};
+    remarks_.clear();
+    given_remarks_ = 0;
+    actions_.clear();
+}
+
 void Reporter::hand_over(CookReport& report) {
     const std::scoped_lock lock(mutex_);
-    std::ranges::sort(diagnostics_, {}, [](const Diagnostic& d) {
-        return std::tie(d.file, d.position.line, d.position.column, d.message, d.severity, d.notes,
-                        d.help);
-    });
-    diagnostics_.erase(std::ranges::unique(diagnostics_).begin(), diagnostics_.end());
-    report.diagnostics = std::exchange(diagnostics_, {});
+    std::vector<Diagnostic>& diagnostics = report.diagnostics;
+    for (Remark& remark : std::exchange(remarks_, {}))
+        diagnostics.push_back(std::move(remark.diagnostic));
+    given_remarks_ = 0;
+    std::ranges::sort(diagnostics, {}, order_of);
+    diagnostics.erase(std::ranges::unique(diagnostics).begin(), diagnostics.end());
     report.actions = std::exchange(actions_, {});
 }
 

@@ -23,7 +23,8 @@ struct ActionReport {
     Outcome outcome = Outcome::cooked;
     std::vector<Cause> causes;
     Interval time;
-    unsigned lane = 0; ///< actions of one lane do not overlap
+    unsigned lane = 0;        ///< actions of one lane do not overlap
+    bool is_no_asset = false; ///< its processor gave no output, so it is not counted
 };
 
 struct PhaseReport {
@@ -53,15 +54,44 @@ struct Progress {
     std::string current = {}; ///< the action that started last
 };
 
+/// What gave cause for a diagnostic. It holds until that is done again.
+struct Origin {
+    enum class Step : std::uint8_t { project_file, plan, action, link, cook };
+
+    Step step = Step::cook;
+    std::string action = {}; ///< its key, for `action` and `link`
+
+    friend auto operator<=>(const Origin&, const Origin&) = default;
+};
+
+struct Remark {
+    Origin origin;
+    std::string address; ///< of the action's source, if there is one
+    Diagnostic diagnostic;
+};
+
+/// What diagnostics are sorted by.
+[[nodiscard]] inline auto order_of(const Diagnostic& d) {
+    return std::tie(d.file, d.position.line, d.position.column, d.message, d.severity, d.notes,
+                    d.help);
+}
+
+struct Action;
+
 /// Gathers what the threads of a cook have to say, for one that watches.
 class Reporter {
 public:
-    void report(Diagnostic diagnostic);
+    void report(Diagnostic diagnostic, Origin::Step step = Origin::Step::cook);
+    void report(Diagnostic diagnostic, Origin::Step step, const Action& action);
     [[nodiscard]] bool has_diagnostics() const;
 
     /// Says that the cook cannot go on. Only the first such error is reported, since a full disk
     /// is not news a second time.
     void abort(const Error& error);
+
+    /// The same without a word, for whoever has asked for it.
+    void stop() { aborted_ = true; }
+
     [[nodiscard]] bool aborted() const { return aborted_; }
 
     void expect(std::uint64_t work);
@@ -73,6 +103,12 @@ public:
     /// Copies of those that have ended, from the `first` on.
     [[nodiscard]] std::vector<ActionReport> ended(std::size_t first) const;
 
+    /// Copies of the diagnostics that the last call did not give.
+    [[nodiscard]] std::vector<Remark> new_remarks();
+
+    /// Forgets all, for the next cook.
+    void reset();
+
     /// Moves the diagnostics, sorted and each once, and the actions into `report`.
     void hand_over(CookReport& report);
 
@@ -80,7 +116,8 @@ private:
     mutable std::mutex mutex_;
     std::atomic<bool> aborted_ = false;
     Progress progress_;
-    std::vector<Diagnostic> diagnostics_;
+    std::vector<Remark> remarks_;
+    std::size_t given_remarks_ = 0;
     std::vector<ActionReport> actions_;
 };
 

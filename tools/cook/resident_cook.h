@@ -74,7 +74,7 @@ public:
     /// and is neither dry nor aside. `jobs` and the project's toolset must outlive it.
     ResidentCook(Project project, CookOptions options, JobSystem& jobs);
 
-    /// Settles, unless it was stopped.
+    /// Settles.
     ~ResidentCook();
 
     /// Says that the file or folder at the absolute `path`, as it is reached through a mount, may
@@ -121,7 +121,11 @@ public:
     /// That of the turn under way. Any thread may call.
     [[nodiscard]] const Reporter& reporter() const;
 
-    /// As `Cook::save_progress`. Any thread may call.
+    /// Says that a game has just asked for `address`, so that a turn with `is_wanted` which is
+    /// under way puts it first, as soon as the actions that run have ended. Any thread may call.
+    void note_request(std::string address);
+
+    /// As `CookHandle::save_progress`. Any thread may call.
     void save_progress();
 
     /// Ends the turn under way as soon as the processors that run in this process return, and

@@ -19,18 +19,6 @@ std::uint64_t budget_of(const Limits& limits) {
     return budget - std::min(budget / 8, std::uint64_t{64} << 20);
 }
 
-/// "a -> b -> a". A long one is cut short, since each member carries it.
-std::string chain_from(const Action& first) {
-    constexpr std::size_t most_shown = 16;
-    std::string chain = first.name();
-    std::size_t shown = 1;
-    for (const Action* next = first.awaited; next != &first; next = next->awaited) {
-        chain += concat(" -> ", ++shown > most_shown ? "..." : next->name());
-        if (shown > most_shown) break;
-    }
-    return concat(chain, " -> ", first.name());
-}
-
 } // namespace
 
 Scheduler::Scheduler(CookState& cook, Check check)
@@ -40,7 +28,10 @@ Scheduler::Scheduler(CookState& cook, Check check)
 }
 
 void Scheduler::check_all(std::span<Action* const> wanted) {
-    for (Action* action : wanted) action->stage.store(Stage::unchecked, std::memory_order_relaxed);
+    for (Action* action : wanted) {
+        action->stage.store(Stage::unchecked, std::memory_order_relaxed);
+        action->scheduler = this;
+    }
     const std::size_t grain = std::min<std::size_t>(wanted.size() / 16 / free_lanes_.size(), 512);
     std::map<std::size_t, std::vector<Action*>> left; // by range, to keep the plan's order
     std::vector<Action*> needed;
@@ -48,6 +39,7 @@ void Scheduler::check_all(std::span<Action* const> wanted) {
         Scratch scratch(cook_);
         std::vector<Action*> not_done;
         for (Action* action : wanted.subspan(begin, end - begin)) {
+            if (cook_.reporter.aborted()) break;
             check_(cook_, *action, scratch);
             if (!action->is_done()) not_done.push_back(action);
         }
@@ -63,16 +55,36 @@ void Scheduler::check_all(std::span<Action* const> wanted) {
     for (Action* action : needed) want(*action);
 }
 
-void Scheduler::finish() {
+void Scheduler::add(Action& action) {
+    const std::scoped_lock lock(mutex_);
+    want(action);
+}
+
+void Scheduler::finish(const std::function<void()>& attend) {
+    heeds_requests_ = bool(attend);
     for (;;) {
         {
             const std::scoped_lock lock(mutex_);
             open_lane();
         }
         cook_.jobs.wait(lanes_);
-        if (parked_.empty() || cook_.reporter.aborted()) return;
-        break_cycles();
+        const bool has_queued = has_small() || !large_.empty() || !large_resumed_.empty();
+        if ((!has_queued && parked_.empty()) || cook_.reporter.aborted()) return;
+        if (has_queued) { // so the lanes have ended for a request
+            attend();
+            wake_after_pause();
+        } else {
+            break_cycles();
+        }
     }
+}
+
+void Scheduler::wake_after_pause() {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(parked_, [&](const auto& entry) {
+        if (entry.first->is_done()) enqueue(*entry.second, Arrival::resumed);
+        return entry.first->is_done();
+    });
 }
 
 void Scheduler::run_lane(unsigned number) {
@@ -86,7 +98,8 @@ void Scheduler::run_lane(unsigned number) {
         open_lane();
 
         lock.unlock();
-        (before == Stage::unchecked ? check_ : perform)(cook_, *action, scratch);
+        if (before != Stage::done)
+            (before == Stage::unchecked ? check_ : perform)(cook_, *action, scratch);
         lock.lock();
 
         granted_ -= grant;
@@ -106,9 +119,11 @@ void Scheduler::open_lane() {
 }
 
 void Scheduler::want(Action& action) {
-    Stage unwanted = Stage::unwanted;
-    if (action.stage.compare_exchange_strong(unwanted, Stage::unchecked))
-        unchecked_.push_back(&action);
+    if (std::exchange(action.scheduler, this) == this || action.is_done()) return;
+    drawn_in_.push_back(&action);
+    if (action.stage == Stage::stale) return enqueue(action, Arrival::stale);
+    action.stage = Stage::unchecked;
+    unchecked_.push_back(&action);
 }
 
 void Scheduler::settle(Action& action, Stage before) {
@@ -143,14 +158,18 @@ std::uint64_t Scheduler::free_memory() const {
     return granted_ == 0 ? UINT64_MAX : budget_ - std::min(budget_, granted_);
 }
 
+bool Scheduler::has_small() const {
+    return !unchecked_.empty() || !small_.empty() || !resumed_.empty();
+}
+
 /// Small actions all count as the largest of them, so that it does not matter which is next.
 bool Scheduler::can_take() const {
-    const bool has_small = !unchecked_.empty() || !small_.empty() || !resumed_.empty();
     const auto has_fitting = [&](const LargestFirst& queue) {
         return queue.lower_bound(free_memory()) != queue.end();
     };
-    return !cook_.reporter.aborted() && ((has_small && largest_small_action <= free_memory()) ||
-                                         has_fitting(large_) || has_fitting(large_resumed_));
+    if (cook_.reporter.aborted() || is_paused()) return false;
+    return (has_small() && largest_small_action <= free_memory()) || has_fitting(large_) ||
+           has_fitting(large_resumed_);
 }
 
 Action* Scheduler::take(unsigned lane) {

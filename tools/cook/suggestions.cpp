@@ -57,25 +57,26 @@ std::vector<std::string_view> NameIndex::around(std::string_view name) const {
 void Suggestions::index_names() {
     std::vector<std::string_view> uris, addresses;
     for (const Source& source : plan_->sources()) {
+        if (source.skip == Skip::gone) continue;
         if (source.is_asset()) addresses.push_back(source.address);
         if (source.skip != Skip::galley_own && source.skip != Skip::editor_dropping)
             uris.push_back(source.file->uri);
     }
-    uris_.emplace(std::move(uris));
-    addresses_.emplace(std::move(addresses));
+    known_->uris.emplace(std::move(uris));
+    known_->addresses.emplace(std::move(addresses));
 }
 
 std::string Suggestions::similar_to(std::string_view name, const Source& asker) {
-    std::call_once(names_indexed_, [this] { index_names(); });
+    std::call_once(known_->names_indexed, [this] { index_names(); });
     if (is_address(name)) {
-        std::vector<std::string_view> addresses = addresses_->around(name);
+        std::vector<std::string_view> addresses = known_->addresses->around(name);
         std::erase(addresses, asker.address);
         return suggest_name(name, addresses);
     }
     if (const SourceFile* file = plan_->tree().find_in_any_case(name))
         return concat("; did you mean ", file->uri, '?');
     const std::string extension = ascii_lower(extension_of(name));
-    std::vector<std::string_view> uris = uris_->around(name);
+    std::vector<std::string_view> uris = known_->uris->around(name);
     std::erase_if(uris, [&](std::string_view uri) {
         return uri == asker.file->uri ||
                !is_same_kind(*plan_->project().toolset, extension, ascii_lower(extension_of(uri)));
@@ -97,9 +98,10 @@ std::string Suggestions::no_asset_at(std::string_view name, const Source& asker)
 void Suggestions::index_gone_files() {
     ledger_->for_each(Ledger::Table::files, [&](std::string_view uri, Bytes) {
         if (plan_->tree().find(uri) != nullptr) return;
-        gone_by_address_.emplace(plan_->address_of(uri), uri);
+        known_->gone_by_address.emplace(plan_->address_of(uri), uri);
         if (plan_->project().toolset->is_shared(ascii_lower(extension_of(uri))))
-            gone_by_address_.emplace(default_address(uri, false), uri); // it may have been claimed
+            known_->gone_by_address.emplace(default_address(uri, false),
+                                            uri); // it may have been claimed
     });
 }
 
@@ -117,8 +119,8 @@ void Suggestions::suggest_move(std::string_view name, Diagnostic& diagnostic) {
         return;
     }
     if (plan_->asset_with_address(name) != nullptr) return;
-    std::call_once(gone_files_indexed_, [this] { index_gone_files(); });
-    auto [gone, end] = gone_by_address_.equal_range(name);
+    std::call_once(known_->gone_files_indexed, [this] { index_gone_files(); });
+    auto [gone, end] = known_->gone_by_address.equal_range(name);
     while (gone != end && !suggest(gone->second)) ++gone;
 }
 

@@ -39,20 +39,26 @@ public:
     /// mend references.
     void suggest_move(std::string_view name, Diagnostic& diagnostic);
 
+    /// For when sources have come, gone or changed their addresses. No other thread may use it.
+    void forget() { known_ = std::make_unique<Known>(); }
+
 private:
+    struct Known {
+        std::once_flag names_indexed;
+        std::optional<NameIndex> uris;
+        std::optional<NameIndex> addresses;
+
+        std::once_flag gone_files_indexed;
+        std::multimap<std::string, std::string_view, std::less<>> gone_by_address;
+    };
+
     void index_names();
     void index_gone_files();
 
     const Plan* plan_;
     const Ledger* ledger_;
     FileHashes* hashes_;
-
-    std::once_flag names_indexed_;
-    std::optional<NameIndex> uris_;
-    std::optional<NameIndex> addresses_;
-
-    std::once_flag gone_files_indexed_;
-    std::multimap<std::string, std::string_view, std::less<>> gone_by_address_;
+    std::unique_ptr<Known> known_ = std::make_unique<Known>();
 };
 
 /// "; did you mean …?" with the one of `fragments` that is nearest to `wanted`, or else empty. If

@@ -40,47 +40,83 @@ bool stays_in_tree(std::string_view path) {
     return !path.starts_with('/') && normal_path(path) == path && !path_below("..", path);
 }
 
-void forget_mended_problems(CookState& cook) {
-    cook.ledger.for_each(Ledger::Table::problems, [&](std::string_view key, Bytes) {
-        const Action* action = cook.actions.find(key);
-        if (action == nullptr || !action->receipt.empty())
-            cook.ledger.put(Ledger::Table::problems, key, {});
-    });
+void forget_if_mended(CookState& cook, std::string_view key) {
+    const Action* action = cook.actions.find(key);
+    if (action == nullptr || !action->receipt.empty())
+        cook.ledger.put(Ledger::Table::problems, key, {});
 }
+
+/// Gathers the files that may be nobody's, and the receipts that are.
+class Sweep {
+public:
+    explicit Sweep(CookState& cook)
+        : cook_(cook), tree_(cook.cooked_folder),
+          files_(cook.retired.items().begin(), cook.retired.items().end()) {}
+
+    /// What earlier cooks have left half done, or have not told this ledger of.
+    Result<void> add_leftovers() {
+        for (const std::string_view file : cook_.ledger.intents()) {
+            if (!stays_in_tree(file)) continue;
+            GALLEY_TRY(tree_.remove_unfinished(file));
+            if (file != catalog_file_name) files_.emplace(file);
+        }
+        for_each_foreign_entry(
+            cook_, [&](const CatalogEntry& entry) { files_.insert(cooked_path(entry.stored_as)); });
+        return {};
+    }
+
+    void add_if_gone(std::string_view key, Bytes stored) {
+        const Action* action = cook_.actions.find(key);
+        if (stored.empty() || (action != nullptr && !action->receipt.empty())) return;
+        gone_.push_back(key);
+        for_each_file(stored, receipt_, [&](const std::string& path) { files_.insert(path); });
+    }
+
+    /// Removes them all, but for the files that `actions` have.
+    Result<std::size_t> remove(std::span<Action* const> actions) {
+        if (!files_.empty()) spare_live_files(actions, tree_, files_);
+        const std::vector<std::string> stale(files_.begin(), files_.end());
+        if (!stale.empty()) GALLEY_TRY(cook_.ledger.intend(stale));
+        std::size_t removed = 0;
+        for (const std::string& file : stale) {
+            removed += tree_.stamp(file) ? 1U : 0U;
+            GALLEY_TRY(tree_.remove(file));
+        }
+        for (const std::string_view key : gone_) cook_.ledger.put(Ledger::Table::actions, key, {});
+        return removed;
+    }
+
+private:
+    CookState& cook_;
+    CookedTree tree_;
+    std::set<std::string> files_;
+    std::vector<std::string_view> gone_;
+    Receipt receipt_;
+};
 
 } // namespace
 
 Result<std::size_t> sweep(CookState& cook, std::span<Action* const> actions) {
-    CookedTree tree(cook.cooked_folder);
-    std::set<std::string> files(cook.retired.items().begin(), cook.retired.items().end());
-    for (const std::string_view file : cook.ledger.intents()) {
-        if (!stays_in_tree(file)) continue;
-        GALLEY_TRY(tree.remove_unfinished(file));
-        if (file != catalog_file_name) files.emplace(file);
-    }
-    for_each_foreign_entry(
-        cook, [&](const CatalogEntry& entry) { files.insert(cooked_path(entry.stored_as)); });
-
-    std::vector<std::string_view> gone;
-    Receipt receipt;
+    Sweep sweep(cook);
+    GALLEY_TRY(sweep.add_leftovers());
     cook.ledger.for_each(Ledger::Table::actions, [&](std::string_view key, Bytes stored) {
-        const Action* action = cook.actions.find(key);
-        if (action != nullptr && !action->receipt.empty()) return;
-        gone.push_back(key);
-        for_each_file(stored, receipt, [&](const std::string& path) { files.insert(path); });
+        sweep.add_if_gone(key, stored);
     });
-
-    if (!files.empty()) spare_live_files(actions, tree, files);
-    const std::vector<std::string> stale(files.begin(), files.end());
-    if (!stale.empty()) GALLEY_TRY(cook.ledger.intend(stale));
-    std::size_t removed = 0;
-    for (const std::string& file : stale) {
-        removed += tree.stamp(file) ? 1U : 0U;
-        GALLEY_TRY(tree.remove(file));
-    }
-    for (const std::string_view key : gone) cook.ledger.put(Ledger::Table::actions, key, {});
-    forget_mended_problems(cook);
+    GALLEY_LET(const std::size_t removed, sweep.remove(actions));
+    cook.ledger.for_each(Ledger::Table::problems,
+                         [&](std::string_view key, Bytes) { forget_if_mended(cook, key); });
     return removed;
+}
+
+Result<std::size_t> sweep_part(CookState& cook, const std::set<std::string>& keys) {
+    Sweep sweep(cook);
+    std::vector<Action*> actions;
+    for (const std::string& key : keys) {
+        sweep.add_if_gone(key, cook.ledger.find(Ledger::Table::actions, key));
+        if (!cook.ledger.find(Ledger::Table::problems, key).empty()) forget_if_mended(cook, key);
+        if (Action* action = cook.actions.find(key)) actions.push_back(action);
+    }
+    return sweep.remove(actions);
 }
 
 } // namespace galley

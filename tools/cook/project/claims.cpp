@@ -56,9 +56,13 @@ const Handler* Claims::claimant_of(const SourceFile& file, std::string_view exte
     std::call_once(loaded_, [this] { load(); });
     const std::vector<Handler>& handlers = project_->toolset->handlers;
     const std::uint64_t key = key_of(file, handlers_);
+    const auto keep = [&](std::uint64_t entry) {
+        // One that came after the walk is left to the next plan.
+        if (file.index < given_.size()) given_[file.index].store(entry, std::memory_order_relaxed);
+    };
     if (const auto entry = std::ranges::lower_bound(known_, key);
         entry != known_.end() && (*entry & ~answer_bits) == key) {
-        given_[file.index].store(*entry, std::memory_order_relaxed);
+        keep(*entry);
         const std::uint64_t answer = *entry & answer_bits;
         return answer == 0 || answer > handlers.size() ? nullptr : &handlers[answer - 1];
     }
@@ -72,7 +76,7 @@ const Handler* Claims::claimant_of(const SourceFile& file, std::string_view exte
         static_cast<std::uint64_t>(claimant == nullptr ? 0 : claimant - handlers.data() + 1);
     // If the file has changed since the walk, it never has this key again.
     if (may_be_kept && answer <= answer_bits) {
-        given_[file.index].store(key | answer, std::memory_order_relaxed);
+        keep(key | answer);
         has_news_ = true;
     }
     return claimant;

@@ -76,6 +76,12 @@ std::string_view role_set_in(const DataNode& sections, const Handler& handler) {
     return role == nullptr || role->as_string() == "auto" ? "" : role->as_string().value_or("");
 }
 
+std::string_view guessed_role(const DataNode& sections, const Handler& handler,
+                              std::string_view name) {
+    const bool guess = handler.guess_role != nullptr && role_set_in(sections, handler).empty();
+    return guess ? handler.guess_role(name) : "";
+}
+
 std::vector<std::string> recipe_changes(std::string_view before, std::string_view after) {
     const Result<DataNode> old_facts = read_json(bytes_of(before));
     const Result<DataNode> new_facts = read_json(bytes_of(after));

@@ -39,6 +39,10 @@ private:
 /// The role that `sections` set for `handler`; empty if they leave it to be guessed.
 [[nodiscard]] std::string_view role_set_in(const DataNode& sections, const Handler& handler);
 
+/// The role that the `name` of a file suggests, unless `sections` set one; or else empty.
+[[nodiscard]] std::string_view guessed_role(const DataNode& sections, const Handler& handler,
+                                            std::string_view name);
+
 /// What differs between two descriptions of recipes, a sentence each.
 [[nodiscard]] std::vector<std::string> recipe_changes(std::string_view before,
                                                       std::string_view after);

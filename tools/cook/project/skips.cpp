@@ -47,6 +47,7 @@ std::string_view describe_skip(Skip skip) {
     case Skip::plugins: return "the plugins folder";
     case Skip::other_project: return "another Galley project";
     case Skip::galley_own: return "Galley's own";
+    case Skip::gone: return "it has been removed";
     }
     return {};
 }

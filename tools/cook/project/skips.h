@@ -23,6 +23,7 @@ enum class Skip : std::uint8_t {
     plugins,
     other_project,
     galley_own,
+    gone, ///< it was removed after the plan was made
 };
 
 /// A phrase for `ls --ignored`.

@@ -7,8 +7,7 @@
 namespace galley {
 
 std::optional<FileHead> head_of(const SourceFile& file, Buffer& scratch) {
-    constexpr std::uint64_t head_size = std::uint64_t{64} << 10;
-    scratch.resize(std::min(file.stamp.size, head_size));
+    scratch.resize(std::min<std::uint64_t>(file.stamp.size, head_size));
     Result<InputFile> input = InputFile::open(file.path());
     const Result<std::size_t> size = input ? input->read(scratch) : input.error();
     if (!size) return std::nullopt;

@@ -6,6 +6,9 @@
 
 namespace galley {
 
+/// How much of a file is its head.
+inline constexpr std::size_t head_size = std::size_t{64} << 10;
+
 /// The head of `file`, in `scratch`; nothing if it cannot be read.
 [[nodiscard]] std::optional<FileHead> head_of(const SourceFile& file, Buffer& scratch);
 

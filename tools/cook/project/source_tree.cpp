@@ -11,10 +11,6 @@
 namespace galley {
 namespace {
 
-std::string_view folder_uri_of(std::string_view uri) {
-    return uri.substr(0, uri.rfind('/') + 1);
-}
-
 std::string_view mount_of(std::string_view uri) {
     return uri.substr(0, uri.find(':'));
 }
@@ -69,7 +65,7 @@ SourceTree::FolderSpan SourceTree::folders_from(std::string_view uri) const {
 
 const SourceFile* SourceTree::find(std::string_view uri) const {
     for (std::string_view above = folder_uri_of(uri); !above.empty();
-         above = folder_uri_of(above.substr(0, above.size() - 1))) {
+         above = folder_uri_above(above)) {
         bool exists = false;
         // Two folders have one URI if their names differ only in Unicode form.
         for (const auto& folder : folders_from(above)) {
@@ -89,24 +85,32 @@ const SourceFile* SourceTree::find_unlisted(const SourceFolder& folder,
     if (folder.skip == Skip::galley_own) return nullptr; // a cook may not depend on earlier ones
     const std::scoped_lock lock(mutex_);
     const auto [entry, is_new] = unlisted_.try_emplace(std::string(uri));
+    auto& [file, exists] = entry->second;
     if (is_new) {
-        SourceFile file = {.uri = entry->first, .folder = &folder};
-        if (const auto status = file_status(file.path());
-            status && status->kind == FileKind::file) {
-            file.stamp = status->stamp;
-            entry->second = std::move(file);
-        }
+        file = {.uri = entry->first, .folder = &folder};
+        (void)look_again_at(entry->second);
     }
-    return entry->second ? &*entry->second : nullptr;
+    return exists ? &file : nullptr;
 }
 
 const SourceFile* SourceTree::find_in_any_case(std::string_view uri) const {
     const std::scoped_lock lock(mutex_);
     if (by_folded_uri_.empty()) {
-        for (const SourceFile* file : files_) by_folded_uri_.emplace(fold_case(file->uri), file);
+        for (const auto& folder : folders_)
+            by_folded_uri_.emplace(fold_case(folder->uri), folder.get());
     }
-    const auto entry = by_folded_uri_.find(fold_case(uri));
-    return entry == by_folded_uri_.end() ? nullptr : entry->second;
+    const std::string name = fold_case(name_of_file(uri));
+    for (auto [like, end] = by_folded_uri_.equal_range(fold_case(folder_uri_of(uri))); like != end;
+         ++like) {
+        const auto [names, is_new] = by_folded_name_.try_emplace(like->second);
+        if (is_new) {
+            for (const SourceFile& file : like->second->files)
+                names->second.emplace(fold_case(file.name()), &file);
+        }
+        if (const auto file = names->second.find(name); file != names->second.end())
+            return file->second;
+    }
+    return nullptr;
 }
 
 std::vector<const SourceFile*> SourceTree::match(const Glob& glob) const {

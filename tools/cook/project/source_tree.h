@@ -47,7 +47,18 @@ struct SourceFolder {
 
 using SourceFolders = std::vector<std::unique_ptr<SourceFolder>>;
 
-/// May be used from several threads.
+/// What a second look at a file has found.
+struct FileChange {
+    enum class Kind : std::uint8_t { none, written, added, removed };
+
+    Kind kind = Kind::none;
+    std::string uri = {};
+    std::string shown = {};
+    const SourceFolder* folder = nullptr;
+    std::uint32_t index = SourceFile::unlisted;
+};
+
+/// May be used from several threads, but for the members that are not const.
 class SourceTree {
 public:
     /// Walks the mounts. What cannot be walked is left out, with a diagnostic.
@@ -61,7 +72,8 @@ public:
         return folders_;
     }
 
-    /// The files of the listed folders, folder by folder.
+    /// The files of the listed folders, folder by folder. `look_again` adds new ones at the end,
+    /// and leaves null for one that is gone.
     [[nodiscard]] std::span<const SourceFile* const> files() const { return files_; }
 
     [[nodiscard]] std::span<const Diagnostic> diagnostics() const { return diagnostics_; }
@@ -75,10 +87,30 @@ public:
     /// The listed files that `glob` matches.
     [[nodiscard]] std::vector<const SourceFile*> match(const Glob& glob) const;
 
+    /// Brings the file at the absolute `path` up to date and forgets its hash. If it has come or
+    /// gone, the others in its folder move. Nothing if only another walk can tell what has changed,
+    /// as for a folder.
+    [[nodiscard]] std::optional<FileChange> look_again(const Project& project,
+                                                       const std::string& path);
+
+    /// The same for the files in unlisted folders that `find` was asked for, and whose stamps have
+    /// changed.
+    [[nodiscard]] std::vector<FileChange> look_again_at_unlisted();
+
+    /// The paths of the files that differ in `later`, or may have changed unseen since the wall
+    /// clock's `time`. Nothing if more than files differs.
+    [[nodiscard]] std::optional<std::vector<std::string>> changes_in(const SourceTree& later,
+                                                                     std::int64_t time) const;
+
 private:
     using FolderSpan = std::span<const std::unique_ptr<SourceFolder>>;
 
+    using Unlisted = std::map<std::string, std::pair<SourceFile, bool>, std::less<>>;
+
     void number_files();
+    [[nodiscard]] std::optional<FileChange> look_again_in(SourceFolder& folder,
+                                                          std::string_view name);
+    [[nodiscard]] static FileChange look_again_at(Unlisted::mapped_type& entry);
 
     /// Those that come no earlier than `uri`.
     [[nodiscard]] FolderSpan folders_from(std::string_view uri) const;
@@ -90,9 +122,20 @@ private:
     std::vector<const SourceFile*> files_;
 
     mutable std::mutex mutex_;
-    mutable std::map<std::string, std::optional<SourceFile>, std::less<>> unlisted_;
-    mutable std::map<std::string, const SourceFile*> by_folded_uri_;
+    mutable Unlisted unlisted_; ///< each with whether it exists
+    mutable std::multimap<std::string, const SourceFolder*> by_folded_uri_;
+    mutable std::map<const SourceFolder*, std::map<std::string, const SourceFile*>> by_folded_name_;
 };
+
+/// `game:/a/` of `game:/a/b.png`; empty if there is no `/`.
+[[nodiscard]] inline std::string_view folder_uri_of(std::string_view uri) {
+    return uri.substr(0, uri.rfind('/') + 1);
+}
+
+/// `game:/` of `game:/a/`; empty for a mount.
+[[nodiscard]] inline std::string_view folder_uri_above(std::string_view folder) {
+    return folder_uri_of(folder.substr(0, folder.size() - 1));
+}
 
 /// How a path starts that leads from the root of its source's own mount.
 inline constexpr std::string_view own_mount = ":/";

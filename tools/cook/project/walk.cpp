@@ -26,6 +26,24 @@ bool contains(std::span<const FileStatus> folders, const FileStatus& folder) {
     return std::ranges::any_of(folders, [&](const FileStatus& other) { return other.is(folder); });
 }
 
+bool a_rule_leads_into(const Project& project, std::string_view folder) {
+    return std::ranges::any_of(project.rules, [&](const Rule& rule) {
+        const bool names_processor =
+            rule.settings.processor != nullptr ||
+            std::ranges::any_of(rule.targets, [](const Rule::ForTarget& target) {
+                return target.settings.processor != nullptr;
+            });
+        return names_processor && std::ranges::any_of(rule.match, [&](const Glob& glob) {
+                   return glob.leads_into(folder);
+               });
+    });
+}
+
+std::array<std::string, 4> own_folders(const Project& project) {
+    return {project.state_folder(), project.cache_folder, join_path(project.root, "cooked"),
+            join_path(project.root, "packed")};
+}
+
 class Walk {
 public:
     Walk(const Project& project, JobSystem& jobs);
@@ -37,7 +55,6 @@ private:
     void take_entries(Visit& visit, const Folder& handle, std::vector<std::string> names) const;
     void add_child(Visit& visit, const std::string& name, const FileStatus& status) const;
     [[nodiscard]] bool leads_back(const Visit& visit, const FileStatus& status) const;
-    [[nodiscard]] bool a_rule_leads_into(const SourceFolder& folder) const;
 
     const Project& project_;
     JobSystem& jobs_;
@@ -56,9 +73,7 @@ Walk::Walk(const Project& project, JobSystem& jobs) : project_(project), jobs_(j
             if (status) above_mounts_.emplace_back(mount.name + ":/", *status);
         }
     }
-    for (const std::string& path :
-         {project.state_folder(), project.cache_folder, join_path(project.root, "cooked"),
-          join_path(project.root, "packed")}) {
+    for (const std::string& path : own_folders(project)) {
         if (const auto status = file_status(path)) own_folders_.push_back(*status);
     }
     for (const std::string_view target : project.targets()) {
@@ -74,7 +89,7 @@ void Walk::list(Visit& visit) const {
     if (folder.skip == Skip::galley_own) return;
     const bool inherits_skip = visit.parent != nullptr && visit.parent->folder->skip != Skip::none;
     const auto stays_closed = [&] {
-        return folder.skip != Skip::none && !a_rule_leads_into(folder);
+        return folder.skip != Skip::none && !a_rule_leads_into(project_, folder.uri);
     };
     if (stays_closed()) return;
 
@@ -155,19 +170,6 @@ bool Walk::leads_back(const Visit& visit, const FileStatus& status) const {
     });
 }
 
-bool Walk::a_rule_leads_into(const SourceFolder& folder) const {
-    return std::ranges::any_of(project_.rules, [&](const Rule& rule) {
-        const bool names_processor =
-            rule.settings.processor != nullptr ||
-            std::ranges::any_of(rule.targets, [](const Rule::ForTarget& target) {
-                return target.settings.processor != nullptr;
-            });
-        return names_processor && std::ranges::any_of(rule.match, [&](const Glob& glob) {
-                   return glob.leads_into(folder.uri);
-               });
-    });
-}
-
 } // namespace
 
 std::vector<std::unique_ptr<SourceFolder>> walk_mounts(const Project& project, JobSystem& jobs,
@@ -201,6 +203,28 @@ std::vector<std::unique_ptr<SourceFolder>> walk_mounts(const Project& project, J
         folders.push_back(std::move(visit->folder));
     }
     return folders;
+}
+
+bool is_never_walked(const Project& project, std::string_view path) {
+    for (const std::string& folder : own_folders(project)) {
+        if (path_below(folder, path)) return true;
+    }
+    const std::optional<std::string> uri = project.uri_of(path);
+    if (!uri) return false;
+    const auto stays_closed = [&](std::string_view folder) {
+        const std::string_view above = folder_uri_above(folder);
+        const std::string_view name = folder.substr(above.size(), folder.size() - above.size() - 1);
+        return !above.empty() &&
+               skip_for_folder(name, folder_uri_above(above).empty()) != Skip::none &&
+               !a_rule_leads_into(project, folder);
+    };
+    for (std::string_view folder = folder_uri_of(*uri); !folder.empty();
+         folder = folder_uri_above(folder)) {
+        if (stays_closed(folder)) return true;
+    }
+    if (uri->ends_with('/') || !stays_closed(*uri + '/')) return false;
+    const Result<FileStatus> status = file_status(std::string(path));
+    return status && status->kind == FileKind::folder;
 }
 
 } // namespace galley

@@ -9,4 +9,7 @@ namespace galley {
 [[nodiscard]] std::vector<std::unique_ptr<SourceFolder>>
 walk_mounts(const Project& project, JobSystem& jobs, std::vector<Diagnostic>& diagnostics);
 
+/// Whether the absolute `path` is, or lies in, a folder that the walk passes over by its name.
+[[nodiscard]] bool is_never_walked(const Project& project, std::string_view path);
+
 } // namespace galley

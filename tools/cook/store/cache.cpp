@@ -177,9 +177,9 @@ bool Cache::connect() {
 }
 
 void Cache::open_index() {
-    const std::string index = join_path(options_.folder, "index.sqlite");
+    const std::string index = cache_index_in(options_.folder);
     const std::string lock = join_path(options_.folder, "lock");
-    lacks_index_ = options_.read_only && !file_status(index);
+    lacks_index_ = options_.read_only && (options_.folder.empty() || !file_status(index));
     if (lacks_index_) return;
 
     // SQLite does not wait its turn to switch a new file to WAL, so we make it.
@@ -306,6 +306,7 @@ void Cache::flush() {
     if (!added_.empty() || !used_.empty()) return commit();
     if (!database_) return;
     database_->script("COMMIT; BEGIN"); // ends the long read, and with it the old view
+    batch_start_ = steady_clock();
     check();
 }
 
@@ -393,6 +394,10 @@ CacheFaults Cache::remove_faulty() {
     }
     commit();
     return faults;
+}
+
+std::string cache_index_in(std::string_view folder) {
+    return join_path(folder, "index.sqlite");
 }
 
 std::optional<std::string> stranger_in_cache(const std::string& folder) {

@@ -27,7 +27,7 @@ namespace galley {
 class Database;
 
 struct CacheOptions {
-    std::string folder;
+    std::string folder;                  ///< empty for a cache that is read-only and holds nothing
     std::uint64_t max_size = UINT64_MAX; ///< past it, the least recently used entries go
     bool read_only = false;              ///< takes nothing in, and notes no use
     std::string checkout = {};           ///< the user's state folder, for `note_checkout`
@@ -121,6 +121,9 @@ private:
     std::size_t batch_bytes_ = 0;
     std::int64_t batch_start_ = 0;
 };
+
+/// The path of the index of the cache in `folder`.
+[[nodiscard]] std::string cache_index_in(std::string_view folder);
 
 /// The path from `folder` of something in it that is neither hidden nor a cache's, if there is any.
 [[nodiscard]] std::optional<std::string> stranger_in_cache(const std::string& folder);

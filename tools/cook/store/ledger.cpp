@@ -119,7 +119,34 @@ std::size_t Ledger::slot_of(const Index& table, std::string_view key, std::uint6
     }
 }
 
+Result<void> Ledger::catch_up() {
+    GALLEY_TRY(flush());
+    for (const Buffer& block : added_) {
+        for (Bytes rest = block; !rest.empty();) {
+            const Record record = record_at(rest);
+            rest = rest.subspan(record.whole.size());
+            if (record.kind >= table_count) continue;
+            auto& values = since_loaded_[record.kind];
+            if (record.value.empty() && find_loaded(Table{record.kind}, record.key).empty()) {
+                values.erase(std::string(record.key));
+            } else {
+                values.insert_or_assign(std::string(record.key), to_buffer(record.value));
+            }
+        }
+    }
+    added_.resize(std::min<std::size_t>(added_.size(), 1));
+    if (!added_.empty()) added_.front().clear();
+    written_blocks_ = written_bytes_ = 0;
+    return {};
+}
+
 Bytes Ledger::find(Table table, std::string_view key) const {
+    const auto& values = since_loaded_[static_cast<std::size_t>(table)];
+    const auto value = values.find(key);
+    return value != values.end() ? Bytes(value->second) : find_loaded(table, key);
+}
+
+Bytes Ledger::find_loaded(Table table, std::string_view key) const {
     const Index::Slot slot = index(table).slots[slot_of(index(table), key, hash_of(key))];
     return slot.place == 0 ? Bytes() : record_at(file_.bytes().subspan(slot.place)).value;
 }
@@ -131,9 +158,13 @@ void Ledger::for_each(Table table, FunctionRef<void(std::string_view, Bytes)> vi
         if (slot.place != 0) places.push_back(slot.place);
     }
     std::ranges::sort(places);
+    const auto& values = since_loaded_[static_cast<std::size_t>(table)];
     for (const std::uint64_t place : places) {
         const Record record = record_at(file_.bytes().subspan(place));
-        if (!record.value.empty()) visit(record.key, record.value);
+        if (!record.value.empty() && !values.contains(record.key)) visit(record.key, record.value);
+    }
+    for (const auto& [key, value] : values) {
+        if (!value.empty()) visit(key, value);
     }
 }
 

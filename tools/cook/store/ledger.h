@@ -25,6 +25,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <mutex>
 
 namespace galley {
@@ -35,8 +36,8 @@ struct Seal {
     std::uint64_t shape = 0; ///< a checksum of all in the catalog but hashes and sizes
 };
 
-/// Look-ups see the ledger as it was loaded. All but `load` and `compact` may be called from any
-/// thread.
+/// Look-ups see the ledger as it was loaded, or as it was at the last `catch_up`. All but those two
+/// and `compact` may be called from any thread.
 class Ledger {
 public:
     /// `problems` has the error of each asset that failed before its processor could run, which
@@ -49,7 +50,11 @@ public:
     /// Reads the file. If it is missing or damaged, that much less is known.
     void load();
 
-    /// The value for `key`, or empty. Valid as long as the ledger.
+    /// Flushes, and lets `find` and `for_each` see what has been put. What `put` gave is gone, and
+    /// so are the values that it has replaced. The seal, the intents and `size` stay as loaded.
+    Result<void> catch_up();
+
+    /// The value for `key`, or empty.
     [[nodiscard]] Bytes find(Table table, std::string_view key) const;
 
     [[nodiscard]] std::size_t size(Table table) const { return index(table).live; }
@@ -64,8 +69,8 @@ public:
     /// The files, relative to the tree, that were meant to be written or removed since the seal.
     [[nodiscard]] const std::vector<std::string_view>& intents() const { return intents_; }
 
-    /// Reaches the disk with the next flush. Gives a copy of `value` that lives as long as the
-    /// ledger. An empty value erases.
+    /// Reaches the disk with the next flush. Gives a copy of `value` that lives until `catch_up`.
+    /// An empty value erases.
     Bytes put(Table table, std::string_view key, Bytes value);
 
     /// Records intents, and flushes.
@@ -98,6 +103,7 @@ private:
     }
     [[nodiscard]] std::size_t slot_of(const Index& table, std::string_view key,
                                       std::uint64_t hash) const;
+    [[nodiscard]] Bytes find_loaded(Table table, std::string_view key) const;
     void build_index(Index& table, std::span<const Index::Slot> records);
     Bytes append(std::uint8_t kind, std::string_view key, Bytes value);
     Result<void> write_pending();
@@ -106,6 +112,7 @@ private:
     MappedFile file_;
     std::size_t sound_size_ = 0; ///< how much of the file could be read
     std::array<Index, table_count> indexes_;
+    std::array<std::map<std::string, Buffer, std::less<>>, table_count> since_loaded_;
     std::vector<std::string_view> intents_;
     std::optional<Seal> seal_;
     bool sealed_ = false;
