@@ -1,0 +1,5 @@
+if(TARGET galley_scene)
+    add_executable(harbor_server harbor_server.cpp)
+    galley_compile_options(harbor_server)
+    target_link_libraries(harbor_server PRIVATE galley::scene)
+endif()
