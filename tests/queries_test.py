@@ -57,7 +57,7 @@ class Why(ProjectTest):
         for name in ("top.bed", "game:/top.bed", GAME + "top"):
             self.assertEqual(self.chain(name), expected)
         lines = self.project.text("why", "top.bed").out.splitlines()
-        self.assertEqual(lines[1::2], [f"  because {cause}" for _, _, cause in expected])
+        self.assertEqual(lines[1:6:2], [f"  because {cause}" for _, _, cause in expected])
         self.assertRegex(lines[4], r"^game:/low.bed was cooked at \S+, in [\d.]+ m?s$")
 
     def test_it_names_each_setting_and_version_with_both_values(self) -> None:

@@ -131,6 +131,12 @@ class Schema(ProjectTest):
             "galley = '0.1'", "galley = 1", "roots = ['game:/**']", "root = []", "[[rule]]",
             "[rule]", "mounts.game = '.'", "[mounts]", "cache.max_size = '1 GiB'", "cache.size = 1",
             "group.a = {match = 'game:/*', ship = false, budget = 9, exclude_from = ['server']}",
+            "pack = {compression = 'lz4', level = 3, bundle_size = '1 MiB', budget = 9}",
+            "pack.bundling = 'apart'", "pack.bundling = 'alone'", "pack.remote = true", "roots = []",
+            "group.a = {match = 'game:/*', remote = true, compression = 'none'}",
+            "group.a = {match = 'game:/*', exclude_from = 'editor'}", "group.default.match = 'game:/*'",
+            "rule = [{match = 'game:/*', variant.server.texture.mips = false}]",
+            "rule = [{match = 'game:/*', variant.server.ignore = true}]",
             "group.a.ship = true", "limits.memory = true", "limits.image_side = 0", "limits.x = 1",
         ]
         # Galley lists the limits that it knows, so one that the schema lacks is noticed.
