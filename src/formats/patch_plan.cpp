@@ -11,19 +11,19 @@ namespace galley {
 namespace {
 
 /// Puts the payloads of `planned` in order, each once, and describes the run by them.
-Result<void> settle(PlannedRun& planned, const PackedBuild& build) {
-    std::vector<PlannedPayload>& payloads = planned.payloads;
+Result<void> settle(RunToWrite& planned, const PackedBuild& build) {
+    std::vector<PayloadToWrite>& payloads = planned.payloads;
     std::sort(payloads.begin(), payloads.end(), [](const auto& a, const auto& b) {
         return std::tie(a.position, a.size, a.entry) < std::tie(b.position, b.size, b.entry);
     });
-    const auto is_same = [](const PlannedPayload& a, const PlannedPayload& b) {
+    const auto is_same = [](const PayloadToWrite& a, const PayloadToWrite& b) {
         return a.position == b.position && a.size == b.size && a.hash == b.hash;
     };
     payloads.erase(std::unique(payloads.begin(), payloads.end(), is_same), payloads.end());
 
     std::vector<BundleItem> items;
     items.reserve(payloads.size());
-    for (const PlannedPayload& payload : payloads) {
+    for (const PayloadToWrite& payload : payloads) {
         const std::uint64_t offset = run_offset_of(payload.position);
         if (offset < planned.run.size || !fits(offset, payload.size, INT64_MAX)) {
             return Error{ErrorCode::invalid,
@@ -38,12 +38,12 @@ Result<void> settle(PlannedRun& planned, const PackedBuild& build) {
 }
 
 /// The bundles to write, with their payloads as the catalog has them.
-std::vector<PlannedBundle> gather(const PackedBuild& from, const PackedBuild& to) {
+std::vector<BundleToWrite> gather(const PackedBuild& from, const PackedBuild& to) {
     std::unordered_set<std::string> files;
     for (const BundleRecord& bundle : from.bundles()) files.insert(bundle.path());
 
     constexpr std::size_t unwanted = SIZE_MAX;
-    std::vector<PlannedBundle> plan;
+    std::vector<BundleToWrite> plan;
     std::unordered_map<std::uint32_t, std::size_t> bundle_indices;
     std::unordered_map<std::uint64_t, std::size_t> run_indices;
     for (std::size_t index = 0; index < to.catalog().size(); ++index) {
@@ -57,7 +57,7 @@ std::vector<PlannedBundle> gather(const PackedBuild& from, const PackedBuild& to
         }
         if (bundle->second == unwanted) continue;
 
-        std::vector<PlannedRun>& runs = plan[bundle->second].runs;
+        std::vector<RunToWrite>& runs = plan[bundle->second].runs;
         const std::uint32_t key = run_key_of(entry.place.position);
         const auto [run, is_new] =
             run_indices.try_emplace(std::uint64_t{entry.place.bundle} << 32 | key, runs.size());
@@ -91,7 +91,7 @@ const BundleRecord& PackedBuild::bundle_of(const CatalogEntry& entry) const {
     return *std::ranges::lower_bound(bundles_, entry.place.bundle, {}, &BundleRecord::id);
 }
 
-Result<std::vector<PlannedBundle>> plan_patch(const PackedBuild& from, const PackedBuild& to) {
+Result<std::vector<BundleToWrite>> plan_patch(const PackedBuild& from, const PackedBuild& to) {
     std::unordered_map<Digest, InstalledPlace, DigestHash> held(from.catalog().size());
     for (std::size_t index = 0; index < from.catalog().size(); ++index) {
         const CatalogEntry entry = from.catalog().entry(index);
@@ -100,17 +100,17 @@ Result<std::vector<PlannedBundle>> plan_patch(const PackedBuild& from, const Pac
             held.try_emplace(entry.hash, InstalledPlace{&bundle, entry.place.position});
     }
 
-    std::vector<PlannedBundle> plan = gather(from, to);
-    for (PlannedBundle& bundle : plan) {
-        for (PlannedRun& run : bundle.runs) {
+    std::vector<BundleToWrite> plan = gather(from, to);
+    for (BundleToWrite& bundle : plan) {
+        for (RunToWrite& run : bundle.runs) {
             GALLEY_TRY(settle(run, to));
-            for (PlannedPayload& payload : run.payloads) {
+            for (PayloadToWrite& payload : run.payloads) {
                 if (const auto found = held.find(payload.hash); found != held.end())
                     payload.held = found->second;
             }
         }
-        for (const PlannedRun& run : bundle.runs) {
-            for (const PlannedPayload& payload : run.payloads)
+        for (const RunToWrite& run : bundle.runs) {
+            for (const PayloadToWrite& payload : run.payloads)
                 held.try_emplace(payload.hash, InstalledPlace{bundle.record, payload.position});
         }
     }

@@ -43,21 +43,21 @@ public:
     Result<void> run(const PatchHeader& header) {
         GALLEY_TRY(SegmentReader(patch_).check([this] { return advance(0); }));
         GALLEY_LET(to_, make_catalog(header));
-        GALLEY_LET(const std::vector<PlannedBundle> plan, plan_patch(from_, *to_));
+        GALLEY_LET(const std::vector<BundleToWrite> plan, plan_patch(from_, *to_));
         GALLEY_TRY(check_kept_bundles());
 
-        for (const PlannedBundle& bundle : plan) progress_.total += size_of(bundle);
-        for (const PlannedBundle& bundle : plan) GALLEY_TRY(install(bundle));
+        for (const BundleToWrite& bundle : plan) progress_.total += size_of(bundle);
+        for (const BundleToWrite& bundle : plan) GALLEY_TRY(install(bundle));
         GALLEY_TRY(segments_.expect_end());
         GALLEY_TRY(advance(0));
         return folder_.replace(catalog_file_name, to_->file());
     }
 
 private:
-    static std::uint64_t size_of(const PlannedBundle& bundle) {
+    static std::uint64_t size_of(const BundleToWrite& bundle) {
         std::uint64_t size = 0;
-        for (const PlannedRun& run : bundle.runs) {
-            for (const PlannedPayload& payload : run.payloads) size += payload.size;
+        for (const RunToWrite& run : bundle.runs) {
+            for (const PayloadToWrite& payload : run.payloads) size += payload.size;
         }
         return size;
     }
@@ -96,9 +96,9 @@ private:
         return {};
     }
 
-    Result<void> install(const PlannedBundle& bundle) {
+    Result<void> install(const BundleToWrite& bundle) {
         const std::uint64_t start = progress_.done;
-        const Result<void> found = verify(bundle);
+        Result<void> found = verify(bundle);
         if (found) return skip(bundle);
         if (found.error().code == ErrorCode::cancelled) return found;
         progress_.done = start;
@@ -113,10 +113,10 @@ private:
     }
 
     /// Succeeds if an earlier try, or an earlier build, has left the whole bundle.
-    Result<void> verify(const PlannedBundle& bundle) {
+    Result<void> verify(const BundleToWrite& bundle) {
         GALLEY_TRY(installed_.check(*bundle.record));
-        for (const PlannedRun& run : bundle.runs) {
-            for (const PlannedPayload& payload : run.payloads) {
+        for (const RunToWrite& run : bundle.runs) {
+            for (const PayloadToWrite& payload : run.payloads) {
                 Sha256 hasher;
                 GALLEY_TRY(installed_.read({bundle.record, payload.position}, 0, payload.size,
                                            [&](Bytes bytes) {
@@ -130,9 +130,9 @@ private:
     }
 
     /// Passes over what the patch carries for `bundle`.
-    Result<void> skip(const PlannedBundle& bundle) {
-        for (const PlannedRun& run : bundle.runs) {
-            for (const PlannedPayload& payload : run.payloads) {
+    Result<void> skip(const BundleToWrite& bundle) {
+        for (const RunToWrite& run : bundle.runs) {
+            for (const PayloadToWrite& payload : run.payloads) {
                 for (std::uint64_t left = payload.held ? 0 : payload.size; left > 0;) {
                     GALLEY_LET(const PatchSegment segment, segments_.next(left));
                     GALLEY_TRY(advance(0));
@@ -143,19 +143,19 @@ private:
         return {};
     }
 
-    Result<void> write(const PlannedBundle& bundle, std::string_view path) {
+    Result<void> write(const BundleToWrite& bundle, std::string_view path) {
         GALLEY_LET(const std::unique_ptr<FileWriter> file, folder_.write(path, Existing::drop));
         PatchedBundle out(*file, installed_);
         // A group that is now packed without compression is meant to be mapped.
         may_compress_ = bundle.record->size < size_of(bundle);
-        for (const PlannedRun& run : bundle.runs) {
+        for (const RunToWrite& run : bundle.runs) {
             out.begin_run(run.run);
-            for (const PlannedPayload& payload : run.payloads) GALLEY_TRY(write(payload, out));
+            for (const PayloadToWrite& payload : run.payloads) GALLEY_TRY(write(payload, out));
         }
         return out.finish(bundle.record->name);
     }
 
-    Result<void> write(const PlannedPayload& payload, PatchedBundle& out) {
+    Result<void> write(const PayloadToWrite& payload, PatchedBundle& out) {
         GALLEY_TRY(out.pad_to(run_offset_of(payload.position)));
         Sha256 hasher;
         const auto take = [&](Bytes bytes) -> Result<void> {
@@ -203,7 +203,7 @@ private:
         return {};
     }
 
-    Result<void> check_hash(Sha256& hasher, const PlannedPayload& payload) const {
+    Result<void> check_hash(Sha256& hasher, const PayloadToWrite& payload) const {
         if (hasher.finish() == payload.hash) return {};
         return Error{ErrorCode::invalid,
                      concat(to_->catalog().entry(payload.entry).address,

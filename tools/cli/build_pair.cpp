@@ -1,24 +1,16 @@
 #include "cli/build_pair.h"
 
 #include "cli/printing.h"
-#include "os/disk.h"
-#include "os/path.h"
 
 namespace galley {
-
-std::string input_path(const Invocation& invocation, const std::string& argument) {
-    const std::string there = join_path(invocation.folder, argument);
-    const bool is_here = invocation.folder == "." || (!file_status(there) && file_status(argument));
-    return is_here ? argument : there;
-}
 
 Result<BuildPair> BuildPair::open(const Invocation& invocation, const std::string& from,
                                   const std::string& to) {
     const auto open_one = [&](const std::string& argument) {
-        return PackedFolder::open(host_directory(input_path(invocation, argument)), argument);
+        return OpenedBuild::open(host_directory(invocation.path_for(argument)), argument);
     };
-    GALLEY_LET(PackedFolder before, open_one(from));
-    GALLEY_LET(PackedFolder after, open_one(to));
+    GALLEY_LET(OpenedBuild before, open_one(from));
+    GALLEY_LET(OpenedBuild after, open_one(to));
     return BuildPair{std::move(before), std::move(after)};
 }
 

@@ -3,17 +3,13 @@
 #pragma once
 
 #include "cli/invocation.h"
-#include "pack/patch/packed_folder.h"
+#include "pack/patch/opened_build.h"
 
 namespace galley {
 
-/// `argument` as a path. A relative one starts where `-C` says, unless it leads to something only
-/// from the current folder.
-[[nodiscard]] std::string input_path(const Invocation& invocation, const std::string& argument);
-
 /// The two packed folders that a command compares.
 struct BuildPair {
-    PackedFolder from, to;
+    OpenedBuild from, to;
 
     [[nodiscard]] static Result<BuildPair> open(const Invocation& invocation,
                                                 const std::string& from, const std::string& to);

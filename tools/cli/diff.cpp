@@ -14,10 +14,11 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-constexpr Change all_changes[] = {Change::added, Change::removed,   Change::changed,
-                                  Change::moved, Change::regrouped, Change::relinked};
+constexpr ChangeKind all_changes[] = {ChangeKind::added,     ChangeKind::removed,
+                                      ChangeKind::changed,   ChangeKind::moved,
+                                      ChangeKind::regrouped, ChangeKind::relinked};
 
-std::size_t count_of(Change change, const BuildDiff& diff) {
+std::size_t count_of(ChangeKind change, const BuildDiff& diff) {
     return static_cast<std::size_t>(std::ranges::count(diff.assets, change, &AssetChange::change));
 }
 
@@ -49,10 +50,10 @@ DataNode to_json(const GroupDownload& download) {
 
 DataNode to_json(const AssetChange& asset) {
     const auto if_old = [&](const DataNode& value) {
-        return asset.change == Change::added ? DataNode() : value;
+        return asset.change == ChangeKind::added ? DataNode() : value;
     };
     const auto if_new = [&](const DataNode& value) {
-        return asset.change == Change::removed ? DataNode() : value;
+        return asset.change == ChangeKind::removed ? DataNode() : value;
     };
     return DataNode::object({{"change", name_of(asset.change)},
                              {"address", asset.address},
@@ -69,7 +70,7 @@ DataNode to_json(const AssetChange& asset) {
 DataNode to_json(const BuildPair& builds, const BuildDiff& diff, const PatchCosts& costs) {
     DataNode result = DataNode::object(
         {{"from", builds.from.build.hash().hex()}, {"to", builds.to.build.hash().hex()}});
-    for (const Change change : all_changes)
+    for (const ChangeKind change : all_changes)
         result.set(std::string(name_of(change)), count_of(change, diff));
     DataNode& download = result.set("download", to_json(diff.total));
     download.set("patch_bytes", costs.total);
@@ -92,11 +93,11 @@ std::string bundles_text(std::uint64_t count, std::uint64_t bytes) {
 }
 
 std::vector<std::string> row_for(const AssetChange& asset) {
-    const bool is_gone = asset.change == Change::removed;
+    const bool is_gone = asset.change == ChangeKind::removed;
     std::string size = size_text(is_gone ? asset.old_size : asset.size);
     std::string group = group_text(is_gone ? asset.old_group : asset.group);
     std::string address(asset.address);
-    if (!is_gone && asset.change != Change::added) {
+    if (!is_gone && asset.change != ChangeKind::added) {
         if (size != size_text(asset.old_size))
             size = concat(size_text(asset.old_size), " -> ", size);
         if (asset.group != asset.old_group)
@@ -187,7 +188,7 @@ private:
         const Digest& to = builds.to.build.hash();
         if (from == to) return print_line(concat("both are the same build, ", build_name(to)));
         std::string counts;
-        for (const Change change : all_changes) {
+        for (const ChangeKind change : all_changes) {
             if (const std::size_t count = count_of(change, diff); count > 0)
                 counts += concat(counts.empty() ? "" : ", ", count, ' ', name_of(change));
         }

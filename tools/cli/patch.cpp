@@ -139,8 +139,8 @@ private:
 
     [[nodiscard]] Result<ExitStatus> apply(const Invocation& invocation) const {
         const std::string& name = folders_[0];
-        GALLEY_LET(const Applied applied, apply_file(input_path(invocation, *input_),
-                                                     input_path(invocation, name), keep_old_));
+        GALLEY_LET(const Applied applied,
+                   apply_file(invocation.path_for(*input_), invocation.path_for(name), keep_old_));
         const PatchHeader& header = applied.header;
         const bool was_patched = applied.outcome == PatchOutcome::already_patched;
         if (invocation.json) {

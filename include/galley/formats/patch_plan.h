@@ -47,7 +47,7 @@ struct InstalledPlace {
 };
 
 /// A payload of a bundle that is to be written.
-struct PlannedPayload {
+struct PayloadToWrite {
     std::size_t entry = 0; ///< the first in the new catalog that lies here
     Digest hash;
     std::uint64_t size = 0;
@@ -59,21 +59,21 @@ struct PlannedPayload {
 };
 
 /// A run, with its payloads in the order of their positions. None overlaps another.
-struct PlannedRun {
+struct RunToWrite {
     BundleRun run;
-    std::vector<PlannedPayload> payloads;
+    std::vector<PayloadToWrite> payloads;
 };
 
 /// A bundle, with its runs in the order in which the catalog first names them.
-struct PlannedBundle {
+struct BundleToWrite {
     const BundleRecord* record = nullptr;
-    std::vector<PlannedRun> runs;
+    std::vector<RunToWrite> runs;
 };
 
 /// The local bundles of `to` whose files an install of `from` lacks, in the order of their first
 /// entries. Remote bundles are neither written nor read: the game downloads those. The plan points
 /// into both builds.
-[[nodiscard]] Result<std::vector<PlannedBundle>> plan_patch(const PackedBuild& from,
+[[nodiscard]] Result<std::vector<BundleToWrite>> plan_patch(const PackedBuild& from,
                                                             const PackedBuild& to);
 
 /// For hash tables whose keys are digests.

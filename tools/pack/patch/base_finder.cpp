@@ -63,7 +63,7 @@ bool comes_before(const PatchRange& a, const PatchRange& b) {
 
 } // namespace
 
-Result<BaseFinder> BaseFinder::make(const PackedFolder& from, const PackedBuild& to,
+Result<BaseFinder> BaseFinder::make(const OpenedBuild& from, const PackedBuild& to,
                                     JobSystem& jobs) {
     const Batcher batcher = replaced_payloads(from.build, to);
     const Batches& batches = batcher.batches();

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "pack/patch/packed_folder.h"
+#include "pack/patch/opened_build.h"
 
 #include <galley/formats/patch.h>
 
@@ -18,7 +18,7 @@ class JobSystem;
 class BaseFinder {
 public:
     /// Reads the local payloads of `from` that `to` has dropped or replaced. Both must outlive it.
-    [[nodiscard]] static Result<BaseFinder> make(const PackedFolder& from, const PackedBuild& to,
+    [[nodiscard]] static Result<BaseFinder> make(const OpenedBuild& from, const PackedBuild& to,
                                                  JobSystem& jobs);
 
     /// The ranges for the segment that makes `bytes`, which are `piece` of an entry of `to`. The

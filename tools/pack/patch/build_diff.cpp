@@ -30,23 +30,23 @@ std::vector<Pair> pair_entries(const CatalogView& from, const CatalogView& to) {
     return pairs;
 }
 
-std::optional<Change> change_of(Pair pair, const PackedBuild& from, const PackedBuild& to) {
-    if (!pair.before) return Change::added;
-    if (!pair.after) return Change::removed;
+std::optional<ChangeKind> change_of(Pair pair, const PackedBuild& from, const PackedBuild& to) {
+    if (!pair.before) return ChangeKind::added;
+    if (!pair.after) return ChangeKind::removed;
     const CatalogEntry before = from.catalog().entry(*pair.before);
     CatalogEntry after = to.catalog().entry(*pair.after);
-    if (before.address != after.address) return Change::moved;
-    if (before.hash != after.hash || before.type != after.type) return Change::changed;
+    if (before.address != after.address) return ChangeKind::moved;
+    if (before.hash != after.hash || before.type != after.type) return ChangeKind::changed;
     const BundleRecord& was_in = from.bundle_of(before);
     const BundleRecord& is_in = to.bundle_of(after);
-    if (was_in.group != is_in.group || was_in.remote != is_in.remote) return Change::regrouped;
+    if (was_in.group != is_in.group || was_in.remote != is_in.remote) return ChangeKind::regrouped;
     after.place = before.place;
     if (before != after || from.catalog().edges(*pair.before) != to.catalog().edges(*pair.after))
-        return Change::relinked;
+        return ChangeKind::relinked;
     return std::nullopt;
 }
 
-AssetChange describe(Change change, Pair pair, const PackedBuild& from, const PackedBuild& to) {
+AssetChange describe(ChangeKind change, Pair pair, const PackedBuild& from, const PackedBuild& to) {
     AssetChange asset = {.change = change};
     if (pair.before) {
         const CatalogEntry entry = from.catalog().entry(*pair.before);
@@ -80,7 +80,7 @@ void count_bundles(const PackedBuild& from, const PackedBuild& to, BuildDiff& di
 
 } // namespace
 
-std::string_view name_of(Change change) {
+std::string_view name_of(ChangeKind change) {
     constexpr std::string_view names[] = {"added", "removed",   "changed",
                                           "moved", "regrouped", "relinked"};
     return names[static_cast<std::size_t>(change)];
@@ -89,7 +89,7 @@ std::string_view name_of(Change change) {
 BuildDiff diff_builds(const PackedBuild& from, const PackedBuild& to, const PatchCosts& costs) {
     BuildDiff diff;
     for (const Pair pair : pair_entries(from.catalog(), to.catalog())) {
-        const std::optional<Change> change = change_of(pair, from, to);
+        const std::optional<ChangeKind> change = change_of(pair, from, to);
         if (!change) continue;
         AssetChange& asset = diff.assets.emplace_back(describe(*change, pair, from, to));
         if (!pair.after) continue;

@@ -5,7 +5,7 @@
 namespace galley {
 
 /// What has become of an address. The first that applies counts.
-enum class Change : std::uint8_t {
+enum class ChangeKind : std::uint8_t {
     added,
     removed,
     changed,   ///< its payload or its type differs
@@ -15,11 +15,11 @@ enum class Change : std::uint8_t {
 };
 
 /// The enumerator's name.
-[[nodiscard]] std::string_view name_of(Change change);
+[[nodiscard]] std::string_view name_of(ChangeKind change);
 
 /// One address that differs. What a build lacks is empty or zero.
 struct AssetChange {
-    Change change = Change::added;
+    ChangeKind change = ChangeKind::added;
     std::string_view address;
     std::string_view old_address = {}; ///< another only if it has moved
     TypeCode type;

@@ -62,7 +62,7 @@ private:
     std::uint64_t size_ = 0;
 };
 
-Result<void> write_catalog(const PackedFolder& from, const PackedFolder& to, Output& out) {
+Result<void> write_catalog(const OpenedBuild& from, const OpenedBuild& to, Output& out) {
     const Buffer listing = listing_of(to.build);
     if (listing.size() > patch_listing_limit)
         return Error{ErrorCode::limit, "a patch may not make a catalog of more than 1 GiB"};
@@ -89,8 +89,8 @@ Result<void> write_catalog(const PackedFolder& from, const PackedFolder& to, Out
     return {};
 }
 
-Result<Frame> make_frame(std::span<const PatchRange> pieces, const PackedFolder& from,
-                         const PackedFolder& to, const BaseFinder& finder) {
+Result<Frame> make_frame(std::span<const PatchRange> pieces, const OpenedBuild& from,
+                         const OpenedBuild& to, const BaseFinder& finder) {
     Frame frame;
     Compressor compressor;
     Buffer segments, base;
@@ -130,11 +130,11 @@ void charge(std::uint64_t size, std::span<const PatchRange> pieces,
 }
 
 Result<Batcher> carried_payloads(const PackedBuild& from, const PackedBuild& to) {
-    GALLEY_LET(const std::vector<PlannedBundle> plan, plan_patch(from, to));
+    GALLEY_LET(const std::vector<BundleToWrite> plan, plan_patch(from, to));
     Batcher batcher;
-    for (const PlannedBundle& bundle : plan) {
-        for (const PlannedRun& run : bundle.runs) {
-            for (const PlannedPayload& payload : run.payloads) {
+    for (const BundleToWrite& bundle : plan) {
+        for (const RunToWrite& run : bundle.runs) {
+            for (const PayloadToWrite& payload : run.payloads) {
                 if (!payload.held) batcher.add(payload.entry, payload.size);
             }
         }
@@ -144,7 +144,7 @@ Result<Batcher> carried_payloads(const PackedBuild& from, const PackedBuild& to)
 
 } // namespace
 
-Result<PatchCosts> make_patch(const PackedFolder& from, const PackedFolder& to, JobSystem& jobs,
+Result<PatchCosts> make_patch(const OpenedBuild& from, const OpenedBuild& to, JobSystem& jobs,
                               FunctionRef<Result<void>(Bytes)> write) {
     Output out(write);
     GALLEY_TRY(write_catalog(from, to, out));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pack/patch/packed_folder.h"
+#include "pack/patch/opened_build.h"
 
 #include <galley/core/function_ref.h>
 
@@ -23,7 +23,7 @@ struct PatchCosts {
 /// Passes the patch from `from` to `to` to `write`, piece by piece. Its bytes depend only on the
 /// two builds: not on the number of workers, nor on how either folder's blocks are stored. Besides
 /// the catalogs, it takes about 100 MB a worker, whatever the size of the payloads.
-[[nodiscard]] Result<PatchCosts> make_patch(const PackedFolder& from, const PackedFolder& to,
+[[nodiscard]] Result<PatchCosts> make_patch(const OpenedBuild& from, const OpenedBuild& to,
                                             JobSystem& jobs,
                                             FunctionRef<Result<void>(Bytes)> write);
 

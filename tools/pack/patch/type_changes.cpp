@@ -11,7 +11,7 @@ namespace {
 /// By whether the type is a registered one, and its name.
 using Shapes = std::map<std::pair<bool, std::string>, TypeShape>;
 
-Result<Shapes> shapes_in(const PackedFolder& folder, std::string_view address) {
+Result<Shapes> shapes_in(const OpenedBuild& folder, std::string_view address) {
     const std::size_t index = *folder.build.catalog().find(address);
     const CatalogEntry entry = folder.build.catalog().entry(index);
     const AssetType& own = entry.type;
@@ -38,12 +38,12 @@ Result<Shapes> shapes_in(const PackedFolder& folder, std::string_view address) {
 
 } // namespace
 
-Result<std::vector<TypeChange>> find_type_changes(const PackedFolder& from, const PackedFolder& to,
+Result<std::vector<TypeChange>> find_type_changes(const OpenedBuild& from, const OpenedBuild& to,
                                                   const BuildDiff& diff) {
     std::vector<TypeChange> changes;
     std::map<std::tuple<Shapes::key_type, TypeShape, TypeShape>, std::size_t> indices;
     for (const AssetChange& asset : diff.assets) {
-        if (asset.change != Change::changed && asset.change != Change::moved) continue;
+        if (asset.change != ChangeKind::changed && asset.change != ChangeKind::moved) continue;
         GALLEY_LET(const Shapes old_shapes, shapes_in(from, asset.old_address));
         GALLEY_LET(const Shapes new_shapes, shapes_in(to, asset.address));
         for (const auto& [type, after] : new_shapes) {

@@ -23,6 +23,6 @@ struct TypeChange {
 /// Compares the types of the assets that `diff` has in both builds: their own, and those of the
 /// records in data, levels and prefabs. Records in remote bundles that are not there go unseen.
 [[nodiscard]] Result<std::vector<TypeChange>>
-find_type_changes(const PackedFolder& from, const PackedFolder& to, const BuildDiff& diff);
+find_type_changes(const OpenedBuild& from, const OpenedBuild& to, const BuildDiff& diff);
 
 } // namespace galley

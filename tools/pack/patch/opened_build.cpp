@@ -1,4 +1,4 @@
-#include "pack/patch/packed_folder.h"
+#include "pack/patch/opened_build.h"
 
 #include <galley/core/text.h>
 #include <galley/runtime/content.h>
@@ -14,8 +14,8 @@ Result<T> naming(std::string_view folder, Result<T> result) {
 
 } // namespace
 
-Result<PackedFolder> PackedFolder::open(std::shared_ptr<const Directory> directory,
-                                        std::string name) {
+Result<OpenedBuild> OpenedBuild::open(std::shared_ptr<const Directory> directory,
+                                      std::string name) {
     Vfs vfs;
     vfs.mount("/", std::move(directory));
     Result<Buffer> file = vfs.read(concat('/', catalog_file_name));
@@ -28,10 +28,10 @@ Result<PackedFolder> PackedFolder::open(std::shared_ptr<const Directory> directo
     GALLEY_LET(auto source, naming(name, open_content(vfs, "/")));
     if (source->catalog().hash() != build.hash())
         return Error{ErrorCode::io, concat(name, " has changed while it was being read")};
-    return PackedFolder{std::move(name), std::move(build), std::move(source)};
+    return OpenedBuild{std::move(name), std::move(build), std::move(source)};
 }
 
-Result<Payload> PackedFolder::read(std::size_t index, ByteRange range) const {
+Result<Payload> OpenedBuild::read(std::size_t index, ByteRange range) const {
     return naming(name, source->read(build.catalog().entry(index), range, heap_allocator()));
 }
 

@@ -7,14 +7,14 @@
 namespace galley {
 
 /// A packed build whose local payloads can be read. Any thread may call.
-struct PackedFolder {
+struct OpenedBuild {
     std::string name; ///< for messages
     PackedBuild build;
     std::shared_ptr<const ContentSource> source;
 
     /// The pack at the top of `directory`. Its remote bundles need not be there.
-    [[nodiscard]] static Result<PackedFolder> open(std::shared_ptr<const Directory> directory,
-                                                   std::string name);
+    [[nodiscard]] static Result<OpenedBuild> open(std::shared_ptr<const Directory> directory,
+                                                  std::string name);
 
     /// `range` of the payload of the entry at `index`.
     [[nodiscard]] Result<Payload> read(std::size_t index, ByteRange range) const;
