@@ -26,6 +26,10 @@ std::pair<HeldAsset*, bool> HeldAssets::hold(std::string_view address, const Any
     return {&add(address, loader, key), true};
 }
 
+void HeldAssets::prepare(std::string_view address) const {
+    prefetch(&table_[home(key_of(address))]);
+}
+
 HeldAsset& HeldAssets::hold_unlisted(std::string_view address, const AnyLoader& loader) {
     // Many ranges of one address would crowd one place of the table.
     HeldAsset& asset = add(address, loader, unlisted_keys_ += 0x9E3779B9);
@@ -172,7 +176,12 @@ void HeldAssets::collect() {
 
 /// `released` starts a list.
 void HeldAssets::free_unneeded(HeldAsset* released) {
-    while (released) {
+    HeldAsset* ahead = released;
+    for (std::size_t lead = 0; released; --lead) {
+        for (; ahead && lead < prefetch_distance; ++lead, ahead = ahead->next_released) {
+            prefetch(&table_[home(ahead->key)]);
+            prefetch(ahead->current);
+        }
         HeldAsset& asset = *std::exchange(released, released->next_released);
         asset.refs.fetch_and(~HeldAsset::released, std::memory_order_acq_rel);
         if (asset.dependants || asset.is_suspect) {

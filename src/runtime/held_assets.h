@@ -11,6 +11,7 @@
 #include "runtime/block_pool.h"
 #include "runtime/held_asset.h"
 #include "runtime/loaders.h"
+#include "runtime/prefetch.h"
 
 #include <galley/core/function_ref.h>
 
@@ -33,6 +34,9 @@ public:
     /// before the next `collect`.
     [[nodiscard]] std::pair<HeldAsset*, bool> hold(std::string_view address,
                                                    const AnyLoader& loader);
+
+    /// Makes a `hold` of `address` quicker, if other work comes between.
+    void prepare(std::string_view address) const;
 
     /// As `hold`, but always new, and never found again.
     [[nodiscard]] HeldAsset& hold_unlisted(std::string_view address, const AnyLoader& loader);
@@ -81,7 +85,7 @@ public:
     void note_release(HeldAsset& asset);
 
 private:
-    struct Place {
+    struct alignas(16) Place {
         HeldAsset* asset = nullptr;
         std::uint32_t key = 0;
     };

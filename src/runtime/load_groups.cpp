@@ -118,6 +118,10 @@ void Groups::release_dependants(Version& leader) {
 void Groups::settle_due(bool may_swap, Settle settle) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < due_.size(); ++i) { // NOLINT(modernize-loop-convert): it grows
+        if (i + 2 * prefetch_distance < due_.size()) {
+            prefetch(due_[i + 2 * prefetch_distance]);
+            prefetch(due_[i + prefetch_distance]->next);
+        }
         Version* leader = due_[i]->next;
         if (!leader || leader->leader != leader || leader->awaited != 0) continue;
         if (may_swap || !has_reload(*leader)) {

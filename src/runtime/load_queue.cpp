@@ -1,6 +1,7 @@
 #include "runtime/load_queue.h"
 
 #include "runtime/load_threads.h"
+#include "runtime/prefetch.h"
 
 #include <galley/core/text.h>
 
@@ -95,6 +96,8 @@ public:
         auto next = batch.begin();
         for (; next != batch.end() && !closed; ++next) {
             if (lane.levels.load(std::memory_order_relaxed) > level + 1) break;
+            if (batch.end() - next > std::ptrdiff_t{prefetch_distance})
+                prefetch(next[prefetch_distance].version);
             use(*next, static_cast<Priority>(level));
         }
 

@@ -14,6 +14,8 @@ Reads::Reads(HeldAssets& held, const RegistryOptions& options)
 void Reads::ask(Version& version) {
     version.stage = Stage::asked;
     ++version.tickets;
+    is_in_order_ = is_in_order_ && version.place >= std::exchange(last_place_, version.place);
+    ++newly_asked_;
     const auto size = static_cast<std::uint32_t>(std::min<std::uint64_t>(version.range.size, ~0U));
     asked_[static_cast<std::size_t>(version.priority.load(std::memory_order_relaxed))].push_back(
         {&version, version.place, size, version.is_far});
@@ -46,6 +48,8 @@ void Reads::refuse(Version& version) const {
 bool Reads::start(Done done) {
     bool has_refused = false;
     is_held_up_ = false;
+    is_in_order_ = true;
+    last_place_ = newly_asked_ = 0;
     for (std::size_t level = priority_count; level-- > 0 && !is_held_up_;) {
         const auto priority = static_cast<Priority>(level);
         for (std::deque<Ticket>& asked = asked_[level]; !asked.empty(); asked.pop_front()) {
@@ -76,6 +80,13 @@ bool Reads::start(Done done) {
     return has_refused;
 }
 
+void Reads::start_early() {
+    constexpr std::size_t worth_a_wake = 2048;
+    if (newly_asked_ < worth_a_wake || !is_in_order_ || budget_ != UINT64_MAX) return;
+    start([](Version&) {}); // without a budget nothing is refused
+    wake(false);
+}
+
 void Reads::wake(bool will_help) {
     if (is_busy()) queue_.wake(will_help);
 }
@@ -84,7 +95,10 @@ void Reads::receive(Done done) {
     if (!is_busy()) return;
     queue_.take_finished(batch_);
     in_queue_ -= batch_.size();
-    for (const Ticket& ticket : batch_) take_back(*ticket.version, ticket.was_used, done);
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+        if (i + prefetch_distance < batch_.size()) prefetch(batch_[i + prefetch_distance].version);
+        take_back(*batch_[i].version, batch_[i].was_used, done);
+    }
     batch_.clear();
 }
 

@@ -27,6 +27,10 @@ public:
     /// has failed any. What is due must have been settled, so that its bytes are gone.
     bool start(Done done);
 
+    /// If many were asked for in the order of their places, sorting would gain nothing: this has
+    /// them read while the game asks for more.
+    void start_early();
+
     /// Sets threads to work on what was passed on.
     void wake(bool will_help);
 
@@ -55,6 +59,11 @@ private:
     std::vector<Ticket> batch_;
     std::size_t in_queue_ = 0;
     bool is_held_up_ = false; ///< by the budget
+
+    // Since the last `start`.
+    std::size_t newly_asked_ = 0;
+    std::uint64_t last_place_ = 0;
+    bool is_in_order_ = true;
 };
 
 } // namespace galley

@@ -38,9 +38,11 @@ bool is_mapped(const Payload& payload) {
 } // namespace
 
 HeldAsset& Staging::request(std::string_view address, const AnyLoader* loader, Priority priority) {
-    if (loader) return request(address, *loader, nullptr, priority);
+    if (loader && !last_was_new_) return request(address, *loader, nullptr, priority);
+    // New ones come in runs, and for them the two look-ups can wait for memory at the same time.
+    parts_.held.prepare(address);
     const Result<Listing> listing = parts_.sources.find(address);
-    return request(address, loader_for(address, listing), &listing, priority);
+    return request(address, loader ? *loader : loader_for(address, listing), &listing, priority);
 }
 
 HeldAsset& Staging::request(const Listing& listing, Priority priority) {
@@ -52,15 +54,20 @@ HeldAsset& Staging::request(const Listing& listing, Priority priority) {
 HeldAsset& Staging::request(std::string_view address, const AnyLoader& loader,
                             const Result<Listing>* listing, Priority priority) {
     const auto [asset, is_new] = parts_.held.hold(address, loader);
+    last_was_new_ = is_new;
     if (!is_new) {
         raise(*asset, priority);
         return *asset;
     }
     if (feed_) feed_->note_request(address);
-    const Result<Listing> found = listing ? *listing : parts_.sources.find(address);
-    stage(*asset, found, plan(*asset, found, priority), priority);
+    if (listing) {
+        stage(*asset, *listing, plan(*asset, *listing, priority), priority);
+    } else {
+        unstaged_.emplace_back(asset, priority);
+    }
     stage_needs();
     group(*asset);
+    parts_.reads.start_early();
     return *asset;
 }
 

@@ -59,6 +59,7 @@ private:
     Parts parts_;
     ChangeFeed* feed_;
     bool headless_;
+    bool last_was_new_ = false;       ///< of the requests
     std::vector<HeldAsset*> targets_; ///< of the last `plan`
     std::vector<std::pair<HeldAsset*, Priority>> unstaged_;
     std::vector<Version*> walk_;
