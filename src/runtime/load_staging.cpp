@@ -19,11 +19,8 @@ void plan_read(Version& version, const Listing& listing, ByteRange range) {
     point_at(version, listing);
     version.range = range;
     version.is_far = version.source->is_far(entry);
-    // Loose files have no place, and those of one folder lie together in the catalog.
-    version.place =
-        range.offset + (entry.place == BundlePlace()
-                            ? listing.record.index
-                            : (std::uint64_t{entry.place.bundle} << 40) + entry.place.position);
+    // A bundle has its payloads in the order of the catalog, and so has a folder its files.
+    version.place = (std::uint64_t{version.index} << 32) + (range.offset >> 8);
 }
 
 void refuse(Version& version, Error cause) {

@@ -113,24 +113,24 @@ TEST_F(Loading, ReadsNothingThatWasDroppedFirst) {
     EXPECT_EQ(registry->held_count(), 0U);
 }
 
-TEST_F(Loading, ReadsByPriorityAndThenByPlace) {
-    open({{"a", {.place = {1, 64}}},
-          {"b", {.place = {1, 16}}},
-          {"c", {.place = {0, 90}}},
+TEST_F(Loading, ReadsByPriorityAndThenInTheOrderOfTheCatalog) {
+    open({{"a", {}},
+          {"b", {}},
+          {"c", {}},
           {"late", {"", {{"late too"}}}},
           {"late too", {}},
           {"raised", {"", {{"raised too"}}}},
           {"raised too", {}},
           {"soon", {}}});
-    const AnyRef refs[] = {load("late", Priority::urgent), load("raised", Priority::low), load("a"),
-                           load("b"), load("c")};
+    const AnyRef refs[] = {load("late", Priority::urgent), load("raised", Priority::low), load("c"),
+                           load("a"), load("b")};
     update();
     const AnyRef soon = load("soon", Priority::urgent);
     registry->set_priority(refs[0], Priority::low);
     registry->set_priority(refs[1], Priority::high);
     update();
     settle();
-    EXPECT_EQ(reads, (Names{"soon", "raised", "raised too", "c", "b", "a", "late", "late too"}));
+    EXPECT_EQ(reads, (Names{"soon", "raised", "raised too", "a", "b", "c", "late", "late too"}));
 }
 
 TEST_F(Loading, WaitsForNoMoreThanItWasAskedTo) {
