@@ -15,6 +15,24 @@ function(galley_compile_options target)
     endif()
 endfunction()
 
+# For the programs that use the C API, which is plain C99. A game's build needs no C compiler.
+if(PROJECT_IS_TOP_LEVEL)
+    # That of another toolchain would put its own libraries in front of the C++ compiler's.
+    string(REGEX REPLACE "clang\\+\\+([^/]*)$" "clang\\1" sibling ${CMAKE_CXX_COMPILER})
+    string(REGEX REPLACE "g\\+\\+([^/]*)$" "gcc\\1" sibling ${sibling})
+    if(NOT CMAKE_C_COMPILER AND NOT sibling STREQUAL CMAKE_CXX_COMPILER AND EXISTS ${sibling})
+        set(CMAKE_C_COMPILER ${sibling})
+    endif()
+    enable_language(C)
+endif()
+function(galley_c_options target)
+    set_target_properties(${target} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    if(NOT MSVC)
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -Wpedantic
+                               -Wstrict-prototypes -Wno-missing-field-initializers)
+    endif()
+endfunction()
+
 # The sources of the current folder. A file named `x_posix.cpp` or `x_windows.cpp` counts only on
 # that platform; `x_test.cpp` and `x_test.h` go to `tests`; `main.cpp` is galley_program()'s.
 function(galley_folder_sources sources tests)
