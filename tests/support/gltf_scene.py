@@ -130,7 +130,7 @@ class Gltf:
         slopes = [gap * (t**3 - 2 * t**2 + t), gap * (t**3 - t**2)]
         return mix([a, b, stored(after - 1, 1), stored(after, -1)], ends + slopes)
 
-    def _placed_nodes(self, animation: int | None, time: float) -> dict[int, dict[str, Any]]:
+    def placed_nodes(self, animation: int | None, time: float) -> dict[int, dict[str, Any]]:
         """Those of the default scene, each with its `world` matrix."""
         nodes = [dict(node) for node in self["nodes"]]
         clip = {"channels": []} if animation is None else self["animations"][animation]
@@ -145,9 +145,9 @@ class Gltf:
             waiting += [(child, node["world"]) for child in node.get("children", [])]
         return placed
 
-    def _posed(self, animation: int | None, time: float) -> Iterator[tuple[dict, list[Vector]]]:
+    def posed(self, animation: int | None, time: float) -> Iterator[tuple[dict, list[Vector]]]:
         """Each primitive that the default scene draws, and where its vertices are."""
-        nodes = self._placed_nodes(animation, time)
+        nodes = self.placed_nodes(animation, time)
         for node in (each for each in nodes.values() if "mesh" in each):
             mesh = self["meshes"][node["mesh"]]
             weights = [1, *node.get("weights", mesh.get("weights", []))]
@@ -174,12 +174,12 @@ class Gltf:
 
     def vertices(self, animation: int | None = None, time: float = 0) -> set[Vector]:
         """Of the default scene, in its space."""
-        return {point for _, points in self._posed(animation, time) for point in points}
+        return {point for _, points in self.posed(animation, time) for point in points}
 
     def triangles(self) -> list[tuple[Vector, ...]]:
         """The same at rest, for lists of triangles, sorted, each from its least corner on."""
         found = []
-        for primitive, points in self._posed(None, 0):
+        for primitive, points in self.posed(None, 0):
             if "indices" in primitive:
                 points = [points[int(i)] for (i,) in self.accessor(primitive["indices"])]
             if primitive.get("mode", 4) == 4:

@@ -1,0 +1,16 @@
+# A game's own project, as docs/embedding.md has it. builds_test.py builds it.
+
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES C CXX)
+
+set(galley_root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
+cmake_path(NORMAL_PATH galley_root)
+add_subdirectory(${galley_root} galley EXCLUDE_FROM_ALL)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+add_executable(hello ${galley_root}/examples/hello/hello.cpp)
+target_link_libraries(hello PRIVATE galley::runtime)
+
+add_executable(describe ${galley_root}/examples/c/describe.c)
+target_link_libraries(describe PRIVATE galley::c)
