@@ -31,7 +31,9 @@ public:
 
     /// For when the threads have ended.
     [[nodiscard]] const std::unordered_set<T>& items() const { return items_; }
-    void clear() { items_ = {}; }
+
+    /// Lets go of the buckets too, or each later call would wipe as many as there ever were.
+    void clear() { items_ = std::unordered_set<T>(); }
 
 private:
     mutable std::mutex mutex_;
