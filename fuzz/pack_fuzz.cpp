@@ -50,7 +50,8 @@ void forge_bundle(Buffer& file, Random& random) {
         const BundleBlock& block = index.blocks()[number];
         const auto stored = std::span(file).subspan(block.offset, block.stored_size);
         scribble(stored.first(1 + random() % stored.size()), random);
-        store(&tables[index.runs().size() * sizeof(Run) + number * sizeof(Block)], checksum(stored));
+        store(&tables[index.runs().size() * sizeof(Run) + number * sizeof(Block)],
+              checksum(stored));
     }
     store(&tables[tables.size() - sizeof(Footer) + offsetof(Footer, checksum)],
           tables_checksum(tables));
@@ -113,7 +114,8 @@ int fuzz(std::uint64_t seed, std::uint64_t thousands) {
                     tally.wrong);
     }
     // If no forgery got through, they did not reach the code behind the checksums.
-    return damaged.wrong == 0 && damaged.read > 0 && damaged.refused > 0 && forged.wrong > 0 ? 0 : 1;
+    return damaged.wrong == 0 && damaged.read > 0 && damaged.refused > 0 && forged.wrong > 0 ? 0
+                                                                                             : 1;
 }
 
 } // namespace

@@ -23,8 +23,9 @@ Result<Footer> read_footer(std::uint64_t file_size, BundleIndex::Read read) {
     const auto footer = load<Footer>(bytes.data());
     if (footer.magic != magic) return damaged("it is cut short, or is another kind of file");
     if (footer.version != version) {
-        return Error{ErrorCode::unsupported, concat("the bundle has format version ", footer.version,
-                                                    ", and this build reads version ", version)};
+        return Error{ErrorCode::unsupported,
+                     concat("the bundle has format version ", footer.version,
+                            ", and this build reads version ", version)};
     }
     return footer;
 }

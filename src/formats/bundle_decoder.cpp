@@ -46,7 +46,8 @@ Result<void> BlockDecoder::decode(Codec codec, Bytes stored, std::span<std::uint
 #ifdef GALLEY_HAS_LZ4
     if (codec == Codec::lz4 && stored.size() <= INT32_MAX && into.size() <= INT32_MAX) {
         const auto size = static_cast<int>(into.size());
-        if (LZ4_decompress_safe(text_of(stored).data(), reinterpret_cast<char*>(into.data()),
+        if (LZ4_decompress_safe(reinterpret_cast<const char*>(stored.data()),
+                                reinterpret_cast<char*>(into.data()),
                                 static_cast<int>(stored.size()), size) == size)
             return {};
     }

@@ -57,8 +57,8 @@ Buffer write_bundle_table(std::span<const BundleRecord> bundles) {
     std::vector<Row> rows;
     rows.reserve(bundles.size());
     for (const BundleRecord& bundle : bundles) {
-        rows.push_back({0, bundle.name, bundle.hash, bundle.size, bundle.id, bundle.remote ? 1U : 0U,
-                        group_offsets[bundle.group],
+        rows.push_back({0, bundle.name, bundle.hash, bundle.size, bundle.id,
+                        bundle.remote ? 1U : 0U, group_offsets[bundle.group],
                         static_cast<std::uint32_t>(bundle.group.size())});
         rows.back().checksum = row_checksum(rows.back(), bytes_of(bundle.group));
     }

@@ -44,7 +44,8 @@ Result<std::uint64_t> BundleWriter::finish(const Digest& name, const Digest& set
     ByteWriter out(tables);
     out.raw(blocks_);
     out.value(Footer{name, settings, static_cast<std::uint32_t>(keys_.size()),
-                     static_cast<std::uint32_t>(blocks_.size() / sizeof(Block)), 0, version, magic});
+                     static_cast<std::uint32_t>(blocks_.size() / sizeof(Block)), 0, version,
+                     magic});
     store(&tables[tables.size() - sizeof(Footer) + offsetof(Footer, checksum)],
           tables_checksum(tables));
     GALLEY_TRY(write(tables));

@@ -69,7 +69,7 @@ void CatalogWriter::add(const CatalogEntry& entry, std::span<const CatalogEdge> 
     const auto index = static_cast<std::uint32_t>(address_keys_.size());
     order_.push_back(static_cast<std::uint32_t>(entries_.size()));
     address_keys_.emplace_back(address_key(entry.address), index);
-    if (entry.address.find('#') == std::string_view::npos)
+    if (!entry.source.empty() && entry.address.find('#') == std::string_view::npos)
         source_keys_.emplace_back(source_key(entry.source), index);
 }
 

@@ -151,11 +151,12 @@ private:
             GALLEY_TRY(start_of_body()); // a refusal may have no body
             return {};
         }
-        const bool will_recur = code == CURLE_PEER_FAILED_VERIFICATION ||
-                                code == CURLE_SSL_CACERT_BADFILE ||
-                                code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_TOO_MANY_REDIRECTS;
+        const bool will_recur =
+            code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE ||
+            code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_TOO_MANY_REDIRECTS;
         return Error{will_recur ? ErrorCode::unsupported : ErrorCode::io,
-                     session_.message[0] != '\0' ? session_.message.data() : curl_easy_strerror(code)};
+                     session_.message[0] != '\0' ? session_.message.data()
+                                                 : curl_easy_strerror(code)};
     }
 
     Session& session_;
@@ -187,9 +188,9 @@ public:
                                    Receiver& receiver) const override {
         const Url url = url_of(name);
         GALLEY_LET(std::unique_ptr<Session> session, take_session());
-        const Result<void> outcome = Transfer(*session, receiver)
-                                         .run(part_of(url, CURLUPART_URL), offset,
-                                              options_.stall_timeout);
+        const Result<void> outcome =
+            Transfer(*session, receiver)
+                .run(part_of(url, CURLUPART_URL), offset, options_.stall_timeout);
         const std::lock_guard lock(mutex_);
         idle_.push_back(std::move(session));
         if (outcome) return {};
@@ -201,7 +202,8 @@ private:
         Url url(curl_url_dup(folder_.get()));
         std::string path = part_of(url, CURLUPART_PATH);
         if (!path.ends_with('/')) path += '/';
-        const Owned<char, curl_free> escaped(curl_easy_escape(nullptr, std::string(name).c_str(), 0));
+        const Owned<char, curl_free> escaped(
+            curl_easy_escape(nullptr, std::string(name).c_str(), 0));
         if (escaped) path += escaped.get();
         curl_url_set(url.get(), CURLUPART_PATH, path.c_str(), 0);
         return url;

@@ -1,5 +1,7 @@
 #include "runtime/block_cache.h"
 
+#include <galley/formats/bundle.h>
+
 #include <algorithm>
 
 namespace galley {
@@ -15,7 +17,13 @@ bool BlockCache::Shard::copy(std::unique_lock<std::mutex>& lock, BlockKey key, s
     for (; block != blocks.end() && !block->bytes; block = find(key)) filled.wait(lock);
     if (block == blocks.end() || !fits(offset, into.size(), block->size)) return false;
     std::memcpy(into.data(), &block->bytes[offset], into.size());
-    std::rotate(block, block + 1, blocks.end());
+    block->served += bundle_padded(into.size());
+    if (block->served < block->size) {
+        std::rotate(block, block + 1, blocks.end());
+    } else {
+        size -= block->size;
+        blocks.erase(block);
+    }
     return true;
 }
 
@@ -45,7 +53,7 @@ Result<void> BlockCache::copy_or_fill(BlockKey key, std::size_t size, std::size_
     Shard& shard = shard_of(key);
     std::unique_lock lock(shard.mutex);
     if (shard.copy(lock, key, offset, into)) return {};
-    shard.blocks.push_back({key, static_cast<std::uint32_t>(size), nullptr});
+    shard.blocks.push_back({key, size, bundle_padded(into.size()), nullptr});
     shard.size += size;
     shard.shrink_to(shard_budget_);
     lock.unlock();

@@ -22,6 +22,9 @@ struct BlockKey {
 
 /// Decompressed blocks of which only a part was wanted, since the rest is likely to be next. Any
 /// thread may call; of those that want one block, one decompresses it and the others wait.
+///
+/// A block goes once as many bytes have been taken from it as it has. It has then paid for itself,
+/// and most likely all of its assets are loaded; its memory is used again while the CPU has it.
 class BlockCache {
 public:
     using Fill = FunctionRef<Result<void>(std::span<std::uint8_t> block)>;
@@ -39,7 +42,8 @@ public:
 private:
     struct Block {
         BlockKey key;
-        std::uint32_t size = 0;
+        std::size_t size = 0;
+        std::uint64_t served = 0;
         std::unique_ptr<std::uint8_t[]> bytes; ///< null while a thread fills it
     };
 

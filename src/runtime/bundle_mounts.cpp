@@ -51,7 +51,8 @@ bool MountedBundle::map() {
 Result<Bytes> MountedBundle::mapped_block(const BundleBlock& block) const {
     const Bytes extent =
         mapping_.bytes.subspan(static_cast<std::size_t>(block.offset), block.extent());
-    std::atomic<bool>& checked = checked_[static_cast<std::size_t>(&block - index_.blocks().data())];
+    std::atomic<bool>& checked =
+        checked_[static_cast<std::size_t>(&block - index_.blocks().data())];
     if (!checked.load(std::memory_order_relaxed)) {
         GALLEY_TRY(block.check(extent));
         checked.store(true, std::memory_order_relaxed);

@@ -85,8 +85,8 @@ public:
                                        Allocator& allocator) const override;
     [[nodiscard]] Result<std::vector<std::string>> groups() const override;
     [[nodiscard]] Result<FetchProgress> status(std::string_view group) const override;
-    [[nodiscard]] Result<void> fetch(std::string_view group,
-                                     FunctionRef<bool(const FetchProgress&)> proceed) const override;
+    [[nodiscard]] Result<void>
+    fetch(std::string_view group, FunctionRef<bool(const FetchProgress&)> proceed) const override;
     [[nodiscard]] Result<bool> fetch_catalog(FunctionRef<bool()> proceed) const override;
     [[nodiscard]] Result<std::uint64_t> drop_stale() const override;
 

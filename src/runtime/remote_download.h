@@ -1,6 +1,6 @@
 // A bundle is downloaded into NAME.bundle.partial, which is only ever appended to, so its length is
-// where the next try starts: in this run or a later one. It gets its name once the bytes on the disk
-// have the catalog's hash.
+// where the next try starts: in this run or a later one. It gets its name once the bytes on the
+// disk have the catalog's hash.
 
 #pragma once
 

@@ -154,7 +154,8 @@ TEST_P(Packed, SmallAssetsShareTheReadOfTheirBlock) {
     const auto assets = sample_assets("a", std::vector<std::size_t>(600, 500));
     const Pack pack({{assets, codec}}, can_map);
     const auto source = must(pack.source());
-    for (const auto& [address, bytes] : assets) EXPECT_EQ(must(read_asset(*source, address)), bytes);
+    for (const auto& [address, bytes] : assets)
+        EXPECT_EQ(must(read_asset(*source, address)), bytes);
     const std::size_t blocks = must(BundleIndex::open(pack.file(pack.paths[0]))).blocks().size();
     EXPECT_LT(blocks, 20U);
     EXPECT_LE(pack.counts.reads, blocks + 2); // and two for the tables
@@ -194,7 +195,8 @@ TEST(PackedSource, SaysWhichBundleIsWrongOrMissing) {
                      {sample_assets("c", {100}), Codec::none, "voices", true}});
     must(pack.files->rename(pack.paths[1], pack.paths[0]));
     const auto source = must(pack.source());
-    EXPECT_TRUE(fails_with(read_asset(*source, "assets:/Game/a/0"), "not the bundle that its name"));
+    EXPECT_TRUE(
+        fails_with(read_asset(*source, "assets:/Game/a/0"), "not the bundle that its name"));
     EXPECT_TRUE(fails_with(read_asset(*source, "assets:/Game/b/0"), "the install is incomplete"));
     EXPECT_TRUE(read_asset(*source, "assets:/Game/c/0"));
     must(pack.files->remove(pack.paths[2]));

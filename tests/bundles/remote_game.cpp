@@ -56,7 +56,8 @@ Result<void> play(std::span<char*> arguments) {
     GALLEY_LET(const auto content, RemoteContent::open(vfs, "/content", options));
     const char* const origins[] = {"shipped", "cached", "remote"};
     std::cout << "catalog " << origins[static_cast<int>(content->catalog_origin())] << '\n';
-    if (!group.empty()) GALLEY_TRY(content->fetch(group, [](const FetchProgress&) { return true; }));
+    if (!group.empty())
+        GALLEY_TRY(content->fetch(group, [](const FetchProgress&) { return true; }));
     return load_all(content);
 }
 

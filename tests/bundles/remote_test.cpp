@@ -19,7 +19,8 @@ using Offsets = std::vector<std::uint64_t>;
 struct Server final : Transport {
     Result<void> get(std::string_view name, std::uint64_t offset,
                      Receiver& receiver) const override {
-        if (const std::lock_guard lock(mutex); name != catalog_file_name) requests.push_back(offset);
+        if (const std::lock_guard lock(mutex); name != catalog_file_name)
+            requests.push_back(offset);
         for (is_waited_for = is_silent.load(); is_silent; std::this_thread::sleep_for(1ms)) {
             if (!receiver.wants_more()) return Error{ErrorCode::cancelled, "stopped"};
         }
@@ -76,7 +77,8 @@ struct Remote : testing::Test, Logger {
 
     void install() {
         const std::vector<std::string> paths = must(write_sample_pack(*installed, bundles));
-        for (const std::string& remote : std::span(paths).subspan(1)) must(installed->remove(remote));
+        for (const std::string& remote : std::span(paths).subspan(1))
+            must(installed->remove(remote));
     }
 
     std::shared_ptr<RemoteContent> start() {

@@ -83,9 +83,9 @@ Buffer compress_sample(Codec codec, Bytes bytes) {
     if (codec == Codec::zstd) {
         out.resize(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), 3));
     } else {
-        out.resize(static_cast<std::size_t>(
-            LZ4_compress_default(text_of(bytes).data(), reinterpret_cast<char*>(out.data()),
-                                 static_cast<int>(bytes.size()), static_cast<int>(out.size()))));
+        out.resize(static_cast<std::size_t>(LZ4_compress_default(
+            reinterpret_cast<const char*>(bytes.data()), reinterpret_cast<char*>(out.data()),
+            static_cast<int>(bytes.size()), static_cast<int>(out.size()))));
     }
     return out;
 }
@@ -113,8 +113,8 @@ Result<std::vector<std::string>> write_sample_pack(WritableDirectory& folder,
         type.version = bundle.format_version;
         for (std::size_t i = 0; i < items.size(); ++i) {
             const auto& [address, hash, size] = items[i];
-            entries[address] = {address, address, type, hash, size, "", address,
-                                {id, layout.positions[i]}};
+            entries[address] = {address, address, type,    hash,
+                                size,    "",      address, {id, layout.positions[i]}};
         }
     }
     CatalogWriter catalog(entries.size());

@@ -80,7 +80,7 @@ struct BundleBlock {
     }
 
     /// Takes those bytes and, if they are undamaged, returns them without the zeros.
-    [[nodiscard]] Result<Bytes> check(Bytes extent) const;
+    [[nodiscard]] Result<Bytes> check(Bytes bytes) const;
 };
 
 /// Decompresses blocks. It keeps its working memory, and is for one thread at a time.

@@ -28,8 +28,8 @@ struct HttpOptions {
 };
 
 /// Fetches from the folder at `url`, which is `http://` or `https://`; its query, if it has one, is
-/// sent with each file. Certificates are always verified, and no redirect leads from HTTPS to
-/// anything else. Connections are kept for the next request. Uses no network yet.
+/// sent with each file. Certificates are always verified, and if `url` is HTTPS then so is
+/// any redirect. Connections are kept for the next request. Uses no network yet.
 [[nodiscard]] Result<std::shared_ptr<const Transport>> http_transport(const std::string& url,
                                                                       HttpOptions options = {});
 
