@@ -99,9 +99,10 @@ void describe(StructType<StaticCollider>& type) {
     type.name("StaticCollider")
         .field("mesh", &StaticCollider::mesh, "A model's collision fragment.")
         .field("heightmap", &StaticCollider::heightmap, "A texture in the role 'height'.")
-        .field("size", &StaticCollider::size,
-               "In metres: the heightmap's extent along X, the height of white, its extent along Z.",
-               not_negative);
+        .field(
+            "size", &StaticCollider::size,
+            "In metres: the heightmap's extent along X, the height of white, its extent along Z.",
+            not_negative);
 }
 
 void describe(StructType<Attribute>& type) {

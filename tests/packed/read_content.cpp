@@ -36,8 +36,9 @@ Result<std::string> answer(Registry& assets, const std::string& request) {
     if (words[0] == "resolve") return assets.resolve(words.at(1), words.at(2));
     const bool is_whole = words[0] == "load";
     const AnyRef ref =
-        is_whole ? assets.load_any(words.at(1))
-                 : assets.load_range(words.at(1), {std::stoull(words.at(2)), std::stoull(words.at(3))});
+        is_whole
+            ? assets.load_any(words.at(1))
+            : assets.load_range(words.at(1), {std::stoull(words.at(2)), std::stoull(words.at(3))});
     GALLEY_TRY(assets.wait(ref));
     return concat(sha256(ref.bytes()).hex(), is_whole ? concat('\t', assets.held_count()) : "");
 }

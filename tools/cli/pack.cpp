@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace galley {
 namespace {
@@ -59,7 +60,8 @@ std::uint64_t shared_size(const PackPlan& plan) {
 }
 
 std::uint64_t total_size(const PackOutcome& outcome) {
-    return std::reduce(outcome.group_sizes.begin(), outcome.group_sizes.end(), outcome.catalog_size);
+    return std::reduce(outcome.group_sizes.begin(), outcome.group_sizes.end(),
+                       outcome.catalog_size);
 }
 
 void add_outcome(const Packed& packed, DataNode& result) {
@@ -76,22 +78,23 @@ void add_outcome(const Packed& packed, DataNode& result) {
     DataNode& groups = result.set("groups", DataNode::array());
     for (std::size_t i = 0; i < facts.size(); ++i) {
         const Group& group = plan.groups[i];
-        groups.push_back(
-            DataNode::object({{"name", group.name},
-                              {"assets", facts[i].assets},
-                              {"bundles", facts[i].bundles},
-                              {"remote", group.remote},
-                              {"payload_size", facts[i].payload_size},
-                              {"size", outcome.group_sizes[i]},
-                              {"budget", group.packing.budget ? *group.packing.budget : DataNode()}}));
+        groups.push_back(DataNode::object(
+            {{"name", group.name},
+             {"assets", facts[i].assets},
+             {"bundles", facts[i].bundles},
+             {"remote", group.remote},
+             {"payload_size", facts[i].payload_size},
+             {"size", outcome.group_sizes[i]},
+             {"budget", group.packing.budget ? *group.packing.budget : DataNode()}}));
     }
     DataNode& left_out = result.set("left_out", DataNode::array());
     for (std::size_t i = 0; i < plan.entries.size(); ++i) {
         const PlannedEntry& entry = plan.entries[i];
         if (entry.fate == Fate::ships) continue;
-        left_out.push_back(DataNode::object({{"address", packed.content->catalog().entry(i).address},
-                                             {"group", plan.groups[entry.group].name},
-                                             {"fate", name_of(entry.fate)}}));
+        left_out.push_back(
+            DataNode::object({{"address", packed.content->catalog().entry(i).address},
+                              {"group", plan.groups[entry.group].name},
+                              {"fate", name_of(entry.fate)}}));
     }
 }
 
@@ -126,24 +129,33 @@ void print_groups(const PackPlan& plan, const PackOutcome& outcome) {
         print_line(concat("  storing identical payloads once saves ", size_text(shared)));
 }
 
-/// A line for each reason. What no root reaches may have been forgotten, so it is named: each
-/// source once, if none of it ships.
-void print_left_out(const PackPlan& plan, const CatalogView& catalog) {
-    std::map<std::string, std::vector<std::string_view>> by_reason;
-    std::string_view named;
+/// What no root reaches may have been forgotten, so it is named: a source once, if none of it
+/// ships.
+void print_unreached(const PackPlan& plan, const CatalogView& catalog) {
+    std::set<std::string_view> partly_shipped, named;
     for (std::size_t i = 0; i < plan.entries.size(); ++i) {
-        const PlannedEntry& planned = plan.entries[i];
-        if (planned.fate == Fate::ships || planned.fate == Fate::for_tools) continue;
-        const CatalogEntry entry = catalog.entry(i);
-        const bool is_news = planned.fate == Fate::unreached && entry.source != named;
-        if (is_news && entry.address.find('#') == std::string_view::npos) named = entry.source;
-        by_reason[reason_left_out(plan, planned)].push_back(is_news ? entry.address : "");
+        if (plan.entries[i].fate == Fate::ships) partly_shipped.insert(catalog.entry(i).source);
     }
-    for (const auto& [reason, addresses] : by_reason) {
-        print_line(concat("left out, ", reason, ": ", counted(addresses.size(), "asset")));
-        for (const std::string_view address : addresses) {
-            if (!address.empty()) print_line(concat("  ", address));
+    for (std::size_t i = 0; i < plan.entries.size(); ++i) {
+        if (plan.entries[i].fate != Fate::unreached) continue;
+        const CatalogEntry entry = catalog.entry(i);
+        if (partly_shipped.contains(entry.source)) {
+            print_line(concat("  ", entry.address, " (other fragments of its source ship)"));
+        } else if (named.insert(entry.source).second) {
+            print_line(concat("  ", entry.address));
         }
+    }
+}
+
+void print_left_out(const PackPlan& plan, const CatalogView& catalog) {
+    std::map<std::pair<Fate, std::string>, std::size_t> counts;
+    for (const PlannedEntry& entry : plan.entries) {
+        if (entry.fate != Fate::ships && entry.fate != Fate::for_tools)
+            ++counts[{entry.fate, reason_left_out(plan, entry)}];
+    }
+    for (const auto& [why, count] : counts) {
+        print_line(concat(counted(count, "asset"), " left out: ", why.second));
+        if (why.first == Fate::unreached) print_unreached(plan, catalog);
     }
 }
 
@@ -175,7 +187,8 @@ public:
         syntax.takes_flavor();
         syntax.takes_jobs();
         syntax.option("-o,--output", "DIR", output_, "Where to; packed/TARGET-VARIANT by default");
-        syntax.option("--over", "DIR", base_, "Leave out what this pack has, to be mounted over it");
+        syntax.option("--over", "DIR", base_,
+                      "Leave out what this pack has, to be mounted over it");
         syntax.option("--group", "NAME", group_,
                       "Only this group and what it needs, even if it has ship = false");
         syntax.flag("--strict", strict_, "Write no pack after a warning, either");
@@ -195,7 +208,8 @@ public:
         GALLEY_LET(packed.cook, cook(invocation, jobs));
         packed.diagnostics = packed.cook.diagnostics;
         if (may_go_on(packed)) {
-            const Result<void> done = pack(invocation, base ? &base->catalog() : nullptr, jobs, packed);
+            const Result<void> done =
+                pack(invocation, base ? &base->catalog() : nullptr, jobs, packed);
             if (!done && done.error().code != ErrorCode::io) return done.error();
             if (!done) packed.diagnostics.push_back(to_diagnostic(done.error(), ""));
         }
@@ -261,13 +275,19 @@ private:
         GALLEY_LET(CookedContent content, CookedContent::open(project, invocation.flavor));
         const CatalogView& catalog = packed.content.emplace(std::move(content)).catalog();
         const std::string group = group_.value_or("");
-        GALLEY_LET(packed.plan, plan_pack(project, catalog, {invocation.flavor.variant, base, group}));
+        GALLEY_LET(packed.plan,
+                   plan_pack(project, catalog, {invocation.flavor.variant, base, group}));
         const std::string cooked_folder = project.cooked_folder(invocation.flavor);
         const PackOrder order = {project, cooked_folder, catalog, *packed.plan};
         std::ranges::move(placed_problems(order, invocation.flavor),
                           std::back_inserter(packed.diagnostics));
         if (!may_go_on(packed)) return {};
-        GALLEY_LET(packed.outcome, write_pack(order, packed.folder, jobs));
+        CookDisplay display({});
+        Result<PackOutcome> outcome =
+            write_pack(order, packed.folder, jobs,
+                       [&](const Progress& progress) { display.draw_bar(progress); });
+        display.erase_bar();
+        GALLEY_LET(packed.outcome, std::move(outcome));
         std::ranges::copy(packed.outcome->errors, std::back_inserter(packed.diagnostics));
         packed.is_written = packed.outcome->errors.empty();
         return {};

@@ -108,6 +108,8 @@ public:
             GALLEY_LET(const CookedContent content, content_.open(invocation));
             GALLEY_LET(const std::size_t index, content.find(name));
             const CatalogView& catalog = content.catalog();
+            if (!invocation.json)
+                print_line(concat(content_.folder(), " has it. By the project file as it is now,"));
             return answer(invocation, DataNode::object({{"address", catalog.entry(index).address}}),
                           catalog, index);
         }

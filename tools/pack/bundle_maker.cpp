@@ -48,7 +48,8 @@ public:
     Result<void> add(const Piece& piece) {
         const auto write = [&](Bytes bytes) { return take(bytes); };
         if (piece.block == 0) writer_.begin_run(piece.of_run());
-        if (piece.size() > 0) GALLEY_TRY(writer_.add_block(piece.made->codec, piece.made->bytes, write));
+        if (piece.size() > 0)
+            GALLEY_TRY(writer_.add_block(piece.made->codec, piece.made->bytes, write));
         if (!piece.ends_bundle()) return {};
         BundleRecord& record = draft_.record;
         GALLEY_LET(record.size, writer_.finish(record.name, draft_.compressor->settings(), write));
@@ -75,8 +76,9 @@ private:
 
 class Maker {
 public:
-    Maker(std::span<const BundleFile> earlier, const std::string& cooked_folder, JobSystem& jobs)
-        : cooked_folder_(cooked_folder), jobs_(jobs) {
+    Maker(std::span<const BundleFile> earlier, const std::string& cooked_folder, JobSystem& jobs,
+          OnProgress on_progress)
+        : cooked_folder_(cooked_folder), jobs_(jobs), on_progress_(on_progress) {
         for (const BundleFile& file : earlier) {
             const std::span<const BundleRun> runs = file.index().runs();
             for (std::size_t run = 0; run < runs.size(); ++run)
@@ -85,6 +87,10 @@ public:
     }
 
     Result<std::uint64_t> make(std::span<const BundleOrder> orders) {
+        progress_.total = orders.size();
+        for (const BundleOrder& order : orders) {
+            for (const BundleRun& run : order.draft->layout.runs) progress_.work_total += run.size;
+        }
         for (const BundleOrder& order : orders) {
             for (std::size_t run = 0; run < order.draft->layout.runs.size(); ++run)
                 GALLEY_TRY(add_run(order, run));
@@ -123,6 +129,7 @@ private:
         });
         made_ = std::exchange(waiting_, {});
         waiting_size_ = 0;
+        on_progress_(progress_);
         return written;
     }
 
@@ -134,7 +141,10 @@ private:
                 output_.emplace(*piece.order->draft, std::move(file));
             }
             GALLEY_TRY(output_->add(piece));
-            if (piece.ends_bundle()) output_.reset();
+            progress_.work_done += piece.size();
+            if (!piece.ends_bundle()) continue;
+            output_.reset();
+            ++progress_.done;
         }
         return {};
     }
@@ -180,6 +190,8 @@ private:
 
     const std::string& cooked_folder_;
     JobSystem& jobs_;
+    OnProgress on_progress_;
+    Progress progress_ = {.current = "bundles"};
     std::map<std::pair<Digest, Digest>, EarlierRun> earlier_; ///< by settings and content
     std::vector<Piece> waiting_, made_;
     std::uint64_t waiting_size_ = 0;
@@ -191,8 +203,9 @@ private:
 
 Result<std::uint64_t> make_bundles(std::span<const BundleOrder> orders,
                                    std::span<const BundleFile> earlier,
-                                   const std::string& cooked_folder, JobSystem& jobs) {
-    return Maker(earlier, cooked_folder, jobs).make(orders);
+                                   const std::string& cooked_folder, JobSystem& jobs,
+                                   OnProgress on_progress) {
+    return Maker(earlier, cooked_folder, jobs, on_progress).make(orders);
 }
 
 } // namespace galley

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "cook/report.h"
 #include "pack/bundle_file.h"
 #include "pack/compressor.h"
 
@@ -25,11 +26,15 @@ struct BundleOrder {
     std::string path; ///< nothing may be there
 };
 
+/// Hears of the bundles and the bytes that are done, on the thread that packs.
+using OnProgress = FunctionRef<void(const Progress&)>;
+
 /// Carries out `orders`, and completes their drafts' records. Runs that one of `earlier` has with
 /// the same settings are copied from there. The others are read from `cooked_folder`, checked
 /// against their hashes and compressed; it returns how many bytes those had.
 [[nodiscard]] Result<std::uint64_t> make_bundles(std::span<const BundleOrder> orders,
                                                  std::span<const BundleFile> earlier,
-                                                 const std::string& cooked_folder, JobSystem& jobs);
+                                                 const std::string& cooked_folder, JobSystem& jobs,
+                                                 OnProgress on_progress);
 
 } // namespace galley

@@ -70,7 +70,8 @@ private:
     }
 
     /// The first of the homes is that of the entries that store the payloads.
-    [[nodiscard]] std::map<std::vector<Home>, std::vector<std::uint32_t>> payloads_by_homes() const {
+    [[nodiscard]] std::map<std::vector<Home>, std::vector<std::uint32_t>>
+    payloads_by_homes() const {
         std::map<std::uint32_t, std::set<Home>> other_remote_homes;
         for (std::uint32_t i = 0; i < entries_.size(); ++i) {
             const std::uint32_t payload = plan_.entries[i].payload;
@@ -114,7 +115,9 @@ private:
         }
         for (const std::uint32_t payload : payloads)
             plan_.payloads[payload].bundle = static_cast<std::uint32_t>(plan_.bundles.size());
-        plan_.bundles.push_back({concat(whole.key, start), whole.group, whole.is_shared,
+        plan_.bundles.push_back({concat(whole.key, start),
+                                 whole.group,
+                                 whole.is_shared,
                                  {payloads.begin(), payloads.end()}});
     }
 

@@ -45,8 +45,9 @@ Result<void> check_edges(const CatalogView& catalog, std::size_t index, const Ca
         if (catalog.find(edge.address) || (base != nullptr && base->find(edge.address))) continue;
         return Error{ErrorCode::not_found,
                      concat(catalog.entry(index).address, " needs ", edge.address, ", which ",
-                            base != nullptr ? "neither pack has"
-                                            : "the pack lacks; if it has a base, name that with --over")};
+                            base != nullptr
+                                ? "neither pack has"
+                                : "the pack lacks; if it has a base, name that with --over")};
     }
     return {};
 }

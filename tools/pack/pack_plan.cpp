@@ -61,8 +61,11 @@ public:
             if (used_[i]) continue;
             const std::string& text = globs_[i].text();
             plan.problems.push_back(
-                {{Severity::warning, std::string(project_file_name), position,
-                  concat('\'', text, "' of ", whose, " matches no asset"), {},
+                {{Severity::warning,
+                  std::string(project_file_name),
+                  position,
+                  concat('\'', text, "' of ", whose, " matches no asset"),
+                  {},
                   globs_[i].has_wildcards()
                       ? ""
                       : concat("a file is named with its extension, a folder as ", text, "/**")}});

@@ -20,7 +20,8 @@ constexpr std::string_view bundle_folders[] = {local_bundle_folder, remote_bundl
 /// Whether `name` is a bundle's, with `suffix` after it.
 bool is_bundle_name(std::string_view name, std::string_view suffix = {}) {
     const std::size_t digits = name.find_first_not_of("0123456789abcdef");
-    return digits != name.npos && name.substr(0, digits).size() == BundleRecord().file_name().find('.') &&
+    return digits != name.npos &&
+           name.substr(0, digits).size() == BundleRecord().file_name().find('.') &&
            name.substr(digits) == concat(".bundle", suffix);
 }
 
@@ -153,8 +154,10 @@ bool PackedFolder::is_ours(const std::string& file) const {
 
 Result<std::size_t> PackedFolder::commit(Bytes catalog, std::span<const BundleRecord> bundles) {
     GALLEY_TRY(create_folders(path_));
-    for (const std::string& path : staged_) GALLEY_TRY(move_file(concat(path, staged_suffix), path));
-    const std::string remote_catalog = concat(path_, '/', remote_bundle_folder, '/', catalog_file_name);
+    for (const std::string& path : staged_)
+        GALLEY_TRY(move_file(concat(path, staged_suffix), path));
+    const std::string remote_catalog =
+        concat(path_, '/', remote_bundle_folder, '/', catalog_file_name);
     if (std::ranges::any_of(bundles, &BundleRecord::remote)) {
         GALLEY_TRY(replace_if_different(remote_catalog, catalog));
     } else if (is_catalog(remote_catalog)) {

@@ -20,9 +20,9 @@ public:
         for (const Group& group : plan_.groups) compressors_.emplace_back(group.packing);
     }
 
-    Result<PackOutcome> run() {
+    Result<PackOutcome> run(OnProgress on_progress) {
         draft_bundles();
-        GALLEY_TRY(write_missing_bundles());
+        GALLEY_TRY(write_missing_bundles(on_progress));
         check_budgets();
         if (!outcome_.errors.empty()) return outcome_;
         std::vector<BundleRecord> records;
@@ -37,7 +37,7 @@ public:
 private:
     void draft_bundles();
     void draft_bundle(std::size_t index, std::uint32_t id);
-    [[nodiscard]] Result<void> write_missing_bundles();
+    [[nodiscard]] Result<void> write_missing_bundles(OnProgress on_progress);
     void check_budgets();
     void check_budget(const Packing& packing, std::optional<std::size_t> group);
     [[nodiscard]] Result<Buffer> write_catalog(std::span<const BundleRecord> records) const;
@@ -80,7 +80,7 @@ void Packer::draft_bundle(std::size_t index, std::uint32_t id) {
                     .remote = group.remote};
 }
 
-Result<void> Packer::write_missing_bundles() {
+Result<void> Packer::write_missing_bundles(OnProgress on_progress) {
     std::vector<char> is_kept(drafts_.size());
     jobs_.parallel_for(drafts_.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
         is_kept[i] = folder_.keeps(drafts_[i]) ? 1 : 0;
@@ -97,8 +97,8 @@ Result<void> Packer::write_missing_bundles() {
     }
     outcome_.written = orders.size();
     if (orders.empty()) return {};
-    GALLEY_LET(outcome_.compressed,
-               make_bundles(orders, folder_.bundles_but(kept), order_.cooked_folder, jobs_));
+    GALLEY_LET(outcome_.compressed, make_bundles(orders, folder_.bundles_but(kept),
+                                                 order_.cooked_folder, jobs_, on_progress));
     return {};
 }
 
@@ -118,10 +118,10 @@ void Packer::check_budget(const Packing& packing, std::optional<std::size_t> gro
     Diagnostic error = {
         .file = std::string(project_file_name),
         .position = packing.budget_position,
-        .message = concat(group ? concat("the group '", plan_.groups[*group].name, '\'') : "the pack",
-                          " takes ", size_text(size), ", which is ",
-                          size_text(size - *packing.budget), " over its budget of ",
-                          size_text(*packing.budget))};
+        .message =
+            concat(group ? concat("the group '", plan_.groups[*group].name, '\'') : "the pack",
+                   " takes ", size_text(size), ", which is ", size_text(size - *packing.budget),
+                   " over its budget of ", size_text(*packing.budget))};
 
     constexpr std::size_t most = 3;
     std::vector<const PlannedPayload*> largest;
@@ -169,9 +169,10 @@ Position place_of_reference(const Receipts& receipts, const CatalogEntry& from,
 
 } // namespace
 
-Result<PackOutcome> write_pack(const PackOrder& order, const std::string& folder, JobSystem& jobs) {
+Result<PackOutcome> write_pack(const PackOrder& order, const std::string& folder, JobSystem& jobs,
+                               OnProgress on_progress) {
     GALLEY_LET(PackedFolder packed, PackedFolder::open(order.project, folder));
-    Result<PackOutcome> outcome = Packer(order, packed, jobs).run();
+    Result<PackOutcome> outcome = Packer(order, packed, jobs).run(on_progress);
     if (!outcome || !outcome->errors.empty()) packed.abandon();
     return outcome;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pack/bundle_maker.h"
 #include "pack/pack_plan.h"
 
 namespace galley {
@@ -28,7 +29,7 @@ struct PackOrder {
 /// the time does. After an error, or if the process dies, the old pack or the new is whole. The
 /// project's lock must be held.
 [[nodiscard]] Result<PackOutcome> write_pack(const PackOrder& order, const std::string& folder,
-                                             JobSystem& jobs);
+                                             JobSystem& jobs, OnProgress on_progress);
 
 /// The plan's problems, each with the place of its reference if the cook of `flavor` recorded one.
 [[nodiscard]] std::vector<Diagnostic> placed_problems(const PackOrder& order, const Flavor& flavor);

@@ -35,9 +35,9 @@ enum class Compression : std::uint8_t { none, lz4, zstd };
 struct Packing {
     Bundling bundling = Bundling::together;
     Compression compression = Compression::zstd;
-    std::optional<int> level;            ///< the codec's; nothing for our default
+    std::optional<int> level;                            ///< the codec's; nothing for our default
     std::uint64_t bundle_size = std::uint64_t{64} << 20; ///< a bundle with more payload is divided
-    std::optional<std::uint64_t> budget; ///< of the bundles, in bytes
+    std::optional<std::uint64_t> budget;                 ///< of the bundles, in bytes
     Position budget_position = {};
 };
 

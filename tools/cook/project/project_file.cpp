@@ -303,8 +303,8 @@ Result<Project> parse_project(Bytes text, const std::string& root, const Toolset
     // The version comes first: to an older tool, a newer project's keys look like slips.
     if (const DataNode* version = document.find("galley"))
         GALLEY_TRY(check_version(*version, project));
-    GALLEY_TRY(
-        expect_keys(document, {"galley", "roots", "mounts", "rule", "pack", "group", "limits", "cache"}));
+    GALLEY_TRY(expect_keys(
+        document, {"galley", "roots", "mounts", "rule", "pack", "group", "limits", "cache"}));
     GALLEY_TRY(read_mounts(document.find_member("mounts"), project));
     if (!toolset.content_folder.empty())
         project.mounts.push_back({std::string(builtin_mount), toolset.content_folder});

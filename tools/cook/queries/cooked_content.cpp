@@ -84,7 +84,8 @@ Result<std::size_t> CookedContent::find(std::string_view name) const {
 
 std::string CookedContent::file_of(const CatalogEntry& entry) const {
     const Result<BundleTable> bundles = BundleTable::open(catalog_.reader().bundle_table());
-    const Result<BundleRecord> bundle = bundles ? bundles->find(entry.place.bundle) : bundles.error();
+    const Result<BundleRecord> bundle =
+        bundles ? bundles->find(entry.place.bundle) : bundles.error();
     const std::string path =
         join_path(folder_, bundle ? bundle->path() : cooked_path(entry.stored_as));
     return project_ != nullptr ? relative_path(project_->root, path) : path;

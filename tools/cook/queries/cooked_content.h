@@ -37,7 +37,8 @@ public:
     [[nodiscard]] Result<void> check_payload(const CatalogEntry& entry) const;
 
 private:
-    CookedContent(const Project* project, std::string folder, SharedBytes bytes, CatalogView catalog)
+    CookedContent(const Project* project, std::string folder, SharedBytes bytes,
+                  CatalogView catalog)
         : project_(project), folder_(std::move(folder)), bytes_(std::move(bytes)),
           catalog_(catalog) {}
 

@@ -47,7 +47,7 @@ private:
                         ? edge_to_address(fragment_address(name, input.detail), from, Need::output)
                         : edge_to({name, input.detail}, from, Need::output);
                 // It did without that fragment, which nobody should go looking for.
-                if (!failed && input.answer == no_such_thing) edge.fragment.clear();
+                if (!failed && is_miss(input.answer)) edge.fragment.clear();
                 graph_.edges.insert(std::move(edge));
             } else if (input.question == Question::refer && !failed && !is_address(input.subject)) {
                 // The catalog has only the address, and a person will ask by the missing file.
@@ -226,12 +226,14 @@ Graph whole_graph(const CookedContent& content) {
         graph.nodes[from] = {std::string(entry.source)};
         for (const CatalogEdge& edge : catalog.edges(i)) {
             const std::optional<std::size_t> target = catalog.find(edge.address);
-            const std::string_view address = target ? catalog.entry(*target).stored_as : edge.address;
+            const std::string_view address =
+                target ? catalog.entry(*target).stored_as : edge.address;
             const std::string to = node_of(address);
             if (to == from) continue;
             graph.nodes.try_emplace(to, GraphNode{.state = NodeState::missing});
-            graph.edges.insert({from, to, need_for(edge.kind),
-                                std::string(address.substr(std::min(address.size(), to.size() + 1)))});
+            graph.edges.insert(
+                {from, to, need_for(edge.kind),
+                 std::string(address.substr(std::min(address.size(), to.size() + 1)))});
         }
     }
     return graph;
