@@ -1,5 +1,6 @@
-"""`galley init && galley cook` on all of the corpus at once."""
+"""`galley init`, `cook` and `pack` on all of the corpus at once."""
 
+from support.content import assert_same_bytes
 from support.galley import ProjectTest, main
 from support.samples import copy_sources
 
@@ -35,6 +36,10 @@ class WholeCorpus(ProjectTest):
         again = self.project.cook(status=1)
         self.assertEqual(again.counts(), {"up_to_date": cook["cooked"], "failed": len(errors)})
         self.assertEqual(self.project.run("verify", "-j1", status=None)["differences"], [])
+
+        self.project.write({f"{file}.metadata": "ignore = true" for file in errors})
+        self.project.pack()
+        self.assertGreater(len(assert_same_bytes(self, self.project)), cook["cooked"])
 
 
 if __name__ == "__main__":
