@@ -1,7 +1,4 @@
-galley_layer(cli USES cook_queries cook_edits builtin PRIVATE CLI11::CLI11)
-foreach(layer serve pack patch report)
-    target_link_libraries(galley_cli PUBLIC $<TARGET_NAME_IF_EXISTS:galley_${layer}>)
-endforeach()
+galley_layer(cli USES cook_queries cook_edits serve pack patch report builtin PRIVATE CLI11::CLI11)
 galley_program(galley USES galley_cli)
 add_dependencies(galley galley-worker)
 

@@ -45,14 +45,13 @@ ExitStatus load_and_run(Command& command, Invocation& invocation) {
 }
 
 ExitStatus run(Invocation& invocation, int argc, char** argv) {
-    std::unique_ptr<Command> commands[] = {
+    const std::unique_ptr<Command> commands[] = {
         init_command(), cook_command(),   ls_command(),     inspect_command(), export_command(),
         why_command(),  graph_command(),  verify_command(), mv_command(),      gc_command(),
         fmt_command(),  schema_command(), serve_command(),  pack_command(),    report_command(),
         diff_command(), patch_command(),
     };
-    auto* const built = std::remove(std::begin(commands), std::end(commands), nullptr);
-    const Result<Command*> command = parse_arguments(argc, argv, std::span(+commands, built), invocation);
+    const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
     return *command == nullptr ? ExitStatus::done : load_and_run(**command, invocation);
 }
