@@ -120,22 +120,27 @@ Assets small_assets() {
     return assets;
 }
 
-double load_with_physfs(const Game& game, unsigned threads, const Assets& assets) {
-    std::vector<std::string> paths(assets.size());
-    std::ranges::transform(game.addresses, paths.begin(), zip_path);
+/// PhysicsFS takes seconds to look up this many names, so a run loads one asset in `stride`, others
+/// each time, and its time is scaled to all.
+double load_with_physfs(const Game& game, unsigned threads, const Assets& assets, std::size_t run) {
+    constexpr std::size_t stride = 25;
+    std::vector<std::string> paths;
+    for (std::size_t i = run % stride; i < assets.size(); i += stride)
+        paths.push_back(zip_path(game.addresses[i]));
     std::vector<Payload> files(paths.size());
     const double time = seconds([&] {
         spread(paths.size(), threads,
                [&](std::size_t i) { files[i] = read_with_physfs(paths[i]); });
     });
-    require(text_of(files.back().bytes()) == text_of(assets.at(game.addresses.back())),
+    require(text_of(files[0].bytes()) == text_of(assets.at(game.addresses[run % stride])),
             "PhysicsFS gives other bytes");
-    return time;
+    return time * stride;
 }
 
 int against_physfs(const ScratchFolder& scratch, const Assets& assets) {
     std::printf("\nThe same against a zip: stored for none, and otherwise deflated\n");
     Table table("PhysicsFS");
+    std::size_t run = 0;
     for (const bool deflated : {false, true}) {
         const std::string zip = deflated ? "deflated.zip" : "stored.zip";
         scratch.write(zip, zip_of(assets, deflated));
@@ -145,7 +150,7 @@ int against_physfs(const ScratchFolder& scratch, const Assets& assets) {
         }
         const auto alike = deflated ? std::span(codecs).subspan(1) : std::span(codecs).first(1);
         for_each_game(assets, [&](Game& game, unsigned threads, const std::string& label) {
-            const auto peer = [&] { return load_with_physfs(game, threads, assets); };
+            const auto peer = [&] { return load_with_physfs(game, threads, assets, run++); };
             race_packs(table, game, scratch, alike, label, peer, 3.0);
         });
     }
