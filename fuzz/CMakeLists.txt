@@ -14,3 +14,8 @@ if(TARGET galley_sample_pack)
     target_link_libraries(pack_fuzz PRIVATE galley_sample_pack)
     add_test(NAME fuzz.pack COMMAND pack_fuzz)
 endif()
+
+add_executable(patch_fuzz patch_fuzz.cpp)
+galley_compile_options(patch_fuzz)
+target_link_libraries(patch_fuzz PRIVATE galley_sample_patch)
+add_test(NAME fuzz.patch COMMAND patch_fuzz)

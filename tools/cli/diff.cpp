@@ -22,6 +22,10 @@ std::size_t count_of(ChangeKind change, const BuildDiff& diff) {
     return static_cast<std::size_t>(std::ranges::count(diff.assets, change, &AssetChange::change));
 }
 
+std::string group_text(std::string_view group) {
+    return std::string(group.empty() ? default_group : group);
+}
+
 Diagnostic warning_for(const TypeChange& change) {
     const auto& [name, is_registered, before, after, assets] = change;
     const bool same_version = before.version == after.version;
@@ -58,11 +62,11 @@ DataNode to_json(const AssetChange& asset) {
     return DataNode::object({{"change", name_of(asset.change)},
                              {"address", asset.address},
                              {"type", asset.type.text()},
-                             {"group", if_new(asset.group)},
+                             {"group", if_new(group_text(asset.group))},
                              {"size", if_new(asset.size)},
                              {"remote", if_new(asset.remote)},
                              {"old_address", if_old(asset.old_address)},
-                             {"old_group", if_old(asset.old_group)},
+                             {"old_group", if_old(group_text(asset.old_group))},
                              {"old_size", if_old(asset.old_size)},
                              {"patch_bytes", asset.patch_bytes}});
 }
@@ -78,14 +82,10 @@ DataNode to_json(const BuildPair& builds, const BuildDiff& diff, const PatchCost
     download.set("catalog_bytes", builds.to.build.file().size());
     DataNode& groups = result.set("groups", DataNode::array());
     for (const auto& [name, group] : diff.groups)
-        groups.push_back(to_json(group)).set("name", name);
+        groups.push_back(to_json(group)).set("name", group_text(name));
     DataNode& assets = result.set("assets", DataNode::array());
     for (const AssetChange& asset : diff.assets) assets.push_back(to_json(asset));
     return result;
-}
-
-std::string group_text(std::string_view group) {
-    return group.empty() ? "(no group)" : std::string(group);
 }
 
 std::string bundles_text(std::uint64_t count, std::uint64_t bytes) {

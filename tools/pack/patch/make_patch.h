@@ -22,7 +22,7 @@ struct PatchCosts {
 
 /// Passes the patch from `from` to `to` to `write`, piece by piece. Its bytes depend only on the
 /// two builds: not on the number of workers, nor on how either folder's blocks are stored. Besides
-/// the catalogs, it takes about 100 MB a worker, whatever the size of the payloads.
+/// the catalogs, it holds a few segments a worker, whatever the size of the payloads.
 [[nodiscard]] Result<PatchCosts> make_patch(const OpenedBuild& from, const OpenedBuild& to,
                                             JobSystem& jobs,
                                             FunctionRef<Result<void>(Bytes)> write);
