@@ -90,7 +90,7 @@ template <class T>
 template <class T>
 GalleyStatus put(const T& value, T* out, std::uint32_t size = sizeof(T)) {
     std::memcpy(static_cast<void*>(out), static_cast<const void*>(&value),
-                std::min<std::size_t>(size, sizeof value));
+                std::min<std::size_t>(size, sizeof(T)));
     return GALLEY_OK;
 }
 

@@ -18,7 +18,7 @@ using LoaderCallbacks = std::shared_ptr<const Callbacks<GalleyLoader>>;
 struct GameObject {
     struct Destroy {
         LoaderCallbacks loader;
-        void operator()(void* object) const;
+        void operator()(void* held) const;
     };
 
     TypeCode type;

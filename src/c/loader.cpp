@@ -41,9 +41,9 @@ Result<void> run_step(decltype(GalleyLoader::decode) step, void* context, GameOb
 
 } // namespace
 
-void GameObject::Destroy::operator()(void* object) const {
+void GameObject::Destroy::operator()(void* held) const {
     const auto& game = *loader;
-    if (game->destroy != nullptr) game->destroy(game->context, object);
+    if (game->destroy != nullptr) game->destroy(game->context, held);
 }
 
 Loader<GameObject> loader_of(const GalleyLoader& given, Hooks& hooks) {

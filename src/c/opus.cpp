@@ -53,9 +53,9 @@ GalleyStatus galley_opus_open(const GalleyAsset* sound, GalleyOpusReader** reade
             return OpusReader::open(copy);
         };
         Result<OpusReader> opened = open();
-        if (opened)
-            *reader = new GalleyOpusReader{std::move(bytes), head != nullptr, *std::move(opened)};
-        return report(error, opened);
+        if (!opened) return report(error, opened.error());
+        *reader = new GalleyOpusReader{std::move(bytes), head != nullptr, *std::move(opened)};
+        return report(error, GALLEY_OK);
     } else {
         return report(error, GALLEY_ERROR_UNSUPPORTED, "the library was built without libopus");
     }

@@ -36,7 +36,8 @@ static GalleyStatus open_file(void* context, GalleyText path, void** file, uint6
     char name[512];
     (void)error;
     snprintf(name, sizeof name, "cooked/desktop/%s", path.data);
-    if ((*file = fopen(name, "rb")) == NULL) return GALLEY_ERROR_NOT_FOUND;
+    *file = fopen(name, "rb");
+    if (*file == NULL) return GALLEY_ERROR_NOT_FOUND;
     fseek(*file, 0, SEEK_END);
     *size = (uint64_t)ftell(*file);
     ++((Game*)context)->open_files;
