@@ -1,10 +1,10 @@
 # Tests that drive the built program.
 
-add_subdirectory(testbed)
-add_subdirectory(incremental)
-add_subdirectory(gpu)
-add_subdirectory(gpu_material)
-galley_folders(bundles reload packed embedding patch)
+foreach(folder testbed incremental gpu gpu_material bundles packed patch embedding reload)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+        add_subdirectory(${folder})
+    endif()
+endforeach()
 
 # Each NAME_test.py, which uses support/galley.py, is the test cli.NAME.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
