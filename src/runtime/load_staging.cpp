@@ -9,12 +9,12 @@ namespace {
 
 constexpr Priority reload_priority = Priority::high;
 
-void point_at(Version& version, const Listing& listing) {
+void point_at(Version& version, const Listed& listing) {
     version.source = *listing.source;
     version.index = static_cast<std::uint32_t>(listing.record.index);
 }
 
-void plan_read(Version& version, const Listing& listing, ByteRange range) {
+void plan_read(Version& version, const Listed& listing, ByteRange range) {
     const CatalogEntry& entry = listing.record.entry;
     point_at(version, listing);
     version.range = range;
@@ -38,18 +38,18 @@ HeldAsset& Staging::request(std::string_view address, const AnyLoader* loader, P
     if (loader && !last_was_new_) return request(address, *loader, nullptr, priority);
     // New ones come in runs, and for them the two look-ups can wait for memory at the same time.
     parts_.held.prepare(address);
-    const Result<Listing> listing = parts_.sources.find(address);
+    const Result<Listed> listing = parts_.sources.find(address);
     return request(address, loader ? *loader : loader_for(address, listing), &listing, priority);
 }
 
-HeldAsset& Staging::request(const Listing& listing, Priority priority) {
-    const Result<Listing> found = listing;
+HeldAsset& Staging::request(const Listed& listing, Priority priority) {
+    const Result<Listed> found = listing;
     const std::string_view address = listing.record.entry.address;
     return request(address, loader_for(address, found), &found, priority);
 }
 
 HeldAsset& Staging::request(std::string_view address, const AnyLoader& loader,
-                            const Result<Listing>* listing, Priority priority) {
+                            const Result<Listed>* listing, Priority priority) {
     const auto [asset, is_new] = parts_.held.hold(address, loader);
     last_was_new_ = is_new;
     if (!is_new) {
@@ -68,7 +68,7 @@ HeldAsset& Staging::request(std::string_view address, const AnyLoader& loader,
     return *asset;
 }
 
-HeldAsset& Staging::request_range(std::string_view address, const Result<Listing>& listing,
+HeldAsset& Staging::request_range(std::string_view address, const Result<Listed>& listing,
                                   ByteRange range, Priority priority) {
     HeldAsset& asset = parts_.held.hold_unlisted(address, parts_.held.loaders().of_ranges());
     Version& version = parts_.held.add_version(asset, {}, priority);
@@ -91,7 +91,7 @@ void Staging::group(HeldAsset& asset) const {
 }
 
 /// For a request that names no type. An address that has gone may still be held with its old data.
-const AnyLoader& Staging::loader_for(std::string_view address, const Result<Listing>& listing) {
+const AnyLoader& Staging::loader_for(std::string_view address, const Result<Listed>& listing) {
     Loaders& loaders = parts_.held.loaders();
     if (listing) return loaders.of_type(listing->record.entry.type.code);
     const AnyLoader* loader = &loaders.of_type(any_type);
@@ -112,7 +112,7 @@ HeldAsset& Staging::hold(std::string_view address, const AnyLoader& loader, Prio
 }
 
 /// Holds what `asset` needs as `targets_`, and says whether it is an alias of that.
-Result<bool> Staging::plan(const HeldAsset& asset, const Result<Listing>& listing,
+Result<bool> Staging::plan(const HeldAsset& asset, const Result<Listed>& listing,
                            Priority priority) {
     targets_.clear();
     if (!listing) return listing.error();
@@ -129,7 +129,7 @@ Result<bool> Staging::plan(const HeldAsset& asset, const Result<Listing>& listin
     GALLEY_TRY(check_type(asset.loader->type, entry.type));
     if (entry.stored_as != entry.address) {
         // A pack may have left the other out, or a mod have made something else of it.
-        const Result<Listing> other = parts_.sources.find(entry.stored_as);
+        const Result<Listed> other = parts_.sources.find(entry.stored_as);
         if (other && other->record.entry.stored_as == entry.stored_as &&
             other->record.entry.type == entry.type) {
             targets_.push_back(&hold(entry.stored_as, *asset.loader, priority));
@@ -149,7 +149,7 @@ Result<bool> Staging::plan(const HeldAsset& asset, const Result<Listing>& listin
 }
 
 /// After `plan`.
-void Staging::stage(HeldAsset& asset, const Result<Listing>& listing, const Result<bool>& is_alias,
+void Staging::stage(HeldAsset& asset, const Result<Listed>& listing, const Result<bool>& is_alias,
                     Priority priority) {
     Version& version = parts_.held.add_version(asset, targets_, priority);
     if (!asset.current) asset.state.store(detail::LoadState::loading, std::memory_order_relaxed);
@@ -170,13 +170,13 @@ void Staging::stage_needs() {
     while (!unstaged_.empty()) {
         const auto [asset, priority] = unstaged_.back();
         unstaged_.pop_back();
-        const Result<Listing> listing = parts_.sources.find(asset->address());
+        const Result<Listed> listing = parts_.sources.find(asset->address());
         stage(*asset, listing, plan(*asset, listing, priority), priority);
     }
 }
 
 /// After `plan`.
-bool Staging::is_as_planned(const Version& version, const Listing& listing, bool is_alias) const {
+bool Staging::is_as_planned(const Version& version, const Listed& listing, bool is_alias) const {
     if (version.is_alias != is_alias ||
         !std::ranges::equal(version.links(), targets_, {}, &Link::to))
         return false;
@@ -191,7 +191,7 @@ void Staging::refresh(std::vector<HeldAsset*> assets) {
         HeldAsset& asset = *assets[i];
         if (!asset.is_listed || std::exchange(asset.mark, seen) == seen) continue;
         const Priority priority = asset.current ? reload_priority : asset.next->priority.load();
-        const Result<Listing> listing = parts_.sources.find(asset.address());
+        const Result<Listed> listing = parts_.sources.find(asset.address());
         const Result<bool> is_alias = plan(asset, listing, priority);
         if (!asset.next && is_alias && is_as_planned(*asset.current, *listing, *is_alias)) {
             // So that no old catalog is kept for its sake, unless its bytes lie in that source.

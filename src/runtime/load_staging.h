@@ -24,10 +24,10 @@ public:
                                      Priority priority);
 
     /// The same for an entry that is known to be on top.
-    [[nodiscard]] HeldAsset& request(const Listing& listing, Priority priority);
+    [[nodiscard]] HeldAsset& request(const Listed& listing, Priority priority);
 
     /// An unlisted asset that is a part of a payload, or the error.
-    [[nodiscard]] HeldAsset& request_range(std::string_view address, const Result<Listing>& listing,
+    [[nodiscard]] HeldAsset& request_range(std::string_view address, const Result<Listed>& listing,
                                            ByteRange range, Priority priority);
 
     /// Brings `assets` in step with the catalogs, as one change. One that is pending or has failed
@@ -44,14 +44,14 @@ private:
     [[nodiscard]] HeldAsset& hold(std::string_view address, const AnyLoader& loader,
                                   Priority priority);
     [[nodiscard]] const AnyLoader& loader_for(std::string_view address,
-                                              const Result<Listing>& listing);
+                                              const Result<Listed>& listing);
     [[nodiscard]] HeldAsset& request(std::string_view address, const AnyLoader& loader,
-                                     const Result<Listing>* listing, Priority priority);
-    [[nodiscard]] Result<bool> plan(const HeldAsset& asset, const Result<Listing>& listing,
+                                     const Result<Listed>* listing, Priority priority);
+    [[nodiscard]] Result<bool> plan(const HeldAsset& asset, const Result<Listed>& listing,
                                     Priority priority);
-    [[nodiscard]] bool is_as_planned(const Version& version, const Listing& listing,
+    [[nodiscard]] bool is_as_planned(const Version& version, const Listed& listing,
                                      bool is_alias) const;
-    void stage(HeldAsset& asset, const Result<Listing>& listing, const Result<bool>& is_alias,
+    void stage(HeldAsset& asset, const Result<Listed>& listing, const Result<bool>& is_alias,
                Priority priority);
     void stage_needs();
     void group(HeldAsset& asset) const;

@@ -3,17 +3,23 @@
 #include <cstddef>
 #include <cstdint>
 
+#if defined(__x86_64__) || defined(_M_X64)
+#include <immintrin.h>
+#endif
+
 namespace galley {
 
-/// Starts to fetch `*object` into the cache, where the compiler has a way to say so. With many
-/// small assets, waiting for memory is most of what a registry does. Any pointer will do.
+/// Starts to fetch `*object` into the cache, on a processor that has an intrinsic for it. With
+/// many small assets, waiting for memory is most of what a registry does. Any pointer will do.
 template <class T>
 void prefetch([[maybe_unused]] const T* object) {
-#ifdef __GNUC__
+#if defined(__x86_64__) || defined(_M_X64)
     constexpr std::size_t line = 64;
     const auto start = reinterpret_cast<std::uintptr_t>(object);
-    for (std::size_t at = 0; at < sizeof(T) + line - alignof(T); at += line)
-        __builtin_prefetch(reinterpret_cast<const void*>(start + at)); // NOLINT(*-no-int-to-ptr)
+    for (std::size_t at = 0; at < sizeof(T) + line - alignof(T); at += line) {
+        // NOLINTNEXTLINE(*-no-int-to-ptr)
+        _mm_prefetch(reinterpret_cast<const char*>(start + at), _MM_HINT_T0);
+    }
 #endif
 }
 

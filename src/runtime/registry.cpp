@@ -215,26 +215,26 @@ AnyRef Registry::load_with(LoaderId loader, std::string_view address, Priority p
 }
 
 Result<std::vector<AnyRef>> Registry::load_labelled(std::string_view label, Priority priority) {
-    GALLEY_LET(const std::vector<Listing> listings, state_->sources.labelled(label));
+    GALLEY_LET(const std::vector<Listed> listings, state_->sources.labelled(label));
     std::vector<AnyRef> refs;
     refs.reserve(listings.size());
-    for (const Listing& listing : listings)
+    for (const Listed& listing : listings)
         refs.push_back(ref_to(state_->staging.request(listing, priority)));
     return refs;
 }
 
 Ref<Raw> Registry::load_range(std::string_view address, ByteRange range, Priority priority) {
-    const Result<Listing> listing = state_->sources.find(address);
+    const Result<Listed> listing = state_->sources.find(address);
     return Ref<Raw>(ref_to(state_->staging.request_range(address, listing, range, priority)));
 }
 
 Ref<Raw> Registry::load_range(const AnyRef& head, ByteRange range, Priority priority) {
-    const auto listing = [&]() -> Result<Listing> {
+    const auto listing = [&]() -> Result<Listed> {
         const HeldAsset* asset = state_->asset_of(head);
         if (!asset || !asset->current)
             return Error{ErrorCode::invalid, "a range of it was asked for before it was ready"};
         GALLEY_LET(const CatalogRecord record, asset->content().record());
-        return Listing{&asset->content().source, record};
+        return Listed{&asset->content().source, record};
     };
     return Ref<Raw>(
         ref_to(state_->staging.request_range(head.address(), listing(), range, priority)));
@@ -323,17 +323,17 @@ LoadProgress Registry::progress(const AnyRef& ref) const {
 }
 
 Result<AssetInfo> Registry::info(std::string_view address) const {
-    const Result<Listing> listing = state_->sources.find(address);
+    const Result<Listed> listing = state_->sources.find(address);
     if (!listing) return about(address, listing.error());
     const CatalogEntry& entry = listing->record.entry;
     return AssetInfo{entry.type, entry.size, entry.hash};
 }
 
 Result<std::vector<std::string>> Registry::labelled(std::string_view label) const {
-    GALLEY_LET(const std::vector<Listing> listings, state_->sources.labelled(label));
+    GALLEY_LET(const std::vector<Listed> listings, state_->sources.labelled(label));
     std::vector<std::string> addresses;
     addresses.reserve(listings.size());
-    for (const Listing& listing : listings) addresses.emplace_back(listing.record.entry.address);
+    for (const Listed& listing : listings) addresses.emplace_back(listing.record.entry.address);
     return addresses;
 }
 

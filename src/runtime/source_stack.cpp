@@ -121,23 +121,23 @@ Result<void> SourceStack::apply(const ContentChange& change) {
     return outcome;
 }
 
-Result<std::optional<Listing>> SourceStack::look_up(std::string_view address) const {
+Result<std::optional<Listed>> SourceStack::look_up(std::string_view address) const {
     for (const Layer& layer : layers_) {
         const auto amended = layer.id == base_id ? amendments_.find(address) : amendments_.end();
         if (amended == amendments_.end()) {
             const auto found = layer.source->catalog().find(address);
             if (!found) return found.error();
-            if (*found) return Listing{&layer.source, **found};
+            if (*found) return Listed{&layer.source, **found};
         } else if (const auto& [source, index, cook_error] = amended->second; source) {
             GALLEY_LET(const CatalogRecord record, source->catalog().record(index));
-            return Listing{&source, record};
+            return Listed{&source, record};
         }
     }
     return std::nullopt;
 }
 
-Result<Listing> SourceStack::find(std::string_view address) const {
-    const Result<std::optional<Listing>> found = look_up(address);
+Result<Listed> SourceStack::find(std::string_view address) const {
+    const Result<std::optional<Listed>> found = look_up(address);
     if (!found) return found.error();
     if (!*found) return absence_of(address);
     return **found;
@@ -162,14 +162,14 @@ Error SourceStack::absence_of(std::string_view address) const {
     return {ErrorCode::not_found, concat("there is no such asset: ", help)};
 }
 
-Result<std::vector<Listing>> SourceStack::labelled(std::string_view label) const {
+Result<std::vector<Listed>> SourceStack::labelled(std::string_view label) const {
     const bool is_alone = layers_.size() == 1 && amendments_.empty();
-    std::vector<Listing> listings;
+    std::vector<Listed> listings;
     const auto consider = [&](const auto& source, std::size_t index) -> Result<void> {
         GALLEY_LET(const CatalogRecord record, source->catalog().record(index));
         if (!has_label(record.entry.labels, label)) return {};
         if (!is_alone) {
-            GALLEY_LET(const std::optional<Listing> top, look_up(record.entry.address));
+            GALLEY_LET(const std::optional<Listed> top, look_up(record.entry.address));
             if (!top || top->source != &source) return {};
         }
         listings.push_back({&source, record});
@@ -183,7 +183,7 @@ Result<std::vector<Listing>> SourceStack::labelled(std::string_view label) const
         if (amendment.source) GALLEY_TRY(consider(amendment.source, amendment.index));
     }
     if (!is_alone)
-        std::ranges::sort(listings, {}, [](const Listing& it) { return it.record.entry.address; });
+        std::ranges::sort(listings, {}, [](const Listed& it) { return it.record.entry.address; });
     return listings;
 }
 
@@ -202,12 +202,12 @@ Result<std::vector<std::string_view>> SourceStack::cooked_from(std::string_view 
 }
 
 Result<std::string> SourceStack::resolve(std::string_view owner, std::string_view path) const {
-    GALLEY_LET(const Listing from, find(owner));
+    GALLEY_LET(const Listed from, find(owner));
     GALLEY_LET(const std::string uri, neighbour_of(from.record.entry.source, path));
     GALLEY_LET(const std::vector<std::string_view> addresses, cooked_from(uri));
     std::string_view similar;
     for (const std::string_view address : addresses) {
-        GALLEY_LET(const std::optional<Listing> top, look_up(address));
+        GALLEY_LET(const std::optional<Listed> top, look_up(address));
         if (top && top->record.entry.source == uri) return std::string(address);
         if (top && similar.empty()) similar = address;
     }

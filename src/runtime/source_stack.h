@@ -11,7 +11,7 @@
 namespace galley {
 
 /// An entry, and whose it is. Valid until the stack changes.
-struct Listing {
+struct Listed {
     const std::shared_ptr<const ContentSource>* source = nullptr;
     CatalogRecord record;
 };
@@ -30,13 +30,13 @@ public:
     [[nodiscard]] Result<void> apply(const ContentChange& change);
 
     /// If there is none, the error says why, and what to do.
-    [[nodiscard]] Result<Listing> find(std::string_view address) const;
+    [[nodiscard]] Result<Listed> find(std::string_view address) const;
 
     /// Whether the last word on `address` was an error of the cook.
     [[nodiscard]] bool has_failed_to_cook(std::string_view address) const;
 
     /// The entries that have `label` and are not covered, in the order of their addresses.
-    [[nodiscard]] Result<std::vector<Listing>> labelled(std::string_view label) const;
+    [[nodiscard]] Result<std::vector<Listed>> labelled(std::string_view label) const;
 
     /// See `Registry::resolve`.
     [[nodiscard]] Result<std::string> resolve(std::string_view owner, std::string_view path) const;
@@ -58,7 +58,7 @@ private:
     [[nodiscard]] Layer& base();
     void forget(std::string_view address);
     void remove(std::string_view address);
-    [[nodiscard]] Result<std::optional<Listing>> look_up(std::string_view address) const;
+    [[nodiscard]] Result<std::optional<Listed>> look_up(std::string_view address) const;
     [[nodiscard]] Error absence_of(std::string_view address) const;
     [[nodiscard]] Result<std::vector<std::string_view>> cooked_from(std::string_view uri) const;
 
