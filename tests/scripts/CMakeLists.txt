@@ -1,7 +1,9 @@
 # Tests of the repository itself. They need nothing built.
 
-add_test(NAME scripts.includes COMMAND Python3::Interpreter -B
-         ${CMAKE_CURRENT_SOURCE_DIR}/includes_test.py)
+foreach(name includes type_names)
+    add_test(NAME scripts.${name} COMMAND Python3::Interpreter -B
+             ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+endforeach()
 
 if(CMAKE_HOST_LINUX)
     add_test(NAME scripts.environment COMMAND Python3::Interpreter -B

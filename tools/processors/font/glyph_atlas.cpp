@@ -11,13 +11,13 @@
 namespace galley {
 namespace {
 
-Result<Packing> pack(std::span<const Extent> rectangles, const FontSettings& settings,
-                     std::uint32_t image_side) {
+Result<RectangleLayout> pack(std::span<const Extent> rectangles, const FontSettings& settings,
+                             std::uint32_t image_side) {
     // Rows of whole words upload as they lie, under OpenGL's default alignment too.
     const SheetLimits limits = {.max_side = std::min(settings.max_size, image_side),
                                 .side_multiple = 4};
-    if (rectangles.empty()) return Packing{{4, 4}, {}};
-    if (std::optional<Packing> packing = pack_rectangles(rectangles, limits))
+    if (rectangles.empty()) return RectangleLayout{{4, 4}, {}};
+    if (std::optional<RectangleLayout> packing = pack_rectangles(rectangles, limits))
         return *std::move(packing);
     const std::string_view key =
         image_side < settings.max_size ? "limits.image_side" : "font.max_size";
@@ -47,7 +47,7 @@ Result<GlyphAtlas> make_glyph_atlas(std::span<const GlyphOutline> outlines,
         const FieldBox& box = boxes.emplace_back(box_around(outline, settings.spread));
         if (box.width != 0) rectangles.push_back({box.width, box.height});
     }
-    GALLEY_LET(const Packing packing, pack(rectangles, settings, image_side));
+    GALLEY_LET(const RectangleLayout packing, pack(rectangles, settings, image_side));
 
     GlyphAtlas atlas = {packing.sheet.width, packing.sheet.height};
     auto corner = packing.corners.begin();

@@ -103,7 +103,7 @@ private:
         }
     }
 
-    void read_type(GraphNode& node, const DataNode& value) {
+    void read_type(MaterialNode& node, const DataNode& value) {
         const DataNode* type = value.find("type");
         const std::string_view name = type ? type->as_string().value_or("") : "";
         node.type = node_type_named(name);
@@ -116,7 +116,7 @@ private:
              concat("unknown type of node '", name, "'", choices(name, names_of(node_library()))));
     }
 
-    void read_node(GraphNode& node, const DataNode& object) {
+    void read_node(MaterialNode& node, const DataNode& object) {
         Names known = {"type", "position", "comment", "inputs"};
         for (const Property property : node.type->properties) known.push_back(name_of(property));
         bool has_stray_key = false;
@@ -147,14 +147,14 @@ private:
         if (const DataNode* inputs = object.find("inputs")) read_inputs(node, *inputs);
     }
 
-    void read_place(GraphNode& node, const DataNode& value) {
+    void read_place(MaterialNode& node, const DataNode& value) {
         const Result<Numbers> place = read_numbers(value);
         if (!place || place->type != PinType::float2)
             return fail(node.id, "", value.position(), "a position is two numbers");
         node.place = {place->values[0], place->values[1]};
     }
 
-    Result<void> read_property(GraphNode& node, Property property, const DataNode& value) {
+    Result<void> read_property(MaterialNode& node, Property property, const DataNode& value) {
         if (property == Property::value) {
             GALLEY_LET(node.value, read_numbers(value));
             return {};
@@ -189,7 +189,7 @@ private:
                                             : nearest)};
     }
 
-    void read_inputs(GraphNode& node, const DataNode& inputs) {
+    void read_inputs(MaterialNode& node, const DataNode& inputs) {
         if (!inputs.is_object()) {
             node.is_broken = true;
             return fail(node.id, "", inputs.position(), unexpected("an object of inputs", inputs));
@@ -244,14 +244,14 @@ private:
                 concat("'", id, "' has no output",
                        pins.empty() ? "" : concat(" '", name, "'", choices(name, names_of(pins))))};
         }
-        input.source = Link{found->second, static_cast<std::size_t>(pin - pins.begin())};
+        input.source = Wire{found->second, static_cast<std::size_t>(pin - pins.begin())};
         return {};
     }
 
     [[nodiscard]] Error unknown_node(std::string_view id) const {
         Names ids;
         if (may_suggest())
-            for (const GraphNode& node : graph_.nodes) ids.push_back(node.id);
+            for (const MaterialNode& node : graph_.nodes) ids.push_back(node.id);
         return {ErrorCode::invalid, concat("unknown node '", id, "'", suggestion(id, ids))};
     }
 
@@ -286,7 +286,7 @@ Diagnostic to_diagnostic(const GraphProblem& problem) {
             .help = problem.help};
 }
 
-bool GraphNode::has(Property property) const {
+bool MaterialNode::has(Property property) const {
     return type && std::ranges::find(type->properties, property) != type->properties.end();
 }
 

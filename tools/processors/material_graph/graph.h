@@ -51,7 +51,7 @@ struct Numbers {
 };
 
 /// An output of another node.
-struct Link {
+struct Wire {
     std::size_t node = 0; ///< in `MaterialGraph::nodes`
     std::size_t pin = 0;  ///< in that node's `NodeType::outputs`
 };
@@ -61,11 +61,11 @@ struct GraphInput {
     /// Something that could not be read, and has its problem.
     struct Broken {};
 
-    std::variant<std::monostate, Broken, Numbers, Link> source;
+    std::variant<std::monostate, Broken, Numbers, Wire> source;
     Position position = {};
 };
 
-struct GraphNode {
+struct MaterialNode {
     std::string id;
     Position position = {};              ///< of the id in the document
     std::array<float, 2> place = {};     ///< on an editor's canvas
@@ -82,7 +82,7 @@ struct GraphNode {
 };
 
 struct MaterialGraph {
-    std::vector<GraphNode> nodes; ///< in the document's order
+    std::vector<MaterialNode> nodes; ///< in the document's order
 
     /// The keys that a graph has in common with a `.mat`. Only `state` may be absent.
     DataNode material;

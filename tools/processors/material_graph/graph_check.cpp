@@ -53,7 +53,7 @@ private:
     std::optional<std::size_t> find_surface() {
         std::optional<std::size_t> found;
         for (std::size_t i = 0; i < graph_.nodes.size(); ++i) {
-            const GraphNode& node = graph_.nodes[i];
+            const MaterialNode& node = graph_.nodes[i];
             if (!node.type || node.type->rule != NodeRule::surface) continue;
             if (found) {
                 checked_.problems.push_back({node.id, "", node.position,
@@ -65,7 +65,7 @@ private:
         }
         // A node of an unknown type may be the surface, misspelled; so may what could not be read.
         const bool is_unread = graph_.nodes.empty() && !graph_.problems.empty();
-        if (!found && !is_unread && std::ranges::all_of(graph_.nodes, &GraphNode::type)) {
+        if (!found && !is_unread && std::ranges::all_of(graph_.nodes, &MaterialNode::type)) {
             checked_.problems.push_back({"", "", graph_.material.position(),
                                          "the graph has no output",
                                          R"(add a node such as "out": {"type": "surface"})"});
@@ -79,7 +79,7 @@ private:
         enter(root);
         while (!path_.empty()) {
             const auto [index, pin] = path_.back();
-            const GraphNode& node = graph_.nodes[index];
+            const MaterialNode& node = graph_.nodes[index];
             if (pin == node.inputs.size()) {
                 if (!node.is_broken) infer(index, is_live);
                 if (is_live) checked_.live.push_back(index);
@@ -88,7 +88,7 @@ private:
                 continue;
             }
             ++path_.back().next_input;
-            const Link* link = std::get_if<Link>(&node.inputs[pin].source);
+            const Wire* link = std::get_if<Wire>(&node.inputs[pin].source);
             if (!link) continue;
             if (states_[link->node] == State::unseen) {
                 enter(link->node);
@@ -117,7 +117,7 @@ private:
     }
 
     void infer(std::size_t index, bool is_live) {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         std::vector<PinType> given;
         PinType common = PinType::float1;
         std::size_t widened_by = 0;
@@ -144,10 +144,10 @@ private:
     }
 
     /// A fallback counts as a scalar, since it fits its pin by design.
-    PinType given_type(const GraphNode& node, std::size_t pin, bool is_live) {
+    PinType given_type(const MaterialNode& node, std::size_t pin, bool is_live) {
         const auto& source = node.inputs[pin].source;
         if (const auto* numbers = std::get_if<Numbers>(&source)) return numbers->type;
-        if (const auto* link = std::get_if<Link>(&source)) {
+        if (const auto* link = std::get_if<Wire>(&source)) {
             const PinType whole = checked_.results[link->node];
             const std::string_view mask = output_of(*link).mask;
             if (whole == PinType::unknown || mask.empty()) return whole;
@@ -157,13 +157,13 @@ private:
                                ", which has no ", mask));
         }
         if (std::holds_alternative<GraphInput::Broken>(source)) return PinType::unknown;
-        if (!std::holds_alternative<Required>(node.type->inputs[pin].fallback))
+        if (!std::holds_alternative<NoFallback>(node.type->inputs[pin].fallback))
             return PinType::float1;
         if (!is_live) return PinType::unknown;
         return fail(node, pin, "nothing is connected", R"(give it a link or a value in "inputs")");
     }
 
-    PinType result_of(const GraphNode& node, std::span<const PinType> given, PinType common) {
+    PinType result_of(const MaterialNode& node, std::span<const PinType> given, PinType common) {
         switch (node.type->rule) {
         case NodeRule::constant:
         case NodeRule::parameter:
@@ -185,7 +185,7 @@ private:
         }
     }
 
-    PinType mismatch(const GraphNode& node, std::size_t pin, PinType given) {
+    PinType mismatch(const MaterialNode& node, std::size_t pin, PinType given) {
         const PinType wanted = node.type->inputs[pin].type;
         return fail(node, pin,
                     concat("mismatched pins: it takes a ", name_of(wanted), " and is given ",
@@ -193,7 +193,7 @@ private:
                     advice(node.inputs[pin], given, wanted));
     }
 
-    PinType disagree(const GraphNode& node, std::size_t pin, PinType given, std::size_t other,
+    PinType disagree(const MaterialNode& node, std::size_t pin, PinType given, std::size_t other,
                      PinType others) {
         return fail(node, pin,
                     concat("mismatched pins: it is given ", described(node, pin, given),
@@ -204,9 +204,9 @@ private:
     }
 
     /// "a float4 by 'wood.rgba'".
-    [[nodiscard]] std::string described(const GraphNode& node, std::size_t pin,
+    [[nodiscard]] std::string described(const MaterialNode& node, std::size_t pin,
                                         PinType type) const {
-        const Link* link = std::get_if<Link>(&node.inputs[pin].source);
+        const Wire* link = std::get_if<Wire>(&node.inputs[pin].source);
         if (!link) return concat("a ", name_of(type));
         return concat("a ", name_of(type), " by '", graph_.nodes[link->node].id, '.',
                       output_of(*link).name, "'");
@@ -214,10 +214,10 @@ private:
 
     /// How to make a `wanted` of `input`.
     [[nodiscard]] std::string advice(const GraphInput& input, PinType given, PinType wanted) const {
-        const Link* link = std::get_if<Link>(&input.source);
+        const Wire* link = std::get_if<Wire>(&input.source);
         if (!link) return concat("write ", counted(width_of(wanted), "number"));
         if (given < wanted) return "put an 'append' node between them";
-        const GraphNode& source = graph_.nodes[link->node];
+        const MaterialNode& source = graph_.nodes[link->node];
         const std::string_view mask = components.substr(0, width_of(wanted));
         const auto fitting = std::ranges::find(source.type->outputs, mask, &OutputPin::mask);
         if (fitting != source.type->outputs.end())
@@ -225,11 +225,11 @@ private:
         return concat("put a 'swizzle' node with the mask \"", mask, "\" after '", source.id, "'");
     }
 
-    [[nodiscard]] const OutputPin& output_of(const Link& link) const {
+    [[nodiscard]] const OutputPin& output_of(const Wire& link) const {
         return graph_.nodes[link.node].type->outputs[link.pin];
     }
 
-    PinType fail(const GraphNode& node, std::size_t pin, std::string message,
+    PinType fail(const MaterialNode& node, std::size_t pin, std::string message,
                  std::string help = {}) {
         const Position written = node.inputs[pin].position;
         checked_.problems.push_back({node.id, std::string(node.type->inputs[pin].name),

@@ -114,7 +114,7 @@ public:
 private:
     void name_declarations() {
         for (const std::size_t index : checked_.live) {
-            const GraphNode& node = graph_.nodes[index];
+            const MaterialNode& node = graph_.nodes[index];
             if (node.has(Property::flag) && switches_.emplace(node.text, index).second)
                 shader_.flags[node.text] = concat("flag_", node.text);
             if (node.has(Property::texture)) {
@@ -177,7 +177,7 @@ private:
     }
 
     Value value_of_node(std::size_t index) {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         const PinType type = checked_.results[index];
         switch (node.type->rule) {
         case NodeRule::input: return {std::string(node.type->code), type};
@@ -198,10 +198,10 @@ private:
     }
 
     /// What feeds an input. It has no type if the input is optional and is given nothing.
-    [[nodiscard]] Value given(const GraphNode& node, std::size_t pin) const {
+    [[nodiscard]] Value given(const MaterialNode& node, std::size_t pin) const {
         const auto& source = node.inputs[pin].source;
         if (const auto* numbers = std::get_if<Numbers>(&source)) return value_of(*numbers);
-        if (const auto* link = std::get_if<Link>(&source)) {
+        if (const auto* link = std::get_if<Wire>(&source)) {
             return swizzled(values_[link->node],
                             graph_.nodes[link->node].type->outputs[link->pin].mask);
         }
@@ -233,7 +233,7 @@ private:
 
     [[nodiscard]] std::string meaning_of(std::string_view word, std::size_t index,
                                          bool widens) const {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         if (word == "flag") return shader_.flags.at(node.text);
         if (word == "texture" || word == "sampler")
             return concat(shader_.slots.at(node.text), '_', word);
@@ -245,7 +245,7 @@ private:
 
     /// Operands are named by what they compute, so equal code means an equal value.
     Value variable(std::size_t index, const std::string& code) {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         const PinType type = checked_.results[index];
         const auto [known, is_new] = variables_.try_emplace(code);
         if (is_new) {
@@ -259,7 +259,7 @@ private:
 
     /// In a function of its own, the user's code sees no variable of another node.
     std::string call_of_expression(std::size_t index) {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         std::string parameters;
         std::string arguments;
         for (std::size_t pin = 0; pin < node.inputs.size(); ++pin) {
@@ -281,7 +281,7 @@ private:
     }
 
     void write_surface(std::size_t index) {
-        const GraphNode& node = graph_.nodes[index];
+        const MaterialNode& node = graph_.nodes[index];
         body_.add(
             concat(body_.lines == 0 ? "" : "\n", "    Surface surface = default_surface();\n"));
         for (std::size_t pin = 0; pin < node.inputs.size(); ++pin) {
@@ -321,7 +321,7 @@ Diagnostic at_its_node(Diagnostic diagnostic, const MaterialGraph& graph,
                             .severity = diagnostic.severity};
     if (const auto origin = shader.origins.find(diagnostic.position.line);
         origin != shader.origins.end()) {
-        const GraphNode& node = graph.nodes[origin->second.node];
+        const MaterialNode& node = graph.nodes[origin->second.node];
         problem.node = node.id;
         problem.pin = origin->second.pin;
         problem.position = node.text.empty() ? node.position : node.text_position;

@@ -26,7 +26,7 @@ enum class PinType : std::uint8_t {
 [[nodiscard]] std::string_view name_of(PinType type);
 
 /// An input that the node cannot do without.
-struct Required {};
+struct NoFallback {};
 
 /// An input that is left out of the code if it is given nothing.
 struct Optional {};
@@ -39,7 +39,7 @@ struct InputPin {
     PinType type = PinType::common;
 
     /// What stands in if it is given nothing. A string names a type of node that has no inputs.
-    std::variant<Required, Optional, SlotCoordinates, float, std::string_view> fallback = {};
+    std::variant<NoFallback, Optional, SlotCoordinates, float, std::string_view> fallback = {};
 };
 
 struct OutputPin {

@@ -77,7 +77,7 @@ void expect_true_errors(const ImportedMesh& source, const CookedMesh& cooked) {
 TEST(MeshLayout, StaysWithinTheAllowedErrorsAndStatesTheTrueOnes) {
     for (const float size : {1e-6F, 1.F, 50.F, 3000.F, 1e12F}) {
         for (const float strictness : {1.F, 0.01F, 0.F}) {
-            Recipe recipe = {{.keep_order = true}};
+            SampleOptions recipe = {{.keep_order = true}};
             for (const auto error : {&MeshSettings::position_error, &MeshSettings::normal_error,
                                      &MeshSettings::uv_error, &MeshSettings::color_error,
                                      &MeshSettings::weight_error}) {
@@ -104,7 +104,7 @@ TEST(MeshLayout, HoldsEveryNamedFormatInEveryArrangement) {
     for (const Semantic semantic : {position, normal, tangent, uv, color, joints, weights}) {
         for (const VertexFormat format : formats_for(semantic)) {
             for (const char* streams : {"interleaved", "position", "separate"}) {
-                Recipe recipe = {with_layout(DataNode::object(
+                SampleOptions recipe = {with_layout(DataNode::object(
                     {{std::string(name_of(semantic)), name_of(format)}, {"streams", streams}}))};
                 recipe.settings.keep_order = true;
                 const CookedMesh cooked(source, recipe);
@@ -181,7 +181,7 @@ TEST(MeshLayout, AddsAndLeavesOutAttributes) {
 }
 
 TEST(MeshLayout, GivesNeighbouringMeshesOneGrid) {
-    const Recipe recipe = {{.keep_order = true}, {}, {.largest_side = 7}};
+    const SampleOptions recipe = {{.keep_order = true}, {}, {.largest_side = 7}};
     const CookedMesh large(part_of({0.3F, 0.7F, 0.9F, 7.3F, 1, 1, 2, 3, 1}, {0, 1, 2}), recipe);
     const CookedMesh small(part_of({0.3F, 0.7F, 0.9F, -1.1F, 1, 1, 0, 0, 1}, {0, 1, 2}), recipe);
     EXPECT_EQ(large.corner(position, 0), small.corner(position, 0));

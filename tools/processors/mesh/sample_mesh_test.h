@@ -41,14 +41,14 @@ inline ImportedPart part_of(std::vector<float> positions, Indices indices) {
 }
 
 /// What to cook a mesh with.
-struct Recipe {
+struct SampleOptions {
     MeshSettings settings = {};
     PartUse use = {}; ///< of every part
     MeshPlacement placement = {};
     unsigned workers = 1;
 };
 
-inline Result<BuiltMesh> build(ImportedMesh& mesh, const Recipe& recipe) {
+inline Result<BuiltMesh> build(ImportedMesh& mesh, const SampleOptions& recipe) {
     JobSystem jobs({.workers = recipe.workers});
     const std::vector<PartUse> uses(mesh.parts.size(), recipe.use);
     return build_mesh(mesh, uses, recipe.placement, recipe.settings, jobs);
@@ -56,10 +56,10 @@ inline Result<BuiltMesh> build(ImportedMesh& mesh, const Recipe& recipe) {
 
 /// A mesh that has gone through its payload.
 struct CookedMesh {
-    explicit CookedMesh(ImportedMesh mesh, const Recipe& recipe = {})
+    explicit CookedMesh(ImportedMesh mesh, const SampleOptions& recipe = {})
         : built(must(build(mesh, recipe))), payload(write_mesh(built.content())),
           view(must(MeshView::open(payload))) {}
-    explicit CookedMesh(ImportedPart part, const Recipe& recipe = {})
+    explicit CookedMesh(ImportedPart part, const SampleOptions& recipe = {})
         : CookedMesh(ImportedMesh{"", {std::move(part)}}, recipe) {}
     CookedMesh(const CookedMesh&) = delete;
 

@@ -59,7 +59,7 @@ SourceFacts facts_of_sprites(const AtlasSprites& sprites, TextureRole role, JobS
 
 /// The mips of the sheet. Each cell goes through all that a texture of its own would.
 std::vector<Image> draw_mips(std::span<const Image> pictures, const CellShape& cell,
-                             const Packing& packing, const TexturePlan& plan,
+                             const RectangleLayout& packing, const TexturePlan& plan,
                              TextureSettings settings, JobSystem& jobs) {
     const TextureShape& shape = plan.shape;
     std::vector<Image> mips;
@@ -105,7 +105,7 @@ Result<AtlasSheet> make_sheet(const AtlasDocument& document, const AtlasSprites&
     const SheetLimits limits = {limit.side,
                                 std::lcm(cell.unit(), is_compressed(foreseen.format) ? 4U : 1U),
                                 options.power_of_two};
-    const std::optional<Packing> packing = pack_rectangles(cells, limits);
+    const std::optional<RectangleLayout> packing = pack_rectangles(cells, limits);
     if (!packing) return too_much(document, sprites, cells, limits.longest_side(), limit.key);
 
     facts.width = packing->sheet.width;

@@ -92,9 +92,9 @@ private:
 };
 
 /// One pass. The sheet is only as large as the rectangles reach.
-std::optional<Packing> pack_in_order(std::span<const Extent> rectangles,
-                                     std::span<const std::uint32_t> order, Extent room) {
-    Packing packing = {{1, 1}, std::vector<Corner>(rectangles.size())};
+std::optional<RectangleLayout> pack_in_order(std::span<const Extent> rectangles,
+                                             std::span<const std::uint32_t> order, Extent room) {
+    RectangleLayout packing = {{1, 1}, std::vector<Corner>(rectangles.size())};
     Skyline skyline(room.width);
     for (Waiting waiting(rectangles, order); !waiting.empty();) {
         const Skyline::Gap gap = skyline.lowest();
@@ -169,15 +169,16 @@ std::uint32_t SheetLimits::longest_side() const {
     return power_of_two ? std::bit_floor(max_side) : max_side - max_side % side_multiple;
 }
 
-std::optional<Packing> pack_rectangles(std::span<const Extent> rectangles,
-                                       const SheetLimits& limits) {
+std::optional<RectangleLayout> pack_rectangles(std::span<const Extent> rectangles,
+                                               const SheetLimits& limits) {
     const std::uint32_t longest = limits.longest_side();
     if (longest == 0) return std::nullopt;
     const std::vector<std::vector<std::uint32_t>> orders = orders_to_try(rectangles);
-    std::optional<Packing> best;
+    std::optional<RectangleLayout> best;
     const auto try_width = [&](std::uint32_t width) {
         for (const std::vector<std::uint32_t>& order : orders) {
-            std::optional<Packing> packing = pack_in_order(rectangles, order, {width, longest});
+            std::optional<RectangleLayout> packing =
+                pack_in_order(rectangles, order, {width, longest});
             if (!packing) continue;
             Extent& sheet = packing->sheet;
             sheet = {side_for(sheet.width, limits), side_for(sheet.height, limits)};

@@ -43,7 +43,7 @@ struct SheetLimits {
 };
 
 /// Rectangles on a sheet.
-struct Packing {
+struct RectangleLayout {
     Extent sheet;
     std::vector<Corner> corners; ///< in the order of the rectangles
 };
@@ -51,8 +51,8 @@ struct Packing {
 /// The smallest sheet that was found for `rectangles`, or nothing if none within `limits` was.
 /// They are not turned, and none is empty. Each coordinate is a sum of their sides, so sides that
 /// are multiples of a number give corners that are too.
-[[nodiscard]] std::optional<Packing> pack_rectangles(std::span<const Extent> rectangles,
-                                                     const SheetLimits& limits);
+[[nodiscard]] std::optional<RectangleLayout> pack_rectangles(std::span<const Extent> rectangles,
+                                                             const SheetLimits& limits);
 
 /// `value`, or the next multiple of `unit`.
 [[nodiscard]] constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {

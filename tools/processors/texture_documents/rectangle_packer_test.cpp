@@ -18,7 +18,7 @@ std::vector<Extent> random_rectangles(std::mt19937& random, std::size_t count,
 }
 
 /// Paints each rectangle, which must find its pixels free, and gives the share that is painted.
-double painted_share(std::span<const Extent> rectangles, const Packing& packing) {
+double painted_share(std::span<const Extent> rectangles, const RectangleLayout& packing) {
     std::vector<char> taken(packing.sheet.area());
     std::uint64_t painted = 0;
     for (std::size_t i = 0; i < rectangles.size(); ++i) {
@@ -44,7 +44,7 @@ TEST(RectanglePacker, KeepsRectanglesApartOnTheirGridAndWithinTheLimits) {
         const SheetLimits limits = {static_cast<std::uint32_t>(1 + random() % 400),
                                     static_cast<std::uint32_t>(1 + random() % 12), round % 3 == 0};
         const auto rectangles = random_rectangles(random, 1 + random() % 40, 20, unit);
-        const std::optional<Packing> packing = pack_rectangles(rectangles, limits);
+        const std::optional<RectangleLayout> packing = pack_rectangles(rectangles, limits);
         refused += !packing;
         if (!packing) continue;
         EXPECT_GT(painted_share(rectangles, *packing), 0);
