@@ -23,7 +23,7 @@ std::vector<const ActionReport*> slowest_in(const CookReport& report) {
     constexpr std::int64_t least_time = 10'000'000;
     std::vector<const ActionReport*> actions;
     for (const ActionReport& action : report.actions) {
-        if (action.time.duration >= least_time) actions.push_back(&action);
+        if (action.time.duration >= least_time && !action.is_no_asset) actions.push_back(&action);
     }
     std::ranges::sort(actions, std::greater(), [](const auto* a) { return a->time.duration; });
     actions.resize(std::min(actions.size(), most));

@@ -57,6 +57,7 @@ void CookDisplay::show(std::span<const ActionReport> actions) {
     if (actions.empty() || options_.detail == Detail::none) return;
     erase_bar();
     for (const ActionReport& action : actions) {
+        if (action.is_no_asset) continue;
         const std::string time =
             options_.dry_run ? "" : concat(" (", duration_text(action.time.duration), ')');
         print_line(concat(verb_for(action.outcome, options_.dry_run), ' ', action.name, time));

@@ -24,7 +24,7 @@ std::string changes_text(const CookReport& report) {
     for (const Outcome outcome : {Outcome::cooked, Outcome::restored, Outcome::failed}) {
         std::size_t count = 0;
         for (const ActionReport& action : report.actions) {
-            if (action.outcome != outcome || ++count > most_names) continue;
+            if (action.outcome != outcome || action.is_no_asset || ++count > most_names) continue;
             text += count > 1 ? "," : concat(text.empty() ? "" : "; ", name_of(outcome));
             text += concat(' ', action.name);
         }
@@ -90,7 +90,7 @@ void ServeLog::cooked(const serve::TurnReport& turn) {
     facts.set("standing_errors", errors);
     DataNode& actions = facts.set("actions", DataNode::array());
     for (const ActionReport& action : report.actions) {
-        if (json_ && is_ready_) actions.push_back(to_json(action));
+        if (json_ && is_ready_ && !action.is_no_asset) actions.push_back(to_json(action));
     }
 
     if (!std::exchange(is_ready_, true)) {

@@ -1,1 +1,1 @@
-galley_layer(serve USES cook runtime)
+galley_layer(serve USES cook runtime TESTS_USE galley_testbed)

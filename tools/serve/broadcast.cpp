@@ -226,10 +226,10 @@ std::optional<SharedBytes> Broadcast::transient_payload(const Digest& hash) cons
     return std::nullopt;
 }
 
-void Broadcast::add_wishes(Bytes wishes) {
+bool Broadcast::add_wish(std::string_view address) {
     const std::scoped_lock lock(mutex_);
-    for (ByteReader in(wishes); !in.rest().empty() && wishes_.size() < most_wishes;)
-        wishes_.insert(in.value<std::uint64_t>());
+    return address.size() <= protocol::longest_wish && wishes_.size() < most_wishes &&
+           wishes_.insert(protocol::wish_for(address)).second;
 }
 
 bool Broadcast::is_wanted(std::string_view address) const {

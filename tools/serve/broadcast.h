@@ -80,8 +80,8 @@ public:
     /// That of a preview, if there is one with `hash`.
     [[nodiscard]] std::optional<SharedBytes> transient_payload(const Digest& hash) const;
 
-    /// Takes the payload of a `want`. Wishes last while anyone is subscribed.
-    void add_wishes(Bytes wishes);
+    /// Whether it is new, and there is room for it. Wishes last while anyone is subscribed.
+    [[nodiscard]] bool add_wish(std::string_view address);
     [[nodiscard]] bool is_wanted(std::string_view address) const;
 
 private:

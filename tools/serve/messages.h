@@ -81,7 +81,7 @@ void fields(auto& stream, Is<Cause> auto& cause) {
 void fields(auto& stream, Is<ActionReport> auto& action) {
     field(stream, action.outcome, Outcome::failed);
     each(stream, action.name, action.address, action.causes, action.time.start,
-         action.time.duration, action.lane);
+         action.time.duration, action.lane, action.is_no_asset);
 }
 void fields(auto& stream, Is<CookReport> auto& report) {
     each(stream, report.up_to_date, report.restored, report.cooked, report.failed, report.removed,

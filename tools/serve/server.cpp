@@ -141,6 +141,7 @@ Result<void> Server::State::start() {
                  .tree = host_directory(cook.project().cooked_folder(options_.cook.flavor)),
                  .cook = std::bind_front(&State::order_cook, this),
                  .preview = std::bind_front(&State::order_preview, this),
+                 .on_wish = [this](std::string_view address) { cook.note_request(std::string(address)); },
                  .on_visit = observer_->on_visit};
     GALLEY_TRY(open_door(*std::move(local_listener), ""));
     if (network_listener)

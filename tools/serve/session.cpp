@@ -91,9 +91,11 @@ private:
     }
 
     Result<void> take_wishes(const Message& message) {
-        if (message.kind != Kind::want || message.payload.size() % sizeof(std::uint64_t) != 0)
-            return protocol::malformed();
-        broadcast_.add_wishes(message.payload);
+        if (message.kind != Kind::want) return protocol::malformed();
+        GALLEY_LET(const auto addresses, unpack<std::vector<std::string>>(message.fields));
+        for (const std::string& address : addresses) {
+            if (broadcast_.add_wish(address)) services_.on_wish(address);
+        }
         return {};
     }
 

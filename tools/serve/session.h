@@ -15,6 +15,9 @@ struct Services {
     std::function<Result<CookAnswer>(const CookOrder&, OnProgress)> cook;
     std::function<Result<Preview>(const PreviewRequest&, OnProgress)> preview;
 
+    /// Hears of each address that a game asks for, the first time.
+    std::function<void(std::string_view address)> on_wish;
+
     /// Hears that a subscriber has come or gone.
     std::function<void(Audience audience, bool has_come)> on_visit;
 };

@@ -33,6 +33,9 @@ inline constexpr std::uint64_t largest_greeting = 1024;
 inline constexpr std::uint64_t largest_request = 16 << 10;
 inline constexpr std::uint64_t largest_message = std::uint64_t{4} << 30;
 
+/// A longer address in a `want` is passed over.
+inline constexpr std::size_t longest_wish = 1024;
+
 /// With the fields of each, and `+` if it has a payload.
 enum class Kind : std::uint32_t {
     hello = 1,     ///< "GALLEY", u32 version, 32 random bytes
@@ -43,7 +46,7 @@ enum class Kind : std::uint32_t {
 
     read = 6,      ///< Read; answered by as many `data` as it takes, at least one
     data = 7,      ///< +
-    want = 8,      ///< + u64 `wish_for` each asset that the game has asked for; no answer
+    want = 8,      ///< a list of addresses that the game has asked for; no answer
     subscribe = 9, ///< Holding; answered by a `change` to catch up, and then by each new one
     change = 10,   ///< Change + a catalog file, or nothing
 
@@ -84,7 +87,7 @@ struct Change {
     std::vector<AssetDiagnostic> diagnostics = {};
 };
 
-/// Stands for an asset and all its fragments.
+/// Stands for an asset and all its fragments, in a set of those that were asked for.
 [[nodiscard]] std::uint64_t wish_for(std::string_view address);
 
 /// The error for a message that is not as it should be.

@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds pause_after_fault{1000};
 constexpr std::size_t most_untaken = 64;
 
 constexpr std::size_t most_wishes = 1 << 20;
-constexpr std::size_t wishes_a_message = 512;
+constexpr std::size_t usual_want_size = 4096;
 
 bool is_empty(const ContentChange& change) {
     return !change.source && change.removed.empty() && change.diagnostics.empty();
@@ -52,11 +52,12 @@ std::optional<ContentChange> ServerFeed::take() {
 }
 
 void ServerFeed::note_request(std::string_view address) {
+    if (address.size() > protocol::longest_wish) return;
     const std::uint64_t wish = protocol::wish_for(address);
     const std::scoped_lock lock(mutex_);
     if (wishes_.size() == most_wishes || !wished_.insert(wish).second) return;
     if (link_ && wishes_sent_ == wishes_.size()) bell_.ring();
-    wishes_.push_back(wish);
+    wishes_.emplace_back(address);
 }
 
 void ServerFeed::run() {
@@ -115,11 +116,11 @@ bool ServerFeed::has_unsent_wishes() {
 
 Result<void> ServerFeed::send_wishes() {
     std::unique_lock lock(mutex_);
-    const std::size_t count = std::min(wishes_.size() - wishes_sent_, wishes_a_message);
-    const Buffer batch = to_buffer(bytes_of(std::span(wishes_).subspan(wishes_sent_, count)));
-    wishes_sent_ += count;
+    std::vector<std::string> batch;
+    for (std::size_t size = 0; size < usual_want_size && wishes_sent_ < wishes_.size();)
+        size += batch.emplace_back(wishes_[wishes_sent_++]).size() + 1;
     lock.unlock();
-    return link_->send(protocol::Kind::want, {}, batch);
+    return link_->send(protocol::Kind::want, protocol::pack(batch));
 }
 
 void ServerFeed::deliver(ContentChange change) {

@@ -41,7 +41,7 @@ private:
     std::unique_ptr<protocol::Link> link_; ///< set by the thread alone
     std::deque<ContentChange> changes_;
     std::unordered_set<std::uint64_t> wished_;
-    std::vector<std::uint64_t> wishes_; ///< the same in order, for each new server to hear
+    std::deque<std::string> wishes_; ///< the same in order, for each new server to hear
     std::size_t wishes_sent_ = 0;
     bool stopping_ = false;
 
