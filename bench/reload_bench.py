@@ -95,7 +95,6 @@ def main() -> int:
             Session(arguments.bin.resolve(), scratch / name, assets, stack)
             for name, assets in (("small", 100), ("large", arguments.assets))
         )
-        os.sync()
         times: dict[str, list[float]] = {}
         for count in range(ROUNDS):
             for name, session in (("100", small), (f"{arguments.assets:,}", large)):
@@ -107,7 +106,10 @@ def main() -> int:
             time.sleep(PAUSE)
             taken = large.save("wall", "wall.png", content)
             times.setdefault(f"a 1024x1024 texture, of {arguments.assets:,}", []).append(taken)
+        return report(times)
 
+
+def report(times: dict[str, list[float]]) -> int:
     print(f"{'save to swapped, ms':<36}{'least':>8}{'median':>8}{'most':>8}")
     for name, each in times.items():
         print(f"{name:<36}{min(each):8.2f}{statistics.median(each):8.2f}{max(each):8.2f}")

@@ -152,7 +152,8 @@ Readiness SocketWait::wait_for(const Socket& socket) const {
     pollfd watched[] = {{descriptor(socket.handle_), static_cast<short>(events), 0},
                         {bell != nullptr ? descriptor(bell->hearer_.handle_) : -1, POLLIN, 0}};
     const int limit = patience ? static_cast<int>(patience->count()) : -1;
-    while (::poll(watched, 2, limit) < 0 && errno == EINTR) {}
+    while (::poll(watched, 2, limit) < 0 && errno == EINTR) {
+    }
     if (bell != nullptr && watched[1].revents != 0) bell->silence();
     return {any_of.can_receive && (watched[0].revents & ~POLLOUT) != 0,
             any_of.can_send && (watched[0].revents & ~POLLIN) != 0};

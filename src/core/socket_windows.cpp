@@ -47,8 +47,8 @@ void switch_on(SOCKET socket, int level, int option) {
 /// options.
 std::intptr_t open_socket(int family, int type) {
     use_winsock();
-    const SOCKET socket = WSASocketW(family, type, 0, nullptr, 0,
-                                     WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
+    const SOCKET socket =
+        WSASocketW(family, type, 0, nullptr, 0, WSA_FLAG_OVERLAPPED | WSA_FLAG_NO_HANDLE_INHERIT);
     if (socket == INVALID_SOCKET) {
         const int fault = WSAGetLastError();
         WSACleanup();

@@ -24,7 +24,7 @@ PREFAB = """<Prefab Version="1.0" Name="buoy">
 
 class RealAssets(ServerTest):
     program = "galley"
-    names = ("wood", "flat.frag", "buoy")
+    names = ("wood", "flat.frag#pixel", "buoy")
 
     def assert_game_catches_up(self, game: Game, changed: str) -> None:
         """With what a fresh checkout cooks, in which only `changed` differs from what it holds."""
@@ -44,7 +44,7 @@ class RealAssets(ServerTest):
 
         for name, file, content in [
             ("wood", "wood.png", saved(painting(32, 16))),
-            ("flat.frag", "tint.glsli", "#define TINT 0.5\n"),
+            ("flat.frag#pixel", "tint.glsli", "#define TINT 0.5\n"),
             ("buoy", "buoy.prefab", PREFAB.format(2)),
             ("wood", "wood.png.metadata", "texture.mips = false\n"),
         ]:
@@ -65,7 +65,7 @@ class RealAssets(ServerTest):
         project.write({"tint.glsli": "#define TINT 0.75\n"})
         self.assertEqual(game.look(), before)
         server = Server(project)
-        self.assert_game_catches_up(game, "flat.frag")
+        self.assert_game_catches_up(game, "flat.frag#pixel")
         self.assertEqual((len(game.told("reloaded")), game.told("reload_failed")), (6, []))
 
         self.assertEqual(server.end(), 0)

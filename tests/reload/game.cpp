@@ -39,8 +39,9 @@ std::string content_of(const AnyRef& ref) {
 }
 
 void look(Registry& assets, const std::map<std::string, AnyRef>& held) {
-    constexpr const char* kinds[] = {"reloaded", "dependency_reloaded", "mended",      "reload_failed",
-                                     "removed",  "cook_failed",         "cook_warning"};
+    constexpr const char* kinds[] = {
+        "reloaded", "dependency_reloaded", "mended",      "reload_failed",
+        "removed",  "cook_failed",         "cook_warning"};
     assets.update();
     for (const AssetEvent& event : assets.events()) {
         std::cout << kinds[static_cast<std::size_t>(event.kind)] << '\t' << event.address << '\t'

@@ -89,7 +89,8 @@ class Network(ServerTest):
         self.project.write({"broken.bed": f"error private words in {self.project.root}"})
         server = self.serve()
         peer = self.connect(server).greet(TOKEN)
-        for address in ("game:/a.txt", GAME + "secret.py", GAME + "../Game/a.txt", GAME + "big.txt"):
+        names = ("secret.py", "../Game/a.txt", "big.txt")
+        for address in ("game:/a.txt", *(GAME + name for name in names)):
             peer.read(address, b"old")
             self.assert_refused(peer, "no such payload")
         peer.read(GAME + "a.txt", b"old", 2, 2**64 - 1)

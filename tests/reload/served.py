@@ -157,13 +157,15 @@ class Peer:
 
     def read(self, address: str, content: bytes, start: int = 0, size: int | None = None) -> None:
         size = len(content) if size is None else size
-        self.send(READ, text(address) + bytes.fromhex(digest(content)) + number(start) + number(size))
+        part = number(start) + number(size)
+        self.send(READ, text(address) + bytes.fromhex(digest(content)) + part)
 
 
 class ServerTest(ProjectTest):
     def connect(self, server: Server, is_local: bool = False) -> Peer:
         place = server.events("listening")[0]
-        connection = self.enterContext(socket.socket(socket.AF_UNIX if is_local else socket.AF_INET))
+        family = socket.AF_UNIX if is_local else socket.AF_INET
+        connection = self.enterContext(socket.socket(family))
         connection.connect(place["socket"] if is_local else ("127.0.0.1", place["port"]))
         return Peer(connection)
 

@@ -39,6 +39,11 @@ Result<void> check_trace_file(const Project& project, const std::string& path) {
                                             ", which is no timeline; name another file")};
 }
 
+/// As opposed to a server that has declined, is stopping or has died.
+bool is_wrong_call(const Error& error) {
+    return error.code == ErrorCode::invalid || error.code == ErrorCode::not_found;
+}
+
 bool is_ours_too(const serve::ToolPlace& tool) {
     return find_program(tool.name).value_or("") == tool.path;
 }
@@ -67,7 +72,7 @@ public:
         const std::int64_t start = steady_clock();
         GALLEY_LET(CookOptions options, options_for(invocation));
         if (trace_) GALLEY_TRY(check_trace_file(*invocation.project, *trace_));
-        std::optional<CookReport> served;
+        std::optional<Result<CookReport>> served;
         if (!needs_own_cook(invocation)) served = cook_by_server(invocation, options);
         GALLEY_LET(const CookReport report,
                    served ? *std::move(served) : cook_here(invocation, std::move(options)));
@@ -89,12 +94,12 @@ private:
         return no_server_ || dry_run_ || isolate_ || trace_ || invocation.workers != 0;
     }
 
-    /// Nothing if there is no server, or its answer may not be what this process would find. Any
-    /// error is left for `cook_here` to meet again, or to do better.
-    [[nodiscard]] std::optional<CookReport> cook_by_server(const Invocation& invocation,
-                                                           const CookOptions& options) const {
+    /// Nothing if there is no server, or its answer may not be what this process would find.
+    [[nodiscard]] std::optional<Result<CookReport>>
+    cook_by_server(const Invocation& invocation, const CookOptions& options) const {
         const Project& project = *invocation.project;
-        Result<serve::Client> server = serve::Client::connect(project.cooked_folder(options.flavor));
+        Result<serve::Client> server =
+            serve::Client::connect(project.cooked_folder(options.flavor));
         if (!server) return std::nullopt;
         const InterruptWatch interrupts;
         CookDisplay display({detail_for(invocation), false, "the server goes on"});
@@ -110,6 +115,7 @@ private:
             });
         if (interrupts.interrupted()) display.end_interrupted(interrupts);
         display.erase_bar();
+        if (!answer && is_wrong_call(answer.error())) return answer.error();
         if (!answer || !std::ranges::all_of(answer->tools, is_ours_too)) return std::nullopt;
         display.finish(answer->report);
         return std::move(answer->report);

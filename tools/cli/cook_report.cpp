@@ -18,23 +18,22 @@ DataNode to_json(const ActionReport& action) {
 
 DataNode to_json(const CookReport& report, std::int64_t time) {
     return DataNode::object({{"cooked", report.cooked},
-                                            {"restored", report.restored},
-                                            {"up_to_date", report.up_to_date},
-                                            {"failed", report.failed},
-                                            {"removed", report.removed},
-                                            {"seconds", static_cast<double>(time) / 1e9},
-                                            {"diagnostics", to_json(report.diagnostics)}});
+                             {"restored", report.restored},
+                             {"up_to_date", report.up_to_date},
+                             {"failed", report.failed},
+                             {"removed", report.removed},
+                             {"seconds", static_cast<double>(time) / 1e9},
+                             {"diagnostics", to_json(report.diagnostics)}});
 }
 
 std::string counts_text(const CookReport& report, std::int64_t time, bool dry_run) {
-        std::string line =
-            concat(report.cooked, dry_run ? " to cook, " : " cooked, ", report.restored,
-                   dry_run ? " to restore, " : " restored, ", report.up_to_date, " up to date, ",
-                   report.failed, " failed in ", duration_text(time));
-        for (const Severity severity : {Severity::error, Severity::warning}) {
-            if (const std::size_t count = report.count(severity); count > 0)
-                line += concat("; ", counted(count, name_of(severity)));
-        }
+    std::string line = concat(report.cooked, dry_run ? " to cook, " : " cooked, ", report.restored,
+                              dry_run ? " to restore, " : " restored, ", report.up_to_date,
+                              " up to date, ", report.failed, " failed in ", duration_text(time));
+    for (const Severity severity : {Severity::error, Severity::warning}) {
+        if (const std::size_t count = report.count(severity); count > 0)
+            line += concat("; ", counted(count, name_of(severity)));
+    }
     return line;
 }
 

@@ -52,7 +52,8 @@ void ServeLog::emit(const char* name, const DataNode& facts, const std::string& 
 
 void ServeLog::listening(const serve::Server& server, const Flavor& flavor,
                          const std::string& host) {
-    DataNode facts = DataNode::object({{"process", process_id()}, {"socket", server.socket_path()}});
+    DataNode facts =
+        DataNode::object({{"process", process_id()}, {"socket", server.socket_path()}});
     std::string text = concat("serving cooked/", flavor.name(), " to this user");
     if (!host.empty()) {
         facts.set("host", host);

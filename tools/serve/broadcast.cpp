@@ -197,7 +197,8 @@ void Broadcast::show(const std::string& name, std::shared_ptr<const TransientAss
     replace_preview(name, std::move(assets));
 }
 
-void Broadcast::withdraw(const std::string& name, const std::weak_ptr<const TransientAssets>& assets) {
+void Broadcast::withdraw(const std::string& name,
+                         const std::weak_ptr<const TransientAssets>& assets) {
     const std::scoped_lock lock(mutex_);
     const auto shown = previews_.find(name);
     if (shown != previews_.end() && shown->second == assets.lock()) replace_preview(name, nullptr);

@@ -27,8 +27,7 @@ public:
     [[nodiscard]] static Result<Client> connect(std::string_view cooked_folder);
 
     /// Has it cook, and write the catalog. `on_progress` is called ten times a second meanwhile.
-    [[nodiscard]] Result<CookAnswer> cook(const CookOrder& order,
-                                          OnProgress on_progress);
+    [[nodiscard]] Result<CookAnswer> cook(const CookOrder& order, OnProgress on_progress);
 
     /// Has it cook into memory. Games on this machine can load the result until the same name is
     /// previewed again, it is ended, or this client goes.

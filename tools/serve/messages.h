@@ -5,7 +5,8 @@
 //   preview       `PreviewOrder` + its content; by a `PreviewAnswer` + its catalog
 //   end_preview   its name; by an empty answer
 //
-// Until a cook or a preview is answered, a `progress` with a `CookProgress` comes ten times a second.
+// Until a cook or a preview is answered, a `progress` with a `CookProgress` comes ten times a
+// second.
 
 #pragma once
 
@@ -46,8 +47,8 @@ struct CookAnswer {
 /// What one turn of the server did.
 struct TurnReport {
     CookReport report;
-    std::int64_t duration = 0;                ///< nanoseconds
-    bool was_ordered = false;                 ///< by a client, and not by a change
+    std::int64_t duration = 0;                  ///< nanoseconds
+    bool was_ordered = false;                   ///< by a client, and not by a change
     std::vector<AssetDiagnostic> standing = {}; ///< all errors and warnings that hold after it
 };
 

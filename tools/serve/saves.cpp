@@ -39,8 +39,8 @@ void Saves::note(const FileEvent& event, Time now) {
     } else {
         const bool was_whole = is_new || file.holds_others_until == Time();
         if (was_whole) file.holds_others_until = now + longest_holdup;
-        file.due = now + (event.touch == Touch::removed ? longest_gap_in_save
-                                                        : longest_gap_in_writing);
+        file.due =
+            now + (event.touch == Touch::removed ? longest_gap_in_save : longest_gap_in_writing);
     }
 }
 

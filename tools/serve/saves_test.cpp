@@ -50,11 +50,10 @@ TEST(Saves, ARenameWaitsForNothing) {
 
 TEST(Saves, ABackupIsNoDeletion) {
     for (const std::string backup : {"a~", ".a.old", "a___jb_old___"}) {
-        EXPECT_EQ(turns_for({{0, removed, "a"},
-                             {0, saved, backup},
-                             {200, saved, "a"},
-                             {200, removed, backup}}),
-                  concat("200: a\n700: ", backup, '\n'));
+        EXPECT_EQ(
+            turns_for(
+                {{0, removed, "a"}, {0, saved, backup}, {200, saved, "a"}, {200, removed, backup}}),
+            concat("200: a\n700: ", backup, '\n'));
     }
 }
 

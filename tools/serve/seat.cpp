@@ -40,7 +40,8 @@ Result<Socket> Seat::listen() const {
     if (!folder) return with_way_out(folder.error());
     // The lock does not show a server whose state folder was deleted under it.
     if (Socket::connect(*address))
-        return Error{ErrorCode::invalid, concat("a server is listening on ", socket_path_, " already")};
+        return Error{ErrorCode::invalid,
+                     concat("a server is listening on ", socket_path_, " already")};
     GALLEY_TRY(remove_file(socket_path_));
     Result<Socket> socket = Socket::listen(*address);
     if (socket) return socket;

@@ -39,6 +39,13 @@ Error stopping() {
     return {ErrorCode::cancelled, "the server is stopping"};
 }
 
+/// They can change while the project file does not, if it names a mount through a link.
+std::vector<std::string> roots_of(const Project& project) {
+    std::vector<std::string> roots = {join_path(project.root, project_file_name)};
+    for (const Mount& mount : project.mounts) roots.push_back(mount.folder);
+    return roots;
+}
+
 /// Some editors empty a file, close it, and only then write it.
 bool is_empty_file(const std::string& path) {
     const Result<FileStatus> status = file_status(path);
@@ -74,8 +81,7 @@ private:
     Result<CookReport> take_turn(Turn turn, bool was_ordered = false);
     void announce(TurnReport turn, bool has_published);
     Result<CookAnswer> fill(const CookOrder& order, std::atomic<bool>& is_under_way);
-    Result<CookAnswer> order_cook(const CookOrder& order,
-                                  OnProgress on_progress);
+    Result<CookAnswer> order_cook(const CookOrder& order, OnProgress on_progress);
     Result<Preview> order_preview(const PreviewRequest& request, OnProgress on_progress);
 
     const ServerOptions options_;
@@ -91,6 +97,7 @@ private:
     std::string waiting_for_;
 
     std::optional<Digest> watched_project_;
+    std::vector<std::string> watched_roots_;
     std::string polling_reason_;
     Saves saves_;
     bool needs_turn_ = false;
@@ -137,12 +144,13 @@ Result<void> Server::State::open_door(Socket listener, const std::string& token)
 Result<void> Server::State::start() {
     GALLEY_LET(Buffer catalog, cook.catalog());
     broadcast_.emplace(share(std::move(catalog)));
-    services_ = {.broadcast = &*broadcast_,
-                 .tree = host_directory(cook.project().cooked_folder(options_.cook.flavor)),
-                 .cook = std::bind_front(&State::order_cook, this),
-                 .preview = std::bind_front(&State::order_preview, this),
-                 .on_wish = [this](std::string_view address) { cook.note_request(std::string(address)); },
-                 .on_visit = observer_->on_visit};
+    services_ = {
+        .broadcast = &*broadcast_,
+        .tree = host_directory(cook.project().cooked_folder(options_.cook.flavor)),
+        .cook = std::bind_front(&State::order_cook, this),
+        .preview = std::bind_front(&State::order_preview, this),
+        .on_wish = [this](std::string_view address) { cook.note_request(std::string(address)); },
+        .on_visit = observer_->on_visit};
     GALLEY_TRY(open_door(*std::move(local_listener), ""));
     if (network_listener)
         GALLEY_TRY(open_door(*std::move(network_listener), options_.network->token));
@@ -154,10 +162,10 @@ Result<void> Server::State::start() {
 
 Result<void> Server::State::watch() {
     const Project& project = cook.project();
-    WatchOptions options = {.roots = {join_path(project.root, project_file_name)},
+    watched_roots_ = roots_of(project);
+    WatchOptions options = {.roots = watched_roots_,
                             .ignores = std::bind_front(&ResidentCook::is_ignored, &cook),
                             .always_poll = options_.always_poll};
-    for (const Mount& mount : project.mounts) options.roots.push_back(mount.folder);
     GALLEY_LET(Watcher watcher, Watcher::start(std::move(options)));
     watched_project_ = project.file_hash;
     polling_reason_ = watcher.polling_reason();
@@ -185,7 +193,8 @@ void Server::State::note(const FileEvents& found) {
 
 /// Does the one thing that is most pressing, or waits for the next.
 Result<void> Server::State::step() {
-    if (cook.project().file_hash != watched_project_) {
+    if (cook.project().file_hash != watched_project_ ||
+        roots_of(cook.project()) != watched_roots_) {
         GALLEY_TRY(watch());
         note({.lost = true}); // in new mounts, between the turn and the watch
     }
@@ -198,7 +207,8 @@ Result<void> Server::State::step() {
                                saves_.next_due().value_or(Time::max()),
                                socket_checked_ + socket_check_interval});
     if (is_stopping) return {}; // its wake may have gone to the last watcher
-    note(watcher_->wait(std::chrono::ceil<std::chrono::milliseconds>(std::max(due - now(), Time()))));
+    note(watcher_->wait(
+        std::chrono::ceil<std::chrono::milliseconds>(std::max(due - now(), Time()))));
 
     if (now() >= settling) {
         cook.settle_in_background();
@@ -277,10 +287,10 @@ Result<CookAnswer> Server::State::fill(const CookOrder& order, std::atomic<bool>
     return answer;
 }
 
-Result<CookAnswer> Server::State::order_cook(const CookOrder& order,
-                                             OnProgress on_progress) {
+Result<CookAnswer> Server::State::order_cook(const CookOrder& order, OnProgress on_progress) {
     if (order.identity != Digest() && order.identity != identity_)
-        return Error{ErrorCode::unsupported, "the server is of another build, or has another cache"};
+        return Error{ErrorCode::unsupported,
+                     "the server is of another build, or has another cache"};
     Result<CookAnswer> answer = stopping();
     std::atomic<bool> is_under_way = false;
     std::size_t told = 0;
@@ -298,7 +308,8 @@ Result<CookAnswer> Server::State::order_cook(const CookOrder& order,
     return answer;
 }
 
-Result<Preview> Server::State::order_preview(const PreviewRequest& request, OnProgress on_progress) {
+Result<Preview> Server::State::order_preview(const PreviewRequest& request,
+                                             OnProgress on_progress) {
     Result<Preview> preview = stopping();
     orders_.place([&] { preview = cook.preview(request); }, [&] { on_progress({}); });
     return preview;

@@ -130,7 +130,8 @@ private:
 
     Result<void> cook(const Message& message) {
         GALLEY_LET(const CookOrder order, unpack<CookOrder>(message.fields));
-        const Result<CookAnswer> answer = services_.cook(order, std::bind_front(&Session::tell, this));
+        const Result<CookAnswer> answer =
+            services_.cook(order, std::bind_front(&Session::tell, this));
         if (!answer) return client_.refuse(answer.error());
         return client_.send(Kind::answer, pack(*answer));
     }

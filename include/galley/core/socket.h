@@ -87,7 +87,8 @@ private:
 
     void silence() const {
         std::array<std::uint8_t, 64> rings = {};
-        while (hearer_.receive(rings).value_or(0) > 0) {}
+        while (hearer_.receive(rings).value_or(0) > 0) {
+        }
     }
 
     Socket ringer_;

@@ -46,7 +46,8 @@ void fields(Reading& from, Digest& digest) {
 
 Result<void> Link::send(Kind kind, Bytes fields, Bytes payload) {
     if (fields.size() + std::uint64_t{payload.size()} >= largest_message)
-        return Error{ErrorCode::limit, concat("a message may not reach ", size_text(largest_message))};
+        return Error{ErrorCode::limit,
+                     concat("a message may not reach ", size_text(largest_message))};
     Buffer front;
     ByteWriter out(front);
     out.value(Frame{kind, static_cast<std::uint32_t>(fields.size()), payload.size()});
@@ -98,7 +99,8 @@ Result<void> Link::receive_all(Buffer& into, std::uint64_t size) {
     constexpr std::size_t first_step = 1 << 20;
     for (std::size_t filled = 0; filled < size;) {
         if (filled == into.size()) {
-            const std::uint64_t next = std::max<std::uint64_t>(first_step, std::uint64_t{4} * filled);
+            const std::uint64_t next =
+                std::max<std::uint64_t>(first_step, std::uint64_t{4} * filled);
             into.resize(static_cast<std::size_t>(std::min(size, next)));
         }
         const std::optional<std::size_t> count = socket_.receive(std::span(into).subspan(filled));

@@ -17,8 +17,9 @@ class HopelessFeed final : public ChangeFeed {
 public:
     explicit HopelessFeed(const Error& error)
         : news_(ContentChange{
-              .diagnostics = {{"", {.severity = Severity::warning,
-                                    .message = concat("nothing will reload: ", error.message)}}}}) {}
+              .diagnostics = {{"",
+                               {.severity = Severity::warning,
+                                .message = concat("nothing will reload: ", error.message)}}}}) {}
 
     void start(std::shared_ptr<const ContentSource> /*base*/) override {}
     [[nodiscard]] std::optional<ContentChange> take() override { return std::exchange(news_, {}); }
