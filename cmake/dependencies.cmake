@@ -1,5 +1,7 @@
 # Every third-party library that Galley uses, by who needs it.
 
+# Some packages set this, and the flags would then differ between a first and a later configure.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_path(GALLEY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # used header-only
 find_package(EnTT 3.16 CONFIG QUIET) # for galley::scene, which a game may do without

@@ -1,9 +1,7 @@
 # Tests that drive the built program.
 
 foreach(folder testbed incremental gpu gpu_material bundles packed patch embedding reload)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 
 # Each NAME_test.py, which uses support/galley.py, is the test cli.NAME.
