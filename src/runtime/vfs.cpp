@@ -49,10 +49,14 @@ std::string plain(std::string_view path) {
     return result;
 }
 
-/// Whether `path` could mean a file outside its mount, on any system.
-bool may_escape(std::string_view path) {
-    return path.find_first_of(std::string_view("\\:\0", 3)) != path.npos ||
-           concat('/', path, '/').find("/../") != std::string::npos;
+/// Fails if `path` could mean a file outside its mount, on any system.
+Result<void> check_stays_inside(std::string_view verb, std::string_view path) {
+    if (path.find_first_of(std::string_view("\\:\0", 3)) == path.npos &&
+        concat('/', path, '/').find("/../") == std::string::npos) {
+        return {};
+    }
+    return Error{ErrorCode::invalid,
+                 concat("cannot ", verb, ' ', path, ": a path may hold no '..', '\\' or ':'")};
 }
 
 /// The rest of `path` after `folder`, if it lies below that. Both are plain.
@@ -80,12 +84,14 @@ Result<SharedBytes> File::map_or_read() const {
 }
 
 Result<void> WritableDirectory::replace(std::string_view path, Bytes bytes) {
-    const std::string partial = concat(path, ".partial");
+    GALLEY_TRY(check_stays_inside("write", path));
+    const std::string target = plain(path); // as a Vfs will ask for it
+    const std::string partial = concat(target, ".partial");
     GALLEY_LET(std::unique_ptr<FileWriter> file, write(partial, Existing::drop));
     GALLEY_TRY(file->append(bytes));
     GALLEY_TRY(file->sync());
     file.reset();
-    return rename(partial, path);
+    return rename(partial, target);
 }
 
 std::shared_ptr<Directory> overlay_directory(std::shared_ptr<const Directory> upper,
@@ -104,10 +110,7 @@ void Vfs::mount(std::string_view point, std::shared_ptr<const Directory> directo
 }
 
 Result<std::unique_ptr<File>> Vfs::open(std::string_view path) const {
-    if (may_escape(path)) {
-        return Error{ErrorCode::invalid,
-                     concat("cannot read ", path, ": a path may hold no '..', '\\' or ':'")};
-    }
+    GALLEY_TRY(check_stays_inside("read", path));
     const std::string whole = plain(path);
     for (const auto& [point, directory] : mounts_) {
         if (const auto rest = path_below(point, whole)) return directory->open(*rest);

@@ -74,6 +74,14 @@ TEST_P(Directories, AnOpenOrMappedFileOutlastsItsReplacement) {
     EXPECT_EQ(text_in(*directory, "a"), "newer");
 }
 
+TEST_P(Directories, ReplaceWhatAVfsReadsByTheSamePathAndNothingOutside) {
+    Vfs vfs;
+    vfs.mount("/", directory);
+    must(directory->replace("/maps/./a", bytes_of("first")));
+    EXPECT_EQ(text_of(must(vfs.read("/maps/./a"))), "first");
+    EXPECT_TRUE(fails_with(directory->replace("../beside", bytes_of("")), "'..'"));
+}
+
 TEST_P(Directories, ListRenameAndRemove) {
     using Names = std::vector<std::string>;
     EXPECT_EQ(must(directory->list("")), Names());
