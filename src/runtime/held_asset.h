@@ -66,9 +66,10 @@ struct alignas(16) Version {
     Stage stage = Stage::unread;
     bool is_alias = false; ///< it shows what its one link leads to
     bool is_far = false;
-    bool hurried = false; ///< it makes do with old versions, and waits for no reload
-    bool charged = false; ///< `range.size` counts as used memory
-    bool leaving = false; ///< and will be given back without the game's doing
+    bool hurried = false;  ///< it makes do with old versions, and waits for no reload
+    bool charged = false;  ///< `range.size` counts as used memory
+    bool leaving = false;  ///< and will be given back without the game's doing
+    bool reranked = false; ///< it has another priority, and is yet to be asked for again
     bool decoded = false;
     bool uploaded = false;
 

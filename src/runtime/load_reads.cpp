@@ -22,8 +22,23 @@ void Reads::ask(Version& version) {
 }
 
 void Reads::set_priority(Version& version, Priority priority) {
-    if (version.priority.exchange(priority) == priority) return;
-    if (version.stage == Stage::asked && !version.claimed) ask(version);
+    version.priority = priority;
+    version.reranked = true;
+}
+
+void Reads::ask_again(Version& owner) {
+    const auto enter = [&](Version* version) {
+        if (version && std::exchange(version->reranked, false)) path_.emplace_back(version, 0);
+    };
+    for (enter(&owner); !path_.empty();) {
+        auto& [version, next_link] = path_.back();
+        if (next_link < version->link_count) {
+            enter(version->first_link[next_link++].to->next);
+            continue;
+        }
+        if (version->stage == Stage::asked && !version->claimed) ask(*version);
+        path_.pop_back();
+    }
 }
 
 Reads::Verdict Reads::judge(const Version& version) const {

@@ -20,8 +20,12 @@ public:
     /// For an `unread` version that has a source.
     void ask(Version& version);
 
-    /// For any pending version.
-    void set_priority(Version& version, Priority priority);
+    /// For any pending version. `ask_again` must follow.
+    static void set_priority(Version& version, Priority priority);
+
+    /// For `owner` and what it needs, as far as they were given another priority. Needs come first
+    /// again: an owner that came before them would hold its part of the budget while they wait.
+    void ask_again(Version& owner);
 
     /// Passes on what the budget lets through, and fails what it never will. Returns whether it
     /// has failed any. What is due must have been settled, so that its bytes are gone.
@@ -57,6 +61,7 @@ private:
     LoadQueue queue_;
     std::array<std::deque<Ticket>, priority_count> asked_;
     std::vector<Ticket> batch_;
+    std::vector<std::pair<Version*, std::uint32_t>> path_; ///< each with its next link
     std::size_t in_queue_ = 0;
     bool is_held_up_ = false; ///< by the budget
 

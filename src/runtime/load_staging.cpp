@@ -86,6 +86,19 @@ HeldAsset& Staging::request_range(std::string_view address, const Result<Listed>
     return asset;
 }
 
+void Staging::retry_range(HeldAsset& asset) {
+    const Version& failed = *asset.next;
+    const std::shared_ptr<const ContentSource> source = failed.source;
+    if (!source) return; // the request itself was refused
+    const Result<CatalogRecord> record = failed.record();
+    if (!record) return;
+    const ByteRange range = failed.range;
+    plan_read(parts_.held.add_version(asset, {}, failed.priority), {&source, *record}, range);
+    asset.has_failed = false; // an event would name the whole asset
+    asset.state.store(detail::LoadState::loading, std::memory_order_relaxed);
+    group(asset);
+}
+
 void Staging::group(HeldAsset& asset) const {
     parts_.groups.add(*asset.next, [&](Version& leader) { parts_.outcomes.settle(leader); });
 }
@@ -119,6 +132,8 @@ Result<bool> Staging::plan(const HeldAsset& asset, const Result<Listed>& listing
     const CatalogEntry& entry = listing->record.entry;
     Loaders& loaders = parts_.held.loaders();
     if (asset.loader->type.code == any_type) {
+        if (asset.loader != &loaders.of_type(any_type))
+            return Error{ErrorCode::invalid, "its loader must name one type, and not any"};
         // It was missing at first. Refs may rely on the type that it has had since.
         const AnyLoader& loader =
             asset.current ? *asset.content().loader : loaders.of_type(entry.type.code);
@@ -217,7 +232,7 @@ void Staging::raise(HeldAsset& asset, Priority priority) {
     const auto meet = [&](const HeldAsset& met) {
         Version* version = met.pending();
         if (!version || version->priority >= priority) return;
-        parts_.reads.set_priority(*version, priority);
+        Reads::set_priority(*version, priority);
         walk_.push_back(version);
     };
     for (meet(asset); !walk_.empty();) {
@@ -225,6 +240,7 @@ void Staging::raise(HeldAsset& asset, Priority priority) {
         walk_.pop_back();
         for (const Link& link : version.links()) meet(*link.to);
     }
+    if (asset.next) parts_.reads.ask_again(*asset.next);
 }
 
 void Staging::lower(HeldAsset& asset, Priority priority) {
@@ -234,7 +250,7 @@ void Staging::lower(HeldAsset& asset, Priority priority) {
         for (const Link* link = met.dependants; link; link = link->next) {
             if (link->from->is_pending() && link->from->priority > priority) return;
         }
-        parts_.reads.set_priority(*version, priority);
+        Reads::set_priority(*version, priority);
         walk_.push_back(version);
     };
     for (meet(asset); !walk_.empty();) {
@@ -244,6 +260,7 @@ void Staging::lower(HeldAsset& asset, Priority priority) {
             if (link.to->refs.load(std::memory_order_relaxed) < HeldAsset::one_ref) meet(*link.to);
         }
     }
+    if (asset.next) parts_.reads.ask_again(*asset.next);
 }
 
 } // namespace galley

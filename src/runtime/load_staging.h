@@ -30,6 +30,9 @@ public:
     [[nodiscard]] HeldAsset& request_range(std::string_view address, const Result<Listed>& listing,
                                            ByteRange range, Priority priority);
 
+    /// Reads the same bytes again, for such an asset that has failed.
+    void retry_range(HeldAsset& asset);
+
     /// Brings `assets` in step with the catalogs, as one change. One that is pending or has failed
     /// starts over, and with the latter all that have failed for its sake.
     void refresh(std::vector<HeldAsset*> assets);

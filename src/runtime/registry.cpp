@@ -301,6 +301,7 @@ void Registry::set_priority(const AnyRef& ref, Priority priority) {
 void Registry::retry(const AnyRef& ref) {
     HeldAsset* asset = state_->asset_of(ref);
     if (!asset) return;
+    if (!asset->is_listed && ref.failed()) return state_->staging.retry_range(*asset);
     std::vector<HeldAsset*> failed =
         closure_of(*asset, [](const HeldAsset& met) { return met.next ? met.next : met.current; });
     std::erase_if(failed, [](const HeldAsset* met) { return !met->next || met->pending(); });

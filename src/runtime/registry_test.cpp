@@ -246,7 +246,7 @@ TEST_F(Loading, FailsWhatTheBudgetCannotHoldUntilThereIsRoom) {
     Ref<Raw> a = loaded("a");
     const Ref<Raw> level = load("level");
     EXPECT_TRUE(fails_with(registry->wait(level), "assets:/Game/b: its 6 B do not fit the memory "
-                                                  "budget of 10 B, of which 7 B are used"));
+                                                  "budget of 10 B, of which 6 B are used"));
     EXPECT_EQ(level.error().code, ErrorCode::limit);
     a = {};
     registry->retry(level);
