@@ -8,9 +8,14 @@
 namespace galley::c {
 
 /// Nothing for a type that is not built in.
-using AnyView =
-    std::variant<std::monostate, Texture, Atlas, Mesh, Model, Collision, Skeleton, Animation,
-                 Shader, Material, MaterialInstance, Sound, Font, Level, Prefab, Data, Raw>;
+using AnyView = std::variant<std::monostate, Texture, Atlas, Mesh, Model, Collision, Skeleton,
+                             Animation, Shader, Material, MaterialInstance, Sound, Font, Level,
+                             Prefab, Data, Raw, TextureIndex, SoundIndex>;
+
+/// Whether assets of `type` can be streamed.
+[[nodiscard]] inline bool has_head(GalleyType type) {
+    return type == GALLEY_TYPE_TEXTURE || type == GALLEY_TYPE_SOUND;
+}
 
 using LoaderCallbacks = std::shared_ptr<const Callbacks<GalleyLoader>>;
 

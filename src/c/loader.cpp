@@ -6,25 +6,41 @@ namespace {
 /// How one type is checked and opened.
 struct Opener {
     AssetType type;
-    Result<AnyView> (*open)(Bytes payload);
+    Result<AnyView> (*open)(const AssetBytes& asset);
+    std::uint64_t (*head_size)(Bytes start) = nullptr; ///< null for the whole payload
 };
 
 template <class View>
-Result<AnyView> open_as(Bytes payload) {
+constexpr bool is_head = std::is_same_v<View, TextureIndex> || std::is_same_v<View, SoundIndex>;
+
+template <class View>
+Result<AnyView> open_as(const AssetBytes& asset) {
     if constexpr (std::is_same_v<View, Raw>) {
-        return Raw{payload};
+        return Raw{asset.bytes};
+    } else if constexpr (is_head<View>) {
+        GALLEY_LET(View view, View::open(asset.bytes, asset.payload_size));
+        return view;
     } else {
-        GALLEY_LET(View view, View::open(payload));
+        GALLEY_LET(View view, View::open(asset.bytes));
         return view;
     }
 }
 
+template <class View>
+Opener opener_of() {
+    Opener opener = {View::type(), open_as<View>};
+    if constexpr (is_head<View>) opener.head_size = View::head_size;
+    return opener;
+}
+
 template <class... Views>
-Opener opener_among(const std::variant<std::monostate, Views...>& /*views*/, const AssetType& own) {
-    for (const Opener& built_in : {Opener{Views::type(), open_as<Views>}...}) {
-        if (built_in.type.code == own.code) return built_in;
+Opener opener_among(const std::variant<std::monostate, Views...>& /*views*/, const AssetType& own,
+                    bool heads_only) {
+    for (const Opener& built_in : {opener_of<Views>()...}) {
+        if (built_in.type.code == own.code && (built_in.head_size != nullptr) == heads_only)
+            return built_in;
     }
-    return {own, [](Bytes) -> Result<AnyView> { return AnyView(); }};
+    return {own, [](const AssetBytes&) -> Result<AnyView> { return AnyView(); }};
 }
 
 /// Runs `decode` or `upload`, either of which may replace the object.
@@ -49,11 +65,11 @@ void GameObject::Destroy::operator()(void* held) const {
 Loader<GameObject> loader_of(const GalleyLoader& given, Hooks& hooks) {
     AssetType own = {.code = code_of(given.type), .version = static_cast<uint16_t>(given.version)};
     std::ranges::copy(given.signature, own.signature.bytes.begin());
-    const Opener opener = opener_among(AnyView(), own);
+    const Opener opener = opener_among(AnyView(), own, given.heads_only != 0);
     const LoaderCallbacks game = std::make_shared<Callbacks<GalleyLoader>>(given);
 
     const auto decode = [game, opener](const AssetBytes& asset) -> Result<GameObject> {
-        GALLEY_LET(AnyView view, opener.open(asset.bytes));
+        GALLEY_LET(AnyView view, opener.open(asset));
         GameObject made = {
             .type = opener.type.code, .view = std::move(view), .object = {nullptr, {game}}};
         const Result<void> done = run_step((*game)->decode, (*game)->context, made, asset);
@@ -71,7 +87,8 @@ Loader<GameObject> loader_of(const GalleyLoader& given, Hooks& hooks) {
     return {.type = opener.type,
             .decode = decode,
             .upload = upload,
-            .keeps_bytes = given.drop_bytes == 0};
+            .keeps_bytes = given.drop_bytes == 0,
+            .head_size = opener.head_size};
 }
 
 } // namespace galley::c

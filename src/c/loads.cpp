@@ -56,7 +56,7 @@ GalleyAsset* galley_load_range(GalleyRegistry* registry, GalleyText address, uin
 GalleyAsset* galley_load_head(GalleyRegistry* registry, GalleyType type, GalleyText address,
                               GalleyPriority priority) {
     const std::optional<std::string_view> text = from_c(address);
-    if (!text || (type != GALLEY_TYPE_TEXTURE && type != GALLEY_TYPE_SOUND)) return nullptr;
+    if (!text || !has_head(type)) return nullptr;
     return start_load(registry, priority, [&](Registry& assets, Priority known) -> AnyRef {
         if (type == GALLEY_TYPE_SOUND) return assets.load<SoundIndex>(*text, known);
         return assets.load<TextureIndex>(*text, known);

@@ -122,11 +122,12 @@ GalleyStatus galley_add_loader(GalleyRegistry* registry, const GalleyLoader* loa
     if (!call) return report(error, call.status());
     GalleyLoader given = {};
     GALLEY_C_TRY(take(loader, size, given, error));
-    if (given.type == GALLEY_TYPE_ANY || !is_type(given.type) || given.version > UINT16_MAX ||
-        given.reserved != 0) {
+    if (given.type == GALLEY_TYPE_ANY || !is_type(given.type) || given.version > UINT16_MAX) {
         return report(error, GALLEY_ERROR_ARGUMENT,
                       "a loader needs a type of three letters, and a version of 16 bits");
     }
+    if (given.heads_only != 0 && !has_head(given.type))
+        return report(error, GALLEY_ERROR_ARGUMENT, "only textures and sounds have heads");
     registry->assets.add_loader(loader_of(given, *registry->hooks));
     return report(error, GALLEY_OK);
 }

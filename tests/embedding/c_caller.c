@@ -256,6 +256,37 @@ static void test_a_loader(GalleyBool drop_bytes) {
     close_game(&game, 3);
 }
 
+static void test_a_loader_of_heads(void) {
+    Game game;
+    GalleyRegistryInfo before, after;
+    GalleyTextureInfo shape;
+    GalleyAssetInfo info;
+    open_game(&game, 0);
+    GalleyLoader loader = {.type = GALLEY_TYPE_MESH, .heads_only = 1};
+    CHECK(galley_add_loader(game.assets, &loader, sizeof loader, NULL) == GALLEY_ERROR_ARGUMENT);
+    loader.type = GALLEY_TYPE_TEXTURE;
+    CHECK(galley_add_loader(game.assets, &loader, sizeof loader, NULL) == GALLEY_OK);
+
+    GalleyAsset* model = load(&game, GALLEY_TYPE_MODEL, koi);
+    CHECK(galley_wait(game.assets, model, NULL) == GALLEY_OK);
+    galley_registry_info(game.assets, &before, sizeof before);
+    GalleyAsset* head = load(&game, GALLEY_TYPE_TEXTURE, scales);
+    galley_registry_info(game.assets, &after, sizeof after);
+    CHECK(after.held_count == before.held_count); // it has come with the model
+    CHECK(galley_texture_info(head, &shape, sizeof shape) == GALLEY_OK && shape.width == 256);
+    CHECK(galley_asset_info(head, &info, sizeof info) == GALLEY_OK && info.bytes.size == 4096);
+
+    GalleyAsset* mip = galley_load_piece(game.assets, head, 0, GALLEY_PRIORITY_NORMAL);
+    CHECK(galley_wait(game.assets, mip, NULL) == GALLEY_OK);
+    galley_asset_info(mip, &info, sizeof info);
+    CHECK(info.bytes.size ==
+          (256 / shape.block_width) * (256 / shape.block_height) * shape.block_size);
+    galley_asset_release(mip);
+    galley_asset_release(head);
+    galley_asset_release(model);
+    close_game(&game, 2);
+}
+
 static void test_callers_of_other_releases(void) {
     Game game;
     struct {
@@ -312,6 +343,7 @@ int main(void) {
     test_failures_are_values();
     test_a_loader(0);
     test_a_loader(1);
+    test_a_loader_of_heads();
     test_callers_of_other_releases();
     test_wrong_calls();
     puts("all checks hold");

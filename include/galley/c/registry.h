@@ -1,6 +1,7 @@
 // Loads assets by address. A registry is for one thread at a time, which these comments call the
 // registry's. Any thread may clone, release and read an asset, but a game that reloads or mounts
-// keeps its readers out of `galley_update`.
+// keeps its readers out of `galley_update`. An asset that has failed is not to be read during a
+// mount, an unmount or a retry either.
 
 #pragma once
 
@@ -218,10 +219,13 @@ typedef struct GalleyLoader {
     GalleyType type;
     GalleyBool drop_bytes; ///< free the payload after `upload`; accessors then fail
 
+    /// For textures or sounds: read only what `galley_load_head` does, so that a level brings none
+    /// of their texels or samples along. `galley_load_piece` takes one that has kept its bytes.
+    GalleyBool heads_only;
+
     /// Only for a type that is not built in: an asset with others fails before it is read. Zeros
     /// accept any.
     uint32_t version;
-    uint32_t reserved;
     uint8_t signature[32];
 } GalleyLoader;
 
