@@ -20,6 +20,7 @@ struct Notice {
         described, ///< its times or permissions were set
         moved_in,
         gone,
+        left,     ///< the folder itself was moved or removed; this one has no name
         overflow, ///< notices were dropped; this one has no folder
     };
 

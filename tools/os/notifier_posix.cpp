@@ -27,10 +27,12 @@ constexpr std::pair<std::uint32_t, Kind> kinds[] = {
     {IN_ATTRIB, Kind::described},
     {IN_MOVED_TO, Kind::moved_in},
     {IN_DELETE | IN_MOVED_FROM, Kind::gone},
+    {IN_DELETE_SELF | IN_MOVE_SELF, Kind::left},
 };
 
 constexpr std::uint32_t wanted_events = IN_CREATE | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB |
-                                        IN_MOVE | IN_DELETE | IN_ONLYDIR | IN_EXCL_UNLINK;
+                                        IN_MOVE | IN_DELETE | IN_DELETE_SELF | IN_MOVE_SELF |
+                                        IN_ONLYDIR | IN_EXCL_UNLINK;
 
 /// Watching these succeeds, and then tells only of what this machine does to them.
 constexpr std::pair<std::uint32_t, std::string_view> remote_file_systems[] = {
@@ -55,8 +57,9 @@ void decode(Bytes events, std::vector<Notice>& notices) {
         events = events.subspan(sizeof(inotify_event) + event->len);
         const auto* kind = std::ranges::find_if(
             kinds, [&](const auto& each) { return (event->mask & each.first) != 0; });
-        // What happens to a folder itself is also told by the folder that holds it.
-        if (kind == std::end(kinds) || (event->len == 0 && kind->second != Kind::overflow))
+        if (kind == std::end(kinds)) continue;
+        // What else happens to a folder itself is also told by the folder that holds it.
+        if (event->len == 0 && kind->second != Kind::overflow && kind->second != Kind::left)
             continue;
         notices.push_back({kind->second, WatchId{event->wd}, event->len == 0 ? "" : event->name});
     }

@@ -175,7 +175,9 @@ void Watcher::State::digest(const std::vector<Notice>& notices, FileEvents& foun
         const auto interests = interests_.find(notice.folder);
         if (interests == interests_.end()) continue;
         for (const auto& [path, name] : interests->second) {
-            if (!name.empty() && name != notice.name) continue;
+            // A folder of the tree is told of by the one above; that of a link's target is not.
+            const bool has_left = notice.kind == Notice::Kind::left;
+            if (has_left ? name.empty() : !name.empty() && name != notice.name) continue;
             std::pair touch(notice.kind, name.empty() ? join_path(path, notice.name) : path);
             if (ignores(touch.second) || (!touched.empty() && touched.back() == touch)) continue;
             touched.push_back(std::move(touch));

@@ -99,6 +99,17 @@ TEST_P(Watching, FollowsLinksButNoLoops) {
     }
 }
 
+TEST_P(Watching, FollowsALinkIntoAFolderThatIsReplaced) {
+    folder.write("elsewhere/c.png", "c");
+    fs::create_symlink("../elsewhere/c.png", folder.path("art/c.png"));
+    Watcher watcher = start(GetParam());
+    folder.move("elsewhere", "old");
+    for (const char* content : {"first", "second"}) {
+        folder.write("elsewhere/c.png", content);
+        EXPECT_TRUE(covers(watcher.catch_up(), "art/c.png")) << content;
+    }
+}
+
 TEST_P(Watching, WaitingEndsWithASaveOrAWake) {
     Watcher watcher = start(GetParam());
     folder.write("art/b.png", "b");
