@@ -109,6 +109,7 @@ const Source* Plan::asset_with_address(std::string_view address) const {
     for (std::size_t slot = hash_of_address(address) & mask; by_address_[slot] != 0;
          slot = (slot + 1) & mask) {
         const Source& first = sources_[by_address_[slot] - 1];
+        if (!first.is_asset()) continue; // since a revision
         if (first.address == address) return &first;
         if (first.problem == nullptr) continue;
         const auto rivals = std::ranges::lower_bound(

@@ -1,3 +1,4 @@
+#include "cook/project/resolver.h"
 #include "processors/raw/raw_processor.h"
 #include "processors/texture/texture_processor.h"
 #include "support/results.h"
@@ -38,6 +39,17 @@ protected:
         write("galley.toml", help.substr(help.find("[[rule]]")));
     }
 };
+
+TEST_F(Planning, ASourceThatIsGoneDoesNotHaveTheEmptyAddress) {
+    const auto slot_of = [](std::string_view address) { return hash_of_address(address) & 0xFFFF; };
+    std::string name = "0.txt";
+    for (int i = 1; slot_of("assets:/Game/" + name) != slot_of(""); ++i) name = concat(i, ".txt");
+    add({name});
+    Plan revised(load(), {}, jobs);
+    remove(name);
+    ASSERT_TRUE(revised.revise({path(name)}));
+    EXPECT_EQ(revised.asset_with_address(""), nullptr);
+}
 
 TEST_F(Planning, AnAddressHasNoExtensionUnlessTheFileIsRaw) {
     add({"Boats/Ferry.png", "LOUD.PNG", "v1.2.jpg", "notes.txt", "take #2.png"});
