@@ -1,4 +1,4 @@
-"""Kills cooks at random moments, changes the project, and expects the next cook to be right.
+"""Kills cooks and servers at random, changes the project, and expects the next cook to be right.
 
 A timer alone would miss the phases that last microseconds, and most of the cook on a busy machine.
 So most kills come from a *tripwire*: the kernel itself sends SIGKILL when the cook touches a chosen
@@ -8,6 +8,7 @@ file. GALLEY_KILLS and GALLEY_KILL_SEED choose another run.
 import collections
 import ctypes
 import fcntl
+import itertools
 import os
 import random
 import select
@@ -26,6 +27,15 @@ MODIFY, OPEN, MOVED_TO, CREATE, DELETE, DELETE_SELF = 0x2, 0x20, 0x80, 0x100, 0x
 
 FOLDERS = ("", "a/", "b/c/")
 NAMES = ("p.bed", "q.bed", "r.ibed", "s.ibed", "x.inc", "t.txt")
+SERVER_MOMENTS = (
+    "in a worker",
+    "writing the cache's index",
+    "writing the ledger",
+    "beginning a file",
+    "replacing a file",
+    "removing a stale file",
+    "writing the catalog",
+)
 
 
 class Tripwire:
@@ -46,9 +56,9 @@ class Tripwire:
     def __exit__(self, *_: object) -> None:
         os.close(self.descriptor)
 
-    def arm(self) -> None:
-        """Makes it kill the calling process, whatever program that runs by then."""
-        fcntl.fcntl(self.descriptor, fcntl.F_SETOWN, os.getpid())
+    def arm(self, victim: int | None = None) -> None:
+        """Makes it kill a process: the calling one by default, whatever that runs by then."""
+        fcntl.fcntl(self.descriptor, fcntl.F_SETOWN, victim or os.getpid())
         fcntl.fcntl(self.descriptor, fcntl.F_SETSIG, signal.SIGKILL)
         fcntl.fcntl(self.descriptor, fcntl.F_SETFL, os.O_ASYNC)
 
@@ -158,13 +168,31 @@ class Kills(ProjectTest):
         wait_until(lambda: not self.project.processes())
         return name if status == -signal.SIGKILL else None
 
+    def kill_a_server(self, moment: str) -> bool:
+        """Edits beside a server until it dies. False if that took a kill at no particular moment."""
+        server = self.project.start("serve", "--json", "-j2", stderr=subprocess.DEVNULL)
+        self.assertTrue(any('"ready"' in line for line in server.stdout))
+        with Tripwire(*self.moments()[moment]) as wire:
+            wire.arm(server.pid)
+            for _ in range(6):
+                for _ in range(self.dice.randint(1, 4)):
+                    self.change()
+                # Some pauses are long enough for it to settle.
+                if select.select([wire.descriptor], [], [], self.dice.choice([0.01, 0.15]))[0]:
+                    break
+            has_landed = bool(select.select([wire.descriptor], [], [], 0)[0])
+        server.kill()
+        self.project.finish(server, -signal.SIGKILL)
+        wait_until(lambda: not self.project.processes())
+        return has_landed
+
     def recover(self, note: str) -> None:
         result = self.project.cook(status=None)
         self.duration = result["seconds"]
         self.assertEqual([each for each in result["diagnostics"] if not each["file"]], [], note)
         self.assert_equals_clean_cook(note)
         state = {path.name for path in (self.project.root / ".galley").iterdir()}
-        self.assertLessEqual(state, {"cache", "desktop.ledger", "lock"}, note)
+        self.assertLessEqual(state, {"cache", "desktop.ledger", "desktop.server", "lock"}, note)
         objects = (self.project.root / ".galley").glob("cache/objects/*/*")
         self.assertEqual([path for path in objects if len(path.name) != 62], [], note)
 
@@ -187,6 +215,17 @@ class Kills(ProjectTest):
         self.assertEqual(set(self.moments()) - set(landed), set(), "no kill landed there")
         sources = {path.name for path in self.project.root.glob("[ab]/**/*") if path.is_file()}
         self.assertLessEqual({name.removesuffix(".metadata") for name in sources}, set(NAMES))
+
+    def test_so_does_the_cook_after_a_server(self) -> None:
+        self.recover("at the start")
+        for moment in SERVER_MOMENTS * max(KILLS // 100, 1):
+            for attempt in itertools.count(1):
+                has_landed = self.kill_a_server(moment)
+                self.change()
+                self.recover(f"seed {SEED}: {moment}")
+                if has_landed:
+                    break
+                self.assertLess(attempt, 100, f"no kill landed: {moment}")
 
 
 if __name__ == "__main__":
