@@ -184,6 +184,18 @@ TEST_F(ResidentCookTest, TheLastSoundProjectFileHolds) {
     EXPECT_EQ(heard(), Texts{});
 }
 
+TEST_F(ResidentCookTest, AWholeReportFollowsALinkToAMountAnew) {
+    project.write("galley.toml", "[mounts]\ngame = 'current'");
+    project.write("first/a.bed", "text 1");
+    project.write("second/b.bed", "text 2");
+    std::filesystem::create_symlink("first", project.path("current"));
+    start();
+    std::filesystem::remove(project.path("current"));
+    std::filesystem::create_symlink("second", project.path("current"));
+    must(listener->hear({.whole_report = true}));
+    EXPECT_EQ(heard(), Texts{"b -a"});
+}
+
 TEST_F(ResidentCookTest, TheLockIsHeldFromATurnUntilItSettles) {
     project.write("a.bed", "text 1");
     start();
@@ -245,7 +257,7 @@ TEST_F(ResidentCookTest, AFileInAFolderThatNobodyWatchesIsSeenByTheNextTurn) {
     project.write("a.bed", "optional build/x.inc");
     project.write("build/y.inc", "");
     start();
-    EXPECT_TRUE(cook->is_ignored(project.path("build")));
+    EXPECT_TRUE(cook->is_ignored(project.path("build/y.inc")));
     EXPECT_TRUE(cook->is_ignored(project.path("cooked/desktop/Game")));
     EXPECT_FALSE(cook->is_ignored(project.path("art/build/x.inc")));
     EXPECT_FALSE(cook->is_ignored(project.path(".hidden.inc")));
@@ -253,6 +265,24 @@ TEST_F(ResidentCookTest, AFileInAFolderThatNobodyWatchesIsSeenByTheNextTurn) {
     project.write("build/x.inc", "text made");
     quick_turn();
     EXPECT_EQ(heard(), Texts{"a"});
+}
+
+TEST_F(ResidentCookTest, TheArrivalOfAFolderThatNobodyWatchesIsOfInterest) {
+    project.write("a.bed", "optional build/x.inc");
+    start();
+    project.write("build/x.inc", "text made");
+    ASSERT_FALSE(cook->is_ignored(project.path("build")));
+    cook->note_changed(project.path("build"));
+    must(listener->hear());
+    EXPECT_EQ(heard(), Texts{"a"});
+}
+
+TEST_F(ResidentCookTest, AStopEndsTheWaitForTheLock) {
+    const FileLock theirs = must(lock_project(project.load(), "a test", {}));
+    cook.emplace(project.load(), CookOptions{.on_wait = [&](std::string_view) { cook->stop(); }},
+                 jobs);
+    EXPECT_TRUE(fails_with(cook->cook({}), "stopped"));
+    EXPECT_TRUE(mentions(last_holder(cook->project()), "a test"));
 }
 
 TEST_F(ResidentCookTest, AStopEndsTheTurnAndKeepsWhatIsFinished) {

@@ -3,6 +3,7 @@
 #include "cook/project/project.h"
 #include "os/open_file.h"
 
+#include <atomic>
 #include <functional>
 
 namespace galley {
@@ -17,9 +18,10 @@ inline constexpr std::string_view purpose_of_cook = "a cook for ";
 /// Keeps other processes from changing the project's cooked trees and ledgers, and from moving its
 /// sources. If one is at it, calls `on_wait` with its description and waits. `purpose` describes
 /// this one: "a cook". The error is `pending` if the project file changed during the wait: load it,
-/// and start again.
+/// and start again. It is `cancelled` if another thread sets `stopped` during the wait.
 [[nodiscard]] Result<FileLock>
 lock_project(const Project& project, std::string_view purpose,
-             const std::function<void(std::string_view holder)>& on_wait);
+             const std::function<void(std::string_view holder)>& on_wait,
+             const std::atomic<bool>* stopped = nullptr);
 
 } // namespace galley

@@ -222,9 +222,7 @@ bool is_never_walked(const Project& project, std::string_view path) {
          folder = folder_uri_above(folder)) {
         if (stays_closed(folder)) return true;
     }
-    if (uri->ends_with('/') || !stays_closed(*uri + '/')) return false;
-    const Result<FileStatus> status = file_status(std::string(path));
-    return status && status->kind == FileKind::folder;
+    return false;
 }
 
 } // namespace galley

@@ -57,7 +57,7 @@ public:
     Tenancy tenancy;
 
 private:
-    Result<void> reload_project(Tenancy::Guard& guard);
+    Result<void> reload_project(bool looks_everywhere, Tenancy::Guard& guard);
     Result<Absence> begin(const Turn& turn, Tenancy::Guard& guard);
     [[nodiscard]] bool update(const Turn& turn, Absence absence, CookReport& report,
                               Tenancy::Guard& guard);
@@ -90,7 +90,7 @@ Result<CookReport> ResidentCook::State::cook(const Turn& turn) {
 /// Loads the project file if need be, and takes the lock. A failure of that aborts the turn.
 Result<Absence> ResidentCook::State::begin(const Turn& turn, Tenancy::Guard& guard) {
     for (;;) {
-        const Result<void> loaded = reload_project(guard);
+        const Result<void> loaded = reload_project(turn.whole_report, guard);
         broken_project_.reset();
         if (!loaded)
             broken_project_ = to_diagnostic(loaded.error(), std::string(project_file_name));
@@ -100,7 +100,7 @@ Result<Absence> ResidentCook::State::begin(const Turn& turn, Tenancy::Guard& gua
             publisher.publish_diagnostics(turn);
             return loaded.error();
         }
-        const Result<Absence> absence = tenancy.begin_turn(project, options, guard);
+        const Result<Absence> absence = tenancy.begin_turn(project, options, stopped, guard);
         if (!absence && absence.error().code == ErrorCode::pending) continue;
         if (!absence) reporter.abort(absence.error());
         if (const Result<void> settled = tenancy.take_failure(); !settled)
@@ -117,9 +117,14 @@ void ResidentCook::State::open_report() {
     if (broken_project_) reporter.report(*broken_project_, Origin::Step::project_file);
 }
 
-Result<void> ResidentCook::State::reload_project(Tenancy::Guard& guard) {
-    if (!project.is_outdated()) return {};
+/// The same file gives other mounts once a symbolic link on the way to one leads elsewhere.
+Result<void> ResidentCook::State::reload_project(bool looks_everywhere, Tenancy::Guard& guard) {
+    if (!project.file_hash || (!looks_everywhere && !project.is_outdated())) return {};
     GALLEY_LET(Project loaded, load_project(project.root, *project.toolset));
+    if (loaded.file_hash == project.file_hash &&
+        std::ranges::equal(loaded.mounts, project.mounts, {}, &Mount::folder, &Mount::folder)) {
+        return {};
+    }
     const std::vector<std::string_view> targets = loaded.targets();
     if (std::ranges::count(targets, options.flavor.target) == 0)
         return unknown_word("target", options.flavor.target, targets, {});

@@ -22,7 +22,7 @@ Tenancy::~Tenancy() {
 }
 
 Result<Tenancy::Absence> Tenancy::begin_turn(const Project& project, const CookOptions& options,
-                                             Guard& guard) {
+                                             const std::atomic<bool>& stopped, Guard& guard) {
     should_settle_ = false;
     if (residence_ != nullptr && is_disturbed()) {
         move_out(false, guard);
@@ -35,8 +35,8 @@ Result<Tenancy::Absence> Tenancy::begin_turn(const Project& project, const CookO
         only_cooks &= holder.starts_with(purpose_of_cook);
         if (options.on_wait) options.on_wait(holder);
     };
-    GALLEY_LET(lock_,
-               lock_project(project, concat(purpose_of_cook, options.flavor.name()), on_wait));
+    GALLEY_LET(lock_, lock_project(project, concat(purpose_of_cook, options.flavor.name()), on_wait,
+                                   &stopped));
     if (residence_ == nullptr || is_disturbed()) return Absence::tree_differs;
     return only_cooks ? Absence::quiet : Absence::sources_may_differ;
 }

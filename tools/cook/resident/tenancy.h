@@ -34,7 +34,7 @@ public:
 
     /// Has the lock from now until it settles. The error is `lock_project`'s.
     [[nodiscard]] Result<Absence> begin_turn(const Project& project, const CookOptions& options,
-                                             Guard& guard);
+                                             const std::atomic<bool>& stopped, Guard& guard);
 
     /// Takes on a residence whose catalog is on the disk, and whose ledger is sealed.
     void move_in(Residence& residence);
