@@ -169,7 +169,7 @@ class Kills(ProjectTest):
         return name if status == -signal.SIGKILL else None
 
     def kill_a_server(self, moment: str) -> bool:
-        """Edits beside a server until it dies. False if that took a kill at no particular moment."""
+        """Edits beside a server, and kills it. False if the moment did not come first."""
         server = self.project.start("serve", "--json", "-j2", stderr=subprocess.DEVNULL)
         self.assertTrue(any('"ready"' in line for line in server.stdout))
         with Tripwire(*self.moments()[moment]) as wire:
