@@ -50,6 +50,16 @@ class Network(ServerTest):
         self.serve(self.port)
         game.until_it_holds("a.txt", "missed")
 
+    def test_what_a_device_asked_for_without_a_server_loads_when_that_is_back(self):
+        server = self.serve()
+        game = self.device()
+        game.look()
+        server.end()
+        game.load("a.txt")
+        self.assertIn("cook server", game.held["a.txt"])
+        self.serve(self.port)
+        game.until_it_holds("a.txt", "old")
+
     def test_content_is_served_while_a_cook_runs(self):
         self.serve()
         self.stop_a_cook("slow.bed")
@@ -76,6 +86,13 @@ class Network(ServerTest):
         self.project.write({".token": f"\ufeff{long_token}\r\n"})
         server = Server(self.project, "--listen", "127.0.0.1:0", "--token-file", ".token")
         self.connect(server).greet(long_token)
+
+    def test_a_token_that_would_be_cooked_is_pointed_out(self):
+        self.project.write({"token.txt": TOKEN})
+        server = self.project.start("serve", "--listen", "127.0.0.1:0", "--token-file", "token.txt")
+        server.stdout.readline()
+        server.terminate()
+        self.assertIn(f"makes it {GAME}token.txt", self.project.finish(server, status=None).err)
 
     def test_a_wrong_token_gets_nothing(self):
         server = self.serve()

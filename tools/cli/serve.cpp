@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/output_file.h"
 #include "cli/serve_log.h"
 #include "documents/text_file.h"
 
@@ -97,6 +98,7 @@ public:
                                   .worker_program = invocation.worker_program(),
                                   .on_wait = std::bind_front(&ServeLog::waiting_for, &log)};
         JobSystem jobs({.workers = invocation.workers});
+        if (token_file_) note_if_source(invocation, *token_file_, jobs);
         GALLEY_LET(serve::Server server,
                    serve::Server::open(*invocation.project, {cook, poll_, network}, jobs));
 

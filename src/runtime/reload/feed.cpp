@@ -87,6 +87,8 @@ void ServerFeed::run() {
 Result<void> ServerFeed::subscribe() {
     GALLEY_TRY(greet(*link_, origins_.server->route().token));
     while (has_unsent_wishes()) GALLEY_TRY(send_wishes());
+    // Without files, loads have failed while the server was away. A whole catalog has them retried.
+    if (!origins_.tree) holding_.hash = {};
     return link_->send(protocol::Kind::subscribe, protocol::pack(holding_));
 }
 
