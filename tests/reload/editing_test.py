@@ -6,7 +6,7 @@ import signal
 import stat
 import time
 
-from served import Game, Server, ServerTest, digest
+from served import GAME, PREVIEW, WANT, Game, Server, ServerTest, digest, text
 
 from support.galley import PAYLOAD_OFFSET, main, wait_until
 from support.pictures import painting, saved
@@ -154,6 +154,19 @@ class Edits(ServerTest):
         self.project.write({"../art/a.txt": "watched"})
         game.until_it_holds("a.txt", "watched")
 
+    def test_a_mount_may_be_named_before_its_folder_is_made(self):
+        _, game = self.begin()
+        self.project.write({"galley.toml": "[mounts]\ngame = '../art'\n"})
+        game.until(lambda: game.told("cook_failed"))
+        self.project.write({"../art/a.txt": "made"})
+        game.until_it_holds("a.txt", "made")
+
+    def test_an_idle_game_allocates_nothing_with_a_server_or_without(self):
+        server, game = self.begin()
+        wait_until(lambda: game.ask("idle") == ["0"])  # once it has caught up
+        server.end()
+        wait_until(lambda: game.ask("idle") == ["0"])
+
     def test_polling(self):
         server, game = self.begin("--poll")
         self.assertTrue(server.events("watching")[0]["polling"])
@@ -179,6 +192,29 @@ class Edits(ServerTest):
         game.until_it_holds("a.txt", "wanted")
         self.assertEqual(server.end(), -signal.SIGINT)
         self.assertEqual(json.loads("".join(server.lines))[-1]["event"], "stopped")
+
+    def test_a_request_goes_ahead_in_a_cook_that_is_running(self):
+        begun, gate = self.project.outside / "begun", self.project.outside / "gate"
+        first = f"write {begun} yes\nawait {gate}\n#{'.' * 2000}"  # the largest go first
+        self.project.write({"a.bed": first, "b.bed": f"hang\n#{'.' * 1000}", "c.bed": "text c"})
+        server = Server(self.project, "-j", "1", until="watching")
+        wait_until(begun.exists)
+        peer = self.connect(server, is_local=True).greet("")
+        peer.send(WANT, b"\1" + text(GAME + "c"))
+        peer.read(GAME + "c", b"c\n")
+        peer.receive()  # so the wish has been heard
+        wanted = self.project.cooked / "Game/c.cooked"
+        self.assertFalse(wanted.exists())
+        gate.touch()
+        wait_until(wanted.exists)
+
+    def test_an_interrupt_does_not_wait_for_a_long_preview(self):
+        server, begun = Server(self.project), self.project.outside / "begun"
+        order = text("transient:/a") + text("game:/a.bed") + text("") + b"\1"
+        peer = self.connect(server, is_local=True).greet("")
+        peer.send(PREVIEW, order, f"write {begun} yes\nhang".encode())
+        wait_until(begun.exists)
+        self.assertEqual(server.end(), -signal.SIGINT)
 
 
 class Sockets(ServerTest):

@@ -6,10 +6,13 @@
 //   range ADDRESS FROM SIZE   gives the hash of that part of it, or the error
 //   look                      one frame; gives its events, and then each asset that is held
 //   await ADDRESS GENERATION  frames until it has that generation; gives the steady clock
+//   idle                      250 frames; gives the number of allocations by all its threads
 
 #include <galley/core/text.h>
 #include <galley/runtime/registry.h>
 #include <galley/runtime/reload.h>
+
+#include "support/allocations.h"
 
 #include <chrono>
 #include <iostream>
@@ -61,6 +64,16 @@ void await(Registry& assets, const AnyRef& ref, std::uint32_t generation) {
     std::cout << std::chrono::nanoseconds(Clock::now().time_since_epoch()).count() << '\n';
 }
 
+/// Long enough for the feed to look for a server twice.
+void idle(Registry& assets) {
+    const std::size_t before = allocations;
+    for (int frame = 0; frame < 250; ++frame) {
+        assets.update();
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    std::cout << allocations - before << '\n';
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -71,9 +84,11 @@ int main(int argc, char** argv) {
     }
     std::map<std::string, AnyRef> held;
     for (std::string verb, address; std::cin >> verb; std::cout << ".\n" << std::flush) {
-        if (verb != "look") std::cin >> address;
+        if (verb != "look" && verb != "idle") std::cin >> address;
         if (verb == "look") {
             look(*assets, held);
+        } else if (verb == "idle") {
+            idle(*assets);
         } else if (verb == "load") {
             (void)assets->wait(held[address] = assets->load_any(address));
         } else if (ByteRange range; verb == "range" && std::cin >> range.offset >> range.size) {

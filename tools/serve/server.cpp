@@ -20,8 +20,8 @@ namespace {
 constexpr std::chrono::milliseconds idle_before_settling{100};
 constexpr std::chrono::milliseconds longest_unsettled{2000};
 
-/// How often it makes sure that no cleaner of temporary files has taken its socket.
-constexpr std::chrono::milliseconds socket_check_interval{2000};
+/// How often it looks after what no watcher tells of.
+constexpr std::chrono::milliseconds check_up_interval{2000};
 
 Time now() {
     return Time(steady_clock());
@@ -70,6 +70,7 @@ public:
     std::uint16_t port = 0;
     std::atomic<bool> is_stopping = false;
     std::atomic<bool> is_cooking = false;
+    std::atomic<bool> is_previewing = false;
 
 private:
     [[nodiscard]] CookOptions noting_waits(CookOptions options);
@@ -78,6 +79,7 @@ private:
     Result<void> watch();
     void note(const FileEvents& found);
     Result<void> step();
+    Result<void> check_up();
     Result<CookReport> take_turn(Turn turn, bool was_ordered = false);
     void announce(TurnReport turn, bool has_published);
     Result<CookAnswer> fill(const CookOrder& order, std::atomic<bool>& is_under_way);
@@ -104,7 +106,7 @@ private:
     std::vector<AssetDiagnostic> standing_;
     std::optional<Time> unsettled_since_;
     Time last_turn_ = {};
-    Time socket_checked_ = {};
+    Time checked_up_ = {};
 };
 
 CookOptions Server::State::noting_waits(CookOptions options) {
@@ -203,9 +205,9 @@ Result<void> Server::State::step() {
     const Time settling = !unsettled_since_ ? Time::max()
                                             : std::min(last_turn_ + idle_before_settling,
                                                        *unsettled_since_ + longest_unsettled);
-    const Time due = std::min({needs_turn_ ? Time() : Time::max(), settling,
-                               saves_.next_due().value_or(Time::max()),
-                               socket_checked_ + socket_check_interval});
+    const Time due =
+        std::min({needs_turn_ ? Time() : Time::max(), settling,
+                  saves_.next_due().value_or(Time::max()), checked_up_ + check_up_interval});
     if (is_stopping) return {}; // its wake may have gone to the last watcher
     note(watcher_->wait(
         std::chrono::ceil<std::chrono::milliseconds>(std::max(due - now(), Time()))));
@@ -222,13 +224,26 @@ Result<void> Server::State::step() {
     if (std::exchange(needs_turn_, false)) {
         if (const Result<CookReport> report = take_turn({}); !report)
             announce({.report = {.diagnostics = {to_diagnostic(report.error(), "")}}}, true);
-    } else if (now() >= socket_checked_ + socket_check_interval) {
-        socket_checked_ = now();
-        if (file_status(seat.socket_path())) return {};
-        GALLEY_LET(Socket listener, seat.listen());
-        return open_door(std::move(listener), "");
+    } else if (now() >= checked_up_ + check_up_interval) {
+        return check_up();
     }
     return {};
+}
+
+Result<void> Server::State::check_up() {
+    checked_up_ = now();
+    // A project file that names a missing folder is mended by making that, which nothing watches.
+    const Project& project = cook.project();
+    const bool was_refused = std::ranges::any_of(standing_, [](const AssetDiagnostic& about) {
+        return about.diagnostic.file == project_file_name;
+    });
+    if (was_refused && project.is_outdated() && load_project(project.root, *project.toolset))
+        needs_turn_ = true;
+
+    // A cleaner of temporary files may have taken the socket.
+    if (file_status(seat.socket_path())) return {};
+    GALLEY_LET(Socket listener, seat.listen());
+    return open_door(std::move(listener), "");
 }
 
 Result<CookReport> Server::State::take_turn(Turn turn, bool was_ordered) {
@@ -311,7 +326,12 @@ Result<CookAnswer> Server::State::order_cook(const CookOrder& order, OnProgress 
 Result<Preview> Server::State::order_preview(const PreviewRequest& request,
                                              OnProgress on_progress) {
     Result<Preview> preview = stopping();
-    orders_.place([&] { preview = cook.preview(request); }, [&] { on_progress({}); });
+    const auto make = [&] {
+        is_previewing = true;
+        preview = cook.preview(request);
+        is_previewing = false;
+    };
+    orders_.place(make, [&] { on_progress({}); });
     return preview;
 }
 
@@ -352,6 +372,7 @@ void Server::stop() {
 }
 
 std::optional<Progress> Server::progress() const {
+    if (state_->is_previewing) return Progress();
     if (!state_->is_cooking) return std::nullopt;
     return state_->cook.reporter().progress();
 }

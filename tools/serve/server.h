@@ -53,7 +53,7 @@ public:
     /// Makes `run` return after the turn under way.
     void stop();
 
-    /// How far the turn under way has come; nothing between turns.
+    /// How far the turn under way has come. It is all zeros for a preview, and nothing when idle.
     [[nodiscard]] std::optional<Progress> progress() const;
 
     /// As `Cook::save_progress`.

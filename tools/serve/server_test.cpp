@@ -13,6 +13,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include <unistd.h>
+
 namespace galley::serve {
 namespace {
 
@@ -104,6 +106,7 @@ TEST(SocketPath, IsShortAndTheSameInEveryEnvironment) {
     ::unsetenv("GALLEY_SOCKET_DIR");
     const std::string path = protocol::socket_path(folder);
     EXPECT_TRUE(SocketAddress::local(path));
+    EXPECT_TRUE(path.starts_with(concat("/tmp/galley-", ::geteuid(), '/'))) << path;
     EXPECT_NE(protocol::socket_path(folder + "-server"), path);
     ::setenv("XDG_RUNTIME_DIR", "/elsewhere", 1);
     EXPECT_EQ(protocol::socket_path(folder + "/../desktop/"), path);
