@@ -3,7 +3,7 @@
 #include <galley/formats/data.h>
 #include <galley/formats/scene.h>
 
-#include <tuple>
+#include <set>
 
 namespace galley {
 namespace {
@@ -36,22 +36,33 @@ Result<Shapes> shapes_in(const OpenedBuild& folder, std::string_view address) {
     return shapes;
 }
 
+/// Whether an asset can have gained or lost a shape.
+bool shows_types(ChangeKind change) {
+    return change != ChangeKind::regrouped && change != ChangeKind::relinked;
+}
+
 } // namespace
 
 Result<std::vector<TypeChange>> find_type_changes(const OpenedBuild& from, const OpenedBuild& to,
                                                   const BuildDiff& diff) {
-    std::vector<TypeChange> changes;
-    std::map<std::tuple<Shapes::key_type, TypeShape, TypeShape>, std::size_t> indices;
+    // Not asset by asset: one may be renamed, or a record move to another, as its type changes.
+    std::map<Shapes::key_type, std::set<TypeShape>> old_shapes;
     for (const AssetChange& asset : diff.assets) {
-        if (asset.change != ChangeKind::changed && asset.change != ChangeKind::moved) continue;
-        GALLEY_LET(const Shapes old_shapes, shapes_in(from, asset.old_address));
-        GALLEY_LET(const Shapes new_shapes, shapes_in(to, asset.address));
-        for (const auto& [type, after] : new_shapes) {
+        if (!shows_types(asset.change) || asset.change == ChangeKind::added) continue;
+        GALLEY_LET(const Shapes shapes, shapes_in(from, asset.old_address));
+        for (const auto& [type, shape] : shapes) old_shapes[type].insert(shape);
+    }
+    std::vector<TypeChange> changes;
+    std::map<std::pair<Shapes::key_type, TypeShape>, std::size_t> indices;
+    for (const AssetChange& asset : diff.assets) {
+        if (!shows_types(asset.change) || asset.change == ChangeKind::removed) continue;
+        GALLEY_LET(const Shapes shapes, shapes_in(to, asset.address));
+        for (const auto& [type, after] : shapes) {
             const auto before = old_shapes.find(type);
-            if (before == old_shapes.end() || before->second == after) continue;
-            const auto [index, is_new] =
-                indices.try_emplace({type, before->second, after}, changes.size());
-            if (is_new) changes.push_back({type.second, type.first, before->second, after});
+            if (before == old_shapes.end() || before->second.contains(after)) continue;
+            const auto [index, is_new] = indices.try_emplace({type, after}, changes.size());
+            if (is_new)
+                changes.push_back({type.second, type.first, *before->second.begin(), after});
             changes[index->second].assets.push_back(asset.address);
         }
     }

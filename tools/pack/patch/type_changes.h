@@ -20,7 +20,7 @@ struct TypeChange {
     std::vector<std::string_view> assets = {}; ///< the addresses that show it, in order
 };
 
-/// Compares the types of the assets that `diff` has in both builds: their own, and those of the
+/// Compares the old and new types of the assets that `diff` has: their own, and those of the
 /// records in data, levels and prefabs. Records in remote bundles that are not there go unseen.
 [[nodiscard]] Result<std::vector<TypeChange>>
 find_type_changes(const OpenedBuild& from, const OpenedBuild& to, const BuildDiff& diff);
