@@ -12,6 +12,7 @@
 #include <galley/jobs/job_system.h>
 #include <galley/runtime/patch.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <tuple>
 
@@ -63,6 +64,15 @@ Result<PatchOutcome> apply_watched(const File& patch, WritableDirectory& folder)
     return outcome;
 }
 
+/// A game that was started before an earlier patch shows in no catalog that is still there.
+Result<bool> has_open_bundles(const std::string& path, const WritableDirectory& folder) {
+    GALLEY_LET(const std::vector<std::string> names, folder.list(local_bundle_folder));
+    return std::ranges::any_of(names, [&](const std::string& name) {
+        const auto file = WatchedFile::open(concat(path, '/', local_bundle_folder, '/', name));
+        return file && file->has_readers();
+    });
+}
+
 struct Applied {
     PatchHeader header;
     PatchOutcome outcome = PatchOutcome::patched;
@@ -83,7 +93,8 @@ Result<Applied> apply_file(const std::string& file, const std::string& path, boo
     Applied applied;
     GALLEY_LET(applied.header, read_patch_header(*patch));
     GALLEY_LET(applied.outcome, apply_watched(*patch, *folder));
-    applied.is_in_use = applied.outcome == PatchOutcome::patched && old_catalog.has_readers();
+    GALLEY_LET(applied.is_in_use, has_open_bundles(path, *folder));
+    applied.is_in_use |= applied.outcome == PatchOutcome::patched && old_catalog.has_readers();
     if (!keep_old && !applied.is_in_use) {
         GALLEY_LET(applied.removed, remove_unused_bundles(*folder));
     }
@@ -155,8 +166,7 @@ private:
                        ? concat(name, " is already patched to build ", build_name(header.to))
                        : concat("patched ", name, " from build ", build_name(header.from), " to ",
                                 build_name(header.to)));
-        if (applied.is_in_use)
-            print_line("a program is running on the old build, so its bundles stay");
+        if (applied.is_in_use) print_line("a program is using the folder, so the old bundles stay");
         if (!applied.removed) {
             print_line("to remove the old bundles, apply the patch again when no game uses them");
         } else if (*applied.removed > 0) {
