@@ -66,7 +66,10 @@ public:
     void change(Unsealed& parts) {
         Buffer& frame = parts.frames[below(parts.frames.size() - 1)];
         switch (below(16)) {
-        case 0: parts.header.listing_size = chance_() >> below(64); break;
+        case 0:
+            (below(2) == 0 ? parts.header.listing_size : parts.header.catalog_size) =
+                static_cast<std::uint32_t>(chance_()) >> below(32);
+            break;
         case 1: frame = parts.frames[below(parts.frames.size())]; break;
         default: change(frame); break;
         }
@@ -96,7 +99,8 @@ int fuzz(std::uint64_t seed, std::uint64_t rounds) {
             const Result<PackedBuild> build = build_from_listing(changed);
             if (!build) continue;
             // A catalog that is sound but for what it says, which the other frames do not fit.
-            parts.header = {old_build.hash(), build->hash(), changed.size()};
+            parts.header = {old_build.hash(), build->hash(),
+                            static_cast<std::uint32_t>(changed.size())};
             parts.frames[0].clear();
             ByteWriter out(parts.frames[0]);
             const Buffer delta = DeltaEncoder({}).encode(changed);

@@ -141,6 +141,17 @@ class Patching(PatchTest):
         self.galley("patch", "--apply", self.patch(third, first), install)
         self.assert_is(install, first)
 
+    def test_a_patch_of_the_first_version_applies_for_ever(self):
+        """Never make these files anew. If this fails, shipped games cannot apply new patches."""
+        samples = Path(__file__).parent / "patch" / "version_1"
+        install = self.install(samples / "installed")
+        self.galley("patch", "--apply", samples / "update.patch", install)
+        catalog = "1fa2ce247ad550b54da3da6244bbbc45b9db6acb3337a0cb4093c893d48a4f46"
+        self.assertEqual(hashed((install / "galley.catalog").read_bytes()), catalog)
+        large = b"galley! " * 550_000 + b"changed" + b"galley! " * 50_000
+        files = {"big/large.dat": large, "copy.dat": b"added", "plain/kept.dat": b"kept"}
+        self.assert_holds(install, files)
+
     def test_it_says_when_the_base_is_another_or_already_patched(self):
         first, second = self.two_builds()
         third = self.release("3", {"more.dat": b"more"})
@@ -174,6 +185,9 @@ class Patching(PatchTest):
         before = read_tree(self.outside)
         self.assertIn("damaged", self.galley("patch", old, new, "-o", patch, status=1).err)
         self.assertEqual(read_tree(self.outside), before)
+        shutil.rmtree(old / "bundles")
+        self.assertIn(".bundle", self.galley("patch", "--apply", patch, old, status=1).err)
+        self.assertIn(".bundle", self.galley("diff", old, new, status=1).err)
 
     def test_one_process_patches_a_folder_at_a_time(self):
         old, new = self.two_builds()
@@ -195,6 +209,16 @@ class Patching(PatchTest):
                 self.assertEqual(game.load("art/b.dat"), hashed(self.files["b moved.dat"]))
             self.galley("patch", "--apply", patch, install)
             self.assert_is(install, new)
+
+    def test_a_running_game_outlasts_a_chain_of_patches(self):
+        first, second = self.two_builds()
+        third = self.release("3", {"more.dat": b"more"})
+        install = self.install(first)
+        with Game(install) as game:
+            self.assertEqual(game.load("gone.dat"), hashed(b"gone"))
+            for old, new in ((first, second), (first, second), (second, third)):
+                self.galley("patch", "--apply", self.patch(old, new), install)
+            self.assertEqual(game.load("art/b.dat"), hashed(self.files["b moved.dat"]))
 
     def test_a_kill_leaves_one_whole_build_and_the_next_run_finishes(self):
         before = {name: noise(3_000_000, n) for n, name in enumerate(("a.dat", "art/b.dat"))}
@@ -271,6 +295,9 @@ class ChangingTypes(PatchTest):
         message = "the signature of the type Buoy has changed"
         self.assertEqual(warned.messages("warning"), [("", message)])
         self.assertIn("assets:/Game/a", warned.err)
+        renamed = self.release("4", {"a.data": None, "b.data": b"<Buoy mass='4'/>"})
+        warned = self.galley("diff", old, renamed, "--json")
+        self.assertEqual(warned.messages("warning"), [("", message)])
 
 
 class Mounting(PatchTest):

@@ -27,7 +27,8 @@ Result<PatchHeader> PatchHeader::open(Bytes start) {
     const auto its_version = in.value<std::uint32_t>();
     const PatchHeader header = {.from = in.value<Digest>(),
                                 .to = in.value<Digest>(),
-                                .listing_size = in.value<std::uint64_t>()};
+                                .listing_size = in.value<std::uint32_t>(),
+                                .catalog_size = in.value<std::uint32_t>()};
     const auto expected = in.value<std::uint64_t>();
     if (!in.ok()) return damaged_patch("it is cut short");
     if (expected != checksum(start.first(stored_size - sizeof expected)))
@@ -36,7 +37,7 @@ Result<PatchHeader> PatchHeader::open(Bytes start) {
         return Error{ErrorCode::unsupported, concat("the patch has format version ", its_version,
                                                     ", and this build reads version ", version)};
     }
-    if (header.listing_size > patch_listing_limit)
+    if (header.listing_size > patch_listing_limit || header.catalog_size > patch_listing_limit)
         return Error{ErrorCode::limit, "a patch may not make a catalog of more than 1 GiB"};
     return header;
 }
@@ -48,6 +49,7 @@ Buffer PatchHeader::encode() const {
     out.value(from);
     out.value(to);
     out.value(listing_size);
+    out.value(catalog_size);
     out.value(checksum(bytes));
     return bytes;
 }

@@ -6,6 +6,7 @@
 #include <galley/formats/patch_delta.h>
 #include <galley/formats/patch_listing.h>
 
+#include <algorithm>
 #include <tuple>
 #include <unordered_set>
 
@@ -50,6 +51,7 @@ public:
         for (const BundleToWrite& bundle : plan) GALLEY_TRY(install(bundle));
         GALLEY_TRY(segments_.expect_end());
         GALLEY_TRY(advance(0));
+        GALLEY_TRY(check_still_there(plan));
         return folder_.replace(catalog_file_name, to_->file());
     }
 
@@ -68,18 +70,27 @@ private:
         return Error{ErrorCode::cancelled, "the patch was cancelled"};
     }
 
-    Result<PackedBuild> make_catalog(const PatchHeader& header) {
-        const Buffer old_listing = listing_of(from_);
-        Buffer listing;
-        while (listing.size() < header.listing_size) {
-            GALLEY_LET(const PatchSegment segment,
-                       segments_.next(header.listing_size - listing.size()));
+    /// The `size` bytes that the next segments make out of `base`.
+    Result<Buffer> make_from(Bytes base, std::size_t size) {
+        Buffer bytes;
+        while (bytes.size() < size) {
+            GALLEY_LET(const PatchSegment segment, segments_.next(size - bytes.size()));
             if (!segment.ranges.empty()) return damaged_patch("its catalog is malformed");
-            GALLEY_TRY(expand(segment, old_listing));
-            ByteWriter(listing).raw(made_);
+            GALLEY_TRY(expand(segment, base));
+            ByteWriter(bytes).raw(made_);
             GALLEY_TRY(advance(0));
         }
+        return bytes;
+    }
+
+    Result<PackedBuild> make_catalog(const PatchHeader& header) {
+        GALLEY_LET(const Buffer listing, make_from(listing_of(from_), header.listing_size));
         Result<PackedBuild> build = build_from_listing(listing);
+        if (build && header.catalog_size > 0) {
+            GALLEY_LET(Buffer file, make_from(build->file(), header.catalog_size));
+            build = PackedBuild::open(std::move(file));
+            if (!build && build.error().code == ErrorCode::unsupported) return build;
+        }
         if (build && build->hash() == header.to) return build;
         return damaged_patch("it does not give the catalog that it names");
     }
@@ -96,13 +107,25 @@ private:
         return {};
     }
 
+    /// A game that starts meanwhile takes the finished bundles for unused ones.
+    Result<void> check_still_there(std::span<const BundleToWrite> plan) const {
+        GALLEY_LET(const std::vector<std::string> names, folder_.list(local_bundle_folder));
+        for (const BundleToWrite& bundle : plan) {
+            if (std::ranges::binary_search(names, bundle.record->file_name())) continue;
+            return Error{ErrorCode::io, concat(bundle.record->path(),
+                                               " was removed while the patch was being applied; "
+                                               "apply it again")};
+        }
+        return {};
+    }
+
     Result<void> install(const BundleToWrite& bundle) {
         const std::uint64_t start = progress_.done;
         Result<void> found = verify(bundle);
         if (found) return skip(bundle);
         if (found.error().code == ErrorCode::cancelled) return found;
         progress_.done = start;
-        if (found.error().code != ErrorCode::not_found) installed_.forget();
+        installed_.forget(*bundle.record);
 
         const std::string path = bundle.record->path();
         const std::string partial = concat(path, unfinished);

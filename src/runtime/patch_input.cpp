@@ -80,7 +80,10 @@ Result<const InstalledBundles::OpenBundle*> InstalledBundles::open(const BundleR
     const auto kept = std::ranges::find(bundles_, &record, &OpenBundle::record);
     if (kept != bundles_.end()) return &*kept;
 
-    GALLEY_LET(std::unique_ptr<File> file, folder_->open(record.path()));
+    Result<std::unique_ptr<File>> opened = folder_->open(record.path());
+    if (!opened && opened.error().code == ErrorCode::not_found)
+        return in_bundle(record, {ErrorCode::invalid, "it is missing"});
+    GALLEY_LET(std::unique_ptr<File> file, std::move(opened));
     GALLEY_LET(const std::uint64_t size, file->size());
     Result<BundleIndex> index =
         BundleIndex::read(size, [&](std::uint64_t offset, std::span<std::uint8_t> into) {
@@ -146,9 +149,9 @@ Result<void> InstalledBundles::read(InstalledPlace place, std::uint64_t offset, 
     return {};
 }
 
-void InstalledBundles::forget() {
-    bundles_.clear();
-    blocks_.clear();
+void InstalledBundles::forget(const BundleRecord& bundle) {
+    std::erase_if(bundles_, [&](const OpenBundle& kept) { return kept.record == &bundle; });
+    std::erase_if(blocks_, [&](const auto& kept) { return kept->bundle == &bundle; });
 }
 
 } // namespace galley

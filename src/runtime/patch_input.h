@@ -64,8 +64,8 @@ public:
     [[nodiscard]] Result<std::shared_ptr<const LoadedBlock>> block(InstalledPlace place,
                                                                    std::uint64_t index);
 
-    /// Drops all that is kept, before a file is replaced.
-    void forget();
+    /// Drops what is kept of `bundle`, before its file is replaced.
+    void forget(const BundleRecord& bundle);
 
 private:
     struct OpenBundle {

@@ -171,7 +171,9 @@ TEST_F(Applying, DamageToTheInstallNeverEntersANewBundle) {
     for (const auto& [path, bytes] : old_files) {
         Files files = old_files;
         files.erase(path);
-        EXPECT_TRUE(fails_with(apply_bytes(patch, *folder_of(files)), path));
+        const auto lacking = apply_bytes(patch, *folder_of(files));
+        ASSERT_TRUE(fails_with(lacking, path));
+        EXPECT_EQ(lacking.error().code == ErrorCode::invalid, path != catalog_file_name);
         // Of a bundle that stays, only the tables are read.
         const bool stays = path != catalog_file_name && new_files.contains(path);
         for (std::size_t at = stays ? bytes.size() - 100 : 0; at < bytes.size(); at += 7) {
@@ -229,6 +231,24 @@ TEST_F(Applying, CanBeCancelledAtEachReport) {
         EXPECT_EQ(outcome.error().code, ErrorCode::cancelled);
         must(check_holds(folder, before));
         for (const auto& [path, bytes] : files_of(*folder)) EXPECT_FALSE(path.ends_with("partial"));
+        expect_a_second_run_finishes(folder);
+    }
+}
+
+TEST_F(Applying, AGameThatClearsUpMeanwhileCannotBreakTheInstall) {
+    std::size_t reports = 0;
+    const auto count = [&](PatchProgress) { return ++reports > 0; };
+    must(apply_bytes(patch, *folder_of(old_files), {.on_progress = count}));
+    for (std::size_t moment = 0; moment < reports; ++moment) {
+        SCOPED_TRACE(moment);
+        const Folder folder = folder_of(old_files);
+        std::size_t calls = 0;
+        const auto start_game = [&](PatchProgress) {
+            if (calls++ == moment) must(remove_unused_bundles(*folder));
+            return true;
+        };
+        const bool is_patched = bool(apply_bytes(patch, *folder, {.on_progress = start_game}));
+        must(check_holds(folder, is_patched ? after : before));
         expect_a_second_run_finishes(folder);
     }
 }

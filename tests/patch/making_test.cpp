@@ -4,6 +4,8 @@
 #include "support/results.h"
 
 #include <galley/core/text.h>
+#include <galley/formats/chunks.h>
+#include <galley/formats/cooked_file.h>
 
 #include <algorithm>
 #include <random>
@@ -121,6 +123,40 @@ TEST(Making, TheBytesDependOnTheBuildsAlone) {
     must(apply_bytes(patch_between(patched, packed(second)).bytes, *patched));
     EXPECT_TRUE(patch_between(packed(second), packed(third), 1).bytes ==
                 patch_between(patched, installed(third), 3).bytes);
+}
+
+/// The pack of `build` as a later tool might write it, with one more chunk in its catalog.
+Folder with_unknown_chunk(const SampleBuild& build, std::string_view text) {
+    Files files = files_of(*packed(build));
+    Buffer& file = files["galley.catalog"];
+    const ChunkView known = must(ChunkView::open(Bytes(file).subspan(payload_offset)));
+    std::vector<Chunk> chunks;
+    for (const ChunkTag tag :
+         std::array<ChunkTag, 7>{{"HEAD", "TYPE", "NAME", "SRCE", "ORDR", "ENTR", "BNDL"}}) {
+        chunks.push_back({tag, *known.find(tag)});
+    }
+    chunks.push_back({"MORE", bytes_of(text)});
+    Buffer payload = write_chunks(chunks);
+    const Bytes head = *must(ChunkView::open(payload)).find("HEAD");
+    const auto table_size = static_cast<std::size_t>(head.data() - payload.data());
+    store(&payload[table_size], checksum(Bytes(payload).first(table_size)));
+    file = to_buffer(encode({.type = catalog_type(), .hash = sha256(payload)}));
+    ByteWriter(file).raw(payload);
+    return folder_of(files);
+}
+
+TEST(Making, ACatalogMayHoldWhatTheGameDoesNotKnow) {
+    const auto [first, second] = small_builds();
+    const std::size_t usual = patch_size(first, second);
+    const Folder install = installed(first);
+    for (const Folder& goal : {with_unknown_chunk(second, "new"),
+                               with_unknown_chunk(second, "newer"), installed(second)}) {
+        const Buffer patch = patch_between(install, goal).bytes;
+        EXPECT_LT(patch.size(), usual + 400);
+        EXPECT_EQ(must(apply_bytes(patch, *install)), PatchOutcome::patched);
+        must(check_holds(install, second));
+        EXPECT_TRUE(files_of(*install)["galley.catalog"] == files_of(*goal)["galley.catalog"]);
+    }
 }
 
 void edit_at_random(SampleBuild& build, std::mt19937_64& chance) {

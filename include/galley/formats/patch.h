@@ -4,7 +4,8 @@
 // nothing. The others come as deltas between uncompressed bytes. Deltas between stored blocks
 // would be large, since a compressor spreads a change, and no game could make those blocks again.
 //
-//   "GPAT"  u32 version  from[32]  to[32]  u64 size of the new listing  u64 XXH3 of all that
+//   "GPAT"  u32 version  from[32]  to[32]  u32 size of the new listing  u32 size of the new catalog
+//   u64 XXH3 of all that
 //   frames, each { u64 XXH3 of its rest, xor its offset  u32 stored size  u32 size  stored bytes }
 //   a frame of size zero
 //
@@ -15,9 +16,16 @@
 //   the delta, the delta (patch_delta.h)
 //
 // The first segments make the new catalog's listing (patch_listing.h); they have no ranges, and
-// their base is the old listing. The others make the payloads that the plan lacks, in its order;
-// their base is their ranges, joined. Segments, bases and frames are limited in size, so applying
-// takes the same memory for a payload of any size.
+// their base is the old listing. Unless the catalog's size is zero, the next ones make its file in
+// the same way, from the one that the listing gives. The others make the payloads that the plan
+// lacks, in its order; their base is their ranges, joined. Segments, bases and frames are limited
+// in size, so applying takes the same memory for a payload of any size.
+//
+// A patch is applied by a game that is older than the tool that made it. So for this version,
+// `listing_of`, `build_from_listing` and `plan_patch` must give the same results for ever; whatever
+// a catalog gains, such as a chunk, travels in the second kind of segment. Anything else takes a
+// new version. That keeps the first 72 bytes and the checksum at byte 80, so that every game can
+// tell it from damage.
 
 #pragma once
 
@@ -36,7 +44,7 @@ inline constexpr std::size_t patch_frame_limit = 2 * patch_segment_limit;
 /// The most that the ranges of a segment may add up to.
 inline constexpr std::size_t patch_base_limit = 3 * patch_segment_limit;
 
-/// The most that a catalog's listing may take: about five million assets.
+/// The most that a catalog or its listing may take: about five million assets.
 inline constexpr std::size_t patch_listing_limit = std::size_t{1} << 30;
 
 /// The error for a patch that has `fault`.
@@ -51,7 +59,8 @@ struct PatchHeader {
 
     Digest from; ///< `CatalogReader::hash` of the build that it applies to
     Digest to;   ///< and of the build that it makes
-    std::uint64_t listing_size = 0;
+    std::uint32_t listing_size = 0;
+    std::uint32_t catalog_size = 0; ///< zero if the listing gives the very file
 
     /// Takes the file's first `stored_size` bytes, or as many as it has. They may be untrusted.
     [[nodiscard]] static Result<PatchHeader> open(Bytes start);

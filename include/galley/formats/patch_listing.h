@@ -17,7 +17,7 @@
 
 namespace galley {
 
-/// All that the catalog of `build` says.
+/// The entries and bundles of `build`.
 [[nodiscard]] Buffer listing_of(const PackedBuild& build);
 
 /// The build that `listing`, which may be untrusted, describes. Its catalog is written anew.

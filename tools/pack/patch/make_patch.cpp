@@ -4,7 +4,6 @@
 #include "pack/patch/batches.h"
 #include "pack/patch/delta_encoder.h"
 
-#include <galley/core/text.h>
 #include <galley/formats/patch_listing.h>
 
 #include <zstd.h>
@@ -62,22 +61,11 @@ private:
     std::uint64_t size_ = 0;
 };
 
-Result<void> write_catalog(const OpenedBuild& from, const OpenedBuild& to, Output& out) {
-    const Buffer listing = listing_of(to.build);
-    if (listing.size() > patch_listing_limit)
-        return Error{ErrorCode::limit, "a patch may not make a catalog of more than 1 GiB"};
-    if (const Result<PackedBuild> again = build_from_listing(listing);
-        !again || text_of(again->file()) != text_of(to.build.file())) {
-        return Error{ErrorCode::unsupported, concat("the catalog of ", to.name,
-                                                    " is not as this version of galley writes "
-                                                    "it; pack again with this version")};
-    }
-    GALLEY_TRY(out.add(PatchHeader{from.build.hash(), to.build.hash(), listing.size()}.encode()));
-
-    const Buffer old_listing = listing_of(from.build);
-    DeltaEncoder encoder(old_listing);
+/// Adds the segments without ranges that make `target` out of `base`.
+Result<void> write_delta(Bytes base, Bytes target, Output& out) {
+    DeltaEncoder encoder(base);
     Compressor compressor;
-    for (Bytes rest = listing; !rest.empty();) {
+    for (Bytes rest = target; !rest.empty();) {
         const std::size_t size = std::min(rest.size(), patch_segment_limit);
         const Buffer delta = encoder.encode(rest.first(size));
         Buffer frame;
@@ -87,6 +75,21 @@ Result<void> write_catalog(const OpenedBuild& from, const OpenedBuild& to, Outpu
         rest = rest.subspan(size);
     }
     return {};
+}
+
+Result<void> write_catalog(const PackedBuild& from, const PackedBuild& to, Output& out) {
+    const Buffer listing = listing_of(to);
+    if (std::max(listing.size(), to.file().size()) > patch_listing_limit)
+        return Error{ErrorCode::limit, "a patch may not make a catalog of more than 1 GiB"};
+    GALLEY_LET(const PackedBuild listed, build_from_listing(listing));
+    const Bytes file = text_of(listed.file()) == text_of(to.file()) ? Bytes() : to.file();
+    const PatchHeader header = {.from = from.hash(),
+                                .to = to.hash(),
+                                .listing_size = static_cast<std::uint32_t>(listing.size()),
+                                .catalog_size = static_cast<std::uint32_t>(file.size())};
+    GALLEY_TRY(out.add(header.encode()));
+    GALLEY_TRY(write_delta(listing_of(from), listing, out));
+    return write_delta(listed.file(), file, out);
 }
 
 Result<Frame> make_frame(std::span<const PatchRange> pieces, const OpenedBuild& from,
@@ -147,7 +150,7 @@ Result<Batcher> carried_payloads(const PackedBuild& from, const PackedBuild& to)
 Result<PatchCosts> make_patch(const OpenedBuild& from, const OpenedBuild& to, JobSystem& jobs,
                               FunctionRef<Result<void>(Bytes)> write) {
     Output out(write);
-    GALLEY_TRY(write_catalog(from, to, out));
+    GALLEY_TRY(write_catalog(from.build, to.build, out));
     PatchCosts costs = {.catalog = out.size() + sizeof(PatchFrame)};
 
     GALLEY_LET(const Batcher carried, carried_payloads(from.build, to.build));

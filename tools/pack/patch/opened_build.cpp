@@ -32,7 +32,10 @@ Result<OpenedBuild> OpenedBuild::open(std::shared_ptr<const Directory> directory
 }
 
 Result<Payload> OpenedBuild::read(std::size_t index, ByteRange range) const {
-    return naming(name, source->read(build.catalog().entry(index), range, heap_allocator()));
+    Result<Payload> payload = source->read(build.catalog().entry(index), range, heap_allocator());
+    if (!payload && payload.error().code == ErrorCode::not_found)
+        payload = Error{ErrorCode::invalid, payload.error().message};
+    return naming(name, std::move(payload));
 }
 
 } // namespace galley

@@ -16,7 +16,7 @@ struct OpenedBuild {
     [[nodiscard]] static Result<OpenedBuild> open(std::shared_ptr<const Directory> directory,
                                                   std::string name);
 
-    /// `range` of the payload of the entry at `index`.
+    /// `range` of the payload of the entry at `index`. A missing bundle is damage: `invalid`.
     [[nodiscard]] Result<Payload> read(std::size_t index, ByteRange range) const;
 };
 
