@@ -92,6 +92,22 @@ TEST_F(Catalog, GivesBackWhatWasAdded) {
     EXPECT_FALSE(view.find("assets:/Gone"));
 }
 
+TEST_F(Catalog, KeepsItsLayoutAndSkipsChunksOfLaterVersions) {
+    const Buffer ours = payload();
+    EXPECT_EQ(sha256(with_header(catalog_type(), ours)).hex().substr(0, 16), "ddde10485ec742a1");
+
+    const ChunkView view = must(ChunkView::open(ours));
+    std::vector<Chunk> chunks;
+    for (const ChunkTag tag : {ChunkTag("HEAD"), {"TYPE"}, {"NAME"}, {"SRCE"}, {"ORDR"}, {"ENTR"}})
+        chunks.push_back({tag, view.find(tag).value_or(Bytes())});
+    chunks.push_back({"SIGN", bytes_of("not known yet")});
+    Buffer later = write_chunks(chunks);
+    constexpr std::size_t head = 192; // the first multiple of 16 after seven rows
+    store(&later[head], checksum(Bytes(later).first(head)));
+    const Buffer file = with_header(catalog_type(), later);
+    EXPECT_EQ(must(CatalogView::open(file)).entry(1), alias);
+}
+
 TEST_F(Catalog, IsAmendedToWhatWritingItAnewGives) {
     Buffer amended = payload();
     alias.hash = sha256(bytes_of("new"));
