@@ -173,6 +173,29 @@ class Remote(ProjectTest):
         self.assertEqual(self.line.statuses, [200])
         self.assertEqual((self.cache / self.bundle.name).read_bytes(), self.bundle.read_bytes())
 
+    def test_a_fetched_group_has_what_it_shares_with_another(self):
+        self.serve()
+        groups = "".join(f'[group.{name}]\nmatch = "game:/{name}/**"\nremote = true\n'
+                         for name in ("welsh", "wordless"))
+        self.project.write({"galley.toml": PROJECT + groups})
+        self.files |= {"welsh/hello.take": self.files["voices/hello.take"],
+                       "welsh/bye.take": b"hwyl", "wordless/menu.txt": b"Start"}
+        self.publish()
+        shutil.copy(self.project.packed / "galley.catalog", self.folder / "installed")
+        for bundle in self.cdn.glob("*.bundle"):
+            if bundle.stat().st_size > 500_000:
+                bundle.unlink()  # the story, which no Welsh player needs
+        # The game fetches before it loads, and ends if that fails.
+        shared = next(bundle for bundle in self.cdn.glob("*.bundle")
+                      if b"hello" in bundle.read_bytes())
+        sound = shared.read_bytes()
+        shared.unlink()
+        self.assertIn(shared.name, self.start("fetch=welsh").communicate()[1])
+        shared.write_bytes(sound)
+        del self.files["voices/story.take"]
+        self.assert_loaded(self.play("fetch=welsh"))
+        self.assert_loaded(self.play("fetch=wordless"))
+
     def test_a_cut_connection_is_resumed(self):
         self.serve()
         self.line.cuts = [300_000, 20, 300_000]  # the second within the headers

@@ -16,12 +16,14 @@ struct Row {
     Digest hash;
     std::uint64_t size;
     std::uint32_t id;
-    std::uint32_t remote;
+    std::uint32_t flags;
     std::uint32_t group_offset;
     std::uint32_t group_size;
 };
 
 static_assert(sizeof(Row) == 96);
+
+constexpr std::uint32_t remote_flag = 1;
 
 Error damaged() {
     return {ErrorCode::invalid, "damaged catalog: its list of bundles does not match its checksum"};
@@ -37,6 +39,16 @@ std::uint64_t row_checksum(const Row& row, Bytes group) {
 
 } // namespace
 
+std::vector<std::string_view> BundleRecord::groups() const {
+    std::vector<std::string_view> names = {group};
+    for (std::string_view rest = other_groups; !rest.empty();) {
+        rest.remove_prefix(1);
+        names.push_back(rest.substr(0, rest.find('\0')));
+        rest.remove_prefix(names.back().size());
+    }
+    return names;
+}
+
 std::string BundleRecord::file_name() const {
     return concat(name.hex().substr(0, 32), ".bundle");
 }
@@ -46,8 +58,9 @@ std::string BundleRecord::path() const {
 }
 
 Buffer write_bundle_table(std::span<const BundleRecord> bundles) {
-    std::map<std::string_view, std::uint32_t> group_offsets;
-    for (const BundleRecord& bundle : bundles) group_offsets.emplace(bundle.group, 0);
+    std::map<std::string, std::uint32_t> group_offsets;
+    for (const BundleRecord& bundle : bundles)
+        group_offsets.emplace(concat(bundle.group, bundle.other_groups), 0);
     std::string groups;
     for (auto& [group, offset] : group_offsets) {
         offset = static_cast<std::uint32_t>(groups.size());
@@ -57,10 +70,11 @@ Buffer write_bundle_table(std::span<const BundleRecord> bundles) {
     std::vector<Row> rows;
     rows.reserve(bundles.size());
     for (const BundleRecord& bundle : bundles) {
+        const std::string names = concat(bundle.group, bundle.other_groups);
         rows.push_back({0, bundle.name, bundle.hash, bundle.size, bundle.id,
-                        bundle.remote ? 1U : 0U, group_offsets[bundle.group],
-                        static_cast<std::uint32_t>(bundle.group.size())});
-        rows.back().checksum = row_checksum(rows.back(), bytes_of(bundle.group));
+                        bundle.remote ? remote_flag : 0U, group_offsets[names],
+                        static_cast<std::uint32_t>(names.size())});
+        rows.back().checksum = row_checksum(rows.back(), bytes_of(names));
     }
     std::ranges::sort(rows, {}, &Row::id);
 
@@ -92,7 +106,15 @@ Result<BundleRecord> BundleTable::record(std::size_t index) const {
     if (!fits(row.group_offset, row.group_size, groups_.size())) return damaged();
     const Bytes group = groups_.subspan(row.group_offset, row.group_size);
     if (row.checksum != row_checksum(row, group)) return damaged();
-    return BundleRecord{row.id, row.name, text_of(group), row.size, row.remote != 0, row.hash};
+    const std::string_view names = text_of(group);
+    const std::string_view own = names.substr(0, names.find('\0'));
+    return BundleRecord{.id = row.id,
+                        .name = row.name,
+                        .group = own,
+                        .size = row.size,
+                        .remote = (row.flags & remote_flag) != 0,
+                        .hash = row.hash,
+                        .other_groups = names.substr(own.size())};
 }
 
 // The ids on the way are not checked: a wrong one can only make the search fail.

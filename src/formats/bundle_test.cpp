@@ -13,6 +13,8 @@
 namespace galley {
 namespace {
 
+using namespace std::string_view_literals;
+
 Digest digest(std::string_view text) {
     return sha256(bytes_of(text));
 }
@@ -177,10 +179,20 @@ TEST(BundleLayout, IdsAreDistinctEvenIfHashesCollide) {
     EXPECT_EQ(stable_ids(std::span(names).subspan(1, 1))[0], ids[1]);
 }
 
+TEST(BundleTable, KeepsItsLayoutAndIgnoresFlagsOfLaterVersions) {
+    const BundleRecord bundle = {7, digest("a"), "art", 1000};
+    Buffer table = write_bundle_table({&bundle, 1});
+    ASSERT_EQ(table.size(), 16 + 96 + 3U);
+    table[16 + 84] = 0xFE;
+    store(&table[16], checksum(Bytes(table).subspan(24, 88)) ^ checksum(bytes_of("art")));
+    EXPECT_EQ(must(must(BundleTable::open(table)).find(7)), bundle);
+}
+
 TEST(BundleTable, GivesARecordRightOrNotAtAll) {
-    const BundleRecord bundles[] = {{70, digest("a"), "art", 1000},
-                                    {2, digest("b"), "voices", 5, true, digest("file")},
-                                    {UINT32_MAX, digest("c"), "", 88}};
+    const BundleRecord bundles[] = {
+        {70, digest("a"), "art", 1000},
+        {2, digest("b"), "voices", 5, true, digest("file"), "\0de\0fr"sv},
+        {UINT32_MAX, digest("c"), "", 88}};
     const Buffer sound = write_bundle_table(bundles);
     const auto count_found = [&](Bytes bytes) {
         int count = 0;
@@ -193,6 +205,7 @@ TEST(BundleTable, GivesARecordRightOrNotAtAll) {
         return count;
     };
     EXPECT_EQ(count_found(sound), 3);
+    EXPECT_EQ(bundles[1].groups(), (std::vector{"voices"sv, "de"sv, "fr"sv}));
     EXPECT_FALSE(must(BundleTable::open(sound)).find(3));
     for (std::size_t at = 0; at < sound.size(); ++at) {
         EXPECT_LT(count_found(Bytes(sound).first(at)), 3) << at;

@@ -26,9 +26,9 @@ ChosenCatalog newest_catalog(const OpenCatalog& shipped, const RemoteOptions& op
         best = {*std::move(cached), CatalogOrigin::cached};
     if (options.catalog_patience.count() <= 0) return best;
 
-    const auto end = std::chrono::steady_clock::now() + options.catalog_patience;
+    const auto start = std::chrono::steady_clock::now();
     Result<OpenCatalog> remote = download_catalog(shipped, best.catalog, *options.transport, [&] {
-        return std::chrono::steady_clock::now() < end;
+        return time_since(start) < options.catalog_patience;
     });
     if (!remote) {
         best.fault = std::move(remote).error();
@@ -134,14 +134,17 @@ Result<std::vector<std::string>> RemoteSource::groups() const {
     GALLEY_LET(const std::vector<BundleRecord> all, table_.records());
     std::set<std::string_view> names;
     for (const BundleRecord& bundle : all) {
-        if (bundle.remote) names.insert(bundle.group);
+        if (!bundle.remote) continue;
+        for (const std::string_view group : bundle.groups()) names.insert(group);
     }
     return std::vector<std::string>(names.begin(), names.end());
 }
 
 Result<RemoteSource::Survey> RemoteSource::survey(std::string_view group) const {
     GALLEY_LET(std::vector<BundleRecord> all, table_.records());
-    std::erase_if(all, [&](const BundleRecord& bundle) { return bundle.group != group; });
+    std::erase_if(all, [&](const BundleRecord& bundle) {
+        return std::ranges::count(bundle.groups(), group) == 0;
+    });
     if (all.empty() && !is_loose())
         return Error{ErrorCode::not_found, concat("the pack has no group '", group, "'")};
     Survey found;

@@ -39,7 +39,7 @@ Result<void> RemoteBundles::bring(const BundleRecord& bundle, Need need, Downloa
         lock.lock();
     }
     if (need != Need::fetch && state.failure &&
-        std::chrono::steady_clock::now() - state.failed_at < options_.failure_memory)
+        time_since(state.failed_at) < options_.failure_memory)
         return *state.failure;
     state.is_claimed = true;
     state.is_here = false;

@@ -51,8 +51,8 @@ private:
 };
 
 void pause(std::chrono::milliseconds length, Receiver& receiver) {
-    const auto end = std::chrono::steady_clock::now() + length;
-    while (receiver.wants_more() && std::chrono::steady_clock::now() < end)
+    const auto start = std::chrono::steady_clock::now();
+    while (receiver.wants_more() && time_since(start) < length)
         std::this_thread::sleep_for(std::min(length, remote_poll));
 }
 

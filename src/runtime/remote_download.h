@@ -15,6 +15,12 @@ inline constexpr std::string_view partial_suffix = ".partial";
 /// How often those who wait ask whether they should go on.
 inline constexpr std::chrono::milliseconds remote_poll{20};
 
+/// In the options' own unit, since `milliseconds::max()` would overflow the clock's.
+[[nodiscard]] inline std::chrono::milliseconds
+time_since(std::chrono::steady_clock::time_point then) {
+    return std::chrono::floor<std::chrono::milliseconds>(std::chrono::steady_clock::now() - then);
+}
+
 /// Is told how many bytes of a bundle are here, and says whether to go on.
 using DownloadWatcher = FunctionRef<bool(std::uint64_t bytes_here)>;
 

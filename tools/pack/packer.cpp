@@ -8,15 +8,31 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace galley {
 namespace {
+
+/// `BundleRecord::other_groups` of each of the plan's bundles.
+std::vector<std::string> other_groups_of(const PackPlan& plan) {
+    std::set<std::pair<std::uint32_t, std::string_view>> users;
+    for (const PlannedEntry& entry : plan.entries) {
+        if (entry.fate != Fate::ships || !plan.groups[entry.group].remote) continue;
+        const std::uint32_t bundle = plan.payloads[entry.payload].bundle;
+        if (plan.bundles[bundle].group != entry.group)
+            users.emplace(bundle, plan.groups[entry.group].name);
+    }
+    std::vector<std::string> names(plan.bundles.size());
+    for (const auto& [bundle, group] : users) names[bundle] += concat('\0', group);
+    return names;
+}
 
 class Packer {
 public:
     Packer(const PackOrder& order, PackedFolder& folder, JobSystem& jobs)
         : order_(order), plan_(order.plan), folder_(folder), jobs_(jobs),
-          drafts_(plan_.bundles.size()), places_(plan_.payloads.size()) {
+          drafts_(plan_.bundles.size()), other_groups_(other_groups_of(plan_)),
+          places_(plan_.payloads.size()) {
         for (const Group& group : plan_.groups) compressors_.emplace_back(group.packing);
     }
 
@@ -46,9 +62,10 @@ private:
     const PackPlan& plan_;
     PackedFolder& folder_;
     JobSystem& jobs_;
-    std::vector<Compressor> compressors_; ///< for each group
-    std::vector<BundleDraft> drafts_;     ///< for each bundle
-    std::vector<BundlePlace> places_;     ///< for each payload
+    std::vector<Compressor> compressors_;   ///< for each group
+    std::vector<BundleDraft> drafts_;       ///< for each bundle
+    std::vector<std::string> other_groups_; ///< for each bundle
+    std::vector<BundlePlace> places_;       ///< for each payload
     PackOutcome outcome_;
 };
 
@@ -77,7 +94,8 @@ void Packer::draft_bundle(std::size_t index, std::uint32_t id) {
     draft.record = {.id = id,
                     .name = bundle_name(draft.layout.runs, draft.compressor->settings()),
                     .group = group.name == default_group ? "" : std::string_view(group.name),
-                    .remote = group.remote};
+                    .remote = group.remote,
+                    .other_groups = other_groups_[index]};
 }
 
 Result<void> Packer::write_missing_bundles(OnProgress on_progress) {

@@ -2,10 +2,10 @@
 // checked when it is touched.
 //
 //   u64 count  u64 XXH3 of that
-//   count x { u64 XXH3 of the rest of the record, xor that of its group's name
-//             name[32]  hash[32]  u64 size  u32 id  u32 1 if remote
-//             u32 offset and u32 length of its group's name }, sorted by id
-//   the names of the groups
+//   count x { u64 XXH3 of the rest of the record, xor that of its groups' names
+//             name[32]  hash[32]  u64 size  u32 id  u32 flags: 1 if remote, the others ignored
+//             u32 offset and u32 length of its groups' names }, sorted by id
+//   the names: a bundle's own group, and each of its `other_groups` after a zero byte
 //
 // A packed folder holds:
 //
@@ -33,6 +33,13 @@ struct BundleRecord {
     std::uint64_t size = 0; ///< of the file as it was packed; a patched one may be larger
     bool remote = false;
     Digest hash = {}; ///< SHA-256 of that file if it is remote, and otherwise zero
+
+    /// The other remote groups that have a payload in it, each after a zero byte. Equal payloads
+    /// are stored once, so a group is not whole without these bundles.
+    std::string_view other_groups = {};
+
+    /// Its own group, and then those.
+    [[nodiscard]] std::vector<std::string_view> groups() const;
 
     /// The first half of `name` in hexadecimal, and `.bundle`.
     [[nodiscard]] std::string file_name() const;
