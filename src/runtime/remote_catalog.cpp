@@ -6,7 +6,6 @@
 #include <galley/formats/cooked_file.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 namespace galley {
@@ -65,28 +64,37 @@ Result<void> check_bundles(const CatalogReader& catalog, const CatalogReader& sh
     GALLEY_LET(const std::vector<BundleRecord> ours, bundles_of(shipped));
     GALLEY_LET(const std::vector<BundleRecord> theirs, bundles_of(catalog));
     std::set<Digest> installed;
+    std::set<std::string_view> lacking;
     for (const BundleRecord& bundle : ours) {
-        if (!bundle.remote) installed.insert(bundle.name);
+        if (bundle.remote) continue;
+        installed.insert(bundle.name);
+        lacking.insert(bundle.group);
     }
     for (const BundleRecord& bundle : theirs) {
         if (!bundle.remote && !installed.contains(bundle.name))
             return of_another_build(concat("it needs ", bundle.path(), ", which is not installed"));
+        lacking.erase(bundle.group);
     }
-    return {};
+    // A DLC's catalog, uploaded over the game's, needs nothing that is not installed.
+    if (lacking.empty()) return {};
+    const std::string_view group = lacking.begin()->empty() ? "default" : *lacking.begin();
+    return of_another_build(concat("it lacks the installed group '", group, '\''));
 }
 
-Result<void> check_versions(const CatalogView& catalog, const CatalogReader& shipped) {
-    std::map<TypeCode, std::uint16_t> versions;
+/// A loader takes one version and one signature, and what was shipped shows which.
+Result<void> check_formats(const CatalogView& catalog, const CatalogReader& shipped) {
+    std::vector<AssetType> ours;
     for (std::size_t index = 0; index < shipped.size(); ++index) {
         GALLEY_LET(const CatalogRecord record, shipped.record(index));
-        std::uint16_t& version = versions[record.entry.type.code];
-        version = std::max(version, record.entry.type.version);
+        if (std::ranges::count(ours, record.entry.type) == 0) ours.push_back(record.entry.type);
     }
     for (std::size_t index = 0; index < catalog.size(); ++index) {
         const CatalogEntry entry = catalog.entry(index);
-        const auto ours = versions.find(entry.type.code);
-        if (ours != versions.end() && entry.type.version > ours->second)
-            return of_another_build(concat(entry.address, " has a newer format"));
+        if (std::ranges::count(ours, entry.type) == 0 &&
+            std::ranges::count(ours, entry.type.code, &AssetType::code) != 0) {
+            return of_another_build(
+                concat(entry.address, " has another format of ", entry.type.code.text()));
+        }
     }
     return {};
 }
@@ -122,7 +130,7 @@ Result<OpenCatalog> download_catalog(const OpenCatalog& shipped, const OpenCatal
     SharedBytes file = share(std::move(receiver.file));
     GALLEY_LET(const CatalogView catalog, CatalogView::open(file.bytes));
     GALLEY_TRY(check_bundles(catalog.reader(), shipped.reader));
-    GALLEY_TRY(check_versions(catalog, shipped.reader));
+    GALLEY_TRY(check_formats(catalog, shipped.reader));
     return OpenCatalog{std::move(file), catalog.reader()};
 }
 

@@ -110,9 +110,9 @@ struct Remote : testing::Test, Logger {
     std::shared_ptr<WritableDirectory> installed = memory_directory(), cache = memory_directory();
     RemoteOptions options = {.transport = server,
                              .cache = cache,
-                             .catalog_patience = 1h,
+                             .catalog_patience = std::chrono::milliseconds::max(),
                              .retry_pause = 0ms,
-                             .failure_memory = 1h,
+                             .failure_memory = std::chrono::milliseconds::max(),
                              .logger = this};
     std::string path, name, logged;
 };
@@ -290,7 +290,12 @@ TEST_F(Remote, NoBadCatalogStopsTheGame) {
     expect_refused(catalog_file_name);
     ++bundles[1].format_version;
     publish();
-    expect_refused("has a newer format");
+    expect_refused("has another format of RAW");
+    bundles[1].format_version = 0;
+    publish();
+    expect_refused("has another format of RAW");
+    must(write_sample_pack(*server->files, {bundles[2]}));
+    expect_refused("it lacks the installed group 'main'");
     bundles[0].assets = sample_assets("menu", {501});
     publish();
     expect_refused("which is not installed");
