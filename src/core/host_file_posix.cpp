@@ -56,8 +56,10 @@ Result<std::size_t> HostFile::read(std::uint64_t offset, std::span<std::uint8_t>
 }
 
 Result<SharedBytes> HostFile::map() const {
-    GALLEY_LET(const std::uint64_t length, size());
-    if (length == 0) return SharedBytes();
+    GALLEY_LET(const std::uint64_t whole, size());
+    if (whole == 0) return SharedBytes();
+    const auto length = static_cast<std::size_t>(whole);
+    if (length != whole) return Error{ErrorCode::limit, concat(path_, " is too large to map")};
     void* start = ::mmap(nullptr, length, PROT_READ, MAP_PRIVATE, descriptor(handle_), 0);
     if (start == MAP_FAILED) return failure("map", path_);
     return SharedBytes{{static_cast<const std::uint8_t*>(start), length},

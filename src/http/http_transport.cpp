@@ -4,6 +4,7 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <mutex>
@@ -12,6 +13,7 @@ namespace galley {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
 
 template <auto Release>
 struct Releaser {
@@ -70,7 +72,7 @@ class Transfer {
 public:
     Transfer(Session& session, Receiver& receiver) : session_(session), receiver_(receiver) {}
 
-    Result<void> run(const std::string& url, std::uint64_t offset, Clock::duration stall_timeout) {
+    Result<void> run(const std::string& url, std::uint64_t offset, milliseconds stall_timeout) {
         CURL* easy = session_.easy.get();
         curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
         curl_easy_setopt(easy, CURLOPT_RANGE, offset == 0 ? nullptr : concat(offset, '-').c_str());
@@ -129,7 +131,7 @@ private:
         return Error{ErrorCode::invalid, "the server sent a part of the file without saying which"};
     }
 
-    Result<void> pump(Clock::duration stall_timeout) {
+    Result<void> pump(milliseconds stall_timeout) {
         constexpr int poll_milliseconds = 50;
         CURLM* multi = session_.multi.get();
         while (is_wanted()) {
@@ -138,7 +140,7 @@ private:
             if (fault_) break;
             if (const CURLMsg* done = curl_multi_info_read(multi, &count))
                 return verdict(done->data.result);
-            if (Clock::now() - last_heard_ > stall_timeout)
+            if (std::chrono::floor<milliseconds>(Clock::now() - last_heard_) > stall_timeout)
                 return Error{ErrorCode::io, "timed out waiting for the server"};
             if (curl_multi_poll(multi, nullptr, 0, poll_milliseconds, nullptr) != CURLM_OK)
                 return out_of_order();
@@ -230,7 +232,9 @@ private:
         set(CURLOPT_MAXREDIRS, 5L);
         set(CURLOPT_NOSIGNAL, 1L);
         set(CURLOPT_QUICK_EXIT, 1L); // or cancelling would wait for a name server that is silent
-        set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options_.connect_timeout.count()));
+        const milliseconds longest(INT32_MAX); // what libcurl takes on every system
+        set(CURLOPT_CONNECTTIMEOUT_MS,
+            static_cast<long>(std::min(options_.connect_timeout, longest).count()));
         set(CURLOPT_BUFFERSIZE, 256L << 10);
         set(CURLOPT_USERAGENT, "galley");
         set(CURLOPT_HTTPHEADER, headers_.get());
