@@ -55,6 +55,7 @@ class Sums(Reported):
         for report in (ours, theirs):
             self.assertEqual((report["total"]["packed"], report["total"]["size"]),
                              (on_disk, 1_320_022))
+            self.assertEqual(report["catalog_size"], (packed / "galley.catalog").stat().st_size)
             for part in ("groups", "types", "assets"):
                 self.assertEqual(sum(each["packed"] for each in report[part]), on_disk, part)
             folders = by("name", report["folders"])
@@ -143,6 +144,18 @@ class Page(Reported):
         self.assertEqual(browser.reported("Runtime.exceptionThrown"), [])
         requests = browser.reported("Network.requestWillBeSent")
         self.assertEqual([each["request"]["url"] for each in requests], [page.as_uri()])
+
+    def test_assets_too_small_for_a_tile_still_fill_the_map(self) -> None:
+        self.project.write({f"crumbs/{n}.dat": NOISE(500) for n in range(400)})
+        self.project.run("pack")
+        page = self.project.outside / "sizes.html"
+        self.project.run("report", "--html", page)
+        browser = self.enterContext(chromium.Browser(400, 400))
+        browser.open(page)
+        tiles = {box["text"].split()[0]: box for box in browser.boxes("#map div") if box["text"]}
+        self.assertIn("400 small ones", tiles["400"]["text"])
+        self.assertGreater(tiles["400"]["width"], tiles["crumbs"]["width"] - 8)
+        self.assertGreater(tiles["400"]["height"], tiles["crumbs"]["height"] - 24)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ void print_sums(const SizeReport& report, std::size_t most) {
     print_line(concat(report.total.name, ": ", counted(total.assets, "asset"), ", ",
                       size_text(total.packed), " packed, ", size_text(total.size), " uncompressed",
                       report.total.budget ? "; " : "", budget_text(report.total)));
+    if (report.catalog_size > 0)
+        print_line(concat("  the catalog adds ", size_text(report.catalog_size)));
     if (report.not_yet_packed > 0) {
         print_line(concat("  ", counted(report.not_yet_packed, "asset"),
                           " not packed yet, and counted uncompressed (run 'galley pack')"));

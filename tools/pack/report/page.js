@@ -6,6 +6,7 @@ const report = JSON.parse(byId("data").textContent);
 const byAddress = new Map(report.assets.map((asset) => [asset.address, asset]));
 const MOST_ROWS = 50;
 const LINE = 18; // the height of a label, in pixels
+const SMALLEST_TILE = 120; // in square pixels
 
 // What is shown. It is kept after the `#` of the page's address, so that a view can be passed on.
 const view = { search: "", by: "folder", area: "packed", within: [] };
@@ -127,20 +128,31 @@ function tile(node, box, isOpen) {
   made.onmouseenter = () => {
     byId("detail").textContent = node.asset
       ? describe(node.asset)
-      : `${node.path.join("/")}: ${sizeText(node.weight)}`;
+      : `${[...node.path, ...(node.isHeap ? [node.name] : [])].join("/")}: ${sizeText(node.weight)}`;
   };
   if (!node.asset) made.onclick = () => show({ within: node.path });
   return made;
 }
 
-// Tiles too small to see are left out, and a branch too small to open is one tile. So the work
-// follows the map's area, not the number of assets.
+// The largest first, and those too small to point at as one.
+function childrenToDraw(parent, box) {
+  const least = (parent.weight * SMALLEST_TILE) / (box.width * box.height);
+  const all = [...parent.children.values()];
+  const small = all.filter((child) => child.weight < least);
+  const drawn = all.filter((child) => small.length < 2 || child.weight >= least).map(merged);
+  if (small.length >= 2) {
+    const name = `${small.length.toLocaleString("en")} small ones`;
+    const weight = small.reduce((sum, child) => sum + child.weight, 0);
+    drawn.push({ name, path: parent.path, weight, children: small, isHeap: true });
+  }
+  return drawn.sort((a, b) => b.weight - a.weight);
+}
+
+// A branch too small to open is one tile. So the tiles follow the map's area, not the number of
+// assets.
 function drawChildren(parent, box, into) {
-  const children = [...parent.children.values()].sort((a, b) => b.weight - a.weight);
-  for (const [child, place] of tiles(children, box)) {
-    if (place.width * place.height < 16) break;
-    const node = merged(child);
-    const isOpen = !node.asset && place.width >= 48 && place.height >= 2.5 * LINE;
+  for (const [node, place] of tiles(childrenToDraw(parent, box), box)) {
+    const isOpen = !node.asset && !node.isHeap && place.width >= 48 && place.height >= 2.5 * LINE;
     into.append(tile(node, place, isOpen));
     if (!isOpen) continue;
     const { x, y, width, height } = place;
@@ -176,6 +188,7 @@ function describe(asset) {
   for (let next = asset; next.needed_by; next = byAddress.get(next.needed_by)) {
     chain.push(next.needed_by);
   }
+  if (chain.length > 8) chain.splice(4, chain.length - 7, `${chain.length - 7} more`);
   const sizes = asset.same_as
     ? `${sizeText(asset.size)}, stored once with ${asset.same_as}`
     : `${sizeText(asset.packed)} packed, ${sizeText(asset.size)} uncompressed`;
@@ -216,6 +229,7 @@ function drawSums() {
   byId("summary").append(
     `${counted(total.assets, "asset")}: ${sizeText(total.packed)} packed, ${sizeText(total.size)} uncompressed. `,
     ...(total.budget === undefined ? [] : ["Budget: ", budgetText(total), ". "]),
+    report.catalog_size ? `The catalog adds ${sizeText(report.catalog_size)}. ` : "",
     report.not_yet_packed ? `${counted(report.not_yet_packed, "asset")} not packed yet, and counted uncompressed.` : "",
   );
 }
@@ -228,8 +242,9 @@ function draw() {
   };
   const found = report.assets.filter((a) => matches(a.address, a.source, a.type, a.group));
   const within = drawMap(found);
+  const isWithin = (path) => within.every((name, depth) => path[depth] === name);
   const listed = found
-    .filter((asset) => within.every((name, depth) => pathOf(asset)[depth] === name))
+    .filter((asset) => within.length === 0 || isWithin(pathOf(asset)))
     .sort((a, b) => weightOf(b) - weightOf(a));
   const packedText = (a) => (a.left_out ? "left out" : a.same_as ? "shared" : sizeText(a.packed));
   const shipped = listed.filter((asset) => !asset.left_out).length;
@@ -267,5 +282,11 @@ for (const key of ["search", "by", "area"]) {
 }
 byId("controls").onsubmit = (event) => event.preventDefault();
 drawSums();
-new ResizeObserver(draw).observe(byId("map"));
-draw();
+let drawnFor = "";
+function drawToFit() {
+  const size = `${byId("map").clientWidth} ${byId("map").clientHeight}`;
+  if (size !== drawnFor) draw();
+  drawnFor = size;
+}
+new ResizeObserver(drawToFit).observe(byId("map"));
+drawToFit();

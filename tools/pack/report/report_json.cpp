@@ -49,6 +49,7 @@ DataNode to_json(const SizeReport& report) {
     DataNode document = DataNode::object();
     document.set("total", sum_json(report.total));
     document.set("not_yet_packed", report.not_yet_packed);
+    document.set("catalog_size", report.catalog_size);
     document.set("groups", array_of(report.groups, sum_json));
     document.set("types", array_of(report.types, sum_json));
     document.set("folders", array_of(report.folders, sum_json));

@@ -1,5 +1,6 @@
 #include "pack/report/size_report.h"
 
+#include "os/disk.h"
 #include "os/path.h"
 #include "pack/report/packed_sizes.h"
 
@@ -122,6 +123,11 @@ std::map<Digest, std::uint64_t> sizes_when_last_packed(const std::string& folder
     return by_hash;
 }
 
+std::uint64_t size_of_catalog_in(const std::string& folder) {
+    const Result<FileStatus> status = file_status(join_path(folder, catalog_file_name));
+    return status && status->kind == FileKind::file ? status->stamp.size : 0;
+}
+
 } // namespace
 
 Sizes& Sizes::operator+=(const Sizes& other) {
@@ -155,6 +161,7 @@ Result<SizeReport> report_on_project(const Project& project, const Flavor& flavo
         asset.sizes.packed = last == last_sizes.end() ? asset.entry.size : last->second;
     }
     add_up(report);
+    report.catalog_size = size_of_catalog_in(project.packed_folder(flavor));
     report.total.budget = project.packing.budget;
     for (ReportedSum& sum : report.groups)
         sum.budget = std::ranges::find(plan.groups, sum.name, &Group::name)->packing.budget;
@@ -184,6 +191,7 @@ Result<SizeReport> report_on_pack(const std::string& folder, const CatalogView& 
              .sizes = {1, first == i ? entry.size : 0, packed[i]}});
     }
     add_up(report);
+    report.catalog_size = size_of_catalog_in(folder);
     report.duplicates = duplicates_in(report.assets);
     report.unreferenced = sources_besides(sources_referred_to(catalog), report.assets);
     return report;

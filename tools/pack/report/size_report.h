@@ -57,6 +57,9 @@ struct SizeReport {
 
     /// Assets that the last pack lacks or has otherwise. They count as if they did not compress.
     std::size_t not_yet_packed = 0;
+
+    /// That of the last pack, which no sum counts; zero if there is none.
+    std::uint64_t catalog_size = 0;
 };
 
 /// What packing the cooked `catalog` would give. Packed sizes come from the flavor's last pack, so
