@@ -26,23 +26,57 @@ Result<Bytes> records(const ChunkView& chunks, ChunkTag tag) {
     return bytes_of(array);
 }
 
-/// Shows `accept` each record that `table` may have under `key`, until it takes one.
-template <class Accept>
-Result<Found> search(const CatalogReader& catalog, Bytes table, std::uint64_t key, Accept accept) {
+/// Shows `ends_search` each index below `entries` that `table` may have under `key`, until it says
+/// so. False if the table is damaged.
+template <class EndsSearch>
+bool probe(Bytes table, std::size_t entries, std::uint64_t key, EndsSearch ends_search) {
     const std::size_t count = table.size() / sizeof(Bucket);
     std::size_t number = home_of(key, count);
     for (std::size_t step = 0; step < count; ++step) {
         const auto bucket = load<Bucket>(&table[number * sizeof(Bucket)]);
         if (bucket.checksum != bucket_checksum(bucket, number)) break;
         for (const Slot slot : bucket.slots) {
-            if (slot.entry == 0) return Found();
-            if (slot.tag != tag_of(key) || slot.entry > catalog.size()) continue;
-            GALLEY_LET(const CatalogRecord record, catalog.record(slot.entry - 1));
-            if (accept(record)) return Found(record);
+            if (slot.entry == 0) return true;
+            if (slot.tag != tag_of(key) || slot.entry > entries) continue;
+            if (ends_search(std::size_t{slot.entry} - 1)) return true;
         }
         if (++number == count) number = 0;
     }
+    return false;
+}
+
+/// Shows `accept` each record that `table` may have under `key`, until it takes one.
+template <class Accept>
+Result<Found> search(const CatalogReader& catalog, Bytes table, std::uint64_t key, Accept accept) {
+    Result<Found> found = Found();
+    const auto ends_search = [&](std::size_t index) {
+        Result<CatalogRecord> record = catalog.record(index);
+        if (record && !accept(*record)) return false;
+        found = record ? Result<Found>(Found(*record)) : std::move(record).error();
+        return true;
+    };
+    if (probe(table, catalog.size(), key, ends_search)) return found;
     return damaged("its index does not match its checksum");
+}
+
+/// Reads a record up to its edges.
+CatalogEntry read_entry(ByteReader& in, Bytes types) {
+    const auto fixed = in.value<Entry>();
+    if (fixed.type >= types.size() / sizeof(Type)) {
+        in.fail();
+        return {};
+    }
+    const auto type = load<Type>(&types[fixed.type * sizeof(Type)]);
+    const std::string_view address = in.text();
+    const std::string_view stored_as = in.text();
+    return {.address = address,
+            .stored_as = stored_as.empty() ? address : stored_as,
+            .type = {type.code, type.version, type.signature},
+            .hash = fixed.hash,
+            .size = fixed.size,
+            .labels = in.text(),
+            .source = in.text(),
+            .place = {fixed.bundle, fixed.position}};
 }
 
 CatalogEdge read_edge(ByteReader& in) {
@@ -54,10 +88,11 @@ CatalogEdge read_edge(ByteReader& in) {
 
 bool has_valid_addresses(const CatalogRecord& record) {
     const CatalogEntry& entry = record.entry;
-    const auto is_valid = [](const CatalogEdge& edge) { return !!AssetUri::parse(edge.address); };
+    for (ByteReader in(record.encoded_edges); !in.rest().empty();) {
+        if (!AssetUri::parse(read_edge(in).address)) return false;
+    }
     return AssetUri::parse(entry.address) &&
-           (entry.stored_as == entry.address || AssetUri::parse(entry.stored_as)) &&
-           std::ranges::all_of(record.edges(), is_valid);
+           (entry.stored_as == entry.address || AssetUri::parse(entry.stored_as));
 }
 
 } // namespace
@@ -116,21 +151,7 @@ Bytes CatalogReader::bytes_at(std::size_t index) const {
 /// Nothing if the record is malformed. Its checksum is the caller's to check.
 Found CatalogReader::decode(std::size_t index) const {
     ByteReader in(bytes_at(index));
-    const auto fixed = in.value<Entry>();
-    if (fixed.type >= types_.size() / sizeof(Type)) return std::nullopt;
-    const auto type = load<Type>(&types_[fixed.type * sizeof(Type)]);
-    const std::string_view address = in.text();
-    const std::string_view stored_as = in.text();
-    const CatalogRecord record = {index,
-                                  {.address = address,
-                                   .stored_as = stored_as.empty() ? address : stored_as,
-                                   .type = {type.code, type.version, type.signature},
-                                   .hash = fixed.hash,
-                                   .size = fixed.size,
-                                   .labels = in.text(),
-                                   .source = in.text(),
-                                   .place = {fixed.bundle, fixed.position}},
-                                  in.rest()};
+    const CatalogRecord record = {index, read_entry(in, types_), in.rest()};
     while (!in.rest().empty()) read_edge(in);
     return in.ok() ? Found(record) : std::nullopt;
 }
@@ -163,30 +184,37 @@ Result<CatalogView> CatalogView::open(Bytes file) {
     GALLEY_LET(const CatalogReader reader, CatalogReader::open(file));
     if (sha256(file.subspan(payload_offset)) != reader.hash())
         return damaged("its hash does not match");
+    const CatalogView view(reader);
     std::string_view previous;
     for (std::size_t i = 0; i < reader.size(); ++i) {
         GALLEY_LET(const CatalogRecord record, reader.record(i));
         if (!has_valid_addresses(record)) return damaged(concat("entry ", i, " is malformed"));
         if (record.entry.address <= previous) return damaged("it is out of order");
         previous = record.entry.address;
-        GALLEY_LET(const Found found, reader.find(previous));
-        if (!found) return damaged(concat("its index lacks entry ", i));
+        if (view.find(previous) != i) return damaged(concat("its index lacks entry ", i));
     }
-    return CatalogView(reader);
+    return view;
 }
 
 std::optional<std::size_t> CatalogView::find(std::string_view address) const {
-    const Result<Found> found = reader_.find(address);
-    const Found record = found ? *found : Found();
-    return record ? std::optional(record->index) : std::nullopt;
+    std::optional<std::size_t> found;
+    probe(reader_.by_address_, size(), address_key(address), [&](std::size_t index) {
+        ByteReader in(reader_.bytes_at(index));
+        in.raw(sizeof(Entry));
+        if (in.text() == address) found = index;
+        return found.has_value();
+    });
+    return found;
 }
 
 CatalogEntry CatalogView::entry(std::size_t index) const {
-    return reader_.decode(index).value_or(CatalogRecord()).entry;
+    ByteReader in(reader_.bytes_at(index));
+    return read_entry(in, reader_.types_);
 }
 
 std::vector<CatalogEdge> CatalogView::edges(std::size_t index) const {
-    return reader_.decode(index).value_or(CatalogRecord()).edges();
+    ByteReader in(reader_.bytes_at(index));
+    return CatalogRecord{index, read_entry(in, reader_.types_), in.rest()}.edges();
 }
 
 } // namespace galley
