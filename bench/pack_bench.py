@@ -1,8 +1,8 @@
 """Packing again after one edit, which is cooked too, against a full pack: that of a tree that is
 cooked already, and that of a fresh checkout. Neither project sets anything about packing.
 
-Looking at every source and cooked file for changes takes a quarter of the time that it takes to
-pack them, if they have a kilobyte each. So the small files have their floor against a checkout."""
+Both ratios are printed for both. For the small files, the first misses the 15% and has no floor:
+docs/packing.md says why."""
 
 import json
 import os
@@ -19,6 +19,9 @@ import many_assets
 from timing import Floors, Run, argument_parser, run
 
 EDITS = 7
+TARGET = 15  # percent
+OF_COOKED = "after one edit, of a cooked tree's pack"
+OF_FRESH = "after one edit, of a first cook and pack"
 
 
 def generate_large(root: Path, megabytes: int) -> Callable[[int], None]:
@@ -52,6 +55,8 @@ def generate_small(root: Path, assets: int) -> Callable[[int], None]:
 
 
 def measure(name: str, galley: Path, root: Path, edit: Callable[[int], None]) -> tuple[float, float]:
+    """Packing again, in percent of a cooked tree's pack and of a checkout's."""
+
     def pack(cooked: int) -> tuple[Run, dict]:
         result = run(galley, "-C", root, "pack", "--json")
         facts = json.loads(result.output)
@@ -72,11 +77,16 @@ def measure(name: str, galley: Path, root: Path, edit: Callable[[int], None]) ->
         edit(n)
         again.append(pack(1)[0].seconds)
     usual = statistics.median(again)
+    cooks = []
+    for n in range(EDITS, 2 * EDITS):
+        edit(n)
+        cooks.append(run(galley, "-C", root, "cook", "--json").seconds)
     print(
         f"{name}: {facts['assets']:,} assets, {facts['compressed'] / 1e6:.0f} MB packed to "
         f"{facts['size'] / 1e6:.0f} MB in {facts['bundles']} bundles\n"
         f"  first cook {cook:.2f} s; full pack {min(fulls):.2f} s, in {full.peak_megabytes:.0f} MB; "
-        f"after one edit {usual:.3f} s, and at most {max(again):.3f} s",
+        f"after one edit {usual:.3f} s, and at most {max(again):.3f} s; "
+        f"its cook alone {statistics.median(cooks):.3f} s",
         flush=True,
     )
     return 100 * usual / min(fulls), 100 * usual / (cook + min(fulls))
@@ -91,12 +101,15 @@ def main():
     galley = arguments.bin / "galley"
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / "large"
-        of_cooked, _ = measure("large files", galley, root, generate_large(root, arguments.megabytes))
-        floors.at_most("after one edit, of a cooked tree's pack", of_cooked, 15, "%")
+        edit = generate_large(root, arguments.megabytes)
+        of_cooked, of_fresh = measure("large files", galley, root, edit)
+        floors.at_most(OF_COOKED, of_cooked, TARGET, "%")
+        floors.at_most(OF_FRESH, of_fresh, TARGET, "%")
         root = Path(scratch) / "small"
         of_cooked, of_fresh = measure("small files", galley, root, generate_small(root, arguments.assets))
-        floors.at_most("after one edit, of a checkout's pack", of_fresh, 15, "%")
-        print(f"  {'after one edit, of a cooked tree':<44}{of_cooked:8.2f}%")
+        verdict = "meets" if of_cooked <= TARGET else "MISSES"
+        print(f"  {OF_COOKED:<44}{of_cooked:8.2f}%  {verdict} the target of {TARGET}%; no floor")
+        floors.at_most(OF_FRESH, of_fresh, TARGET, "%")
     return floors.exit_status()
 
 
