@@ -29,6 +29,7 @@ struct Packed {
     std::optional<CookedContent> content = {};
     std::optional<PackPlan> plan = {};
     std::optional<PackOutcome> outcome = {};
+    bool is_of_one_group = false;
     bool is_written = false;
 };
 
@@ -147,9 +148,11 @@ void print_unreached(const PackPlan& plan, const CatalogView& catalog) {
     }
 }
 
-void print_left_out(const PackPlan& plan, const CatalogView& catalog) {
+/// The pack of one group is meant to leave the rest of the game unreached.
+void print_left_out(const PackPlan& plan, const CatalogView& catalog, bool is_of_one_group) {
     std::map<std::pair<Fate, std::string>, std::size_t> counts;
     for (const PlannedEntry& entry : plan.entries) {
+        if (is_of_one_group && entry.fate == Fate::unreached) continue;
         if (entry.fate != Fate::ships && entry.fate != Fate::for_tools)
             ++counts[{entry.fate, reason_left_out(plan, entry)}];
     }
@@ -168,7 +171,7 @@ void print_summary(const Packed& packed, const std::string& folder, std::int64_t
         return;
     }
     const PackPlan& plan = *packed.plan;
-    print_left_out(plan, packed.content->catalog());
+    print_left_out(plan, packed.content->catalog(), packed.is_of_one_group);
     print_line(concat(folder, ": ", counted(count_of(plan, Fate::ships), "asset"), " in ",
                       counted(plan.bundles.size(), "bundle"), " (", packed.outcome->written,
                       " new), ", size_text(total_size(*packed.outcome)), ", in ",
@@ -199,6 +202,7 @@ public:
         const Project& project = *invocation.project;
         if (group_) GALLEY_TRY(check_group_name(project, *group_));
         Packed packed;
+        packed.is_of_one_group = group_.has_value();
         GALLEY_LET(packed.folder, folder_for(invocation));
         GALLEY_LET(const FileLock lock,
                    lock_project(project, concat("a pack for ", invocation.flavor.name()),
@@ -230,6 +234,8 @@ private:
         if (output_) {
             GALLEY_LET(const std::string here, real_path("."));
             std::string folder = normal_path(join_path(here, *output_));
+            if (output_->empty() || folder == invocation.project->root)
+                return Error{ErrorCode::invalid, "-o must name a folder for the pack alone"};
             if (!path_below(join_path(invocation.project->root, "cooked"), folder)) return folder;
             return Error{ErrorCode::invalid,
                          concat(*output_, " is the place of a cooked tree; name another folder")};

@@ -9,6 +9,8 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 
+#include <algorithm>
+
 namespace galley {
 namespace {
 
@@ -157,20 +159,22 @@ private:
             base.emplace(std::move(opened));
         }
         JobSystem jobs({.workers = invocation.workers});
-        const std::vector<Diagnostic> errors =
+        const std::vector<Diagnostic> diagnostics =
             check_pack(content, invocation.path_for(content_.folder()),
                        base ? &base->catalog() : nullptr, jobs);
-        print_diagnostics(errors);
+        print_diagnostics(diagnostics);
+        const auto errors = static_cast<std::size_t>(
+            std::ranges::count(diagnostics, Severity::error, &Diagnostic::severity));
         const std::size_t assets = content.catalog().size();
         if (invocation.json) {
-            print_json(DataNode::object({{"passed", errors.empty()},
+            print_json(DataNode::object({{"passed", errors == 0},
                                          {"assets", assets},
-                                         {"diagnostics", galley::to_json(errors)}}));
+                                         {"diagnostics", galley::to_json(diagnostics)}}));
         } else {
             print_line(concat(content_.folder(), ": ", counted(assets, "asset"), " checked, ",
-                              counted(errors.size(), "error")));
+                              counted(errors, "error")));
         }
-        return errors.empty() ? ExitStatus::done : ExitStatus::failure;
+        return errors == 0 ? ExitStatus::done : ExitStatus::failure;
     }
 
     ContentChoice content_;

@@ -1,5 +1,6 @@
 #include "pack/pack_check.h"
 
+#include "os/disk.h"
 #include "os/path.h"
 #include "pack/bundle_file.h"
 
@@ -23,21 +24,32 @@ Result<void> check_bundle(const BundleRecord& record, const std::string& path) {
     return {};
 }
 
-/// Returns the ids of those that are damaged.
+/// Returns the ids of those that are damaged, or not installed.
 std::set<std::uint32_t> check_bundles(std::span<const BundleRecord> records,
                                       const std::string& folder, JobSystem& jobs,
                                       std::vector<Diagnostic>& errors) {
+    const bool has_remote = !!file_status(join_path(folder, remote_bundle_folder));
+    std::set<std::uint32_t> unread;
+    for (const BundleRecord& record : records) {
+        if (record.remote && !has_remote) unread.insert(record.id);
+    }
+    if (!unread.empty()) {
+        errors.push_back(
+            {.severity = Severity::warning,
+             .message = concat(folder, " has no folder '", remote_bundle_folder, "', so ",
+                               counted(unread.size(), "remote bundle"), " went unchecked")});
+    }
     std::vector<Result<void>> results(records.size());
     jobs.parallel_for(records.size(), 1, [&](std::size_t i, std::size_t /*end*/) {
+        if (unread.contains(records[i].id)) return;
         results[i] = check_bundle(records[i], join_path(folder, records[i].path()));
     });
-    std::set<std::uint32_t> damaged;
     for (std::size_t i = 0; i < records.size(); ++i) {
         if (results[i]) continue;
         errors.push_back(to_diagnostic(results[i].error(), join_path(folder, records[i].path())));
-        damaged.insert(records[i].id);
+        unread.insert(records[i].id);
     }
-    return damaged;
+    return unread;
 }
 
 Result<void> check_edges(const CatalogView& catalog, std::size_t index, const CatalogView* base) {
@@ -62,14 +74,14 @@ std::vector<Diagnostic> check_pack(const CookedContent& content, const std::stri
     const Result<std::vector<BundleRecord>> records = table ? table->records() : table.error();
     if (!records) return {to_diagnostic(records.error(), catalog_file)};
     std::vector<Diagnostic> errors;
-    const std::set<std::uint32_t> damaged = check_bundles(*records, folder, jobs, errors);
+    const std::set<std::uint32_t> unread = check_bundles(*records, folder, jobs, errors);
 
     std::vector<Result<void>> results(catalog.size());
     jobs.parallel_for(catalog.size(), 16, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const CatalogEntry entry = catalog.entry(i);
             results[i] = check_edges(catalog, i, base);
-            if (results[i] && !damaged.contains(entry.place.bundle))
+            if (results[i] && !unread.contains(entry.place.bundle))
                 results[i] = content.check_payload(entry);
         }
     });

@@ -78,7 +78,7 @@ Result<std::size_t> CookedContent::find(std::string_view name) const {
     return Error{ErrorCode::not_found,
                  concat("the catalog has no ", name,
                         !source   ? suggest_name(wanted, names)
-                        : source_ ? "; 'galley why' says whether it ships"
+                        : source_ ? "; 'galley why' without --from says whether it ships"
                                   : "; name it to 'galley cook', which cooks it or says why not")};
 }
 
