@@ -325,11 +325,6 @@ class Sea(MaterialTest):
         self.assertEqual((self.project.root / "bay.matinst").read_text(), bay)
         self.assertEqual(self.project.cook()["diagnostics"], [])
 
-    def test_a_server_needs_no_compiled_code(self):
-        self.project.write({"galley.toml": '[[rule]]\nmatch = "game:/**"\nshader.compile = false'})
-        self.project.cook()
-        self.assertEqual(self.inspect("water#instance")["parameters"]["steps"], -3)
-
 
 class OtherShaders(MaterialTest):
     def test_glsl_stages_in_two_files(self):

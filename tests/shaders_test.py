@@ -155,11 +155,10 @@ class Variants(ShaderTest):
         text += "".join(f"#pragma galley exclude {a} {b}\n" for a in flags for b in flags if a < b)
         self.assertEqual(len(self.cook({"a.hlsl": text + PIXEL % 1})), 1 + 41)
 
-    def test_without_compilation_the_index_keeps_its_reflection(self):
-        self.cook({"lit.hlsl": LIT, "lib/fog.hlsli": FOG})
-        bindings = self.inspect("lit")["bindings"]
-        self.assertEqual(self.cook({"lit.hlsl.metadata": "shader.compile = false"}), ["lit"])
-        self.assertEqual(self.inspect("lit")["bindings"], bindings)
+    def test_without_compilation_the_source_is_not_looked_at(self):
+        files = {"lit.hlsl": '#include "absent"\n}{', "lit.hlsl.metadata": "shader.compile = false"}
+        self.assertEqual(self.cook(files), ["lit"])
+        self.assertIs(self.inspect("lit")["compiled"], False)
 
     def test_every_setting_gives_valid_code(self):
         with_halves = LIT.replace("float4 tint", "half4 tint")

@@ -84,7 +84,8 @@ class Sample(HarborTest):
         self.assertEqual({each["type"] for each in lacking}, {"SHD"})
         self.assertLessEqual(set(server), set(client))
         for name, each in server.items():
-            if each["type"] not in ("SHD", "MAT", "MIN"):
+            self.assertNotEqual(each["type"], "SHD", name)
+            if each["type"] not in ("MAT", "MIN"):
                 self.assertEqual(each["hash"], client[name]["hash"], name)
         self.assertIn("Materials/low_tide", Game(self.server).hashes(list(server)))
         spir_v = bytes.fromhex("03022307")

@@ -139,6 +139,8 @@ class Sharing(ProjectTest):
         self.assertEqual(tree["remote/galley.catalog"], tree["galley.catalog"])
         shutil.rmtree(self.project.packed / "remote")
         Game(self.project.packed).hashes([name for name in files if name[0] in "cd"])
+        ((_, message),) = self.project.run("verify", "--from", self.project.packed).messages("warning")
+        self.assertIn("3 remote bundles went unchecked", message)
 
     def test_what_is_installed_does_not_silently_need_a_download(self) -> None:
         self.project.write({"galley.toml": "group.far = {match = 'game:/far.bed', remote = true}",
@@ -178,7 +180,11 @@ class Mounting(ProjectTest):
         self.project.run("verify", "--from", dlc, *self.over)
         self.assertIn("wood.txt", self.project.run("verify", "--from", dlc, status=1).err)
 
+    def test_a_dlc_does_not_list_the_rest_of_the_game(self) -> None:
+        self.assertNotIn("spare", self.project.text("pack", "--group", "winter", *self.over).out)
+
     def test_a_mod_has_what_differs(self) -> None:
+        self.assertIn("empty", self.project.pack(*self.over, "-o", self.project.outside / "no").err)
         self.project.write({"wood.txt": "oak"})
         mod = self.project.outside / "mod"
         self.project.pack(*self.over, "-o", mod)
@@ -191,7 +197,8 @@ class Mounting(ProjectTest):
         for arguments, complaint in [
             (self.over, "-o"), ((*self.over, "-o", self.project.packed), "its own base"),
             (("--group", "wintr"), "'winter'"), (("--over", "none", "-o", "x"), "no pack"),
-            (("-o", self.project.cooked), "cooked tree"),
+            (("-o", self.project.cooked), "cooked tree"), (("-o", ""), "pack alone"),
+            (("-o", self.project.root), "pack alone"),
             (("-o", self.project.root / "cooked/mobile"), "cooked tree"),
         ]:
             self.assertIn(complaint, self.project.text("pack", *arguments, status=2).err)

@@ -1,5 +1,6 @@
 #include "pack/pack_plan.h"
 
+#include "cook/interface/shader_stand_in.h"
 #include "cook/project/values.h"
 #include "os/path.h"
 #include "pack/bundling.h"
@@ -31,7 +32,7 @@ bool is_for_tools(const CatalogEntry& entry) {
 }
 
 bool is_dropped(Fate fate) {
-    return fate == Fate::held_back || fate == Fate::excluded;
+    return fate == Fate::held_back || fate == Fate::excluded || fate == Fate::uncompiled;
 }
 
 /// A list of patterns, which remembers those that have matched.
@@ -109,6 +110,7 @@ private:
     void follow_parts(std::uint32_t entry);
     void leave_to_base();
     void refuse_dropped(std::uint32_t from, std::uint32_t to);
+    void refuse_uncompiled(std::uint32_t from, std::uint32_t to);
     void warn_of_download(std::uint32_t from, std::uint32_t to);
     void report(std::uint32_t from, std::string_view to, Diagnostic diagnostic);
 
@@ -122,6 +124,7 @@ private:
     const Project& project_;
     const CatalogView& catalog_;
     const PlanOptions& options_;
+    const Digest stand_in_ = sha256(shader_stand_in());
     std::vector<CatalogEntry> entries_;
     std::vector<std::uint32_t> reached_; ///< the nearest to a root first
     std::set<std::tuple<std::string_view, std::string_view, Severity>> reported_;
@@ -149,6 +152,7 @@ void Planner::assign_groups() {
 Fate Planner::fate_before_reach(const CatalogEntry& entry, const Group& group) const {
     if (std::ranges::count(group.exclude_from, options_.variant) != 0) return Fate::excluded;
     if (!group.ship && group.name != options_.group) return Fate::held_back;
+    if (entry.hash == stand_in_ && entry.type.code == "SHD") return Fate::uncompiled;
     return is_for_tools(entry) ? Fate::for_tools : Fate::unreached;
 }
 
@@ -240,9 +244,19 @@ void Planner::leave_to_base() {
             plan_.entries[entry].fate = Fate::in_base;
         }
     }
+    if (reached_.empty() ||
+        std::ranges::count(plan_.entries, Fate::ships, &PlannedEntry::fate) != 0)
+        return;
+    plan_.problems.push_back(
+        {{.severity = Severity::warning,
+          .message = "the base has all of it, so this pack is empty",
+          .help = options_.group.empty()
+                      ? ""
+                      : "keep a DLC's group out of the base with ship = false"}});
 }
 
 void Planner::refuse_dropped(std::uint32_t from, std::uint32_t to) {
+    if (plan_.entries[to].fate == Fate::uncompiled) return refuse_uncompiled(from, to);
     const Group& group = group_of(to);
     const bool is_server = options_.variant == BuildVariant::server;
     report(from, entries_[to].address,
@@ -255,6 +269,17 @@ void Planner::refuse_dropped(std::uint32_t from, std::uint32_t to) {
             .help = concat("put ", entries_[to].source, " in a later group that ships, or ",
                            entries_[from].source, " in this one",
                            is_server ? "; or declare the reference client-only" : "")});
+}
+
+void Planner::refuse_uncompiled(std::uint32_t from, std::uint32_t to) {
+    const bool is_server = options_.variant == BuildVariant::server;
+    report(
+        from, entries_[to].address,
+        {.message = concat(entries_[from].address, " needs ", entries_[to].address,
+                           ", but that shader is not compiled for the ", name_of(options_.variant)),
+         .help = concat("set ", is_server ? "variant.server." : "", "shader.compile = true for ",
+                        entries_[to].source,
+                        is_server ? ", or declare the reference client-only" : "")});
 }
 
 void Planner::warn_of_download(std::uint32_t from, std::uint32_t to) {
@@ -327,14 +352,15 @@ std::string reason_left_out(const PackPlan& plan, const PlannedEntry& entry) {
     case Fate::excluded: return concat("its group '", group, "' is excluded from this variant");
     case Fate::for_tools: return "only the cook reads it";
     case Fate::in_base: return "the base pack has it";
+    case Fate::uncompiled: return "it is a shader, and shader.compile is false";
     case Fate::ships: break;
     }
     return {};
 }
 
 std::string_view name_of(Fate fate) {
-    constexpr std::string_view names[] = {"ships",    "unreached", "held_back",
-                                          "excluded", "for_tools", "in_base"};
+    constexpr std::string_view names[] = {"ships",     "unreached", "held_back", "excluded",
+                                          "for_tools", "in_base",   "uncompiled"};
     return names[static_cast<std::size_t>(fate)];
 }
 

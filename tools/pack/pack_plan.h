@@ -21,11 +21,12 @@ inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
 /// What becomes of an entry.
 enum class Fate : std::uint8_t {
     ships,
-    unreached, ///< no root leads to it
-    held_back, ///< its group has `ship = false`
-    excluded,  ///< its group's `exclude_from` names the variant
-    for_tools, ///< a fragment that only the cook reads, and that no asset refers to
-    in_base,   ///< the pack that this one is mounted over has it
+    unreached,  ///< no root leads to it
+    held_back,  ///< its group has `ship = false`
+    excluded,   ///< its group's `exclude_from` names the variant
+    for_tools,  ///< a fragment that only the cook reads, and that no asset refers to
+    in_base,    ///< the pack that this one is mounted over has it
+    uncompiled, ///< the stand-in for a shader with `shader.compile = false`
 };
 
 /// How an entry is reached.

@@ -13,6 +13,12 @@ namespace {
 
 using Options = std::map<std::string, ShaderOption, std::less<>>;
 
+/// An enumeration may count, as in `LIGHTS 1 2 4`. Empty for what is neither word nor number.
+std::string word_in(const DataNode& node) {
+    return node.as_integer() ? concat(*node.as_integer())
+                             : std::string(node.as_string().value_or(""));
+}
+
 Result<std::string> value_for(const ShaderOption& option, const DataNode& node) {
     if (option.values.empty()) {
         if (node.as_boolean()) return *node.as_boolean() ? "true" : "false";
@@ -21,9 +27,7 @@ Result<std::string> value_for(const ShaderOption& option, const DataNode& node) 
             concat("the flag '", option.name, "' takes true or false, not ", name_of(node.kind())),
             node.position()};
     }
-    // An enumeration may count, as in `LIGHTS 1 2 4`.
-    std::string word =
-        node.as_integer() ? concat(*node.as_integer()) : std::string(node.as_string().value_or(""));
+    std::string word = word_in(node);
     if (std::ranges::count(option.values, word) != 0) return word;
     if (word.empty()) {
         return Error{ErrorCode::invalid,
@@ -45,6 +49,15 @@ Result<void> choose(const Options& options, const DataNode::Member& entry, FlagC
     }
     GALLEY_LET(std::string value, value_for(option->second, entry.value));
     choices[entry.key] = std::move(value);
+    return {};
+}
+
+Result<void> choose_as_written(const DataNode::Member& entry, FlagChoices& choices) {
+    std::string word = word_in(entry.value);
+    if (word.empty()) {
+        GALLEY_LET(word, value_for({.name = entry.key}, entry.value));
+    }
+    choices[entry.key] = std::move(word);
     return {};
 }
 
@@ -82,7 +95,8 @@ Result<void> choose_flags(Context& context, std::span<const ShaderView> shaders,
 
     bool is_sound = true;
     for (const DataNode::Member& entry : written) {
-        is_sound &= passes(context, choose(options, entry, choices));
+        is_sound &= passes(context, shaders.empty() ? choose_as_written(entry, choices)
+                                                    : choose(options, entry, choices));
         position = entry.key_position;
     }
     if (!is_sound) return {}; // without the wrong ones, the choice is not the one that was meant

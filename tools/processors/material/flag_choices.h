@@ -20,7 +20,8 @@ inline constexpr std::string_view alpha_mask_flag = "ALPHA_MASK";
 
 /// Adds `written`, the entries of a document's `flags`, to `choices`; and `alpha_mask_flag`, if
 /// `is_masked` says anything and a shader has it. It is an error, at `position`, if that leaves one
-/// of `shaders` without a variant. Wrong entries are reported.
+/// of `shaders` without a variant. Wrong entries are reported. Without `shaders`, each is taken as
+/// it is written.
 [[nodiscard]] Result<void> choose_flags(Context& context, std::span<const ShaderView> shaders,
                                         std::span<const DataNode::Member> written,
                                         std::optional<bool> is_masked, Position position,

@@ -91,7 +91,8 @@ Result<std::size_t> set_slot(Context& context, const DataNode::Member& entry, Ma
     auto& [slot, texture] = draft.slots[index];
     const TextureSlot before = slot;
     GALLEY_LET(slot, read_slot(entry, kind, before));
-    if (!layout.uv_offset && (slot.transform != before.transform || slot.uv_set != before.uv_set)) {
+    if (is_laid_out(draft.material) && !layout.uv_offset &&
+        (slot.transform != before.transform || slot.uv_set != before.uv_set)) {
         context.report(
             {.severity = Severity::warning,
              .position = entry.key_position,
@@ -161,6 +162,8 @@ Result<InstanceDraft> draft_from(Context& context, const Reference& parent) {
     InstanceDraft draft = {material, reference, base->state(), {}, to_buffer(base->buffer()), {}};
     for (std::size_t i = 0; i < base->flag_count(); ++i)
         draft.flags.emplace(base->flag(i).name, base->flag(i).value);
+    for (std::size_t i = 0; !is_laid_out(material) && i < base->parameter_count(); ++i)
+        draft.values.inherit(base->parameter(i));
     for (std::size_t i = 0; i < base->slot_count(); ++i) {
         TextureSlot slot = base->slot(i);
         const std::string_view address = std::exchange(slot.texture, {});
@@ -178,12 +181,17 @@ Result<void> set_variant(Context& context, const RenderState& state,
 
     const Position position = draft.material_reference.position;
     std::vector<ShaderView> shaders;
-    for (std::size_t i = 0; i < draft.material.shader_count(); ++i) {
+    for (std::size_t i = 0; is_laid_out(draft.material) && i < draft.material.shader_count(); ++i) {
         GALLEY_LET(const Bytes index,
                    require_shader(context, split_reference(draft.material.shader(i), position)));
         shaders.push_back(*ShaderView::open(index));
     }
     return choose_flags(context, shaders, written, is_masked, position, draft.flags);
+}
+
+Result<void> set_parameter(const DataNode::Member& entry, InstanceDraft& draft) {
+    if (!is_laid_out(draft.material)) return draft.values.assign(entry.key, entry.value);
+    return assign_parameter(draft.material, entry, draft.buffer);
 }
 
 Result<void> set_textures(Context& context, const DataNode& root, MaterialDocument kind,
@@ -194,6 +202,8 @@ Result<void> set_textures(Context& context, const DataNode& root, MaterialDocume
         if (index) changed.emplace_back(*index, &entry);
         if (!index) passes(context, index.error());
     }
+    if (!is_laid_out(draft.material)) return {};
+
     // A wrong entry has left its sampler as it was, and two slots that disagree are one mistake.
     bool is_sound = changed.size() == members_of(root, "textures").size();
     for (const auto& [index, entry] : changed) {
@@ -235,9 +245,9 @@ Result<Buffer> finish(Context& context, InstanceDraft draft) {
                            0.0F});
         }
     }
-    std::vector<MaterialParameter> parameters(draft.material.parameter_count());
-    for (std::size_t i = 0; i < parameters.size(); ++i)
-        parameters[i] = value_in(draft.buffer, draft.material.parameter(i));
+    std::vector<MaterialParameter> parameters = draft.values.parameters();
+    for (std::size_t i = 0; i < draft.material.parameter_count(); ++i)
+        parameters.push_back(value_in(draft.buffer, draft.material.parameter(i)));
     return write_material_instance({.parameters = parameters,
                                     .slots = slots,
                                     .material = material.text(),

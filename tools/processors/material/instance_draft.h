@@ -5,6 +5,7 @@
 
 #include "processors/material/flag_choices.h"
 #include "processors/material/material_document.h"
+#include "processors/material/written_values.h"
 
 namespace galley {
 
@@ -20,6 +21,7 @@ struct InstanceDraft {
     FlagChoices flags;
     Buffer buffer;
     std::vector<SlotDraft> slots; ///< in the material's order
+    WrittenValues values = {};    ///< in place of `buffer`, unless the material is laid out
 };
 
 /// The index that `shader` names. Return any error as it is.
@@ -33,6 +35,9 @@ struct InstanceDraft {
 [[nodiscard]] Result<void> set_variant(Context& context, const RenderState& state,
                                        std::span<const DataNode::Member> written,
                                        InstanceDraft& draft);
+
+/// Applies an entry of an instance's `parameters`.
+[[nodiscard]] Result<void> set_parameter(const DataNode::Member& entry, InstanceDraft& draft);
 
 /// Applies the table `textures` of `root`. The textures that it names are required, to see that
 /// they have the shape of their slots. Wrong entries are reported.

@@ -19,6 +19,7 @@ void warn(Context& context, const InstanceDraft& draft, std::string message) {
 
 /// A colour with alpha fills one without, and the other way round.
 void map_parameter(Context& context, const MaterialParameter& given, InstanceDraft& draft) {
+    if (!is_laid_out(draft.material)) return draft.values.map(given);
     const std::optional<ParameterLayout> place = draft.material.find_parameter(given.name);
     if (!place) return;
     if (place->type == ParameterType::boolean)
@@ -77,7 +78,8 @@ Result<Buffer> map_to_instance(Context& context, std::string_view parent,
                 shares_its_sampler(draft.material, i) ? slot.sampler : given->sampler,
                 given->uv_set, given->transform};
         const bool is_plain = slot.uv_set == 0 && slot.transform == UvTransform();
-        if (layout.uv_offset ? slot.uv_set <= 1 : is_plain) continue;
+        if (!is_laid_out(draft.material) || (layout.uv_offset ? slot.uv_set <= 1 : is_plain))
+            continue;
         warn(context, draft,
              concat(draft.material_reference.path, " has no place for the ",
                     slot.uv_set != 0 ? concat("UV set ", slot.uv_set) : "transform", " of a ",

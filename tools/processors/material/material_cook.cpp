@@ -1,5 +1,6 @@
 #include "processors/material/material_cook.h"
 
+#include "cook/interface/shader_stand_in.h"
 #include "processors/material/instance_draft.h"
 #include "processors/material/parameter_buffer.h"
 #include "processors/material/shader_resources.h"
@@ -23,8 +24,10 @@ struct Layout {
     std::vector<DataNode::Member> values; ///< the parameters' entries, less their declarations
 };
 
-/// That of the slot's namesake in a model's plain description.
-std::string_view customary_role(std::string_view slot) {
+/// The declared one, or else that of the slot's namesake in a model's plain description.
+std::string_view role_of(std::string_view slot, const SlotDeclaration& declaration,
+                         Layout& layout) {
+    if (!declaration.role.empty()) return layout.texts.emplace_back(declaration.role);
     if (slot == "base_color" || slot == "emissive") return "color";
     if (slot == "metallic_roughness" || slot == "occlusion") return "data";
     return slot == "normal" ? "normal" : "";
@@ -41,8 +44,7 @@ Result<void> declare_slot(const DataNode::Member& entry, const ShaderResources& 
                             "' have one binding in the shader"),
                      entry.key_position};
     }
-    slot.role = declaration.role.empty() ? customary_role(slot.name)
-                                         : layout.texts.emplace_back(declaration.role);
+    slot.role = role_of(slot.name, declaration, layout);
     layout.slots.push_back(slot);
     return {};
 }
@@ -238,8 +240,27 @@ Result<DataNode> lay_out(Context& context, const DataNode& description,
     return rest;
 }
 
+/// In place of `lay_out`, where no shader says what it declares.
+DataNode list_slots(Context& context, const DataNode& description, Layout& layout) {
+    DataNode rest = description;
+    layout.buffer_binding = unknown_binding;
+    for (const DataNode::Member& entry : members_of(description, "textures")) {
+        if (const Result<SlotDeclaration> declaration = read_slot_declaration(entry)) {
+            layout.slots.push_back({.name = entry.key,
+                                    .role = role_of(entry.key, *declaration, layout),
+                                    .texture = unknown_binding});
+        } else {
+            passes(context, declaration.error());
+            rest.find("textures")->remove(entry.key);
+        }
+    }
+    return rest;
+}
+
+/// None unless all have been compiled.
 Result<std::vector<ShaderView>> open_all(std::span<const MaterialShader> shaders) {
     std::vector<ShaderView> views;
+    if (std::ranges::any_of(shaders, is_shader_stand_in, &MaterialShader::index)) return views;
     for (const auto& [reference, index] : shaders) {
         GALLEY_LET(const ShaderView view, ShaderView::open(index));
         for (std::uint8_t i = 0; i < shader_stage_count; ++i) {
@@ -316,7 +337,9 @@ Result<void> cook_material(Context& context, const DataNode& description,
 
     const ShaderResources resources(views);
     Layout layout;
-    GALLEY_LET(const DataNode rest, lay_out(context, description, resources, position, layout));
+    GALLEY_LET(const DataNode rest,
+               views.empty() ? list_slots(context, description, layout)
+                             : lay_out(context, description, resources, position, layout));
     GALLEY_LET(const Buffer payload, emit_material(context, shaders, state, flags, layout));
 
     GALLEY_LET(const MaterialView material, MaterialView::open(payload));
@@ -324,6 +347,10 @@ Result<void> cook_material(Context& context, const DataNode& description,
     for (const SlotLayout& slot : layout.slots) draft.slots.push_back({{slot.name, {}}});
     for (const DataNode::Member& value : layout.values)
         passes(context, assign_parameter(material, value, draft.buffer));
+    if (views.empty()) {
+        for (const DataNode::Member& entry : members_of(description, "parameters"))
+            passes(context, draft.values.declare(entry));
+    }
     GALLEY_TRY(set_textures(context, rest, MaterialDocument::material, draft));
     GALLEY_LET(Buffer instance, finish(context, std::move(draft)));
     context.emit("instance", MaterialInstanceView::type().code, std::move(instance));

@@ -13,7 +13,8 @@ struct MaterialShader {
 };
 
 /// Checks `description` against `shaders`, of which there is at least one, and emits the `MAT` as
-/// the default fragment and the `MIN` as `#instance`. The handler must have both types.
+/// the default fragment and the `MIN` as `#instance`. The handler must have both types. If a
+/// shader is a stand-in, both hold what the description says, and nothing is laid out.
 ///
 /// `description` is an object with the keys of a `.mat` file (docs/materials.md); its `shader` is
 /// not looked at. An error has the position of the key or value at fault. Return it as it is, or

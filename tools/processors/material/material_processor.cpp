@@ -4,7 +4,6 @@
 #include "processors/data/written_paths.h"
 #include "processors/material/instance_draft.h"
 #include "processors/material/material_cook.h"
-#include "processors/material/parameter_buffer.h"
 #include "processors/material/unused_names.h"
 
 namespace galley {
@@ -37,7 +36,7 @@ Result<void> process_instance(Context& context) {
     const RenderState state = read_state(context, root, draft.state);
     GALLEY_TRY(set_variant(context, state, members_of(root, "flags"), draft));
     for (const DataNode::Member& entry : members_of(root, "parameters"))
-        passes(context, assign_parameter(draft.material, entry, draft.buffer));
+        passes(context, set_parameter(entry, draft));
     GALLEY_TRY(set_textures(context, root, MaterialDocument::instance, draft));
     GALLEY_LET(Buffer payload, finish(context, std::move(draft)));
     context.emit("", MaterialInstanceView::type().code, std::move(payload));

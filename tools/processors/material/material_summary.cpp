@@ -1,6 +1,7 @@
 #include "processors/material/material_summary.h"
 
 #include "processors/material/parameter_buffer.h"
+#include "processors/material/written_values.h"
 
 #include <galley/data/type.h>
 
@@ -55,8 +56,9 @@ DataNode node_of(const ParameterLayout& parameter) {
 }
 
 DataNode node_of(const SlotLayout& slot) {
-    DataNode node = node_of(slot.texture);
-    node.set("dimension", name_of(slot.dimension));
+    const bool is_bound = slot.texture != unknown_binding;
+    DataNode node = is_bound ? node_of(slot.texture) : DataNode::object();
+    if (is_bound) node.set("dimension", name_of(slot.dimension));
     if (!slot.role.empty()) node.set("role", slot.role);
     if (slot.sampler) node.set("sampler", node_of(*slot.sampler));
     if (slot.uv_offset) node.set("uv_offset", *slot.uv_offset);

@@ -72,7 +72,7 @@ void describe(StructType<ShaderSettings>& type) {
         .field("preload", &ShaderSettings::preload,
                "With up to this many variants, the code loads with the shader; else on demand.")
         .field("compile", &ShaderSettings::compile,
-               "If false, there is only the index, which is all that a material needs.");
+               "If false, the source is not looked at, and no pack has the shader.");
 }
 
 SettingsSection shader_section() {

@@ -1,5 +1,7 @@
 #include "processors/shader/shader_summary.h"
 
+#include "cook/interface/shader_stand_in.h"
+
 #include <galley/core/text.h>
 #include <galley/formats/shader.h>
 
@@ -119,6 +121,7 @@ DataNode describe_index(const ShaderView& index) {
 } // namespace
 
 Result<DataNode> describe_shader(Bytes payload) {
+    if (is_shader_stand_in(payload)) return DataNode::object({{"compiled", false}});
     GALLEY_LET(const ShaderView shader, ShaderView::open(payload));
     DataNode node = shader.is_index()
                         ? describe_index(shader)
@@ -130,6 +133,8 @@ Result<DataNode> describe_shader(Bytes payload) {
 
 Result<Buffer> export_shader(Bytes payload, std::string_view extension) {
     GALLEY_LET(const ShaderView shader, ShaderView::open(payload));
+    if (is_shader_stand_in(payload))
+        return Error{ErrorCode::unsupported, "this shader was cooked with shader.compile = false"};
     if (extension != "spv") return Error{ErrorCode::unsupported, "a shader is exported as .spv"};
     if (!shader.is_index()) return to_buffer(bytes_of(shader.code()));
     return Error{ErrorCode::unsupported,

@@ -1,5 +1,6 @@
 #include "processors/material_graph/isolated/process_graph.h"
 
+#include "cook/interface/shader_stand_in.h"
 #include "processors/material/material_cook.h"
 #include "processors/material/unused_names.h"
 #include "processors/material_graph/graph_material.h"
@@ -18,6 +19,24 @@ ShaderSettings settings_for_graph(Context& context) {
     return settings;
 }
 
+/// Emits `#shader` and its code. Gives the index with the graph's own names, or nothing after an
+/// error has been reported.
+Result<Buffer> emit_shader(Context& context, const MaterialGraph& graph,
+                           const GraphShader& shader) {
+    const ShaderSettings settings = settings_for_graph(context);
+    if (!settings.compile) {
+        context.emit("shader", ShaderView::type().code, shader_stand_in());
+        return shader_stand_in();
+    }
+    GALLEY_LET(CookedShader cooked, cook_shader(context, shader.text, settings));
+    for (Diagnostic& diagnostic : cooked.diagnostics)
+        context.report(at_its_node(std::move(diagnostic), graph, shader));
+    if (cooked.index.empty()) return Buffer();
+    GALLEY_LET(Buffer named, with_graph_names(cooked.index, shader));
+    context.emit("shader", ShaderView::type().code, std::move(cooked.index));
+    return named;
+}
+
 } // namespace
 
 Result<void> process_material_graph(Context& context) {
@@ -29,13 +48,9 @@ Result<void> process_material_graph(Context& context) {
 
     const GraphShader shader = write_hlsl(graph, checked);
     context.emit("hlsl", raw_type().code, to_buffer(bytes_of(shader.text)));
-    GALLEY_LET(CookedShader cooked, cook_shader(context, shader.text, settings_for_graph(context)));
-    for (Diagnostic& diagnostic : cooked.diagnostics)
-        context.report(at_its_node(std::move(diagnostic), graph, shader));
-    if (cooked.index.empty()) return {};
+    GALLEY_LET(const Buffer named, emit_shader(context, graph, shader));
+    if (named.empty()) return {};
 
-    GALLEY_LET(const Buffer named, with_graph_names(cooked.index, shader));
-    context.emit("shader", ShaderView::type().code, std::move(cooked.index));
     const MaterialShader own = {{"", "shader"}, named};
     const DataNode description = material_description(graph, checked, shader);
     emit_unused_names(context, graph.material, description);

@@ -20,9 +20,7 @@ struct CompileOptions {
     ShaderOptimization optimize = ShaderOptimization::speed;
     bool half_types = false;
     bool debug = false;
-    bool scalar_layout =
-        false;              ///< whether buffers may be packed as GL_EXT_scalar_block_layout does
-    bool wants_code = true; ///< if not, only the reflection is of use
+    bool scalar_layout = false; ///< whether buffers may be packed as GL_EXT_scalar_block_layout
 };
 
 /// Translates preprocessed `text`, which has one token a line, into SPIR-V as it comes: with names

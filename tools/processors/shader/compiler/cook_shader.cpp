@@ -128,15 +128,13 @@ Result<Buffer> emit_code(Context& context, std::span<const CompiledVariant> vari
     for (std::size_t i = 0; i < variants.size(); ++i) {
         for (const auto& [stage, module] : variants[i].stages) {
             addresses.push_back({stage, set.variants[i]});
-            if (!settings.compile) continue;
             context.emit(fragment_of(addresses.back()), type,
                          interface.finish(*ShaderView::open(*module)));
         }
     }
     const EdgeKind kind =
         variants.size() <= settings.preload ? EdgeKind::client_only : EdgeKind::soft;
-    for (ShaderCodeAddress& code :
-         std::span(addresses).first(settings.compile ? addresses.size() : 0)) {
+    for (ShaderCodeAddress& code : addresses) {
         GALLEY_LET(const AssetUri address, context.refer({"", fragment_of(code)}, type, kind));
         code.address = address.text();
     }
@@ -156,7 +154,7 @@ Result<CookedShader> cook_shader(Context& context, std::string_view text,
     if (!set) return cooked;
 
     GALLEY_LET(std::vector<CompiledVariant> variants, compile_all(context, compiler, *set));
-    if (settings.compile) std::ranges::for_each(variants, check_linkage);
+    std::ranges::for_each(variants, check_linkage);
     cooked.diagnostics = distinct_diagnostics(variants, *set);
     if (std::ranges::count(cooked.diagnostics, Severity::error, &Diagnostic::severity) == 0) {
         GALLEY_LET(cooked.index, emit_code(context, variants, *set, settings));

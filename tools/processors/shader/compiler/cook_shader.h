@@ -18,7 +18,8 @@ struct CookedShader {
 
 /// Compiles each stage of each variant of `text`, which is UTF-8, and emits the code as fragments
 /// such as `pixel+FOG`. Includes are looked for beside the source that is being cooked.
-/// `file_name` may tell the language and the stage, and may be empty.
+/// `file_name` may tell the language and the stage, and may be empty. `settings.compile` is
+/// the caller's to heed.
 ///
 /// The handler must have `ShaderView::type()` among its types, `shader_libraries()` and
 /// `shares_equal_outputs`.

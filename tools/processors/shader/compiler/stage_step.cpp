@@ -155,16 +155,11 @@ Result<StepOutput> run_step(std::span<const Bytes> inputs, JobSystem& /*jobs*/) 
     }
     ShaderReflection declared = take_bindings(*code, options.language);
     check_initial_values(declared.bindings, text, output.diagnostics);
-    if (options.wants_code) {
-        Result<Spirv> optimized = optimize(stripped(*code, options.debug), options);
-        if (optimized) {
-            code = *std::move(optimized);
-            check_remains(*code, text, options.language, declared, output.diagnostics);
-        } else {
-            output.diagnostics.push_back(explain_invalid_code(optimized.error(), options));
-        }
+    if (Result<Spirv> optimized = optimize(stripped(*code, options.debug), options)) {
+        code = *std::move(optimized);
+        check_remains(*code, text, options.language, declared, output.diagnostics);
     } else {
-        code->resize(spirv_header_length);
+        output.diagnostics.push_back(explain_invalid_code(optimized.error(), options));
     }
     if (std::ranges::count(output.diagnostics, Severity::error, &Diagnostic::severity) == 0) {
         output.bytes = write_shader_code(options.stage, *code, declared);
@@ -182,8 +177,7 @@ std::variant<StageInput, Fault> stage_input(Tokens tokens, const EntryPoint& ent
                                     .environment = settings.environment,
                                     .optimize = settings.optimize,
                                     .half_types = settings.half_types,
-                                    .debug = settings.debug && settings.compile,
-                                    .wants_code = settings.compile},
+                                    .debug = settings.debug},
                         .entry_point = std::string(entry.name.text)};
     if (language == ShaderLanguage::glsl) {
         write_glsl(tokens, entry.name.text, input.text);
