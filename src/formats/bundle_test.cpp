@@ -5,6 +5,7 @@
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 #include <galley/formats/bundle_table.h>
+#include <galley/formats/patch_listing.h>
 
 #include <algorithm>
 #include <random>
@@ -186,6 +187,13 @@ TEST(BundleTable, KeepsItsLayoutAndIgnoresFlagsOfLaterVersions) {
     table[16 + 84] = 0xFE;
     store(&table[16], checksum(Bytes(table).subspan(24, 88)) ^ checksum(bytes_of("art")));
     EXPECT_EQ(must(must(BundleTable::open(table)).find(7)), bundle);
+}
+
+TEST(BundleTable, AllOfARecordGoesThroughAPatch) {
+    const BundleRecord bundle = {2, digest("b"), "voices", 5, true, digest("file"), "\0de\0fr"sv};
+    const Buffer file = must(CatalogWriter().finish_file(write_bundle_table({&bundle, 1})));
+    const PackedBuild listed = must(build_from_listing(listing_of(must(PackedBuild::open(file)))));
+    EXPECT_EQ(to_buffer(listed.file()), file);
 }
 
 TEST(BundleTable, GivesARecordRightOrNotAtAll) {

@@ -84,7 +84,9 @@ std::vector<BundleRecord> read_bundles(ByteReader& in) {
     for (std::size_t left = in.count(); left > 0 && in.ok(); --left) {
         BundleRecord bundle = {.id = in.value<std::uint32_t>(), .name = in.value<Digest>()};
         bundle.size = in.varint();
-        bundle.group = in.text();
+        const std::string_view groups = in.text();
+        bundle.group = groups.substr(0, groups.find('\0'));
+        bundle.other_groups = groups.substr(bundle.group.size());
         bundle.remote = in.varint() != 0;
         if (bundle.remote) bundle.hash = in.value<Digest>();
         if (!bundles.empty() && bundles.back().id >= bundle.id) in.fail();
@@ -104,7 +106,7 @@ Buffer listing_of(const PackedBuild& build) {
         out.value(bundle.id);
         out.value(bundle.name);
         out.varint(bundle.size);
-        out.text(bundle.group);
+        out.text(std::string(bundle.group).append(bundle.other_groups));
         out.varint(bundle.remote ? 1 : 0);
         if (bundle.remote) out.value(bundle.hash);
     }
