@@ -78,7 +78,7 @@ Result<void> draw(const Device& device, const std::string& folder, std::string_v
     const auto to_world = ByteReader(placement).value<Matrix4>();
     descriptors[{2, 0}].buffer = make_buffer(device, object_buffer(to_world, *mesh)).handle;
 
-    VkPipelineLayout layout = bind(device, shader->reflection().bindings, descriptors);
+    VkPipelineLayout layout = bind_descriptors(device, shader->reflection().bindings, descriptors);
     const Draw call = {*mesh, *vertex, *pixel, layout, instance->state().cull, is_mirror(to_world)};
     std::cout << text_of(render(device, call, 96)) << std::flush;
     return {};

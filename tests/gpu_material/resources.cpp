@@ -101,8 +101,8 @@ VkSampler make_sampler(const Device& device, const Sampler& sampler) {
          .maxLod = sampler.mips ? VK_LOD_CLAMP_NONE : 0.25F});
 }
 
-VkPipelineLayout bind(const Device& device, std::span<const ShaderBinding> bindings,
-                      const Descriptors& descriptors) {
+VkPipelineLayout bind_descriptors(const Device& device, std::span<const ShaderBinding> bindings,
+                                  const Descriptors& descriptors) {
     const std::vector<VkDescriptorSetLayout> layouts = set_layouts(device, bindings);
     const auto count = static_cast<std::uint32_t>(layouts.size());
     std::vector<VkDescriptorPoolSize> sizes;

@@ -59,7 +59,8 @@ struct Descriptor {
 using Descriptors = std::map<std::pair<std::uint32_t, std::uint32_t>, Descriptor>;
 
 /// Binds `descriptors`, which has each of `bindings`, for drawing, and gives their layout.
-[[nodiscard]] VkPipelineLayout bind(const Device& device, std::span<const ShaderBinding> bindings,
-                                    const Descriptors& descriptors);
+[[nodiscard]] VkPipelineLayout bind_descriptors(const Device& device,
+                                                std::span<const ShaderBinding> bindings,
+                                                const Descriptors& descriptors);
 
 } // namespace galley::gpu
