@@ -39,8 +39,10 @@ enum class Order : std::uint8_t { sorted, random };
 class Game {
 public:
     Game(const Assets& assets, unsigned threads, Order order) {
-        for (const auto& [address, bytes] : assets) addresses.push_back(address);
-        if (order == Order::random) std::ranges::shuffle(addresses, std::mt19937(1));
+        std::vector<std::string_view> names;
+        for (const auto& [address, bytes] : assets) names.push_back(address);
+        if (order == Order::random) std::ranges::shuffle(names, std::mt19937(1));
+        addresses.assign(names.begin(), names.end()); // one after the other, as in a level
         if (threads > 1) jobs_.emplace(JobSystemOptions{.workers = threads - 1});
     }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <galley/core/huge_pages.h>
+
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -10,7 +12,7 @@
 namespace galley {
 
 /// Small blocks at multiples of 16, for one thread at a time. One that is given back serves the
-/// next of its size; the heap gets its memory back when the pool ends.
+/// next of its size; the memory is freed when the pool ends.
 class BlockPool {
 public:
     [[nodiscard]] void* allocate(std::size_t size) {
@@ -47,8 +49,20 @@ private:
         return (size + sizeof(Unit) - 1) / sizeof(Unit);
     }
 
+    struct FreePage {
+        void operator()(void* page) const { free_huge_page(page); }
+    };
+
+    /// Only a pool that has filled a huge page's worth goes on to those.
     void grow() {
-        left_ = (std::size_t{64} << 10) / sizeof(Unit);
+        constexpr std::size_t chunk_size = std::size_t{64} << 10;
+        const bool is_large = chunks_.size() * chunk_size >= huge_page_size;
+        if (void* page = is_large ? allocate_huge_page() : nullptr) {
+            left_ = huge_page_size / sizeof(Unit);
+            fresh_ = static_cast<Unit*>(pages_.emplace_back(page).get());
+            return;
+        }
+        left_ = chunk_size / sizeof(Unit);
         fresh_ = chunks_.emplace_back(std::make_unique_for_overwrite<Unit[]>(left_)).get();
     }
 
@@ -56,6 +70,7 @@ private:
     Unit* fresh_ = nullptr;
     std::size_t left_ = 0;
     std::vector<std::unique_ptr<Unit[]>> chunks_;
+    std::vector<std::unique_ptr<void, FreePage>> pages_;
 };
 
 } // namespace galley

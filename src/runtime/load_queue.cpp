@@ -1,6 +1,7 @@
 #include "runtime/load_queue.h"
 
 #include "runtime/load_threads.h"
+#include "runtime/payload.h"
 #include "runtime/prefetch.h"
 
 #include <galley/core/text.h>
@@ -148,6 +149,8 @@ LoadQueue::LoadQueue(const RegistryOptions& options)
         near_ = own_near_.get();
     }
     shared_->allocator = options.allocator ? options.allocator : &heap_allocator();
+    if (shared_->allocator == &heap_allocator() && options.memory_budget != UINT64_MAX)
+        shared_->allocator = &unshared_heap_allocator();
     shared_->local.concurrency = std::max(near_->concurrency(), 1U);
     shared_->remote.concurrency = far_threads;
 }

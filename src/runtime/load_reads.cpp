@@ -3,10 +3,36 @@
 #include <galley/core/text.h>
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 
 namespace galley {
+namespace {
 
 using Stage = Version::Stage;
+
+/// Many are sorted by the digits of their indices, which takes a quarter of the time.
+void sort_by_place(std::vector<Ticket>& tickets) {
+    const auto is_sorted = [&] { return std::ranges::is_sorted(tickets, {}, &Ticket::place); };
+    if (is_sorted()) return;
+    constexpr std::size_t radix = 512;
+    if (tickets.size() >= radix) {
+        const std::uint64_t last = std::ranges::max(tickets, {}, &Ticket::place).place;
+        std::vector<Ticket> sorted(tickets.size());
+        for (int shift = 32; shift < 64 && last >> shift != 0; shift += std::countr_zero(radix)) {
+            std::array<std::size_t, radix> next = {};
+            for (const Ticket& ticket : tickets) ++next[(ticket.place >> shift) % radix];
+            std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+            for (const Ticket& ticket : tickets)
+                sorted[next[(ticket.place >> shift) % radix]++] = ticket;
+            tickets.swap(sorted);
+        }
+        if (is_sorted()) return; // unless there are several ranges of one payload
+    }
+    std::ranges::sort(tickets, {}, &Ticket::place);
+}
+
+} // namespace
 
 Reads::Reads(HeldAssets& held, const RegistryOptions& options)
     : held_(&held), budget_(options.memory_budget), queue_(options) {}
@@ -68,6 +94,7 @@ bool Reads::start(Done done) {
     for (std::size_t level = priority_count; level-- > 0 && !is_held_up_;) {
         const auto priority = static_cast<Priority>(level);
         for (std::deque<Ticket>& asked = asked_[level]; !asked.empty(); asked.pop_front()) {
+            if (asked.size() > prefetch_distance) prefetch(asked[prefetch_distance].version);
             Version& version = *asked.front().version;
             if (version.claimed || version.priority != priority) {
                 take_back(version, false, done);
@@ -86,8 +113,7 @@ bool Reads::start(Done done) {
             batch_.push_back(asked.front());
         }
         if (batch_.empty()) continue;
-        if (!std::ranges::is_sorted(batch_, {}, &Ticket::place))
-            std::ranges::sort(batch_, {}, &Ticket::place);
+        sort_by_place(batch_);
         queue_.add(batch_, priority);
         in_queue_ += batch_.size();
         batch_.clear();
@@ -106,15 +132,20 @@ void Reads::wake(bool will_help) {
     if (is_busy()) queue_.wake(will_help);
 }
 
-void Reads::receive(Done done) {
+void Reads::receive(Done done, FunctionRef<void()> pause) {
+    constexpr std::size_t between_pauses = 64;
     if (!is_busy()) return;
-    queue_.take_finished(batch_);
-    in_queue_ -= batch_.size();
-    for (std::size_t i = 0; i < batch_.size(); ++i) {
-        if (i + prefetch_distance < batch_.size()) prefetch(batch_[i + prefetch_distance].version);
-        take_back(*batch_[i].version, batch_[i].was_used, done);
+    queue_.take_finished(returned_);
+    for (std::size_t i = 0; i < returned_.size(); ++i) {
+        if (i + 2 * prefetch_distance < returned_.size()) {
+            prefetch(returned_[i + 2 * prefetch_distance].version);
+            prefetch(returned_[i + prefetch_distance].version->asset);
+        }
+        --in_queue_;
+        take_back(*returned_[i].version, returned_[i].was_used, done);
+        if ((i + 1) % between_pauses == 0 || i + 1 == returned_.size()) pause();
     }
-    batch_.clear();
+    returned_.clear();
 }
 
 void Reads::take_back(Version& version, bool was_used, Done done) {
@@ -142,7 +173,7 @@ void Reads::help(Priority least) {
 void Reads::close() {
     const auto ignore = [](Version&) {};
     queue_.close();
-    receive(ignore);
+    receive(ignore, [] {});
     for (std::deque<Ticket>& asked : asked_) {
         for (; !asked.empty(); asked.pop_front()) take_back(*asked.front().version, false, ignore);
     }

@@ -38,7 +38,9 @@ public:
     /// Sets threads to work on what was passed on.
     void wake(bool will_help);
 
-    void receive(Done done);
+    /// Takes back the tickets that are finished. `pause` follows every few and the last, to go on
+    /// with their versions while those are in the CPU's cache. It may ask for reads, and discard.
+    void receive(Done done, FunctionRef<void()> pause);
 
     /// Whether any tickets are in the queue.
     [[nodiscard]] bool is_busy() const { return in_queue_ != 0; }
@@ -60,7 +62,7 @@ private:
     std::uint64_t budget_;
     LoadQueue queue_;
     std::array<std::deque<Ticket>, priority_count> asked_;
-    std::vector<Ticket> batch_;
+    std::vector<Ticket> batch_, returned_;
     std::vector<std::pair<Version*, std::uint32_t>> path_; ///< each with its next link
     std::size_t in_queue_ = 0;
     bool is_held_up_ = false; ///< by the budget

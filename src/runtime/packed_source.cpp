@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace galley {
+namespace {
+
+/// Whoever brings an allocator wants to see each payload in it, and no byte more.
+Result<Payload> keep_or_copy(BlockCache::Part part, Allocator& allocator) {
+    if (part.may_be_kept && &allocator == &heap_allocator()) return std::move(part.payload);
+    const Bytes bytes = part.payload.bytes();
+    GALLEY_LET(Payload copy, Payload::allocate(allocator, bytes.size()));
+    std::ranges::copy(bytes, copy.block().begin());
+    return copy;
+}
+
+} // namespace
 
 Result<Payload> PackedSource::read(const CatalogEntry& entry, ByteRange range,
                                    Allocator& allocator) const {
@@ -14,14 +26,14 @@ Result<Payload> PackedSource::read(const CatalogEntry& entry, ByteRange range,
     const BlockKey key = {entry.place.bundle, run_key_of(entry.place.position),
                           static_cast<std::uint32_t>(in_run.offset / bundle_block_size)};
     const auto offset = static_cast<std::size_t>(in_run.offset % bundle_block_size);
+    const bool is_in_one_block = fits(offset, range.size, bundle_block_size);
 
-    Payload payload;
     std::shared_ptr<const MountedBundle> held;
     const MountedBundle* bundle = mounts_.mapped(key.bundle);
     if (bundle == nullptr) {
-        if (fits(offset, range.size, bundle_block_size)) {
-            GALLEY_LET(payload, Payload::allocate(allocator, range.size));
-            if (cache_.copy(key, offset, payload.block())) return payload;
+        if (is_in_one_block) {
+            BlockCache::Part part = cache_.find(key, {offset, range.size});
+            if (!part.payload.bytes().empty()) return keep_or_copy(std::move(part), allocator);
         }
         GALLEY_LET(held, mounts_.mount(key.bundle));
         bundle = held.get();
@@ -30,9 +42,11 @@ Result<Payload> PackedSource::read(const CatalogEntry& entry, ByteRange range,
     GALLEY_LET(const std::span<const BundleBlock> blocks, bundle->blocks_of(entry));
     GALLEY_LET(const std::optional<Bytes> mapped, bundle->in_place(blocks, in_run));
     if (mapped) return Payload(*mapped);
-    if (payload.block().empty()) {
-        GALLEY_LET(payload, Payload::allocate(allocator, range.size));
+    if (is_in_one_block && range.size != blocks[key.block].size) {
+        GALLEY_LET(auto part, part_of(*bundle, blocks[key.block], key, {offset, range.size}));
+        return keep_or_copy(std::move(part), allocator);
     }
+    GALLEY_LET(Payload payload, Payload::allocate(allocator, range.size));
     GALLEY_TRY(copy_out(*bundle, blocks, key, offset, payload.block()));
     return payload;
 }
@@ -45,13 +59,22 @@ Result<void> PackedSource::copy_out(const MountedBundle& bundle,
     for (; !into.empty(); ++key.block, offset = 0) {
         const BundleBlock& block = blocks[key.block];
         const std::span<std::uint8_t> part = into.first(std::min(into.size(), block.size - offset));
-        const auto fill = [&](std::span<std::uint8_t> all) { return decode(bundle, block, all); };
-        GALLEY_TRY(part.size() == block.size
-                       ? fill(part)
-                       : cache_.copy_or_fill(key, block.size, offset, part, fill));
+        if (part.size() == block.size) {
+            GALLEY_TRY(decode(bundle, block, part));
+        } else {
+            GALLEY_LET(const auto cached, part_of(bundle, block, key, {offset, part.size()}));
+            std::ranges::copy(cached.payload.bytes(), part.begin());
+        }
         into = into.subspan(part.size());
     }
     return {};
+}
+
+Result<BlockCache::Part> PackedSource::part_of(const MountedBundle& bundle,
+                                               const BundleBlock& block, BlockKey key,
+                                               ByteRange range) const {
+    const auto fill = [&](std::span<std::uint8_t> all) { return decode(bundle, block, all); };
+    return cache_.find_or_fill(key, block.size, range, fill);
 }
 
 Result<void> PackedSource::decode(const MountedBundle& bundle, const BundleBlock& block,

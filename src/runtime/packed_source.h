@@ -35,6 +35,9 @@ private:
     [[nodiscard]] Result<void> copy_out(const MountedBundle& bundle,
                                         std::span<const BundleBlock> blocks, BlockKey key,
                                         std::size_t offset, std::span<std::uint8_t> into) const;
+    [[nodiscard]] Result<BlockCache::Part> part_of(const MountedBundle& bundle,
+                                                   const BundleBlock& block, BlockKey key,
+                                                   ByteRange range) const;
     [[nodiscard]] Result<void> decode(const MountedBundle& bundle, const BundleBlock& block,
                                       std::span<std::uint8_t> into) const;
 

@@ -1,4 +1,4 @@
-#include <galley/runtime/content_source.h>
+#include "runtime/payload.h"
 
 #include <galley/core/text.h>
 
@@ -13,15 +13,22 @@ public:
     void deallocate(void* block, std::size_t /*size*/) override { std::free(block); }
 };
 
+/// It has no state, and is never destroyed, so that a Ref may be dropped as the program ends.
+union LastingHeap {
+    HeapAllocator heap;
+    constexpr LastingHeap() : heap() {}
+    ~LastingHeap() {}
+};
+
 } // namespace
 
 Allocator& heap_allocator() {
-    // It has no state, and is never destroyed, so that a Ref may be dropped as the program ends.
-    static union Lasting {
-        HeapAllocator heap;
-        constexpr Lasting() : heap() {}
-        ~Lasting() {}
-    } lasting;
+    static LastingHeap lasting;
+    return lasting.heap;
+}
+
+Allocator& unshared_heap_allocator() {
+    static LastingHeap lasting;
     return lasting.heap;
 }
 

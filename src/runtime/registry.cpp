@@ -111,8 +111,7 @@ void Registry::State::settle(bool may_swap) {
 /// What was dropped is freed first, so that it is not uploaded.
 void Registry::State::finish_reads(bool may_swap) {
     settle(may_swap);
-    reads.receive([&](Version& version) { groups.note_read(version); });
-    settle(may_swap);
+    reads.receive([&](Version& version) { groups.note_read(version); }, [&] { settle(may_swap); });
 }
 
 void Registry::State::start_reads(bool may_swap) {

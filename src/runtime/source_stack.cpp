@@ -121,6 +121,18 @@ Result<void> SourceStack::apply(const ContentChange& change) {
     return outcome;
 }
 
+/// The entry after the last one found, if the last two were neighbours and it is the one wanted.
+/// Whoever loads a folder is spared the index, and its misses of the cache.
+std::optional<Listed> SourceStack::guess(std::string_view address) const {
+    if (!is_in_order_ || !amendments_.empty()) return std::nullopt;
+    const Layer& top = layers_.front();
+    const CatalogReader& catalog = top.source->catalog();
+    if (next_index_ >= catalog.size()) return std::nullopt;
+    const Result<CatalogRecord> record = catalog.record(next_index_);
+    if (!record || record->entry.address != address) return std::nullopt;
+    return Listed{&top.source, *record};
+}
+
 Result<std::optional<Listed>> SourceStack::look_up(std::string_view address) const {
     for (const Layer& layer : layers_) {
         const auto amended = layer.id == base_id ? amendments_.find(address) : amendments_.end();
@@ -137,9 +149,15 @@ Result<std::optional<Listed>> SourceStack::look_up(std::string_view address) con
 }
 
 Result<Listed> SourceStack::find(std::string_view address) const {
+    if (const std::optional<Listed> guessed = guess(address)) {
+        ++next_index_;
+        return *guessed;
+    }
     const Result<std::optional<Listed>> found = look_up(address);
     if (!found) return found.error();
     if (!*found) return absence_of(address);
+    const std::size_t index = (*found)->record.index;
+    is_in_order_ = std::exchange(next_index_, index + 1) == index;
     return **found;
 }
 

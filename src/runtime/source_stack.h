@@ -58,6 +58,7 @@ private:
     [[nodiscard]] Layer& base();
     void forget(std::string_view address);
     void remove(std::string_view address);
+    [[nodiscard]] std::optional<Listed> guess(std::string_view address) const;
     [[nodiscard]] Result<std::optional<Listed>> look_up(std::string_view address) const;
     [[nodiscard]] Error absence_of(std::string_view address) const;
     [[nodiscard]] Result<std::vector<std::string_view>> cooked_from(std::string_view uri) const;
@@ -68,6 +69,10 @@ private:
 
     /// From the URI of a source in lower case to its default fragment, for amendments.
     std::multimap<std::string, std::string_view> amended_sources_;
+
+    // For `guess`.
+    mutable std::size_t next_index_ = 0;
+    mutable bool is_in_order_ = false;
 };
 
 } // namespace galley

@@ -189,6 +189,35 @@ TEST(PackedSource, UncompressedPayloadsAreNotCopied) {
     }
 }
 
+TEST(PackedSource, OnlyWhoLoadsWholeBlocksFromTheHeapSharesThem) {
+    const auto assets = sample_assets("a", std::vector<std::size_t>(3000, 500));
+    const Pack pack({{assets, Codec::lz4}});
+    const auto count_shared = [&](std::size_t stride, Allocator& allocator) {
+        auto source = must(pack.source());
+        std::vector<std::pair<Digest, Payload>> read;
+        for (std::size_t index = 0; index < assets.size(); index += stride) {
+            const CatalogEntry entry = must(source->catalog().record(index)).entry;
+            read.emplace_back(entry.hash, must(source->read(entry, {0, entry.size}, allocator)));
+        }
+        source.reset();
+        std::size_t shared = 0;
+        for (const auto& [hash, payload] : read) {
+            EXPECT_EQ(sha256(payload.bytes()), hash);
+            if (payload.block().size() > payload.bytes().size()) ++shared;
+        }
+        return shared;
+    };
+    EXPECT_GT(count_shared(1, heap_allocator()), 2800U);
+    EXPECT_EQ(count_shared(2, heap_allocator()), 0U);
+    struct : Allocator {
+        void* allocate(std::size_t size) override { return heap_allocator().allocate(size); }
+        void deallocate(void* at, std::size_t size) override {
+            heap_allocator().deallocate(at, size);
+        }
+    } games_own;
+    EXPECT_EQ(count_shared(1, games_own), 0U);
+}
+
 TEST(PackedSource, SaysWhichBundleIsWrongOrMissing) {
     const Pack pack({{sample_assets("a", {100})},
                      {sample_assets("b", {100})},

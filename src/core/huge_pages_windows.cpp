@@ -1,0 +1,17 @@
+#include <galley/core/huge_pages.h>
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+namespace galley {
+
+// Large pages take a privilege that no game has, so these are small ones.
+void* allocate_huge_page() {
+    return ::VirtualAlloc(nullptr, huge_page_size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void free_huge_page(void* page) {
+    ::VirtualFree(page, 0, MEM_RELEASE);
+}
+
+} // namespace galley
