@@ -96,6 +96,13 @@ class Shaderless(ProjectTest):
         failed = {file for file, _ in self.project.cook(status=1).messages("error")}
         self.assertLessEqual({"sea.hlsl", "a.frag"}, failed)
 
+    def test_the_report_tells_an_unreferenced_graph_from_a_shader(self) -> None:
+        self.project.write({"galley.toml": "roots = 'game:/bay.matinst'",
+                            "paint.matgraph": json.dumps(GRAPH)})
+        self.project.cook(*SERVER)
+        sources = [each["source"] for each in self.project.run("report", *SERVER)["unreferenced"]]
+        self.assertEqual(sources, ["game:/paint.matgraph"])
+
     def test_what_is_wrong_without_a_shader_still_is(self) -> None:
         self.project.write({"a.mat": 'shader = "absent.hlsl"', "b.mat": 'shader = "chop.png"',
                             "c.matinst": 'parent = "water.mat"\nparameters.tint = "red"',

@@ -87,8 +87,11 @@ SourceSet sources_accounted_for(const CatalogView& catalog, const PackPlan& plan
     SourceSet sources;
     for (std::size_t i = 0; i < catalog.size(); ++i) {
         const Fate fate = plan.entries[i].fate;
-        if (fate != Fate::unreached && fate != Fate::for_tools)
-            sources.insert(catalog.entry(i).source);
+        if (fate == Fate::unreached || fate == Fate::for_tools) continue;
+        const CatalogEntry entry = catalog.entry(i);
+        // That a graph's `#shader` is not compiled says nothing of the graph.
+        if (fate != Fate::uncompiled || entry.address.find('#') == std::string_view::npos)
+            sources.insert(entry.source);
     }
     return sources;
 }
