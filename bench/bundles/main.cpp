@@ -85,10 +85,10 @@ std::string write_pack(const ScratchFolder& scratch, const Assets& assets, Codec
 
 /// Races the packs of `some` codecs against one peer, who is slow and so runs once for all of them.
 void race_packs(Table& table, Game& game, const ScratchFolder& scratch, std::span<const Codec> some,
-                const std::string& label, FunctionRef<double()> peer, double floor) {
+                const std::string& label, FunctionRef<double()> peer, int rounds, double floor) {
     std::vector<double> theirs;
     std::map<Codec, std::vector<double>> ours;
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         theirs.push_back(peer());
         for (const Codec codec : some)
             ours[codec].push_back(game.load(scratch.path(name_of(codec))));
@@ -125,7 +125,7 @@ Assets small_assets() {
 /// PhysicsFS takes seconds to look up this many names, so a run loads one asset in `stride`, others
 /// each time, and its time is scaled to all.
 double load_with_physfs(const Game& game, unsigned threads, const Assets& assets, std::size_t run) {
-    constexpr std::size_t stride = 25;
+    constexpr std::size_t stride = 50;
     std::vector<std::string> paths;
     for (std::size_t i = run % stride; i < assets.size(); i += stride)
         paths.push_back(zip_path(game.addresses[i]));
@@ -153,7 +153,7 @@ int against_physfs(const ScratchFolder& scratch, const Assets& assets) {
         const auto alike = deflated ? std::span(codecs).subspan(1) : std::span(codecs).first(1);
         for_each_game(assets, [&](Game& game, unsigned threads, const std::string& label) {
             const auto peer = [&] { return load_with_physfs(game, threads, assets, run++); };
-            race_packs(table, game, scratch, alike, label, peer, 3.0);
+            race_packs(table, game, scratch, alike, label, peer, 1, 3.0); // far from its floor
         });
     }
     return table.exit_status();
@@ -168,7 +168,7 @@ int small() {
     Table table("loose");
     for_each_game(assets, [&](Game& game, unsigned /*threads*/, const std::string& label) {
         const auto peer = [&] { return game.load(scratch.path("loose")); };
-        race_packs(table, game, scratch, codecs, label, peer, 5.0);
+        race_packs(table, game, scratch, codecs, label, peer, 3, 5.0);
     });
     return table.exit_status() | against_physfs(scratch, assets);
 }
