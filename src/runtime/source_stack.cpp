@@ -112,11 +112,12 @@ Result<void> SourceStack::apply(const ContentChange& change) {
             amended_sources_.emplace(ascii_lower(entry.source), added->first);
     }
     // Backwards, so that the first error about an address is the one that stays.
-    for (auto told = change.diagnostics.rbegin(); told != change.diagnostics.rend(); ++told) {
-        if (told->diagnostic.severity != Severity::error || told->address.empty()) continue;
-        if (const auto found = look_up(told->address); !found || *found) continue;
-        const std::string text = to_text(told->diagnostic);
-        amendments_[told->address].cook_error = text.substr(0, text.find('\n'));
+    for (std::size_t left = change.diagnostics.size(); left > 0; --left) {
+        const AssetDiagnostic& told = change.diagnostics[left - 1];
+        if (told.diagnostic.severity != Severity::error || told.address.empty()) continue;
+        if (const auto found = look_up(told.address); !found || *found) continue;
+        const std::string text = to_text(told.diagnostic);
+        amendments_[told.address].cook_error = text.substr(0, text.find('\n'));
     }
     return outcome;
 }

@@ -240,7 +240,7 @@ private:
             return Error{ErrorCode::invalid,
                          concat(*output_, " is the place of a cooked tree; name another folder")};
         }
-        const std::string usual = invocation.project->packed_folder(invocation.flavor);
+        std::string usual = invocation.project->packed_folder(invocation.flavor);
         if (!group_ && !base_) return usual;
         if (group_ && ascii_lower(*group_).find_first_not_of(plain_characters) == std::string::npos)
             return concat(usual, '+', *group_);

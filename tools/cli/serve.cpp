@@ -23,8 +23,9 @@ Result<ServerAddress> parse_listen(std::string_view text) {
     const bool is_bracketed = host.starts_with('[') && host.ends_with(']');
     if (is_bracketed) host = host.substr(1, host.size() - 2);
     ServerAddress address = {std::string(host)};
-    const char* const end = digits.data() + digits.size();
-    const auto [rest, fault] = std::from_chars(digits.data(), end, address.port);
+    const char* const begin = std::to_address(digits.begin());
+    const char* const end = begin + digits.size();
+    const auto [rest, fault] = std::from_chars(begin, end, address.port);
     if (fault == std::errc() && rest == end && !host.empty() &&
         (is_bracketed || host.find(':') == host.npos)) {
         return address;
