@@ -86,9 +86,11 @@ class Calls(HarborTest):
             self.assertEqual(self.project.text("help", command).out, text)
             examples = re.findall(r"galley (.*?)(?:  | [&|>]|\n)", text.split("Examples:")[1])
             self.assertTrue(examples, command)
+            # In a project, `serve` would listen and never end.
+            place = self.project.outside if command == "serve" else self.project.root
             for example in examples:
                 with self.subTest(example):
-                    run = self.project.text(*shlex.split(example), status=None)
+                    run = self.project.text(*shlex.split(example), status=None, cwd=place)
                     self.assertNotIn("--help", run.err)
 
     def test_the_project_is_found_from_below_and_by_its_folder(self) -> None:
