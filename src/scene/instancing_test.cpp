@@ -162,8 +162,11 @@ TEST(Instancing, WritesNameNestingKeysAndAssets) {
     const PrefabView prefab = must(PrefabView::open(payload));
     EXPECT_EQ(concat(prefab.name(), prefab.nesting(), prefab.key(0), prefab.key(1)),
               "Ferry3boat1gate1");
-    const RecordAsset staged[] = {
-        {"assets:/Game/Sea", "LVL", EdgeKind::soft}, preload[1], preload[0]};
+    // A server does without what a Mesh draws, but not without what is preloaded.
+    const RecordAsset staged[] = {{"assets:/Game/Sea", "LVL", EdgeKind::soft},
+                                  {"assets:/Game/Boat", "MDL", EdgeKind::client_only},
+                                  preload[0],
+                                  preload[1]};
     EXPECT_TRUE(std::ranges::equal(prefab.assets(), staged));
 }
 

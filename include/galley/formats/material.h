@@ -148,7 +148,7 @@ public:
 
     /// The bytes in the uniform buffer of parameters; 0 if the shader has none.
     [[nodiscard]] std::uint32_t buffer_size() const { return buffer_size_; }
-    /// Where that is bound.
+    /// Where that is bound. All its bits are set, as in its slots', if no shader was compiled.
     [[nodiscard]] MaterialBinding buffer_binding() const { return buffer_binding_; }
 
     /// The number of parameters. Each lies within the buffer.
