@@ -14,7 +14,7 @@ if(GALLEY_TESTS)
     add_subdirectory(tests/scripts)
 endif()
 
-foreach(layer core jobs data formats runtime)
+foreach(layer core jobs data formats runtime extension)
     add_subdirectory(src/${layer})
 endforeach()
 
@@ -32,8 +32,8 @@ add_subdirectory(src/http)
 add_subdirectory(src/c)
 
 if(GALLEY_TOOLS)
-    foreach(layer os documents cook/interface cook/store cook/project cook/workers cook cook/queries
-                  cook/edits processors worker serve pack pack/patch pack/report cli)
+    foreach(layer os documents cook/interface cook/store cook/project cook/host cook/workers cook
+                  cook/queries cook/edits processors worker serve pack pack/patch pack/report cli)
         add_subdirectory(tools/${layer})
     endforeach()
 endif()

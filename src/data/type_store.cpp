@@ -255,7 +255,8 @@ Result<const TypeInfo*> TypeStore::structure(TypeInfo outline) {
                      .former_names = std::move(outline.former_names),
                      .version = outline.previous ? outline.previous->version + 1 : outline.version,
                      .previous = outline.previous,
-                     .migrate = outline.migrate};
+                     .migrate = outline.migrate,
+                     .migrate_by = outline.migrate_by};
     if (type.version == 0) return invalid("versions count from 1");
     GALLEY_TRY(lay_out(type));
 

@@ -32,6 +32,7 @@ Result<Components> Components::read(std::span<DataNode> nodes, const World& worl
             return mistake(name ? *name : node, "a component needs a name in 'type'");
         const TypeInfo* type = sources.type(*name->as_string());
         if (!type || type->kind != TypeInfo::Kind::structure) {
+            if (!options.keep_unknown && !type && sources.does_without(*name)) continue;
             if (!options.keep_unknown) return unknown_component(*name, sources);
             components.unknown_.push_back(std::move(node));
             continue;
@@ -77,6 +78,7 @@ Result<void> remove_components(World& world, Entity entity, std::span<const Data
             world.remove(entity, **type);
             continue;
         }
+        if (!registered && sources.does_without(node)) continue;
         std::vector<std::string_view> present(types.size());
         for (std::size_t i = 0; i < types.size(); ++i) present[i] = types[i]->name;
         return mistake(node, concat("the prefab's object has no ", name, " to remove",

@@ -194,6 +194,9 @@ std::span<const SourceKind> source_kinds() {
         "part", "role/plain", "role/plain", "role/bold", "role/faint", "role/bold/part"};
     static const std::vector<std::string_view> texture_settings = {
         "texture.mips = false", "texture.max_size = 4", R"(texture.role = "normal")"};
+    // It prints its input's path, which is one of its own inputs.
+    constexpr std::string_view count_words =
+        R"(command = {program = "wc", arguments = ["{input}"]})";
     static const SourceKind kinds[] = {
         {"bed", 10, {"p", "q", "r", "s_bold"}, write_script, script_settings, script_fragments},
         {"ibed", 2, {"t", "u", "P"}, write_script, script_settings, script_fragments},
@@ -219,7 +222,7 @@ std::span<const SourceKind> source_kinds() {
         {"mtl", 1, {"rock"}, write_mtl},
         {"wav", 1, {"horn"}, write_wav, {R"(audio.format = "opus")", "audio.rate = 11025"}},
         {"ttf", 1, {"sign"}, write_ttf, {"font.size = 16"}},
-        {"txt", 1, {"notes"}, write_text, {R"(processor = "bed")"}},
+        {"txt", 2, {"notes"}, write_text, {R"(processor = "bed")", count_words}},
     };
     return kinds;
 }

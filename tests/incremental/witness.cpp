@@ -125,6 +125,12 @@ public:
 
     Result<Buffer> run_tool(const ToolCall& call) override { return real_.run_tool(call); }
 
+    Result<Buffer> run_command(const CommandCall& call) override {
+        Result<Buffer> output = real_.run_command(call);
+        note("command", output ? fingerprint(*output) : output.error().message);
+        return output;
+    }
+
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
         StepCall call = {&step};
         StepCall* const outer = std::exchange(step_call, &call);

@@ -19,6 +19,7 @@ SHIPPED = {
     "src/runtime": ["src/formats", "src/jobs"],
     "src/scene": ["src/runtime"],
     "src/opus": ["src/formats"],
+    "src/extension": ["src/formats", "src/c"],  # for the C API's plain types
     "src/c": ["src/runtime", "src/opus", "src/http"],
     "src/http": ["src/runtime"],
 }

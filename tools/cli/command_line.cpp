@@ -3,6 +3,8 @@
 #include "cli/parser.h"
 #include "cli/printing.h"
 #include "cook/project/values.h"
+#include "os/disk.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #include <algorithm>
@@ -44,7 +46,17 @@ ExitStatus load_and_run(Command& command, Invocation& invocation) {
     return fail(invocation, status.error(), is_io ? ExitStatus::failure : ExitStatus::wrong_call);
 }
 
-ExitStatus run(Invocation& invocation, int argc, char** argv) {
+Result<void> add_modules(const Invocation& invocation, Toolset& toolset) {
+    for (const std::string& module : invocation.modules) {
+        if (module.empty()) return Error{.message = "--module takes the path of a library"};
+        GALLEY_LET(const std::string here, real_path("."));
+        toolset.modules.push_back(normal_path(join_path(here, invocation.path_for(module))));
+    }
+    return {};
+}
+
+ExitStatus run(Toolset toolset, int argc, char** argv) {
+    Invocation invocation = {.toolset = &toolset};
     const std::unique_ptr<Command> commands[] = {
         init_command(), cook_command(),   ls_command(),     inspect_command(), export_command(),
         why_command(),  graph_command(),  verify_command(), mv_command(),      gc_command(),
@@ -53,6 +65,8 @@ ExitStatus run(Invocation& invocation, int argc, char** argv) {
     };
     const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
+    if (const Result<void> added = add_modules(invocation, toolset); !added)
+        return fail(invocation, added.error(), ExitStatus::wrong_call);
     return *command == nullptr ? ExitStatus::done : load_and_run(**command, invocation);
 }
 
@@ -61,8 +75,7 @@ ExitStatus run(Invocation& invocation, int argc, char** argv) {
 int run_command_line(const Toolset& toolset, int argc, char** argv) {
     return_large_blocks_promptly();
     survive_file_size_limit();
-    Invocation invocation = {.toolset = &toolset};
-    ExitStatus status = run(invocation, argc, argv);
+    ExitStatus status = run(toolset, argc, argv);
     if (!flush_output()) {
         print_notice("error: cannot write to standard output");
         status = std::max(status, ExitStatus::failure);

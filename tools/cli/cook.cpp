@@ -3,9 +3,9 @@
 #include "cli/cook_watch.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
+#include "cook/external_tools.h"
 #include "cook/queries/trace.h"
 #include "os/disk.h"
-#include "os/program.h"
 #include "serve/client.h"
 
 #include <galley/core/file.h>
@@ -45,7 +45,7 @@ bool is_wrong_call(const Error& error) {
 }
 
 bool is_ours_too(const serve::ToolPlace& tool) {
-    return find_program(tool.name).value_or("") == tool.path;
+    return ExternalTools::place_of(tool.name) == tool.path;
 }
 
 class CookCommand final : public Command {
@@ -140,7 +140,7 @@ private:
         CookOptions options = {.flavor = invocation.flavor,
                                .dry_run = dry_run_,
                                .isolate = isolate_,
-                               .worker_program = invocation.worker_program(),
+                               .worker_program = installed_worker_program(),
                                .on_wait = print_waiting_for};
         for (const std::string& source : sources_) {
             GALLEY_LET(options.selection.emplace_back(), invocation.uri_for(source));

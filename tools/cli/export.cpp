@@ -45,7 +45,7 @@ Result<void> check_is_no_source(const Invocation& invocation, const std::string&
 class ExportTools final : public ToolRunner {
 public:
     explicit ExportTools(const Invocation& invocation)
-        : worker_(invocation.worker_program()),
+        : worker_(installed_worker_program()),
           seconds_((invocation.project ? invocation.project->limits : Limits()).action_seconds),
           others_(seconds_) {}
 

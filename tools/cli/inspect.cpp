@@ -35,11 +35,10 @@ std::string_view fragment_of(const CatalogEntry& entry) {
 Result<double> psnr_of(const Invocation& invocation, const CatalogEntry& entry,
                        const TextureView& texture, JobSystem& jobs) {
     if (!is_compressed(texture.format())) return INFINITY;
-    GALLEY_LET(
-        const Buffer payload,
-        rehearse(*invocation.project,
-                 {.flavor = invocation.flavor, .worker_program = invocation.worker_program()},
-                 {entry.source, fragment_of(entry), "texture", "encode", false}, jobs));
+    GALLEY_LET(const Buffer payload,
+               rehearse(*invocation.project,
+                        {.flavor = invocation.flavor, .worker_program = installed_worker_program()},
+                        {entry.source, fragment_of(entry), "texture", "encode", false}, jobs));
     GALLEY_LET(const TextureView reference, TextureView::open(payload));
     ExternalTools tools(invocation.project->limits.action_seconds);
     return measure_psnr(texture, reference, jobs, tools);

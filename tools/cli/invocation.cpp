@@ -2,7 +2,6 @@
 
 #include "os/disk.h"
 #include "os/path.h"
-#include "os/system.h"
 
 #include <galley/core/text.h>
 
@@ -43,11 +42,6 @@ Result<std::string> Invocation::uri_for(std::string_view argument) const {
     const std::string path = normal_path(join_path(start, argument));
     if (std::optional<std::string> uri = uri_by_any_way(*project, path)) return *std::move(uri);
     return Error{ErrorCode::invalid, concat(argument, " lies outside the project's mounts")};
-}
-
-std::string Invocation::worker_program() const {
-    const Result<std::string> own = program_path();
-    return concat(own ? *own : "galley", "-worker");
 }
 
 } // namespace galley

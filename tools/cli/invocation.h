@@ -15,6 +15,7 @@ struct Invocation {
     const Toolset* toolset = nullptr;
     std::string folder = "."; ///< `-C`: where the search for the project starts
     bool json = false;
+    std::vector<std::string> modules = {}; ///< `--module`, as given
     Flavor flavor = {};
     std::uint32_t workers = 0; ///< zero for one a logical processor
     std::optional<Project> project = {};
@@ -25,9 +26,6 @@ struct Invocation {
     /// An address or a URI as it is; such a path as the URI of what lies there, which need not
     /// exist.
     [[nodiscard]] Result<std::string> uri_for(std::string_view argument) const;
-
-    /// The program that hosts isolated processors.
-    [[nodiscard]] std::string worker_program() const;
 };
 
 } // namespace galley

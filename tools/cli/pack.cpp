@@ -2,6 +2,7 @@
 #include "cli/cook_watch.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
+#include "cook/extensions/extensions.h"
 #include "cook/project_lock.h"
 #include "cook/queries/cooked_content.h"
 #include "os/path.h"
@@ -262,11 +263,17 @@ private:
     static Result<CookReport> cook(const Invocation& invocation, JobSystem& jobs) {
         Cook cook(*invocation.project,
                   {.flavor = invocation.flavor,
-                   .worker_program = invocation.worker_program(),
+                   .worker_program = installed_worker_program(),
                    .is_locked = true},
                   jobs);
         const CookWatch watch(cook, {});
-        return cook.run();
+        Result<CookReport> report = cook.run();
+        if (const auto& extensions = invocation.project->extensions;
+            report && extensions && extensions->awaits_types()) {
+            report->diagnostics.push_back({.message = "a pack needs all of the game's modules",
+                                           .help = "build the game first"});
+        }
+        return report;
     }
 
     [[nodiscard]] bool may_go_on(const Packed& packed) const {

@@ -26,6 +26,11 @@ std::uint32_t whole_number(const char* names, const std::string& text) {
 void add_common_options(CLI::App& app, Invocation& invocation) {
     app.add_option("-C", invocation.folder, "Look for the project from DIR upward")
         ->type_name("DIR");
+    app.add_option_function<std::string>(
+           "--module", [&](const std::string& path) { invocation.modules.push_back(path); },
+           "Load the game's types and processors from this library; may be repeated")
+        ->type_name("LIBRARY")
+        ->trigger_on_parse();
     app.add_flag_callback(
            "--json", [&] { invocation.json = true; }, "Print the result as one JSON document")
         ->trigger_on_parse();

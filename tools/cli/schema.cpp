@@ -40,15 +40,21 @@ public:
         syntax.option("-o,--output", "DIR", folder_, "The folder to write them to");
     }
 
-    /// Only to know where to write.
+    /// With a folder to write to, it does without one.
     [[nodiscard]] bool needs_project() const override { return !folder_; }
 
     Result<ExitStatus> run(Invocation& invocation) override {
         const std::string folder =
             folder_ ? *folder_ : join_path(invocation.project->state_folder(), "schemas");
+        if (const auto root = find_project_root(invocation.folder); root && !invocation.project) {
+            if (Result<Project> project = load_project(*root, *invocation.toolset))
+                invocation.project = *std::move(project);
+        }
+        const Toolset& toolset =
+            *(invocation.project ? invocation.project->toolset : invocation.toolset);
         GALLEY_TRY(create_folders(folder));
         DataNode files = DataNode::object();
-        for (const auto& [name, title, schema] : schemas_of(*invocation.toolset)) {
+        for (const auto& [name, title, schema] : schemas_of(toolset)) {
             const std::string path = join_path(folder, concat(name, ".schema.json"));
             GALLEY_TRY(replace_file(path, bytes_of(schema_file(title, schema))));
             files.set(std::string(name), path);

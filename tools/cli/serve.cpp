@@ -96,7 +96,7 @@ public:
         ServeLog log(invocation.json);
         GALLEY_LET(const std::optional<ServerAddress> network, network_address());
         const CookOptions cook = {.flavor = invocation.flavor,
-                                  .worker_program = invocation.worker_program(),
+                                  .worker_program = installed_worker_program(),
                                   .on_wait = std::bind_front(&ServeLog::waiting_for, &log)};
         JobSystem jobs({.workers = invocation.workers});
         if (token_file_) note_if_source(invocation, *token_file_, jobs);

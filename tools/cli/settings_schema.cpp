@@ -20,6 +20,8 @@ constexpr std::string_view project_keys = R"({
   "galley": {"type": "string", "description": "The version of Galley that the project is for."},
   "roots": {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1,
             "description": "Patterns of sources. Only what these reach is packed."},
+  "modules": {"$ref": "#/definitions/strings", "description": "The game's own libraries."},
+  "types": {"$ref": "#/definitions/strings", "description": "Schema files."},
   "mounts": {"type": "object", "minProperties": 1, "additionalProperties": {"type": "string"}},
   "rule": {"type": "array"},
   "group": {"type": "object", "propertyNames": {"not": {"enum": ["", "default"]}}},

@@ -129,7 +129,7 @@ public:
         if (base_) return Error{ErrorCode::invalid, "--over needs --from"};
         const Project& project = *invocation.project;
         const CookOptions options = {.flavor = invocation.flavor,
-                                     .worker_program = invocation.worker_program(),
+                                     .worker_program = installed_worker_program(),
                                      .on_wait = print_waiting_for};
         JobSystem jobs({.workers = invocation.workers});
         GALLEY_LET(const Verification verification,

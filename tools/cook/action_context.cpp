@@ -1,5 +1,9 @@
 #include "cook/action_context.h"
 
+#include "cook/command_run.h"
+#include "cook/extensions/extensions.h"
+#include "cook/extensions/type_schema.h"
+#include "cook/interface/notes.h"
 #include "cook/step_cache.h"
 #include "documents/text_file.h"
 #include "documents/unicode.h"
@@ -32,24 +36,30 @@ public:
     Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
     std::vector<std::string> type_names() override;
+    bool awaits_types() override { return !ask({Question::awaits_types}).empty(); }
+    void note_library(std::string_view name) override {
+        ask({Question::library, std::string(name)});
+    }
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override {
         return memoize_in(steps_, handler_, step, inputs, cook_.steps.jobs_like(cook_.jobs));
     }
     Result<Buffer> run_tool(const ToolCall& call) override;
+    Result<Buffer> run_command(const CommandCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
     Result<void> need_memory(std::uint64_t bytes) override;
     JobSystem& jobs() override { return cook_.jobs; }
     SourceLimits limits() override;
-    std::string cpu_class() override;
+    std::string cpu_class() override { return ask({Question::cpu_class}); }
 
 private:
     using Asked = std::tuple<Question, std::string, std::string>;
 
     Result<void> process();
     std::uint32_t record(Input input);
+    std::string ask(Input question);
     Result<Bytes> fetch(const Asked& asked, FunctionRef<Result<Content>()> get);
     [[nodiscard]] std::optional<std::string> fault_in_output(std::string_view fragment,
                                                              TypeCode type);
@@ -75,12 +85,14 @@ private:
     std::vector<Edge> edges_;                                         ///< of the next output
     std::optional<Error> fatal_; ///< counts whatever the processor made of it
     bool failed_ = false;
+    bool needs_worker_ = false;
 };
 
 Result<Product> ActionContext::run() {
     const Result<void> processed = process();
-    if (fatal_ && fatal_->code == ErrorCode::pending) return *fatal_;
-    if (!processed && processed.error().code == ErrorCode::pending && !isolated_) {
+    if (!needs_worker_ && fatal_ && fatal_->code == ErrorCode::pending) return *fatal_;
+    if (needs_worker_ ||
+        (!processed && processed.error().code == ErrorCode::pending && !isolated_)) {
         // It awaits no asset, so what it lacks is a library that only a worker has.
         return ActionContext(cook_, action_, source_, source_hash_, true, needed_).run();
     }
@@ -121,6 +133,13 @@ std::uint32_t ActionContext::record(Input input) {
         {input.question, input.subject, input.detail}, static_cast<std::uint32_t>(inputs.size()));
     if (is_new) inputs.push_back(std::move(input));
     return entry->second;
+}
+
+/// Records a question that cannot be pending, and gives its answer.
+std::string ActionContext::ask(Input question) {
+    question.answer = *inquiry_.answer(question);
+    record(question);
+    return question.answer;
 }
 
 Result<Bytes> ActionContext::fetch(const Asked& asked, FunctionRef<Result<Content>()> get) {
@@ -184,25 +203,21 @@ Result<Listing> ActionContext::list(std::string_view folder, std::string_view pa
 const TypeInfo* ActionContext::type(std::string_view name) {
     const TypeInfo* type = cook_.project.toolset->types.find(name);
     record({Question::type, std::string(name), {}, as_answer(type)});
+    if (type != nullptr && !isolated_ && cook_.project.extensions && has_foreign_migration(*type)) {
+        needs_worker_ = true;
+        fatal_ = Error{ErrorCode::pending, {}}; // so that it gives up soon
+    }
     return type;
 }
 
 std::vector<std::string> ActionContext::type_names() {
-    Input input = {Question::type_names};
-    input.answer = *inquiry_.answer(input);
-    record(std::move(input));
+    ask({Question::type_names});
     return inquiry_.type_names();
 }
 
 SourceLimits ActionContext::limits() {
     record({.question = Question::limits, .answer = as_answer(cook_.project.limits.sources)});
     return cook_.project.limits.sources;
-}
-
-std::string ActionContext::cpu_class() {
-    std::string answer = *inquiry_.answer({Question::cpu_class});
-    record({.question = Question::cpu_class, .answer = answer});
-    return answer;
 }
 
 Result<Bytes> ActionContext::require(const Reference& asset) {
@@ -246,6 +261,16 @@ Result<Buffer> ActionContext::run_tool(const ToolCall& call) {
     return output;
 }
 
+Result<Buffer> ActionContext::run_command(const CommandCall& call) {
+    if (cook_.transience != nullptr)
+        return Error{ErrorCode::unsupported,
+                     "a command reads only saved files, and has no preview"};
+    ask({Question::path});
+    const auto note_tool = [&](const std::string& name) { ask({Question::tool, name}); };
+    return galley::run_command(cook_, *action_.source->file, source_hash_, call,
+                               {note_tool, *this});
+}
+
 Result<void> ActionContext::need_memory(std::uint64_t bytes) {
     constexpr std::uint64_t not_worth_a_second_run = std::uint64_t{1} << 20;
     if (!fatal_ && bytes > action_.memory + not_worth_a_second_run) {
@@ -259,8 +284,12 @@ Result<void> ActionContext::need_memory(std::uint64_t bytes) {
 
 std::optional<std::string> ActionContext::fault_in_output(std::string_view fragment,
                                                           TypeCode type) {
-    if (handler_.type_named(type) == nullptr)
-        return concat("has the type ", type.text(), ", which the processor does not declare");
+    if (handler_.type_named(type) == nullptr) {
+        const auto& extensions = cook_.project.extensions;
+        const bool is_unknown = extensions && !extensions->payload_type(type);
+        return concat("has the type ", printable(type.text()), ", which ",
+                      is_unknown ? "nobody has registered" : "the processor does not declare");
+    }
     if (fragment.empty() && product_.payloads.empty()) {
         folded_fragments_.emplace();
         return std::nullopt;
@@ -307,14 +336,8 @@ void ActionContext::add_help_for_cycle() {
 
 /// Lines after the message's first, such as a dead worker's last output, become notes.
 void ActionContext::report_error(const Error& error) {
-    std::string_view lines = error.message;
-    const auto take_line = [&] {
-        const std::string_view line = lines.substr(0, lines.find('\n'));
-        lines.remove_prefix(std::min(lines.size(), line.size() + 1));
-        return std::string(line);
-    };
-    Diagnostic diagnostic = {.position = error.position, .message = take_line()};
-    while (!lines.empty()) diagnostic.notes.push_back(take_line());
+    Diagnostic diagnostic = with_notes(error.message);
+    diagnostic.position = error.position;
     report(std::move(diagnostic));
 }
 

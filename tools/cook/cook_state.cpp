@@ -1,5 +1,6 @@
 #include "cook/cook_state.h"
 
+#include "cook/extensions/extensions.h"
 #include "os/path.h"
 
 #include <galley/jobs/job_system.h>
@@ -24,9 +25,11 @@ CacheOptions cache_options(const Project& project, const CookOptions& options) {
     return {project.cache_folder, project.cache_size, options.dry_run, project.state_folder()};
 }
 
-WorkerOptions worker_options(const Limits& limits, const CookOptions& options) {
+WorkerOptions worker_options(const Project& project, const CookOptions& options) {
+    const Limits& limits = project.limits;
     return {options.worker_program, limits.action_seconds,
-            limits.action_memory.value_or(machine_memory() / 2)};
+            limits.action_memory.value_or(machine_memory() / 2),
+            project.extensions ? project.extensions->description() : Buffer()};
 }
 
 } // namespace
@@ -41,7 +44,8 @@ CookState::CookState(const Project& the_project, const CookOptions& the_options,
       plan(plan_while_loading(project, options, ledger, jobs)), actions(plan),
       hashes(plan.tree(), ledger, options.clock), suggestions(plan, ledger, hashes),
       cache(cache_options(project, options)), derivations(cache),
-      workers(worker_options(project.limits, options)), tools(project.limits.action_seconds) {}
+      workers(worker_options(project, options)),
+      tools(project.limits.action_seconds, project.root) {}
 
 void CookState::begin_again() {
     start = steady_clock();

@@ -1,6 +1,7 @@
 #include "cook/course.h"
 
 #include "cook/cache_place.h"
+#include "cook/extensions/extensions.h"
 #include "cook/freshness.h"
 #include "cook/link.h"
 #include "cook/partial_cook.h"
@@ -26,6 +27,27 @@ void report_named_non_assets(CookState& cook) {
                               .message = concat("this is not an asset: ",
                                                 source->recipe->handler->no_output_means)});
     }
+}
+
+/// Why a plugin or a module is missing, with the files that pass through raw for want of it.
+Diagnostic describe_absence(const Plan& plan, const Extensions::Absence& absence) {
+    constexpr std::size_t most_listed = 100;
+    std::vector<std::string> files;
+    for (const Source& source : plan.sources()) {
+        const Handler* handler =
+            source.is_asset() && source.recipe ? source.recipe->handler : nullptr;
+        if (handler != nullptr && stands_in(*handler) &&
+            plan.project().extensions->piece_of(*handler) == absence.piece) {
+            files.push_back(source.file->shown());
+        }
+    }
+    std::ranges::sort(files);
+    Diagnostic warning = absence.cause;
+    for (std::size_t i = 0; i < std::min(files.size(), most_listed); ++i)
+        warning.notes.push_back(concat(files[i], " is cooked as RAW until that is mended"));
+    if (files.size() > most_listed)
+        warning.notes.push_back(concat("so are ", files.size() - most_listed, " more"));
+    return warning;
 }
 
 Result<void> link_and_compact(CookState& cook, CookReport& report) {
@@ -83,6 +105,10 @@ Result<void> cook_from_start(CookState& cook, CookHandle& handle, CookReport& re
 std::vector<Diagnostic> plan_diagnostics(const Plan& plan) {
     std::vector<Diagnostic> all = near_misses(plan.project().rules, plan.tree());
     all.insert(all.end(), plan.project().warnings.begin(), plan.project().warnings.end());
+    if (const auto& extensions = plan.project().extensions) {
+        for (const Extensions::Absence& absence : extensions->absences())
+            all.push_back(describe_absence(plan, absence));
+    }
     all.insert(all.end(), plan.diagnostics().begin(), plan.diagnostics().end());
     return all;
 }

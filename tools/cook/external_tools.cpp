@@ -1,7 +1,9 @@
 #include "cook/external_tools.h"
 
+#include "cook/extensions/manifest.h"
 #include "os/path.h"
 #include "os/program.h"
+#include "os/system.h"
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/file.h>
@@ -45,13 +47,32 @@ Result<Digest> hash_with_own_library(const std::string& path, std::string_view n
 
 } // namespace
 
-Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) {
-    const std::optional<std::string> path = is_file_name(name) ? find_program(name) : std::nullopt;
-    if (!path)
-        return Error{ErrorCode::not_found, concat("there is no program '", name, "' in PATH")};
-    GALLEY_LET(const FileStatus status, file_status(*path));
-    GALLEY_LET(const Digest hash, hash_with_own_library(*path, name));
-    return Program{*path, status.stamp, hash};
+std::string ExternalTools::place_of(std::string_view name) {
+    if (!name.starts_with('$')) return is_file_name(name) ? find_program(name).value_or("") : "";
+    const std::optional<std::string> value = find_variable(std::string(name.substr(1)));
+    return value ? sha256(bytes_of(*value)).hex() : "";
+}
+
+/// Empty for a variable, and for a program that is not in `PATH`.
+std::string ExternalTools::file_for(const std::string& name) const {
+    if (name.starts_with('$')) return {};
+    return is_file_name(name) ? place_of(name) : normal_path(join_path(root_, name));
+}
+
+Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) const {
+    if (name.starts_with('$')) {
+        const std::optional<Digest> value = Digest::from_hex(place_of(name));
+        if (!value) return Error{ErrorCode::not_found, concat(name, " is not set")};
+        return Program{.hash = *value};
+    }
+    const StampedFile file = StampedFile::settled(file_for(name));
+    if (file.stamp == FileStamp()) {
+        return Error{ErrorCode::not_found, is_file_name(name)
+                                               ? concat("there is no program '", name, "' in PATH")
+                                               : concat("there is no file ", normal_path(name))};
+    }
+    GALLEY_LET(const Digest hash, hash_with_own_library(file.path, name_of_file(name)));
+    return Program{file.path, file.stamp, hash};
 }
 
 Result<ExternalTools::Program> ExternalTools::program_named(const std::string& name) {
@@ -73,7 +94,7 @@ std::vector<std::string> ExternalTools::look_again(bool thorough) {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> changed;
     for (auto& [name, known] : programs_) {
-        if (known && !thorough && find_program(name) == known->path) {
+        if (known && !thorough && file_for(name) == known->path) {
             const Result<FileStatus> status = file_status(known->path);
             if (status && status->stamp == known->stamp) continue;
         }
@@ -90,6 +111,16 @@ std::vector<std::string> ExternalTools::look_again(bool thorough) {
 Result<Digest> ExternalTools::hash_of(const std::string& program) {
     GALLEY_LET(const Program found, program_named(program));
     return found.hash;
+}
+
+std::string ExternalTools::path_of(const std::string& name) {
+    const Result<Program> found = program_named(name);
+    return found ? found->path : "";
+}
+
+bool ExternalTools::is_unchanged(const std::string& name) {
+    const Result<Program> found = program_named(name);
+    return StampedFile{file_for(name), found ? found->stamp : FileStamp()}.is_current();
 }
 
 Result<Buffer> ExternalTools::run_in(const std::string& folder, const Program& program,
@@ -115,6 +146,9 @@ Result<Buffer> ExternalTools::run_in(const std::string& folder, const Program& p
 Result<Buffer> ExternalTools::run_tool(const ToolCall& call) {
     if (!is_file_name(call.input_name) || !is_file_name(call.output_name))
         return Error{ErrorCode::invalid, "the files of a tool are named without a folder"};
+    if (!is_file_name(call.program) || call.program.starts_with('$'))
+        return Error{ErrorCode::not_found,
+                     concat("there is no program '", call.program, "' in PATH")};
     GALLEY_LET(const Program program, program_named(call.program));
     const Result<std::string> folder = create_temporary_folder();
     Result<Buffer> output = folder ? run_in(*folder, program, call) : folder.error();

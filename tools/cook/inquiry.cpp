@@ -1,7 +1,9 @@
 #include "cook/inquiry.h"
 
+#include "cook/extensions/extensions.h"
 #include "cook/project/lookup.h"
 #include "documents/unicode.h"
+#include "os/path.h"
 #include "os/system.h"
 
 #include <galley/core/text.h>
@@ -40,9 +42,17 @@ std::string_view change_between(std::string_view before, std::string_view now) {
     return before == unanswerable ? "can be read again" : "changed";
 }
 
+std::string tool_in_words(std::string_view name) {
+    if (name.starts_with('$'))
+        return concat("the variable ", name.substr(1), ", which it is given, ");
+    if (name.find('/') != name.npos) return concat(normal_path(name), ", which its command uses, ");
+    return concat("the program ", name, ", which it runs, ");
+}
+
 } // namespace
 
 Result<std::string> Inquiry::answer(const Input& input) {
+    const Extensions* extensions = cook_->project.extensions.get();
     switch (input.question) {
     case Question::name: return std::string(action_->source->file->name());
     case Question::read: {
@@ -63,6 +73,9 @@ Result<std::string> Inquiry::answer(const Input& input) {
     case Question::type_names: return as_answer(sha256(bytes_of(as_detail(type_names()))));
     case Question::limits: return as_answer(cook_->project.limits.sources);
     case Question::cpu_class: return cpu_class();
+    case Question::awaits_types: return extensions && extensions->awaits_types() ? "yes" : "";
+    case Question::library: return extensions ? as_answer(extensions->hash_of(input.subject)) : "";
+    case Question::path: return action_->source->file->shown();
     case Question::refer: break;
     }
     const Result<AssetUri> target = address(input.subject, input.detail);
@@ -92,8 +105,12 @@ Cause Inquiry::cause_of(const Input& input, std::string_view answer) {
         return {concat("the address of ", subject, ", which it refers to, changed from ",
                        input.answer, " to ", answer)};
     case Question::tool:
-        return {concat("the program ", input.subject, ", which it runs, ",
-                       change_between(input.answer, answer))};
+        return {concat(tool_in_words(input.subject), change_between(input.answer, answer))};
+    case Question::awaits_types:
+        return {answer.empty() ? "the game's modules are built now" : "a module is not built"};
+    case Question::library:
+        return {concat("the library ", input.subject, ", which migrates it, changed")};
+    case Question::path: return {concat("it has moved from ", input.answer)};
     case Question::type_names: return {"a type was registered or removed"};
     case Question::limits: return {change_in_limits(input.answer, answer)};
     case Question::cpu_class:

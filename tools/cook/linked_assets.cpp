@@ -1,6 +1,7 @@
 #include "cook/linked_assets.h"
 
 #include "cook/conclusion.h"
+#include "cook/extensions/extensions.h"
 #include "cook/inquiry.h"
 #include "cook/type_suggestions.h"
 
@@ -203,6 +204,13 @@ Targets Linker::targets_of_required(Action& action) const {
     return targets;
 }
 
+/// Whether a module that is yet to be built may make an asset of what `name` means.
+bool may_await_processor(const CookState& cook, const std::string& name) {
+    if (!cook.project.extensions || !cook.project.extensions->awaits_types()) return false;
+    const SourceFile* file = is_address(name) ? nullptr : cook.plan.tree().find(name);
+    return is_address(name) || (file != nullptr && cook.plan.skip_of(*file) == Skip::unclaimed);
+}
+
 /// A reference that an action has only copied from an asset that it requires is that one's mistake,
 /// and is reported there alone. `inherited` is filled when it is first needed.
 void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>& inherited) {
@@ -227,10 +235,13 @@ void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>&
     if (asset == nullptr) {
         const Result<std::string> name = inquiry.full_name(reference.subject);
         if (!name) return fail(name.error());
+        if (may_await_processor(cook_, *name)) return;
         return fail({ErrorCode::not_found, cook_.suggestions.no_asset_at(*name, *action.source)},
                     *name);
     }
 
+    // The warning that its library is missing says all.
+    if (asset->recipe != nullptr && stands_in(*asset->recipe->handler)) return;
     if (action.left_alone)
         to_blame = &cook_.actions.of(*asset); // a partial cook may have broken it
 

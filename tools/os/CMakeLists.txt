@@ -1,1 +1,1 @@
-galley_layer(os USES core PRIVATE Threads::Threads)
+galley_layer(os USES core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

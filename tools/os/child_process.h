@@ -24,6 +24,13 @@ struct ProcessEnd {
     std::string signal; ///< "SIGSEGV"; empty if it exited
 };
 
+/// Where a process starts, if not as its parent is.
+struct Surroundings {
+    std::string folder = {};
+    std::optional<std::vector<std::string>> environment = {}; ///< all of it, as `NAME=value`
+    std::string output_file = {}; ///< takes its standard output, but not its standard error
+};
+
 /// The parent's side. Only `kill` may be called from two threads at once. Nothing but `wait`
 /// blocks.
 class ChildProcess {
@@ -33,7 +40,8 @@ public:
 
     /// The child gets an empty standard input, default signal handling, and no descriptor of ours.
     [[nodiscard]] static Result<std::unique_ptr<ChildProcess>>
-    start(const std::string& program, std::vector<std::string> arguments);
+    start(const std::string& program, std::vector<std::string> arguments,
+          Surroundings surroundings = {});
 
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
@@ -67,9 +68,24 @@ void close_inherited(posix_spawn_file_actions_t& actions) {
     }
 }
 
+/// As `exec` takes a list.
+std::vector<char*> pointers_to(std::span<std::string> words) {
+    std::vector<char*> pointers(words.size() + 1);
+    for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+    return pointers;
+}
+
+/// Gives an error number. The oldest C library that we build for lacks the function.
+int start_in(posix_spawn_file_actions_t& actions, const std::string& folder) {
+    static const auto add = reinterpret_cast<int (*)(posix_spawn_file_actions_t*, const char*)>(
+        ::dlsym(RTLD_DEFAULT, "posix_spawn_file_actions_addchdir_np"));
+    if (folder.empty()) return 0;
+    return add != nullptr ? add(&actions, folder.c_str()) : ENOSYS;
+}
+
 /// The process id, or 0 with `errno` set.
-pid_t spawn(std::span<std::string> command, const Ends& stream, const Ends& output,
-            const Ends& lifeline) {
+pid_t spawn(std::span<std::string> command, Surroundings& surroundings, const Ends& stream,
+            const Ends& output, const Ends& lifeline) {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -77,6 +93,11 @@ pid_t spawn(std::span<std::string> command, const Ends& stream, const Ends& outp
     ::posix_spawn_file_actions_adddup2(&actions, output.theirs.get(), STDERR_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, stream.theirs.get(), stream_number);
     ::posix_spawn_file_actions_adddup2(&actions, lifeline.theirs.get(), lifeline_number);
+    if (!surroundings.output_file.empty()) {
+        ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO,
+                                           surroundings.output_file.c_str(),
+                                           O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    }
     close_inherited(actions);
 
     posix_spawnattr_t attributes;
@@ -89,10 +110,15 @@ pid_t spawn(std::span<std::string> command, const Ends& stream, const Ends& outp
     ::sigfillset(&signals);
     ::posix_spawnattr_setsigdefault(&attributes, &signals);
 
-    std::vector<char*> words(command.size() + 1);
-    for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
+    const std::vector<char*> words = pointers_to(command);
+    std::vector<char*> variables;
+    if (surroundings.environment) variables = pointers_to(*surroundings.environment);
     pid_t id = 0;
-    const int failure = ::posix_spawn(&id, words[0], &actions, &attributes, words.data(), environ);
+    int failure = start_in(actions, surroundings.folder);
+    if (failure == 0) {
+        failure = ::posix_spawn(&id, words[0], &actions, &attributes, words.data(),
+                                variables.empty() ? environ : variables.data());
+    }
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     errno = failure;
@@ -128,7 +154,8 @@ std::size_t bytes_moved(ssize_t count, Descriptor& handle) {
 } // namespace
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& program,
-                                                          std::vector<std::string> arguments) {
+                                                          std::vector<std::string> arguments,
+                                                          Surroundings surroundings) {
     Ends stream = make_stream();
     Ends output = stream.ours ? make_pipe(0) : Ends();
     Ends lifeline = output.ours ? make_pipe(1) : Ends();
@@ -136,7 +163,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& pro
 
     keep_ended_children();
     arguments.insert(arguments.begin(), program);
-    const pid_t id = spawn(arguments, stream, output, lifeline);
+    const pid_t id = spawn(arguments, surroundings, stream, output, lifeline);
     if (id == 0) return system_error("start", program);
 
     std::unique_ptr<ChildProcess> child(new ChildProcess);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <galley/core/result.h>
+#include "os/child_process.h"
 
 #include <optional>
 #include <string>
@@ -14,8 +14,24 @@ namespace galley {
 /// count, so the current folder never decides what is run.
 [[nodiscard]] std::optional<std::string> find_program(std::string_view name);
 
-/// Runs the program at `path` to its end, or for `seconds` at most. Unless it exits with 0, the
-/// error says how it ended, and the last of what it printed follows on further lines.
+/// How a run of a program went.
+struct ProgramRun {
+    std::string failure = {}; ///< such as "was ended by SIGSEGV"; empty if it exited with 0
+    bool timed_out = false;
+    std::string printed = {}; ///< the last 64 KiB
+
+    /// As much of that as a message should show.
+    [[nodiscard]] std::string_view last_lines() const;
+};
+
+/// Runs the program at `path` to its end, or for `seconds` at most. The only error is that it could
+/// not be started.
+[[nodiscard]] Result<ProgramRun> run_program(const std::string& path,
+                                             std::vector<std::string> arguments, double seconds,
+                                             Surroundings surroundings);
+
+/// The same for a program that must exit with 0. Otherwise the error says how it ended, and the
+/// last of what it printed follows on further lines.
 Result<void> run_program(const std::string& path, std::vector<std::string> arguments,
                          double seconds);
 

@@ -17,7 +17,7 @@ namespace {
 
 /// Adds what `child` has printed to `tail`, of which only the end is kept.
 void keep_last_output(ChildProcess& child, std::string& tail) {
-    constexpr std::size_t longest = 2000;
+    constexpr std::size_t longest = std::size_t{64} << 10;
     tail += child.take_output();
     tail.erase(0, tail.size() - std::min(tail.size(), longest));
 }
@@ -25,25 +25,43 @@ void keep_last_output(ChildProcess& child, std::string& tail) {
 /// `run_program`, which also gives the last of what it printed.
 Result<std::string> run_for_output(const std::string& path, std::vector<std::string> arguments,
                                    double seconds) {
-    GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments)));
-    const std::int64_t start = steady_clock();
-    std::string printed;
-    std::optional<ProcessEnd> end;
-    while (!(end = child->end())) {
-        if (static_cast<double>(steady_clock() - start) > seconds * 1e9)
-            return Error{ErrorCode::limit, concat(path, " did not finish in ", seconds, " s")};
-        // Its stream closes as it exits, which ends the wait.
-        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
-        keep_last_output(*child, printed);
-    }
-    keep_last_output(*child, printed);
-    if (end->signal.empty() && end->status == 0) return printed;
-    const std::string how = end->signal.empty() ? concat("exited with the status ", end->status)
-                                                : concat("was ended by ", end->signal);
-    return Error{ErrorCode::io, concat(path, ' ', how, '\n', printed)};
+    GALLEY_LET(ProgramRun run, run_program(path, std::move(arguments), seconds, {}));
+    if (run.failure.empty()) return std::move(run.printed);
+    if (run.timed_out) return Error{ErrorCode::limit, concat(path, ' ', run.failure)};
+    return Error{ErrorCode::io, concat(path, ' ', run.failure, '\n', run.last_lines())};
 }
 
 } // namespace
+
+std::string_view ProgramRun::last_lines() const {
+    constexpr std::size_t longest = 2000;
+    return std::string_view(printed).substr(printed.size() - std::min(printed.size(), longest));
+}
+
+Result<ProgramRun> run_program(const std::string& path, std::vector<std::string> arguments,
+                               double seconds, Surroundings surroundings) {
+    GALLEY_LET(const auto child,
+               ChildProcess::start(path, std::move(arguments), std::move(surroundings)));
+    const std::int64_t start = steady_clock();
+    ProgramRun run;
+    std::optional<ProcessEnd> end;
+    while (!(end = child->end()) && !run.timed_out) {
+        // Its stream closes as it exits, which ends the wait.
+        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
+        keep_last_output(*child, run.printed);
+        run.timed_out = static_cast<double>(steady_clock() - start) > seconds * 1e9;
+    }
+    keep_last_output(*child, run.printed);
+    run.timed_out = !end;
+    if (!end) {
+        run.failure = concat("did not finish in ", seconds, " s");
+    } else if (!end->signal.empty()) {
+        run.failure = concat("was ended by ", end->signal);
+    } else if (end->status != 0) {
+        run.failure = concat("exited with the status ", end->status);
+    }
+    return run;
+}
 
 std::optional<std::string> find_program(std::string_view name) {
     const std::string variable = environment_variable("PATH");

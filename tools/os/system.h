@@ -33,7 +33,9 @@ void survive_file_size_limit();
 /// The path of the running program.
 [[nodiscard]] Result<std::string> program_path();
 
-/// Empty if it is not set.
+[[nodiscard]] std::optional<std::string> find_variable(const std::string& name);
+
+/// The same, but empty if it is not set.
 [[nodiscard]] std::string environment_variable(const char* name);
 
 /// The width of the terminal that standard error goes to; nothing if it goes elsewhere.

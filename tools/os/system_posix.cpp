@@ -91,9 +91,14 @@ Result<std::string> program_path() {
     return real_path("/proc/self/exe");
 }
 
+std::optional<std::string> find_variable(const std::string& name) {
+    const char* value = std::getenv(name.c_str());
+    if (value == nullptr) return std::nullopt;
+    return value;
+}
+
 std::string environment_variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
+    return find_variable(name).value_or("");
 }
 
 std::optional<std::size_t> terminal_columns() {

@@ -1,5 +1,7 @@
 #include "serve/messages.h"
 
+#include "cook/extensions/extensions.h"
+
 namespace galley {
 
 Digest serve::cook_identity(const Project& project, const std::string& worker_program) {
@@ -10,14 +12,16 @@ Digest serve::cook_identity(const Project& project, const std::string& worker_pr
         const Result<FileStatus> status = file_status(path);
         out.value(status ? status->stamp : FileStamp());
     }
-    for (const Handler& handler : project.toolset->handlers) {
+    const Toolset& toolset = base_of(*project.toolset); // a server looks at the project's own again
+    write(out, toolset.modules);
+    for (const Handler& handler : toolset.handlers) {
         out.text(handler.name);
         out.value(handler.version);
         out.text(handler.code_hash);
         out.text(handler.libraries);
     }
-    for (const TypeInfo* type : project.toolset->types.types()) out.value(type->definition);
-    out.text(project.toolset->content_folder);
+    for (const TypeInfo* type : toolset.types.types()) out.value(type->definition);
+    out.text(toolset.content_folder);
     out.text(project.cache_folder);
     out.text(environment_variable("LD_LIBRARY_PATH"));
     return sha256(facts);

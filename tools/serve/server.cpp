@@ -1,7 +1,8 @@
 #include "serve/server.h"
 
+#include "cook/extensions/loading.h"
+#include "cook/external_tools.h"
 #include "os/path.h"
-#include "os/program.h"
 #include "serve/door.h"
 #include "serve/orders.h"
 #include "serve/saves.h"
@@ -21,7 +22,7 @@ constexpr std::chrono::milliseconds idle_before_settling{100};
 constexpr std::chrono::milliseconds longest_unsettled{2000};
 
 /// How often it looks after what no watcher tells of.
-constexpr std::chrono::milliseconds check_up_interval{2000};
+constexpr std::chrono::milliseconds check_up_interval{250};
 
 Time now() {
     return Time(steady_clock());
@@ -107,6 +108,7 @@ private:
     std::optional<Time> unsettled_since_;
     Time last_turn_ = {};
     Time checked_up_ = {};
+    std::uint64_t last_look_ = 0, last_tried_ = 0; ///< at the extensions
 };
 
 CookOptions Server::State::noting_waits(CookOptions options) {
@@ -240,6 +242,12 @@ Result<void> Server::State::check_up() {
     if (was_refused && project.is_outdated() && load_project(project.root, *project.toolset))
         needs_turn_ = true;
 
+    // A library may lie anywhere, and is of no use until its linker has stopped writing.
+    const std::uint64_t look = look_at_extensions(project);
+    const bool is_at_rest = std::exchange(last_look_, look) == look;
+    if (is_at_rest && extensions_have_changed(project) && std::exchange(last_tried_, look) != look)
+        needs_turn_ = true;
+
     // A cleaner of temporary files may have taken the socket.
     if (file_status(seat.socket_path())) return {};
     GALLEY_LET(Socket listener, seat.listen());
@@ -298,7 +306,7 @@ Result<CookAnswer> Server::State::fill(const CookOrder& order, std::atomic<bool>
     if (!report) return report.error();
     CookAnswer answer = {*std::move(report)};
     for (const std::string& name : cook.tools_in_use())
-        answer.tools.push_back({name, find_program(name).value_or("")});
+        answer.tools.push_back({name, ExternalTools::place_of(name)});
     return answer;
 }
 

@@ -102,6 +102,9 @@ struct TypeInfo {
     const TypeInfo* previous = nullptr;         ///< the version before, if it can still be read
     Migration migrate = nullptr;                ///< from `previous`
 
+    /// In place of `migrate`, for code that a plain function cannot reach.
+    std::optional<FunctionRef<void(DataNode&)>> migrate_by = {};
+
     // The rest follows from the above: see `finish_type`.
 
     /// Changes with the shape: the names, order and types of fields, the words and numbers of

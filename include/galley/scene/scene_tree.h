@@ -49,6 +49,9 @@ public:
     /// The names of all types, for a suggestion.
     [[nodiscard]] virtual std::vector<std::string> type_names() = 0;
 
+    /// Whether a cook may leave out a component whose type, called `name`, is unknown.
+    [[nodiscard]] virtual bool does_without(const DataNode& /*name*/) { return false; }
+
     /// What a field of the type `reference` is to hold.
     [[nodiscard]] virtual Result<std::string> asset(const TypeInfo& reference,
                                                     const DataNode& text) = 0;

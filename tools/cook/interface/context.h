@@ -119,6 +119,13 @@ public:
     /// so ask only to make a suggestion.
     [[nodiscard]] virtual std::vector<std::string> type_names() = 0;
 
+    /// Whether a module of the game is yet to be built, so that an unknown type deserves only a
+    /// warning.
+    [[nodiscard]] virtual bool awaits_types() { return false; }
+
+    /// Says that code of the project's library `name` has run, such as a type's migration.
+    virtual void note_library(std::string_view /*name*/) {}
+
     /// Another asset's cooked payload. Return any error as it is: after `pending`, the processor is
     /// run again from the start once the asset is done.
     [[nodiscard]] virtual Result<Bytes> require(const Reference& asset) = 0;
@@ -132,6 +139,12 @@ public:
     /// The result of `step` on `inputs`, from the cache if any asset has asked for it before.
     [[nodiscard]] virtual Result<StepOutput> memoize(const Step& step,
                                                      std::span<const Bytes> inputs) = 0;
+
+    /// The file that the program wrote. Its own file, its scripts and variables, the source's path
+    /// and all that its depfile lists are recorded. What it prints is reported.
+    [[nodiscard]] virtual Result<Buffer> run_command(const CommandCall& /*call*/) {
+        return Error{ErrorCode::unsupported, "no command can be run here"};
+    }
 
     /// An output, of one of the handler's types. There must be at least one, and no two whose
     /// names differ only in case.

@@ -20,6 +20,15 @@ struct ToolCall {
     Bytes input;
 };
 
+/// One run of a program that a project names, on a source where it lies. No shell is involved.
+struct CommandCall {
+    std::string program; ///< a name to look up in `PATH`, or a path from the project's folder
+    std::vector<std::string> arguments; ///< with `{input}`, `{output}` and `{depfile}` in them
+    std::vector<std::string> scripts;   ///< other files that decide what it does, by such paths
+    std::vector<std::string> variables; ///< the names of all that it gets of the environment
+    std::string output_name;            ///< a file name without folder
+};
+
 /// The way to external programs.
 class ToolRunner {
 public:

@@ -1,5 +1,6 @@
 #include "cook/project/project.h"
 
+#include "cook/extensions/loading.h"
 #include "documents/unicode.h"
 #include "os/disk.h"
 #include "os/path.h"
@@ -69,7 +70,7 @@ std::optional<std::string> Project::path_of(std::string_view uri) const {
 bool Project::is_outdated() const {
     if (!file_hash) return false;
     const Result<Buffer> text = read_file(join_path(root, project_file_name));
-    return !text || sha256(*text) != *file_hash;
+    return !text || sha256(*text) != *file_hash || extensions_have_changed(*this);
 }
 
 Result<std::string> find_project_root(const std::string& start) {

@@ -2,6 +2,8 @@
 
 #include "cook/project/rule.h"
 
+#include <memory>
+
 namespace galley {
 
 inline constexpr std::string_view project_file_name = "galley.toml";
@@ -68,7 +70,8 @@ struct Limits {
 struct Project {
     std::string root; ///< the folder of the project file; absolute, with no symbolic link in it
     const Toolset* toolset = nullptr;
-    std::vector<Mount> mounts; ///< its own, and then the built-in one
+    std::shared_ptr<const Extensions> extensions; ///< null if it has none; else it owns `toolset`
+    std::vector<Mount> mounts;                    ///< its own, and then the built-in one
     std::vector<Rule> rules;
     std::vector<Group> groups; ///< in the file's order
     Packing packing; ///< `[pack]`: for what no group takes; its budget is the whole pack's
@@ -80,7 +83,7 @@ struct Project {
     std::vector<Diagnostic> warnings;
     std::optional<Digest> file_hash; ///< of the project file, if it was loaded from one
 
-    /// Whether the project file has changed since it was loaded.
+    /// Whether the project file, a plugin, a module or a schema has changed since it was loaded.
     [[nodiscard]] bool is_outdated() const;
 
     /// The built-in targets, then those that a rule names.
@@ -103,7 +106,8 @@ struct Project {
 [[nodiscard]] Result<std::string> find_project_root(const std::string& start);
 
 /// The project that `text` describes, were it the project file in `root`. An error has its place in
-/// that file. `toolset` must outlive the project. The cache lies in the state folder.
+/// that file. `toolset`, less any other project's extensions, must outlive the project. The cache
+/// lies in the state folder.
 [[nodiscard]] Result<Project> parse_project(Bytes text, const std::string& root,
                                             const Toolset& toolset);
 

@@ -2,6 +2,7 @@
 
 #include "cook/project/project.h"
 
+#include "cook/extensions/loading.h"
 #include "cook/project/values.h"
 #include "documents/toml.h"
 #include "documents/unicode.h"
@@ -17,14 +18,6 @@ namespace galley {
 namespace {
 
 using Member = DataNode::Member;
-
-Result<void> expect_keys(const DataNode& table, std::initializer_list<std::string_view> known) {
-    for (const Member& member : table.members()) {
-        if (std::ranges::find(known, member.key) != known.end()) continue;
-        return unknown_word("key", member.key, known, member.key_position);
-    }
-    return {};
-}
 
 /// Major and minor, from "0.1" or "0.1.4".
 std::optional<std::array<unsigned, 2>> parse_version(std::string_view text) {
@@ -274,9 +267,6 @@ Result<void> read_part(const Member& member, Project& project) {
         project.roots_position = member.value.position();
         if (project.roots.empty())
             return error_at(member.value, "'roots' is empty; to ship everything, leave it out");
-    } else if (member.key == "limits") {
-        GALLEY_TRY(expect_table(member));
-        GALLEY_TRY(read_limits(member.value, project.limits));
     } else if (member.key == "group") {
         GALLEY_TRY(expect_table(member));
         for (const Member& table : member.value.members()) {
@@ -296,18 +286,23 @@ Result<void> read_part(const Member& member, Project& project) {
 
 Result<Project> parse_project(Bytes text, const std::string& root, const Toolset& toolset) {
     GALLEY_LET(const DataNode document, read_toml(text));
-    Project project = {.toolset = &toolset};
+    Project project = {.toolset = &base_of(toolset)};
     GALLEY_LET(project.root, real_path(root));
     project.cache_folder = join_path(project.state_folder(), "cache");
 
     // The version comes first: to an older tool, a newer project's keys look like slips.
     if (const DataNode* version = document.find("galley"))
         GALLEY_TRY(check_version(*version, project));
-    GALLEY_TRY(expect_keys(
-        document, {"galley", "roots", "mounts", "rule", "pack", "group", "limits", "cache"}));
+    GALLEY_TRY(expect_keys(document, {"galley", "roots", "modules", "types", "mounts", "rule",
+                                      "pack", "group", "limits", "cache"}));
     GALLEY_TRY(read_mounts(document.find_member("mounts"), project));
     if (!toolset.content_folder.empty())
         project.mounts.push_back({std::string(builtin_mount), toolset.content_folder});
+    if (const Member* limits = document.find_member("limits")) {
+        GALLEY_TRY(expect_table(*limits));
+        GALLEY_TRY(read_limits(limits->value, project.limits));
+    }
+    GALLEY_TRY(load_extensions(document, project)); // rules name their processors and settings
     if (const Member* pack = document.find_member("pack")) GALLEY_TRY(read_pack(*pack, project));
     for (const Member& member : document.members()) GALLEY_TRY(read_part(member, project));
     return project;

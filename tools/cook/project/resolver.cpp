@@ -1,5 +1,6 @@
 #include "cook/project/resolver.h"
 
+#include "cook/extensions/extensions.h"
 #include "cook/project/values.h"
 #include "documents/toml.h"
 #include "documents/unicode.h"
@@ -17,6 +18,27 @@ Result<Rule> read_sidecar(const SourceFile& sidecar, const Project& project) {
     GALLEY_LET(const Buffer text, read_file(sidecar.path()));
     GALLEY_LET(const DataNode table, read_toml(text, {project.limits.sources.document_nesting}));
     return read_rule(table, *project.toolset, sidecar.shown(), false);
+}
+
+/// What is wrong if several processors claim the extension of `file`, which no rule gives to one.
+std::optional<Diagnostic> rivalry_over(const SourceFile& file, const Extensions& extensions) {
+    const std::string extension = ascii_lower(extension_of(file.uri));
+    const std::vector<const Handler*> rivals = extensions.rivals_for(extension);
+    if (rivals.empty()) return std::nullopt;
+    Diagnostic problem = {.file = file.shown(),
+                          .message = concat("several processors claim .", extension, " files")};
+    for (const Handler* rival : rivals) {
+        const Piece* piece = extensions.piece_of(*rival);
+        problem.notes.push_back(piece == nullptr ? concat('\'', rival->name, "' is Galley's own")
+                                                 : concat('\'', rival->name, "' is of the ",
+                                                          piece->claims ? "plugin '" : "module '",
+                                                          piece->name, '\''));
+    }
+    problem.help = concat("choose one in ", project_file_name, ":\n[[rule]]\nmatch = ",
+                          quote_toml(concat(file.uri.substr(0, file.uri.find(':')), ":/**/*.",
+                                            extension_of(file.uri))),
+                          "\nprocessor = ", quote_toml(rivals.back()->name));
+    return problem;
 }
 
 } // namespace
@@ -67,6 +89,10 @@ Source Plan::Resolver::resolve(const SourceFile& file) {
 
     source.address = address_for(file.uri, *source.settings, handler);
     if (source.problem == nullptr) source.problem = check(source);
+    if (source.problem == nullptr && project_.extensions && source.settings->processor == nullptr) {
+        if (std::optional<Diagnostic> rivalry = rivalry_over(file, *project_.extensions))
+            source.problem = keep(plan_.problems_, *std::move(rivalry));
+    }
     if (source.problem == nullptr) source.recipe = recipe_for(source, *handler);
     return source;
 }

@@ -1,5 +1,6 @@
 #include "cook/project/rule.h"
 
+#include "cook/extensions/extensions.h"
 #include "cook/project/values.h"
 #include "documents/unicode.h"
 
@@ -9,6 +10,15 @@
 
 namespace galley {
 namespace {
+
+constexpr std::string_view own_keys[] = {"processor",      "ignore", "address",
+                                         "keep_extension", "labels", "depends"};
+constexpr std::string_view nesting_keys[] = {"target", "variant", "match"};
+
+/// Nobody knows what a library that is missing would have called its processors and settings.
+const Handler* stand_in_for(std::string_view name, const Toolset& toolset) {
+    return toolset.extensions != nullptr ? toolset.extensions->stand_in_for(name) : nullptr;
+}
 
 void merge(DataNode& table, const DataNode& later) {
     for (const DataNode::Member& member : later.members()) {
@@ -24,6 +34,7 @@ void merge(DataNode& table, const DataNode& later) {
 Result<const Handler*> read_processor(const DataNode& value, const Toolset& toolset) {
     GALLEY_LET(const std::string name, from_node<std::string>(value, "processor"));
     if (const Handler* handler = toolset.handler_named(name)) return handler;
+    if (const Handler* stand_in = stand_in_for(name, toolset)) return stand_in;
     std::vector<std::string_view> known;
     known.reserve(toolset.handlers.size());
     for (const Handler& handler : toolset.handlers) known.push_back(handler.name);
@@ -65,8 +76,7 @@ Result<std::vector<Dependency>> read_depends(const DataNode::Member& member,
 
 Error unknown_key(const DataNode::Member& member, const Toolset& toolset,
                   std::span<const std::string_view> others) {
-    std::vector<std::string_view> known = {"processor",      "ignore", "address",
-                                           "keep_extension", "labels", "depends"};
+    std::vector<std::string_view> known(std::begin(own_keys), std::end(own_keys));
     known.insert(known.end(), others.begin(), others.end());
     for (const Handler& handler : toolset.handlers) {
         for (const SettingsSection& section : handler.settings) {
@@ -104,6 +114,10 @@ Result<Settings> read_settings(const DataNode& table, const Toolset& toolset, st
         } else if (const TypeInfo* type = toolset.section_type(key)) {
             GALLEY_TRY(complete(*type, value, key));
             settings.sections.set(key, value);
+            if (key == "command" && value.find("program") && settings.processor == nullptr)
+                settings.processor = toolset.handler_named(key);
+        } else if (value.is_object() && !is_general_key(key) && stand_in_for(key, toolset)) {
+            settings.sections.set(key, value);
         } else if (std::ranges::find(others, key) == others.end()) {
             return unknown_key(member, toolset, others);
         }
@@ -126,6 +140,7 @@ Result<void> read_variants(const DataNode::Member& table, const Toolset& toolset
                          "put them in a group with exclude_from",
                          member.key_position};
         }
+        settings.processor = nullptr; // which a command's program implies
         rule.variants.emplace_back(variant, std::move(settings));
     }
     return {};
@@ -159,6 +174,10 @@ void Rule::apply_to(Settings& resolved, const Flavor& flavor) const {
     }
 }
 
+bool is_general_key(std::string_view key) {
+    return std::ranges::count(own_keys, key) + std::ranges::count(nesting_keys, key) != 0;
+}
+
 Result<BuildVariant> variant_named(std::string_view name, Position position) {
     const auto* found = std::ranges::find(variant_names, name);
     if (found == variant_names.end()) return unknown_word("variant", name, variant_names, position);
@@ -167,15 +186,14 @@ Result<BuildVariant> variant_named(std::string_view name, Position position) {
 
 Result<Rule> read_rule(const DataNode& table, const Toolset& toolset, std::string_view file,
                        bool allow_match) {
-    constexpr std::string_view others[] = {"target", "variant", "match"};
     if (const auto* match = table.find_member("match"); match != nullptr && !allow_match) {
         return Error{ErrorCode::invalid, "a sidecar has no 'match': it is about the file beside it",
                      match->key_position};
     }
     Rule rule;
     if (const DataNode* match = table.find("match")) rule.match_position = match->position();
-    GALLEY_LET(rule.settings,
-               read_settings(table, toolset, file, std::span(others).first(allow_match ? 3 : 2)));
+    GALLEY_LET(rule.settings, read_settings(table, toolset, file,
+                                            std::span(nesting_keys).first(allow_match ? 3 : 2)));
     if (const DataNode::Member* variants = table.find_member("variant"))
         GALLEY_TRY(read_variants(*variants, toolset, file, rule));
 

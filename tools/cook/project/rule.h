@@ -45,6 +45,9 @@ struct Rule {
     void apply_to(Settings& resolved, const Flavor& flavor) const;
 };
 
+/// Whether every rule may have `key`, whatever processors there are.
+[[nodiscard]] bool is_general_key(std::string_view key);
+
 /// The error, at `position`, suggests a near name.
 [[nodiscard]] Result<BuildVariant> variant_named(std::string_view name, Position position);
 

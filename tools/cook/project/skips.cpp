@@ -72,7 +72,7 @@ Skip skip_for_file(std::string_view name, std::string_view extension) {
         {Skip::authoring,
          "blend psd psb kra xcf ai afphoto afdesign ase aseprite max ma mb c4d ztl "
          "zpr spp sbs hip hiplc clip procreate aup3 flp als rpp"},
-        {Skip::support, "bin mtl hlsli glsli inc"},
+        {Skip::support, "bin mtl hlsli glsli inc types"},
     });
     if (name == project_file_name || name.ends_with(sidecar_suffix)) return Skip::galley_own;
     if (name.starts_with('.')) return Skip::hidden;

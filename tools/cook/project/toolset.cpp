@@ -50,6 +50,11 @@ const Handler* Toolset::claimant_of(std::string_view extension, Bytes head) cons
     return nullptr;
 }
 
+std::string installed_worker_program() {
+    const Result<std::string> own = program_path();
+    return (own ? *own : "galley") + "-worker";
+}
+
 std::string installed_content_folder() {
     const Result<std::string> program = program_path();
     if (!program) return {};

@@ -1,8 +1,11 @@
 #include "cook/project/values.h"
 
-#include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include "os/path.h"
 
+#include <galley/core/text.h>
+#include <galley/data/type.h>
+
+#include <algorithm>
 #include <charconv>
 
 namespace galley {
@@ -35,6 +38,22 @@ Error unknown_word(std::string_view what, std::string_view word,
         }
     }
     return {ErrorCode::invalid, std::move(message), position};
+}
+
+Result<void> expect_keys(const DataNode& table, std::initializer_list<std::string_view> known) {
+    for (const DataNode::Member& member : table.members()) {
+        if (std::ranges::find(known, member.key) != known.end()) continue;
+        return unknown_word("key", member.key, known, member.key_position);
+    }
+    return {};
+}
+
+Result<std::string> path_from(const std::string& folder, const DataNode& value,
+                              std::string_view key) {
+    GALLEY_LET(std::string path, from_node<std::string>(value, key));
+    if (path.empty()) return error_at(value, concat('\'', key, "' takes a path"));
+    std::ranges::replace(path, '\\', '/');
+    return normal_path(join_path(folder, path));
 }
 
 Result<void> expect_table(const DataNode::Member& member) {

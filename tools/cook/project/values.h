@@ -13,6 +13,14 @@ namespace galley {
 [[nodiscard]] Error unknown_word(std::string_view what, std::string_view word,
                                  std::span<const std::string_view> known, Position position);
 
+/// Succeeds if `table` has no key but those.
+[[nodiscard]] Result<void> expect_keys(const DataNode& table,
+                                       std::initializer_list<std::string_view> known);
+
+/// The path that `value`, of `key`, spells from `folder` on, with either slash.
+[[nodiscard]] Result<std::string> path_from(const std::string& folder, const DataNode& value,
+                                            std::string_view key);
+
 /// Succeeds if the value of `member` is a table.
 [[nodiscard]] Result<void> expect_table(const DataNode::Member& member);
 

@@ -226,6 +226,11 @@ std::optional<Difference> Comparer::change_in_inputs(const LastRun& old,
         return std::nullopt;
     }
     if (before->question == Question::name) return out_of_date("its name changed");
+    if (before->question == Question::path) return out_of_date("it has moved");
+    if (before->question == Question::awaits_types)
+        return out_of_date("a module was built or removed");
+    if (before->question == Question::library || before->question == Question::tool)
+        return out_of_date(concat(before->subject, ", which it was cooked with, changed"));
     if (before->question == Question::type)
         return out_of_date(concat("the type ", before->subject, " changed"));
     if (before->question == Question::type_names)

@@ -51,6 +51,9 @@ void add_topics(const Inquiry& inquiry, const Source& source, const Input& input
     case Question::type:
     case Question::type_names:
     case Question::limits:
+    case Question::awaits_types:
+    case Question::library:
+    case Question::path:
     case Question::cpu_class: return;
     }
 }

@@ -1,6 +1,7 @@
 #include "cook/resident_cook.h"
 
 #include "cook/course.h"
+#include "cook/extensions/loading.h"
 #include "cook/project/values.h"
 #include "cook/project/walk.h"
 #include "cook/resident/preview.h"
@@ -25,6 +26,11 @@ Result<Buffer> read_catalog(const Project& project, const Flavor& flavor) {
 Buffer first_catalog(const Project& project, const Flavor& flavor) {
     Result<Buffer> file = read_catalog(project, flavor);
     return file ? *std::move(file) : Buffer();
+}
+
+/// A library that could not be loaded may be mended by a file that nothing knows of.
+Buffer pieces_of(const Project& project) {
+    return project.extensions ? project.extensions->description() : Buffer();
 }
 
 Error cancellation() {
@@ -121,7 +127,8 @@ void ResidentCook::State::open_report() {
 Result<void> ResidentCook::State::reload_project(bool looks_everywhere, Tenancy::Guard& guard) {
     if (!project.file_hash || (!looks_everywhere && !project.is_outdated())) return {};
     GALLEY_LET(Project loaded, load_project(project.root, *project.toolset));
-    if (loaded.file_hash == project.file_hash &&
+    if (loaded.file_hash == project.file_hash && !extensions_have_changed(project) &&
+        pieces_of(loaded) == pieces_of(project) &&
         std::ranges::equal(loaded.mounts, project.mounts, {}, &Mount::folder, &Mount::folder)) {
         return {};
     }

@@ -96,7 +96,7 @@ void fields(auto& stream, Is<Diagnostic> auto& diagnostic) {
 }
 
 void fields(auto& stream, Is<Input> auto& input) {
-    stream.choice(input.question, Question::cpu_class);
+    stream.choice(input.question, Question::path);
     stream.text(input.subject);
     stream.text(input.detail);
     stream.text(input.answer);

@@ -24,6 +24,9 @@ enum class Question : std::uint8_t {
     type_names,
     limits,
     cpu_class,
+    awaits_types,
+    library,
+    path,
 };
 
 /// One such call, as the source spelled it, and what it was told.

@@ -81,7 +81,7 @@ TEST(Records, WhatIsAcceptedAfterDamageIsSafeToIndex) {
         const Derivation& run = receipt.derivation;
         EXPECT_LE(receipt.outcome, Outcome::failed);
         EXPECT_EQ(receipt.stamps.size(), run.outputs.size());
-        for (const Input& input : run.inputs) EXPECT_LE(input.question, Question::cpu_class);
+        for (const Input& input : run.inputs) EXPECT_LE(input.question, Question::path);
         for (const Output& output : run.outputs) {
             for (const Edge& edge : output.edges) {
                 EXPECT_LT(edge.input, run.inputs.size());

@@ -1,2 +1,2 @@
-galley_layer(cook_workers USES cook_project cook_store os)
+galley_layer(cook_workers USES cook_host cook_store os)
 galley_code_hash(cook_workers)

@@ -46,7 +46,7 @@ Result<void> serve_list(Context& context, const Message& message, Link& worker) 
     return answer(worker, pack(error_of(result), listing.folder, listing.names));
 }
 
-// A type cannot be sent, since it points to code. The worker uses its own, which must be the same.
+// A type is not sent, since it points to code. The worker uses its own, which must be the same.
 Result<void> serve_type(Context& context, const Message& message, Link& worker) {
     std::string name;
     std::optional<Digest> definition;
@@ -80,6 +80,21 @@ Result<void> serve_tool(Context& context, const Message& message, Link& worker) 
     GALLEY_TRY(unpack(message, call.program, call.arguments, call.input_name, call.output_name));
     const Result<Buffer> output = context.run_tool(call);
     return answer(worker, pack(error_of(output)), output ? Bytes(*output) : Bytes());
+}
+
+Result<void> serve_command(Context& context, const Message& message, Link& worker) {
+    CommandCall call;
+    GALLEY_TRY(unpack(message, call.program, call.arguments, call.scripts, call.variables,
+                      call.output_name));
+    const Result<Buffer> output = context.run_command(call);
+    return answer(worker, pack(error_of(output)), output ? Bytes(*output) : Bytes());
+}
+
+Result<void> serve_library(Context& context, const Message& message) {
+    std::string name;
+    GALLEY_TRY(unpack(message, name));
+    context.note_library(name);
+    return {};
 }
 
 Result<void> serve_recall(StepStore& steps, const Message& message, Link& worker) {
@@ -142,11 +157,14 @@ Result<void> serve_call(Served& action, Message message, Link& worker) {
     case MessageKind::list: return serve_list(context, message, worker);
     case MessageKind::type: return serve_type(context, message, worker);
     case MessageKind::type_names: return answer(worker, pack(context.type_names()));
+    case MessageKind::awaits_types: return answer(worker, pack(context.awaits_types()));
+    case MessageKind::note_library: return serve_library(context, message);
     case MessageKind::limits: return answer(worker, pack(context.limits()));
     case MessageKind::cpu_class: return answer(worker, pack(context.cpu_class()));
     case MessageKind::require: return serve_require(context, message, worker);
     case MessageKind::refer: return serve_refer(context, message, worker);
     case MessageKind::run_tool: return serve_tool(context, message, worker);
+    case MessageKind::run_command: return serve_command(context, message, worker);
     case MessageKind::recall: return serve_recall(action.steps, message, worker);
     case MessageKind::remember: return serve_remember(action.steps, message);
     case MessageKind::claim: return serve_claim(action, message, worker);

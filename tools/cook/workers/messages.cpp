@@ -27,28 +27,6 @@ Enum get_choice(ByteReader& in, Enum last) {
     return value;
 }
 
-DataNode get_integer(ByteReader& in) {
-    bool is_signed = false;
-    get(in, is_signed);
-    return is_signed ? DataNode(in.value<std::int64_t>()) : DataNode(in.value<std::uint64_t>());
-}
-
-DataNode get_array(ByteReader& in) {
-    std::vector<DataNode> items(in.count());
-    for (DataNode& item : items) get(in, item);
-    return DataNode::array(std::move(items));
-}
-
-DataNode get_object(ByteReader& in) {
-    DataNode object = DataNode::object();
-    for (std::size_t left = in.count(); left > 0; --left) {
-        std::string key(in.text());
-        const auto position = in.value<Position>();
-        get(in, object.set(std::move(key), {}, position));
-    }
-    return object;
-}
-
 } // namespace
 
 Result<void> Link::send(MessageKind kind, Bytes fields, Bytes payload) {
@@ -162,44 +140,8 @@ void get(ByteReader& in, std::vector<Diagnostic>& diagnostics) {
     read(in, diagnostics);
 }
 
-void put_node(ByteWriter& out, const DataNode& node) {
-    out.value(node.kind());
-    switch (node.kind()) {
-    case DataNode::Kind::null: break;
-    case DataNode::Kind::boolean: put(out, *node.as_boolean()); break;
-    case DataNode::Kind::integer:
-        put(out, node.as_integer().has_value());
-        node.as_integer() ? out.value(*node.as_integer()) : out.value(*node.as_unsigned());
-        break;
-    case DataNode::Kind::floating: out.value(*node.as_number()); break;
-    case DataNode::Kind::string: put(out, *node.as_string()); break;
-    case DataNode::Kind::array:
-        out.varint(node.items().size());
-        for (const DataNode& item : node.items()) put_node(out, item);
-        break;
-    case DataNode::Kind::object:
-        out.varint(node.members().size());
-        for (const DataNode::Member& member : node.members()) {
-            put(out, member.key);
-            put(out, member.key_position);
-            put_node(out, member.value);
-        }
-        break;
-    }
-    put(out, node.position());
-}
-
 void get(ByteReader& in, DataNode& node) {
-    switch (get_choice(in, DataNode::Kind::object)) {
-    case DataNode::Kind::null: node = {}; break;
-    case DataNode::Kind::boolean: node = in.varint() != 0; break;
-    case DataNode::Kind::integer: node = get_integer(in); break;
-    case DataNode::Kind::floating: node = in.value<double>(); break;
-    case DataNode::Kind::string: node = in.text(); break;
-    case DataNode::Kind::array: node = get_array(in); break;
-    case DataNode::Kind::object: node = get_object(in); break;
-    }
-    node.set_position(in.value<Position>());
+    node = read_node(in);
 }
 
 } // namespace galley::workers

@@ -13,6 +13,7 @@
 
 #include "cook/interface/handler.h"
 #include "cook/store/records.h"
+#include "documents/node_bytes.h"
 
 namespace galley {
 
@@ -30,31 +31,35 @@ inline constexpr int out_of_memory_status = 86;
 /// With the fields of each, `+` if it has a payload, and after `->` those of its `answer`.
 enum class MessageKind : std::uint8_t {
     // From the cook.
+    extend, ///< + `Extensions::description`, which may be empty; once, after `hello`
     start,  ///< the handler's name, its `identity_of`, the number of cores
     answer, ///< to the worker's last message
 
     // From the worker.
-    hello,       ///< `cook_workers_code_hash`
-    source,      ///< -> +
-    source_name, ///< -> name
-    section,     ///< name -> DataNode
-    read,        ///< path -> optional Error +
-    find,        ///< name, folders -> optional Found
-    list,        ///< folder, pattern -> optional Error, Found, names
-    type,        ///< name, optional definition of the worker's type -> whether the cook has it
-    type_names,  ///< -> names
-    limits,      ///< -> SourceLimits
-    cpu_class,   ///< -> its name
-    require,     ///< Reference -> optional Error +
-    refer,       ///< Reference, TypeCode, EdgeKind -> optional Error, address
-    run_tool,    ///< program, arguments, the names of input and output + -> optional Error +
-    recall,      ///< key -> whether it is known, diagnostics +
-    remember,    ///< key, diagnostics +
-    claim,       ///< key -> whether it is granted
-    release,     ///< key
-    emit,        ///< fragment, TypeCode +
-    report,      ///< Diagnostic
-    done,        ///< optional Error
+    hello,        ///< `cook_workers_code_hash`
+    source,       ///< -> +
+    source_name,  ///< -> name
+    section,      ///< name -> DataNode
+    read,         ///< path -> optional Error +
+    find,         ///< name, folders -> optional Found
+    list,         ///< folder, pattern -> optional Error, Found, names
+    type,         ///< name, optional definition of the worker's type -> whether the cook has it
+    type_names,   ///< -> names
+    awaits_types, ///< -> whether it does
+    note_library, ///< name
+    limits,       ///< -> SourceLimits
+    cpu_class,    ///< -> its name
+    require,      ///< Reference -> optional Error +
+    refer,        ///< Reference, TypeCode, EdgeKind -> optional Error, address
+    run_tool,     ///< program, arguments, the names of input and output + -> optional Error +
+    run_command,  ///< the fields of a CommandCall -> optional Error +
+    recall,       ///< key -> whether it is known, diagnostics +
+    remember,     ///< key, diagnostics +
+    claim,        ///< key -> whether it is granted
+    release,      ///< key
+    emit,         ///< fragment, TypeCode +
+    report,       ///< Diagnostic
+    done,         ///< optional Error
 };
 
 struct Message {
@@ -104,9 +109,8 @@ void put(ByteWriter& out, const Found& found);
 void put(ByteWriter& out, const Reference& reference);
 void put(ByteWriter& out, const Diagnostic& diagnostic);
 void put(ByteWriter& out, const std::vector<Diagnostic>& diagnostics);
-void put_node(ByteWriter& out, const DataNode& node);
 void put(ByteWriter& out, const std::same_as<DataNode> auto& node) { // anything converts to one
-    put_node(out, node);
+    write_node(out, node);
 }
 template <class T>
 void put(ByteWriter& out, const std::optional<T>& value) {
@@ -127,7 +131,7 @@ void get(ByteReader& in, Found& found);
 void get(ByteReader& in, Reference& reference);
 void get(ByteReader& in, Diagnostic& diagnostic);
 void get(ByteReader& in, std::vector<Diagnostic>& diagnostics);
-void get(ByteReader& in, DataNode& node); ///< only from the cook, since its depth has no bound
+void get(ByteReader& in, DataNode& node);
 template <class T>
 void get(ByteReader& in, std::optional<T>& value) {
     bool present = false;

@@ -92,6 +92,16 @@ std::vector<std::string> RemoteContext::type_names() {
     return names;
 }
 
+bool RemoteContext::awaits_types() {
+    bool awaits = false;
+    cook_->ask(MessageKind::awaits_types, {}, awaits);
+    return awaits;
+}
+
+void RemoteContext::note_library(std::string_view name) {
+    cook_->tell(MessageKind::note_library, pack(name));
+}
+
 SourceLimits RemoteContext::limits() {
     SourceLimits limits;
     cook_->ask(MessageKind::limits, {}, limits);
@@ -120,6 +130,15 @@ Result<Buffer> RemoteContext::run_tool(const ToolCall& call) {
     const Buffer fields = pack(call.program, call.arguments, call.input_name, call.output_name);
     std::optional<Error> error;
     Buffer output = cook_->ask_about(call.input, MessageKind::run_tool, fields, error);
+    if (error) return *std::move(error);
+    return output;
+}
+
+Result<Buffer> RemoteContext::run_command(const CommandCall& call) {
+    const Buffer fields =
+        pack(call.program, call.arguments, call.scripts, call.variables, call.output_name);
+    std::optional<Error> error;
+    Buffer output = cook_->ask(MessageKind::run_command, fields, error);
     if (error) return *std::move(error);
     return output;
 }

@@ -70,10 +70,13 @@ public:
     Result<Listing> list(std::string_view folder, std::string_view pattern) override;
     const TypeInfo* type(std::string_view name) override;
     std::vector<std::string> type_names() override;
+    bool awaits_types() override;
+    void note_library(std::string_view name) override;
     Result<Bytes> require(const Reference& asset) override;
     Result<AssetUri> refer(const Reference& asset, TypeCode type, EdgeKind kind) override;
     Result<StepOutput> memoize(const Step& step, std::span<const Bytes> inputs) override;
     Result<Buffer> run_tool(const ToolCall& call) override;
+    Result<Buffer> run_command(const CommandCall& call) override;
     void emit(std::string_view fragment, TypeCode type, Buffer payload) override;
     void report(Diagnostic diagnostic) override;
     JobSystem& jobs() override { return *jobs_; }

@@ -84,6 +84,7 @@ Result<void> Worker::greet() {
         return Error{ErrorCode::unsupported,
                      concat(options_->program, " is of another build than this program")};
     }
+    GALLEY_TRY(send(MessageKind::extend, {}, options_->extensions));
     greeted_ = true;
     return {};
 }

@@ -1,5 +1,6 @@
 #include "cook/workers/worker_main.h"
 
+#include "cook/host/extension_host.h"
 #include "cook/workers/remote_context.h"
 #include "os/system.h"
 
@@ -24,8 +25,8 @@ struct JobSystems {
 };
 
 /// Waits for an action, and runs it.
-Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSystems>& jobs,
-                        std::string_view program) {
+Result<void> run_action(Cook& cook, const Result<void>& extended, ExtensionHost& host,
+                        std::optional<JobSystems>& jobs, std::string_view program) {
     std::string name;
     std::string identity;
     std::uint32_t cores = 1;
@@ -33,8 +34,10 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSys
     // This thread sleeps while it waits for those that run jobs, so it needs no core of its own.
     if (!jobs || jobs->of_steps.worker_count() != cores) jobs.emplace(cores);
 
+    GALLEY_TRY(extended);
+    const Toolset& toolset = host.toolset();
     const Handler* handler = toolset.handler_named(name);
-    if (handler == nullptr || handler->process == nullptr) {
+    if (handler == nullptr || !host.can_run(*handler)) {
         return Error{ErrorCode::unsupported,
                      concat(program, " is of another build: it has no processor `", name, '`')};
     }
@@ -44,12 +47,16 @@ Result<void> run_action(Cook& cook, const Toolset& toolset, std::optional<JobSys
                             identity_of(*handler), ") and not (", identity, ')')};
     }
     RemoteContext context(cook, *handler, toolset.types, jobs->of_processors, jobs->of_steps);
-    return handler->process(context);
+    return host.process(*handler, context);
 }
 
 } // namespace
 
 int run_worker(const Toolset& toolset, int argc, char** argv) {
+    if (argc == 4 && argv[1] == describe_argument) {
+        // Whatever the library would do at exit is no part of loading it.
+        std::_Exit(describe_library(argv[2], argv[3]) ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
     std::optional<ParentProcess> parent;
     if (argc == 2 && argv[1] == worker_argument) parent = ParentProcess::connect();
     if (!parent) {
@@ -64,8 +71,11 @@ int run_worker(const Toolset& toolset, int argc, char** argv) {
     std::optional<JobSystems> jobs;
     Cook cook(*std::move(parent));
     cook.tell(MessageKind::hello, pack(cook_workers_code_hash));
+    ExtensionHost host(toolset);
+    const Result<void> extended = host.extend(cook.await(MessageKind::extend));
     while (true) {
-        cook.tell(MessageKind::done, pack(error_of(run_action(cook, toolset, jobs, argv[0]))));
+        cook.tell(MessageKind::done,
+                  pack(error_of(run_action(cook, extended, host, jobs, argv[0]))));
     }
 }
 

@@ -16,6 +16,7 @@ struct WorkerOptions {
     std::string program;      ///< the path of a program whose main() is `run_worker`
     double seconds = 0;       ///< `limits.action_seconds`; 0 for no limit
     std::uint64_t memory = 0; ///< `limits.action_memory`, in bytes; 0 for no limit
+    Buffer extensions = {};   ///< `Extensions::description`; empty if the project has none
 };
 
 /// Long-lived worker processes, in which a processor can fail without harm to the cook. None is

@@ -4,6 +4,7 @@
 #include "processors/audio/audio_export.h"
 #include "processors/audio/audio_processor.h"
 #include "processors/audio/audio_summary.h"
+#include "processors/command/command_processor.h"
 #include "processors/data/data_export.h"
 #include "processors/data/data_processor.h"
 #include "processors/derived/derived_summary.h"
@@ -47,6 +48,7 @@ std::vector<Handler> builtin_handlers() {
             prefab_handler(),
             level_handler(),
             data_handler(),
+            command_handler(),
             raw_handler()};
 }
 

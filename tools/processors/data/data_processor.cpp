@@ -1,10 +1,9 @@
 #include "processors/data/data_processor.h"
 
+#include "cook/interface/references.h"
 #include "processors/data/data_document.h"
-#include "processors/data/references.h"
 #include "processors/data/written_paths.h"
 
-#include <galley/data/any_value.h>
 #include <galley/formats/data.h>
 
 namespace galley {
@@ -38,6 +37,13 @@ void describe(StructType<DataSettings>& type) {
     type.name("DataSettings").field("syntax", &DataSettings::syntax, "What it is written in.");
 }
 
+/// Stands for data whose type is in a module that is yet to be built.
+struct Unknown {};
+
+void describe(StructType<Unknown>& type) {
+    type.name("(unknown)");
+}
+
 Result<DocumentSyntax> syntax_for(Bytes source, const DataNode& section) {
     GALLEY_LET(const DataSettings settings, from_node<DataSettings>(section));
     if (settings.syntax == SyntaxChoice::automatic) return guess_syntax(source);
@@ -48,25 +54,16 @@ Result<void> process(Context& context) {
     const auto find = [&](std::string_view name) { return context.type(name); };
     const auto names = [&] { return context.type_names(); };
     GALLEY_LET(const DocumentSyntax syntax, syntax_for(context.source(), context.section("data")));
-    GALLEY_LET(const DataDocument document,
-               read_data_document(context.source(), syntax, context.limits(), {find, names}));
-    const TypeInfo& type = *document.type;
+    const Result<DataDocument> document =
+        read_data_document(context.source(), syntax, context.limits(), {find, names});
+    if (document) return emit_data(context, "", *document->type, document->fields);
+    if (document.error().code != ErrorCode::not_found || !context.awaits_types())
+        return document.error();
 
-    const auto check = [](const TypeInfo& reference, const DataNode& text) -> Result<DataNode> {
-        if (reference.kind == TypeInfo::Kind::asset) return text;
-        return Error{ErrorCode::invalid, "only a prefab or a level has objects to refer to"};
-    };
-    GALLEY_LET(DataNode canonical, complete(type, document.fields, {.resolve = check}));
-    const auto resolve = [&](const TypeInfo& reference, const DataNode& text) {
-        if (reference.kind != TypeInfo::Kind::asset) return Result<DataNode>(text);
-        return resolve_asset(context, reference, text);
-    };
-    GALLEY_TRY(resolve_references(type, canonical, resolve));
-
-    AnyValue value(type);
-    assign(type, canonical, value.get());
-    context.emit("", DataView::type().code, write_data(type, value.get()));
-    return {};
+    // What refers to it cooks too, and a game that reads it gets an error.
+    const auto& [code, message, position] = document.error();
+    context.report({Severity::warning, {}, position, message.substr(0, message.find('\n'))});
+    return emit_data(context, "", type_of<Unknown>(), DataNode::object());
 }
 
 /// A tree takes up to a hundred bytes for each `0,`, and there are two: as written, and complete.

@@ -7,12 +7,12 @@
 //   a.png#x                  a later one
 #include "processors/data/written_paths.h"
 
+#include "cook/interface/references.h"
 #include "documents/json.h"
 #include "documents/text_edit.h"
 #include "documents/toml.h"
 #include "documents/yaml.h"
 #include "documents/yaml_events.h"
-#include "processors/data/references.h"
 
 #include <galley/core/text.h>
 #include <galley/data/xml_values.h>

@@ -1,6 +1,6 @@
 #include "processors/material/instance_draft.h"
 
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 #include "processors/material/parameter_buffer.h"
 #include "processors/texture/texture_output.h"
 

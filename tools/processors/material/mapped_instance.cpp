@@ -1,6 +1,6 @@
 #include "processors/material/mapped_instance.h"
 
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 #include "processors/material/instance_draft.h"
 #include "processors/material/parameter_buffer.h"
 

@@ -1,6 +1,6 @@
 #include "processors/material/material_processor.h"
 
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 #include "processors/data/written_paths.h"
 #include "processors/material/instance_draft.h"
 #include "processors/material/material_cook.h"

@@ -3,7 +3,7 @@
 // its bytes alone cooks none of its users.
 #include "processors/scene/scene_processor.h"
 
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 #include "processors/scene/scene_document.h"
 #include "processors/scene/scene_export.h"
 #include "processors/scene/syngine.h"
@@ -42,6 +42,7 @@ public:
     }
 
     std::vector<std::string> type_names() override { return context_.type_names(); }
+    bool does_without(const DataNode& name) override;
     Result<std::string> asset(const TypeInfo& reference, const DataNode& text) override;
     Result<PrefabView> prefab(const DataNode& text) override;
 
@@ -64,9 +65,21 @@ private:
     std::vector<Buffer> models_; ///< as prefabs
     std::map<std::string, const TypeInfo*, std::less<>> types_;
     std::map<std::pair<const TypeInfo*, std::string>, std::string> addresses_;
+    std::set<std::string> left_out_;
     std::set<RecordAsset> referred_;            ///< they point into `addresses_`
     std::map<RecordAsset, Position> inherited_; ///< where the first instance that has each is
 };
+
+bool CookSources::does_without(const DataNode& name) {
+    if (!context_.awaits_types()) return false;
+    if (left_out_.emplace(*name.as_string()).second) {
+        context_.report({Severity::warning,
+                         {},
+                         name.position(),
+                         concat("unknown component '", *name.as_string(), "', which is left out")});
+    }
+    return true;
+}
 
 Result<std::string> CookSources::asset(const TypeInfo& reference, const DataNode& text) {
     std::string& address = addresses_[{&reference, std::string(*text.as_string())}];

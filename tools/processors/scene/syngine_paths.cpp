@@ -1,6 +1,6 @@
 #include "processors/scene/syngine_paths.h"
 
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 #include "processors/data/written_paths.h"
 #include "processors/scene/syngine_numbering.h"
 

@@ -1,6 +1,8 @@
-#include "processors/data/references.h"
+#include "cook/interface/references.h"
 
 #include <galley/core/text.h>
+#include <galley/data/any_value.h>
+#include <galley/formats/data.h>
 
 #include <algorithm>
 
@@ -55,6 +57,25 @@ Result<DataNode> resolve_asset(Context& context, const TypeInfo& type, const Dat
     const Reference reference = find_reference(context, written, text.position());
     GALLEY_LET(const AssetUri address, context.refer(reference, type.asset_type, type.edge));
     return address.text();
+}
+
+Result<void> emit_data(Context& context, std::string_view fragment, const TypeInfo& type,
+                       const DataNode& fields) {
+    const auto check = [](const TypeInfo& reference, const DataNode& text) -> Result<DataNode> {
+        if (reference.kind == TypeInfo::Kind::asset) return text;
+        return Error{ErrorCode::invalid, "only a prefab or a level has objects to refer to"};
+    };
+    GALLEY_LET(DataNode canonical, complete(type, fields, {.resolve = check}));
+    const auto resolve = [&](const TypeInfo& reference, const DataNode& text) {
+        if (reference.kind != TypeInfo::Kind::asset) return Result<DataNode>(text);
+        return resolve_asset(context, reference, text);
+    };
+    GALLEY_TRY(resolve_references(type, canonical, resolve));
+
+    AnyValue value(type);
+    assign(type, canonical, value.get());
+    context.emit(fragment, DataView::type().code, write_data(type, value.get()));
+    return {};
 }
 
 Result<void> resolve_references(const TypeInfo& type, DataNode& canonical,

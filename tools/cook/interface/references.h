@@ -20,6 +20,10 @@ namespace galley {
 [[nodiscard]] Result<DataNode> resolve_asset(Context& context, const TypeInfo& type,
                                              const DataNode& text);
 
+/// Emits `fields`, a document of the struct `type`, as `DAT`, with an edge for each asset in it.
+[[nodiscard]] Result<void> emit_data(Context& context, std::string_view fragment,
+                                     const TypeInfo& type, const DataNode& fields);
+
 /// Replaces each asset or entity reference in `canonical` that is not empty by what `resolve`
 /// gives. Unlike `ReadOptions::resolve`, this also reaches those that come from a default.
 [[nodiscard]] Result<void> resolve_references(const TypeInfo& type, DataNode& canonical,

@@ -1,0 +1,273 @@
+#include "cook/extensions/extensions.h"
+
+#include "cook/extensions/type_schema.h"
+#include "cook/project/rule.h"
+
+#include <galley/core/text.h>
+
+#include <algorithm>
+
+namespace galley {
+
+/// A piece, and what the toolset points to on its behalf.
+struct Extensions::Entry {
+    Piece piece;
+    std::string code_hash = {};
+    std::string stand_in_name = {};
+    std::deque<std::function<void(DataNode&)>> migrations = {};
+    TypeStore store = {};
+};
+
+namespace {
+
+/// No processor can have such a name.
+constexpr std::string_view stand_in_suffix = " (as raw)";
+
+Error refusal(std::string message) {
+    return {ErrorCode::invalid, std::move(message)};
+}
+
+/// Modules that share a header both register its types, which is no conflict.
+Result<void> register_types(const SchemaTypes& types, TypeRegistry& registry) {
+    for (const auto& [type, place] : types.registered) {
+        const TypeInfo* namesake = registry.find(type->name);
+        if (namesake != nullptr && namesake->definition == type->definition) continue;
+        if (const Result<void> added = registry.add(*type); !added)
+            return Error{added.error().code, added.error().message, place};
+    }
+    return {};
+}
+
+/// The extensions of the files that `processor` takes, of those that its plugin claims.
+std::vector<std::string_view> extensions_for(const ProcessorFacts& processor, const Piece& piece) {
+    if (!piece.claims) return {processor.extensions.begin(), processor.extensions.end()};
+    const bool takes_all = piece.library.manifest.processors.size() == 1;
+    std::vector<std::string_view> taken;
+    for (const std::string& claim : *piece.claims) {
+        if (takes_all || std::ranges::count(processor.extensions, claim) != 0)
+            taken.emplace_back(claim);
+    }
+    return taken;
+}
+
+Result<void> check_claims_are_met(const Piece& piece) {
+    if (!piece.claims) return {};
+    for (const std::string& claim : *piece.claims) {
+        const auto takes = [&](const ProcessorFacts& processor) {
+            return std::ranges::count(extensions_for(processor, piece), claim) != 0;
+        };
+        if (std::ranges::none_of(piece.library.manifest.processors, takes))
+            return refusal(concat("it has no processor for .", claim, " files"));
+    }
+    return {};
+}
+
+Result<SettingsSection> settings_of(const ProcessorFacts& processor, const SchemaTypes& types) {
+    const auto found = types.by_key.find(processor.settings);
+    if (found == types.by_key.end() || found->second->kind != TypeInfo::Kind::structure)
+        return refusal(concat("the settings of '", processor.name, "' are no struct of its own"));
+    if (has_foreign_migration(*found->second))
+        return refusal(concat("the settings of '", processor.name, "' may have no migration"));
+    return SettingsSection{processor.name, found->second};
+}
+
+Result<void> check_name_is_free(const std::string& name, const Toolset& toolset) {
+    if (toolset.handler_named(name) == nullptr && toolset.section_type(name) == nullptr &&
+        !is_general_key(name)) {
+        return {};
+    }
+    return refusal(concat("the name of its processor '", name, "' is taken"));
+}
+
+} // namespace
+
+Extensions::Extensions(const Toolset& base, Migrate migrate)
+    : base_(&base), migrate_(std::move(migrate)), toolset_(base) {
+    toolset_.extensions = this;
+}
+
+Extensions::~Extensions() {
+    while (!entries_.empty()) entries_.pop_back(); // a type may be made of earlier ones
+}
+
+Result<void> Extensions::add(Piece piece) {
+    auto entry = std::make_unique<Entry>(Entry{std::move(piece)});
+    Toolset grown = toolset_;
+    if (entry->piece.is_missing) {
+        add_stand_in(*entry, grown);
+    } else {
+        GALLEY_TRY(add_code(*entry, grown));
+    }
+    toolset_ = std::move(grown);
+    entries_.push_back(std::move(entry));
+    resolve_emitted_types();
+    return {};
+}
+
+Result<void> Extensions::add_code(Entry& entry, Toolset& toolset) const {
+    const Piece& piece = entry.piece;
+    const Manifest& manifest = piece.library.manifest;
+    Migrations migrations;
+    for (const std::string& key : manifest.migrations) {
+        migrations.emplace(key, entry.migrations.emplace_back([this, &piece, &key](DataNode& node) {
+            if (migrate_) migrate_(piece, key, node);
+        }));
+    }
+    GALLEY_LET(const SchemaTypes types,
+               read_schema(manifest.schema, toolset.types, entry.store, migrations));
+    GALLEY_TRY(register_types(types, toolset.types));
+    for (const std::string& key : manifest.migrations) {
+        const auto type = types.by_key.find(key);
+        if (type == types.by_key.end() || type->second->previous == nullptr)
+            return refusal(concat("it migrates '", key, "', which has no previous version"));
+    }
+    for (const AssetType& type : manifest.payload_types) {
+        if (payload_type(type.code).value_or(type) != type)
+            return refusal(concat("another type of payload is called ", type.code.text()));
+    }
+
+    GALLEY_TRY(check_claims_are_met(piece));
+    entry.code_hash = piece.library.hash.hex();
+    for (const ProcessorFacts& processor : manifest.processors) {
+        GALLEY_TRY(check_name_is_free(processor.name, toolset));
+        Handler handler = {.name = processor.name,
+                           .version = processor.version,
+                           .code_hash = entry.code_hash,
+                           .extensions = extensions_for(processor, piece),
+                           .isolated = true,
+                           .takes_empty_source = processor.takes_empty_source};
+        if (!processor.settings.empty()) {
+            GALLEY_LET(handler.settings.emplace_back(), settings_of(processor, types));
+        }
+        toolset.handlers.push_back(std::move(handler));
+    }
+    return {};
+}
+
+void Extensions::add_stand_in(Entry& entry, Toolset& toolset) const {
+    const Handler* raw = base_->handler_named("raw");
+    if (raw == nullptr) return;
+    Handler& handler = toolset.handlers.emplace_back(*raw);
+    handler.name = entry.stand_in_name = concat(entry.piece.name, stand_in_suffix);
+    handler.keeps_extension = false;
+    handler.extensions.clear();
+    if (const auto& claims = entry.piece.claims)
+        handler.extensions.assign(claims->begin(), claims->end());
+}
+
+std::optional<AssetType> Extensions::payload_type(TypeCode code) const {
+    for (const Handler& handler : base_->handlers) {
+        if (const AssetType* type = handler.type_named(code)) return *type;
+    }
+    for (const auto& entry : entries_) {
+        const std::vector<AssetType>& types = entry->piece.library.manifest.payload_types;
+        const auto type = std::ranges::find(types, code, &AssetType::code);
+        if (type != types.end()) return *type;
+    }
+    return std::nullopt;
+}
+
+/// A processor may emit a type that a later piece registers.
+void Extensions::resolve_emitted_types() {
+    for (const auto& entry : entries_) {
+        for (const ProcessorFacts& processor : entry->piece.library.manifest.processors) {
+            Handler& handler =
+                *std::ranges::find(toolset_.handlers, processor.name, &Handler::name);
+            handler.types.clear();
+            for (const TypeCode code : processor.emits) {
+                if (const auto type = payload_type(code)) handler.types.push_back(*type);
+            }
+        }
+    }
+}
+
+void Extensions::add_absent(Piece piece, Diagnostic cause, bool is_awaited) {
+    static_cast<void>(
+        add({std::move(piece.name), {}, std::move(piece.claims), true})); // it cannot fail
+    absences_.push_back({std::move(cause), &entries_.back()->piece, is_awaited});
+}
+
+Buffer Extensions::description() const {
+    Buffer bytes;
+    ByteWriter out(bytes);
+    for (const auto& entry : entries_) {
+        const Piece& piece = entry->piece;
+        out.text(piece.name);
+        write(out, piece.library);
+        out.varint(piece.claims ? 1 : 0);
+        if (piece.claims) write(out, *piece.claims);
+        out.varint(piece.is_missing ? 1 : 0);
+    }
+    return bytes;
+}
+
+Result<void> Extensions::add_described(Bytes description) {
+    for (ByteReader in(description); !in.rest().empty();) {
+        Piece piece = {std::string(in.text())};
+        read(in, piece.library);
+        if (in.varint() != 0) read(in, piece.claims.emplace());
+        piece.is_missing = in.varint() != 0;
+        if (!in.ok()) return refusal("the description of the project's extensions is damaged");
+        GALLEY_TRY(add(std::move(piece)));
+    }
+    return {};
+}
+
+std::vector<const Piece*> Extensions::pieces() const {
+    std::vector<const Piece*> pieces;
+    pieces.reserve(entries_.size());
+    for (const auto& entry : entries_) pieces.push_back(&entry->piece);
+    return pieces;
+}
+
+const Piece* Extensions::piece_of(const Handler& handler) const {
+    for (const auto& entry : entries_) {
+        const std::vector<ProcessorFacts>& own = entry->piece.library.manifest.processors;
+        if (handler.name.data() == entry->stand_in_name.data() ||
+            std::ranges::count(own, handler.name, &ProcessorFacts::name) != 0) {
+            return &entry->piece;
+        }
+    }
+    return nullptr;
+}
+
+const Handler* Extensions::stand_in_for(std::string_view processor) const {
+    if (const Handler* namesake = toolset_.handler_named(concat(processor, stand_in_suffix)))
+        return namesake;
+    const auto any = std::ranges::find_if(toolset_.handlers, stands_in);
+    return any == toolset_.handlers.end() ? nullptr : &*any;
+}
+
+std::vector<const Handler*> Extensions::rivals_for(std::string_view extension) const {
+    const auto claims = [&](const Handler& handler) {
+        return std::ranges::count(handler.extensions, extension) != 0;
+    };
+    std::vector<const Handler*> rivals;
+    if (std::ranges::count_if(toolset_.handlers, claims) < 2) return rivals;
+    for (const Handler& handler : toolset_.handlers) {
+        if (claims(handler)) rivals.push_back(&handler);
+    }
+    return rivals;
+}
+
+bool Extensions::awaits_types() const {
+    return std::ranges::any_of(absences_, &Absence::is_awaited);
+}
+
+Digest Extensions::hash_of(std::string_view name) const {
+    Sha256 hash;
+    for (const auto& entry : entries_) {
+        if (entry->piece.name == name) hash.update(entry->piece.library.hash.bytes);
+    }
+    return hash.finish();
+}
+
+bool stands_in(const Handler& handler) {
+    return handler.name.ends_with(stand_in_suffix);
+}
+
+const Toolset& base_of(const Toolset& toolset) {
+    return toolset.extensions != nullptr ? toolset.extensions->base() : toolset;
+}
+
+} // namespace galley

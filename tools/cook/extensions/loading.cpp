@@ -1,0 +1,241 @@
+#include "cook/extensions/loading.h"
+
+#include "cook/extensions/plugin_folder.h"
+#include "cook/extensions/type_schema.h"
+#include "cook/interface/notes.h"
+#include "cook/project/values.h"
+#include "documents/syntax.h"
+#include "os/path.h"
+
+#include <galley/core/file.h>
+#include <galley/core/text.h>
+
+#include <algorithm>
+#include <set>
+
+namespace galley {
+namespace {
+
+/// A path that the project file names, and where.
+struct Named {
+    std::string path;
+    Position position = {};
+};
+
+Result<std::vector<Named>> paths_under(const DataNode& document, std::string_view key,
+                                       const std::string& root) {
+    std::vector<Named> paths;
+    if (const DataNode::Member* member = document.find_member(key)) {
+        GALLEY_LET(const auto items, strings_of(*member));
+        for (const DataNode& item : items) {
+            GALLEY_LET(std::string path, path_from(root, item, key));
+            paths.push_back({std::move(path), item.position()});
+        }
+    }
+    return paths;
+}
+
+std::vector<std::string> plugin_files_of(const Project& project) {
+    return plugin_files(join_path(project.root, plugins_folder_name));
+}
+
+Probe probe_for(const Project& project) {
+    const std::string& worker = project.toolset->worker_program;
+    return {worker.empty() ? installed_worker_program() : worker, project.state_folder(),
+            project.limits.action_seconds};
+}
+
+/// `harbor` of `bin/libharbor.so`.
+std::string stem_of(std::string_view path) {
+    std::string_view name = name_of_file(path);
+    if (name.starts_with("lib") && name.find('.') != name.npos) name.remove_prefix(3);
+    return std::string(name.substr(0, name.find('.')));
+}
+
+/// Lines after the cause's first, such as what a library printed as it crashed, become notes.
+Diagnostic failure_to_load(std::string_view what, const Error& cause, std::string file,
+                           Position position) {
+    Diagnostic warning = with_notes(concat(what, " could not be loaded: ", cause.message));
+    warning.severity = Severity::warning;
+    warning.file = std::move(file);
+    warning.position = position;
+    return warning;
+}
+
+class Loader {
+public:
+    Loader(Project& project, Extensions& extensions)
+        : project_(project), extensions_(extensions), probe_(probe_for(project)) {}
+
+    void add_module(const Named& module);
+    void add_plugin(const std::string& file);
+    void add_schema(const Named& schema);
+
+private:
+    [[nodiscard]] Result<std::string> find_library(const std::string& path);
+    [[nodiscard]] Result<void> add_library(Piece piece, const std::string& file);
+    [[nodiscard]] Result<void> add_types(const std::string& path);
+    [[nodiscard]] std::string shown(const std::string& path) const;
+
+    Project& project_;
+    Extensions& extensions_;
+    Probe probe_;
+    std::set<std::string> modules_; ///< by their real paths
+};
+
+std::string Loader::shown(const std::string& path) const {
+    return std::string(path_below(project_.root, path).value_or(path));
+}
+
+Result<std::string> Loader::find_library(const std::string& path) {
+    const std::vector<std::string> candidates = library_candidates(path);
+    for (const std::string& candidate : candidates) {
+        if (extensions_.files.emplace_back(StampedFile::settled(candidate)).stamp != FileStamp())
+            return real_path(candidate);
+    }
+    return Error{ErrorCode::not_found, concat("there is no ", shown(candidates[0]))};
+}
+
+/// The modules that it links come first, since it may build on their types.
+Result<void> Loader::add_library(Piece piece, const std::string& file) {
+    GALLEY_LET(piece.library, probe_.look_into(file));
+    const Library& library = piece.library;
+    extensions_.files.insert(extensions_.files.end(), library.files.begin(), library.files.end());
+    for (const std::string& module : library.modules) add_module({module});
+    return extensions_.add(std::move(piece));
+}
+
+void Loader::add_module(const Named& module) {
+    const Piece piece = {stem_of(module.path)};
+    const std::string what = concat("the module '", piece.name, '\'');
+    const std::string named_in(module.position.line != 0 ? project_file_name : "");
+    const Result<std::string> file = find_library(module.path);
+    if (!modules_.insert(file ? *file : module.path).second) return;
+    if (!file) {
+        return extensions_.add_absent(
+            piece,
+            {Severity::warning,
+             named_in,
+             module.position,
+             concat(what, " is not built yet: ", file.error().message),
+             {"until it is, a type that is unknown is only a warning, and nothing can be packed"}},
+            true);
+    }
+    if (const Result<void> added = add_library(piece, *file); !added) {
+        extensions_.add_absent(piece,
+                               failure_to_load(what, added.error(), named_in, module.position));
+    }
+}
+
+void Loader::add_plugin(const std::string& file) {
+    extensions_.files.push_back(StampedFile::settled(file));
+    const Result<Plugin> plugin = read_plugin(file);
+    if (!plugin) {
+        return extensions_.add_absent({std::string(name_of_file(folder_of(file)))},
+                                      to_diagnostic(plugin.error(), shown(file)));
+    }
+    if (!plugin->enabled) return;
+    const Piece piece = {plugin->name, {}, plugin->extensions};
+    const Result<std::string> library = find_library(plugin->library);
+    const Result<void> added = library ? add_library(piece, *library) : library.error();
+    if (added) return;
+    extensions_.add_absent(piece,
+                           failure_to_load(concat("the plugin '", piece.name, '\''), added.error(),
+                                           shown(file), plugin->library_position));
+}
+
+Result<void> Loader::add_types(const std::string& path) {
+    GALLEY_LET(const Buffer text, read_file(path));
+    Piece piece = {stem_of(path)};
+    GALLEY_LET(piece.library.manifest.schema,
+               read_tree(text, syntax_of(text).value_or(DocumentSyntax::toml)));
+    return extensions_.add(std::move(piece));
+}
+
+void Loader::add_schema(const Named& schema) {
+    const bool exists =
+        extensions_.files.emplace_back(StampedFile::settled(schema.path)).stamp != FileStamp();
+    if (!exists) {
+        project_.warnings.push_back({Severity::error, std::string(project_file_name),
+                                     schema.position, concat("there is no ", shown(schema.path))});
+    } else if (const Result<void> added = add_types(schema.path); !added) {
+        project_.warnings.push_back(to_diagnostic(added.error(), shown(schema.path)));
+    }
+}
+
+Result<Library> user_library(const Plugin& plugin, const Probe& probe, const TypeRegistry& known) {
+    const std::vector<std::string> candidates = library_candidates(plugin.library);
+    const auto file = std::ranges::find_if(candidates, [](const std::string& candidate) {
+        return StampedFile{candidate}.stamp_now() != FileStamp();
+    });
+    if (file == candidates.end())
+        return Error{ErrorCode::not_found, concat("there is no ", candidates[0])};
+    GALLEY_LET(Library library, probe.look_into(*file));
+    const Manifest& manifest = library.manifest;
+    TypeStore store;
+    GALLEY_LET(const SchemaTypes types, read_schema(manifest.schema, known, store));
+    if (manifest.processors.empty() && manifest.payload_types.empty() && types.registered.empty())
+        return library;
+    return Error{ErrorCode::invalid, "it adds a processor or a type, so it belongs in the project"};
+}
+
+} // namespace
+
+Result<void> load_extensions(const DataNode& document, Project& project) {
+    GALLEY_LET(std::vector<Named> modules, paths_under(document, "modules", project.root));
+    GALLEY_LET(const std::vector<Named> schemas, paths_under(document, "types", project.root));
+    for (const std::string& path : project.toolset->modules) modules.push_back({path});
+    const std::vector<std::string> plugins = plugin_files_of(project);
+    if (modules.empty() && plugins.empty() && schemas.empty()) return {};
+
+    auto extensions = std::make_shared<Extensions>(*project.toolset);
+    Loader loader(project, *extensions);
+    for (const Named& module : modules) loader.add_module(module);
+    for (const std::string& file : plugins) loader.add_plugin(file);
+    for (const Named& schema : schemas) loader.add_schema(schema);
+    project.toolset = &extensions->toolset();
+    project.extensions = std::move(extensions);
+    return {};
+}
+
+bool extensions_have_changed(const Project& project) {
+    std::span<const StampedFile> files;
+    if (project.extensions) files = project.extensions->files;
+    const auto is_known = [&](const std::string& path) {
+        return std::ranges::count(files, path, &StampedFile::path) != 0;
+    };
+    return !std::ranges::all_of(files, &StampedFile::is_current) ||
+           !std::ranges::all_of(plugin_files_of(project), is_known);
+}
+
+std::uint64_t look_at_extensions(const Project& project) {
+    Buffer facts;
+    ByteWriter out(facts);
+    for (const std::string& path : plugin_files_of(project))
+        out.value(StampedFile{path}.stamp_now());
+    if (project.extensions) {
+        for (const StampedFile& file : project.extensions->files) out.value(file.stamp_now());
+    }
+    return checksum(facts);
+}
+
+std::vector<Library> user_plugins(const Project& project, const std::string& folder,
+                                  std::vector<Diagnostic>& warnings) {
+    std::vector<Library> libraries;
+    for (const std::string& file : plugin_files(folder)) {
+        const Result<Plugin> plugin = read_plugin(file);
+        if (plugin && !plugin->enabled) continue;
+        Result<Library> library =
+            plugin ? user_library(*plugin, probe_for(project), project.toolset->types)
+                   : plugin.error();
+        if (library) {
+            libraries.push_back(*std::move(library));
+        } else {
+            const Position place = plugin ? plugin->library_position : plugin.error().position;
+            warnings.push_back(failure_to_load("this plugin", library.error(), file, place));
+        }
+    }
+    return libraries;
+}
+
+} // namespace galley

@@ -1,0 +1,27 @@
+// Learns what a library offers, by having a worker process load it. A crash or a hang while it
+// loads then harms nobody.
+//
+// The answer is kept in `.galley/libraries`, so a cook with nothing to do starts no process. A
+// failure is never kept: its cause may lie anywhere.
+
+#pragma once
+
+#include "cook/extensions/manifest.h"
+
+namespace galley {
+
+struct Probe {
+    std::string worker_program;
+    std::string state_folder; ///< the project's
+    double seconds = 0;       ///< `limits.action_seconds`; loading gets 30 at most
+
+    /// The library at the absolute `path`. The error says why it cannot be used, in a phrase that
+    /// starts with "it"; further lines are its last output.
+    [[nodiscard]] Result<Library> look_into(const std::string& path) const;
+};
+
+/// The files that a library's `path` may mean, the preferred first: with this system's suffix if it
+/// has none, and with or without `lib`.
+[[nodiscard]] std::vector<std::string> library_candidates(const std::string& path);
+
+} // namespace galley

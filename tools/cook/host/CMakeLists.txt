@@ -1,0 +1,1 @@
+galley_layer(cook_host USES cook_project extension scene)

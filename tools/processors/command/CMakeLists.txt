@@ -1,0 +1,2 @@
+galley_layer(command USES cook_interface)
+galley_code_hash(command)
