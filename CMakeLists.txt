@@ -7,6 +7,7 @@ option(GALLEY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/layers.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/extensions.cmake)
 
 if(GALLEY_TESTS)
     enable_testing()
