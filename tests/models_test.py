@@ -57,6 +57,9 @@ class TheGame(HarborTest):
             self.assertIn(part, game.stdout)
         self.assertIn("a 24x17 flag from an atlas of 5 sprites", game.stdout)
         self.assertIn("40 kg of tea, with a lantern\n  40 kg of gunpowder\n", game.stdout)
+        self.assertIn("The harbor light flashes green every 6 s.", game.stdout)
+        self.assertIn("rises 3.5 m, and is high at 05:52 18:17.", game.stdout)
+        self.assertIn("10x5 tiles in 2 layers, and marks\n  the berth at 64,32\n", game.stdout)
 
     def test_a_repainted_image_cooks_alone(self) -> None:
         self.project.cook()

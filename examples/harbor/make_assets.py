@@ -134,6 +134,21 @@ def signal_flags():
         yield name, image
 
 
+def coast(side=16):
+    """The tiles of Maps/coast.tsx: water twice, sand, a shore that faces east, and planks."""
+    water, crest, sand = (23, 64, 107), (159, 208, 224), (217, 190, 130)
+
+    def pixel(x, y):
+        tile, x = divmod(x, side)
+        if tile == 4:
+            return (168, 126, 84) if y % 4 else (84, 63, 42)
+        if tile == 2 or tile == 3 and x < 8 + 2 * math.sin(math.tau * y / side):
+            return sand
+        return crest if y % 8 == 3 and (x + y + 2 * tile) % side < 4 else water
+
+    return painted("RGB", 5 * side, side, pixel)
+
+
 # Shapes. Each is a list of flat polygons, counter-clockwise from outside.
 
 
@@ -360,6 +375,7 @@ if __name__ == "__main__":
     write("UI/anchor.png", encoded(anchor()))
     for name, flag in signal_flags():
         write(f"UI/flag_{name}.png", encoded(flag))
+    write("Maps/coast.png", encoded(coast()))
     write("Sounds/horn.wav", horn())
     ferry().save_glb("Boats/Ferry.glb")
     pier().save_gltf("Props/Pier.gltf")

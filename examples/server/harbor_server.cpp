@@ -89,7 +89,9 @@ galley::Result<void> serve(const char* folder) {
     galley::TypeRegistry types;
     GALLEY_TRY(galley::add_builtin_components(types));
     galley::World world;
-    GALLEY_TRY(galley::instantiate(world, *dock, types));
+    // It has no use for the game's beacons.
+    GALLEY_TRY(
+        galley::instantiate(world, *dock, types, {.unknown = galley::UnknownComponents::skip}));
     GALLEY_LET(const HeightField ground, build_ground(world, assets));
 
     std::cout << "The " << dock->name() << " has " << world.size() << " entities and needs "

@@ -13,6 +13,7 @@ from PIL import Image
 from running import copy_example
 from support.galley import Project, main, paths
 from support.gltf_scene import Gltf, gltf_text, strays
+from support.samples import copy_harbor
 
 SHADER = """
 #pragma galley flags FOG
@@ -70,11 +71,12 @@ class Accessors(unittest.TestCase):
     def setUpClass(cls):
         cls.api, cls.project = Api(), cls.enterClassContext(Project("galley"))
         copy_example("opengl", cls.project)
-        copy_example("harbor", cls.project)
+        copy_harbor(cls.project)
         cls.root = cls.project.root
         cls.project.write(
             {
-                "galley.toml": '[[rule]]\nmatch = "game:/UI/**"\ntexture.role = "sprite"\n',
+                "galley.toml": 'modules = "bin/harbor_module"\n'
+                '[[rule]]\nmatch = "game:/UI/**"\ntexture.role = "sprite"\n',
                 "Koi.glb.metadata": "collision.enabled = true\nmesh.meshlets = true\n",
                 "sea.hlsl": SHADER,
                 "Stage.gltf": STAGE,

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from PIL import Image
-from support.galley import ProjectTest
+from support.galley import Project, ProjectTest, paths
 
 HARBOR = Path(__file__).parents[2] / "examples/harbor"
 
@@ -28,6 +28,15 @@ def copy_sources(folder: Path, root: Path) -> None:
             shutil.copyfile(path, root / name)
 
 
+def copy_harbor(project: Project) -> None:
+    """With the libraries of the build that is tested, whichever the sample's folder holds."""
+    copy_sources(HARBOR, project.root)
+    built = paths.bin.parent / "examples/harbor"
+    for library in Path("harbor_module.so"), Path("Plugins/tiled/tiled.so"):
+        place = library.parent / "bin" / library.name
+        project.write({str(place): (built / library).read_bytes()})
+
+
 def stamps(root: Path, *without: str) -> dict[str, tuple[int, ...]]:
     """For each file below `root`, what any write to it would change. `without` names folders."""
     files = [path.relative_to(root) for path in root.rglob("*") if path.is_file()]
@@ -39,15 +48,15 @@ def stamps(root: Path, *without: str) -> dict[str, tuple[int, ...]]:
 
 class HarborTest(ProjectTest):
     """Gives each test an uncooked copy of examples/harbor, and the program that users get. The
-    scenes and what only they use come on request: they name nearly every file, so no test could
-    take one away."""
+    scenes, what only they use, and what is of the game's own types come on request: they name
+    nearly every file, so no test could take one away."""
 
     program = "galley"
     with_scenes = False
 
     def setUp(self) -> None:
         super().setUp()
-        copy_sources(HARBOR, self.project.root)
+        copy_harbor(self.project)
         if not self.with_scenes:
-            for folder in ("Scenes", "Materials", "Sounds", "Terrain"):
-                self.project.remove(folder)
+            for name in "Scenes", "Materials", "Sounds", "Terrain", "Maps", "Data/tides.data":
+                self.project.remove(name)
