@@ -62,9 +62,10 @@ Result<std::uint32_t> Document::color(XmlNode element, std::string_view name,
     const std::string_view text = text_of(element, name);
     if (text.empty()) return otherwise;
     const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    const char* const end = digits.data() + digits.size();
+    const char* const begin = digits.data();
+    const char* const end = begin + digits.size();
     std::uint32_t argb = 0;
-    if (std::from_chars(digits.data(), end, argb, 16).ptr == end) {
+    if (std::from_chars(begin, end, argb, 16).ptr == end) {
         if (digits.size() == 8) return argb;
         if (digits.size() == 6) return argb | 0xFF000000;
     }
