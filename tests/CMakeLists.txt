@@ -13,7 +13,8 @@ function(galley_script_tests group)
     endforeach()
 endfunction()
 
-foreach(folder testbed incremental gpu gpu_material bundles packed patch embedding reload package)
+foreach(folder testbed incremental gpu gpu_material bundles packed patch embedding reload
+               extensions package)
     add_subdirectory(${folder})
 endforeach()
 galley_script_tests(cli)

@@ -64,6 +64,7 @@ private:
     [[nodiscard]] std::optional<std::string> fault_in_output(std::string_view fragment,
                                                              TypeCode type);
     void report_error(const Error& error);
+    void name_libraries(Diagnostic& failure) const;
     void add_help_for_cycle();
 
     CookState& cook_;
@@ -334,10 +335,25 @@ void ActionContext::add_help_for_cycle() {
     }
 }
 
+/// A crash or a hang is likely the fault of the project's own code, if any was running.
+void ActionContext::name_libraries(Diagnostic& failure) const {
+    const auto& extensions = cook_.project.extensions;
+    if (!extensions || stands_in(handler_)) return;
+    if (const AddOn* add_on = extensions->add_on_of(handler_))
+        failure.notes.push_back(
+            concat("the processor '", handler_.name, "' is of ", add_on->title()));
+    for (const Input& input : product_.derivation.inputs) {
+        if (input.question == Question::library)
+            failure.notes.push_back(
+                concat("a migration of the library '", input.subject, "' had begun"));
+    }
+}
+
 /// Lines after the message's first, such as a dead worker's last output, become notes.
 void ActionContext::report_error(const Error& error) {
     Diagnostic diagnostic = with_notes(error.message);
     diagnostic.position = error.position;
+    if (error.code == ErrorCode::io || error.code == ErrorCode::limit) name_libraries(diagnostic);
     report(std::move(diagnostic));
 }
 

@@ -124,14 +124,14 @@ Result<void> CommandRun::run_once() {
     GALLEY_TRY(create_folders(std::string(folder_of(output_))));
     std::vector<std::string> arguments = call_.arguments;
     for (std::string& argument : arguments) argument = fill_in(argument);
-    Surroundings surroundings = {project_.root, std::vector<std::string>()};
-    if (!mentions(call_, "{output}")) surroundings.output_file = output_;
+    ProcessSetup setup = {project_.root, std::vector<std::string>()};
+    if (!mentions(call_, "{output}")) setup.output_file = output_;
     for (const std::string& name : call_.variables) {
         if (const std::optional<std::string> value = find_variable(name))
-            surroundings.environment->push_back(concat(name, '=', *value));
+            setup.environment->push_back(concat(name, '=', *value));
     }
     GALLEY_LET(last_, run_program(program_, std::move(arguments), project_.limits.action_seconds,
-                                  std::move(surroundings)));
+                                  std::move(setup)));
     if (last_.timed_out) last_.failure += " (limits.action_seconds)";
     // What is said is cached, so it may not differ from run to run.
     for (std::size_t at; (at = last_.printed.find(folder_)) != std::string::npos;)

@@ -37,7 +37,7 @@ Diagnostic describe_absence(const Plan& plan, const Extensions::Absence& absence
         const Handler* handler =
             source.is_asset() && source.recipe ? source.recipe->handler : nullptr;
         if (handler != nullptr && stands_in(*handler) &&
-            plan.project().extensions->piece_of(*handler) == absence.piece) {
+            plan.project().extensions->add_on_of(*handler) == absence.add_on) {
             files.push_back(source.file->shown());
         }
     }

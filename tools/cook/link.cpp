@@ -1,5 +1,6 @@
 #include "cook/link.h"
 
+#include "cook/extensions/extensions.h"
 #include "cook/linked_assets.h"
 #include "cook/sweep.h"
 #include "os/path.h"
@@ -53,14 +54,14 @@ bool tree_has_catalog(const CookState& cook, Bytes payload) {
 Result<std::size_t> link(CookState& cook) {
     std::vector<Action*> actions = cook.actions.all();
     std::erase_if(actions, [](const Action* action) { return !action->is_done(); });
-    const std::uint64_t shape = sealed_shape(actions, true);
+    const std::uint64_t shape = sealed_shape(cook.project, actions, true);
     const bool has_new_receipts = std::ranges::any_of(
         actions, [](const Action* action) { return action->outcome != Outcome::up_to_date; });
 
     CookedTree tree(cook.cooked_folder);
     std::optional<FileStamp> catalog = tree.stamp(catalog_file_name);
     const std::optional<Seal>& seal = cook.ledger.seal();
-    if (cook.ledger.sealed() && seal->shape == shape && seal->catalog == catalog &&
+    if (cook.ledger.sealed() && shape != 0 && seal->shape == shape && seal->catalog == catalog &&
         cook.retired.items().empty()) {
         if (cook.tree_changed) {
             GALLEY_LET(catalog, amend_catalog(cook, tree, actions));
@@ -74,12 +75,14 @@ Result<std::size_t> link(CookState& cook) {
     if (!catalog || !tree_has_catalog(cook, linked.catalog)) {
         GALLEY_LET(catalog, write_catalog(cook, tree, linked.catalog));
     }
-    GALLEY_TRY(cook.ledger.close({*catalog, sealed_shape(actions, linked.is_clean)}));
+    GALLEY_TRY(cook.ledger.close({*catalog, sealed_shape(cook.project, actions, linked.is_clean)}));
     return removed;
 }
 
-std::uint64_t sealed_shape(std::span<Action* const> actions, bool is_clean) {
-    if (!is_clean) return 0;
+std::uint64_t sealed_shape(const Project& project, std::span<Action* const> actions,
+                           bool is_clean) {
+    // While a library is missing, some references go unchecked.
+    if (!is_clean || (project.extensions && !project.extensions->absences().empty())) return 0;
     std::uint64_t shape = 1;
     for (const Action* action : actions) shape += action->is_done() ? action->shape : 0;
     return shape;

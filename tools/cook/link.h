@@ -13,7 +13,8 @@ namespace galley {
 
 /// What a seal says of a tree that has the outputs of `actions`. Unless it `is_clean`, some
 /// reference has given cause for a diagnostic, and the next cook checks them all again.
-[[nodiscard]] std::uint64_t sealed_shape(std::span<Action* const> actions, bool is_clean);
+[[nodiscard]] std::uint64_t sealed_shape(const Project& project, std::span<Action* const> actions,
+                                         bool is_clean);
 
 /// Drops the ledger's dead records, if there are enough of them. The hashes of files that are gone
 /// stay if the cook `has_diagnostics`, which may need them to say where a file has moved.

@@ -25,7 +25,7 @@ struct ProcessEnd {
 };
 
 /// Where a process starts, if not as its parent is.
-struct Surroundings {
+struct ProcessSetup {
     std::string folder = {};
     std::optional<std::vector<std::string>> environment = {}; ///< all of it, as `NAME=value`
     std::string output_file = {}; ///< takes its standard output, but not its standard error
@@ -40,8 +40,7 @@ public:
 
     /// The child gets an empty standard input, default signal handling, and no descriptor of ours.
     [[nodiscard]] static Result<std::unique_ptr<ChildProcess>>
-    start(const std::string& program, std::vector<std::string> arguments,
-          Surroundings surroundings = {});
+    start(const std::string& program, std::vector<std::string> arguments, ProcessSetup setup = {});
 
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;

@@ -84,7 +84,7 @@ int start_in(posix_spawn_file_actions_t& actions, const std::string& folder) {
 }
 
 /// The process id, or 0 with `errno` set.
-pid_t spawn(std::span<std::string> command, Surroundings& surroundings, const Ends& stream,
+pid_t spawn(std::span<std::string> command, ProcessSetup& setup, const Ends& stream,
             const Ends& output, const Ends& lifeline) {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
@@ -93,9 +93,8 @@ pid_t spawn(std::span<std::string> command, Surroundings& surroundings, const En
     ::posix_spawn_file_actions_adddup2(&actions, output.theirs.get(), STDERR_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, stream.theirs.get(), stream_number);
     ::posix_spawn_file_actions_adddup2(&actions, lifeline.theirs.get(), lifeline_number);
-    if (!surroundings.output_file.empty()) {
-        ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO,
-                                           surroundings.output_file.c_str(),
+    if (!setup.output_file.empty()) {
+        ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, setup.output_file.c_str(),
                                            O_WRONLY | O_CREAT | O_TRUNC, 0600);
     }
     close_inherited(actions);
@@ -112,9 +111,9 @@ pid_t spawn(std::span<std::string> command, Surroundings& surroundings, const En
 
     const std::vector<char*> words = pointers_to(command);
     std::vector<char*> variables;
-    if (surroundings.environment) variables = pointers_to(*surroundings.environment);
+    if (setup.environment) variables = pointers_to(*setup.environment);
     pid_t id = 0;
-    int failure = start_in(actions, surroundings.folder);
+    int failure = start_in(actions, setup.folder);
     if (failure == 0) {
         failure = ::posix_spawn(&id, words[0], &actions, &attributes, words.data(),
                                 variables.empty() ? environ : variables.data());
@@ -155,7 +154,7 @@ std::size_t bytes_moved(ssize_t count, Descriptor& handle) {
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& program,
                                                           std::vector<std::string> arguments,
-                                                          Surroundings surroundings) {
+                                                          ProcessSetup setup) {
     Ends stream = make_stream();
     Ends output = stream.ours ? make_pipe(0) : Ends();
     Ends lifeline = output.ours ? make_pipe(1) : Ends();
@@ -163,7 +162,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& pro
 
     keep_ended_children();
     arguments.insert(arguments.begin(), program);
-    const pid_t id = spawn(arguments, surroundings, stream, output, lifeline);
+    const pid_t id = spawn(arguments, setup, stream, output, lifeline);
     if (id == 0) return system_error("start", program);
 
     std::unique_ptr<ChildProcess> child(new ChildProcess);

@@ -28,7 +28,7 @@ struct ProgramRun {
 /// not be started.
 [[nodiscard]] Result<ProgramRun> run_program(const std::string& path,
                                              std::vector<std::string> arguments, double seconds,
-                                             Surroundings surroundings);
+                                             ProcessSetup setup);
 
 /// The same for a program that must exit with 0. Otherwise the error says how it ended, and the
 /// last of what it printed follows on further lines.

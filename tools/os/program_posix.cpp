@@ -39,9 +39,8 @@ std::string_view ProgramRun::last_lines() const {
 }
 
 Result<ProgramRun> run_program(const std::string& path, std::vector<std::string> arguments,
-                               double seconds, Surroundings surroundings) {
-    GALLEY_LET(const auto child,
-               ChildProcess::start(path, std::move(arguments), std::move(surroundings)));
+                               double seconds, ProcessSetup setup) {
+    GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments), std::move(setup)));
     const std::int64_t start = steady_clock();
     ProgramRun run;
     std::optional<ProcessEnd> end;

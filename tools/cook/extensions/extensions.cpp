@@ -9,9 +9,9 @@
 
 namespace galley {
 
-/// A piece, and what the toolset points to on its behalf.
+/// An add-on, and what the toolset points to on its behalf.
 struct Extensions::Entry {
-    Piece piece;
+    AddOn add_on;
     std::string code_hash = {};
     std::string stand_in_name = {};
     std::deque<std::function<void(DataNode&)>> migrations = {};
@@ -39,24 +39,24 @@ Result<void> register_types(const SchemaTypes& types, TypeRegistry& registry) {
 }
 
 /// The extensions of the files that `processor` takes, of those that its plugin claims.
-std::vector<std::string_view> extensions_for(const ProcessorFacts& processor, const Piece& piece) {
-    if (!piece.claims) return {processor.extensions.begin(), processor.extensions.end()};
-    const bool takes_all = piece.library.manifest.processors.size() == 1;
+std::vector<std::string_view> extensions_for(const ProcessorFacts& processor, const AddOn& add_on) {
+    if (!add_on.claims) return {processor.extensions.begin(), processor.extensions.end()};
+    const bool takes_all = add_on.library.manifest.processors.size() == 1;
     std::vector<std::string_view> taken;
-    for (const std::string& claim : *piece.claims) {
+    for (const std::string& claim : *add_on.claims) {
         if (takes_all || std::ranges::count(processor.extensions, claim) != 0)
             taken.emplace_back(claim);
     }
     return taken;
 }
 
-Result<void> check_claims_are_met(const Piece& piece) {
-    if (!piece.claims) return {};
-    for (const std::string& claim : *piece.claims) {
+Result<void> check_claims_are_met(const AddOn& add_on) {
+    if (!add_on.claims) return {};
+    for (const std::string& claim : *add_on.claims) {
         const auto takes = [&](const ProcessorFacts& processor) {
-            return std::ranges::count(extensions_for(processor, piece), claim) != 0;
+            return std::ranges::count(extensions_for(processor, add_on), claim) != 0;
         };
-        if (std::ranges::none_of(piece.library.manifest.processors, takes))
+        if (std::ranges::none_of(add_on.library.manifest.processors, takes))
             return refusal(concat("it has no processor for .", claim, " files"));
     }
     return {};
@@ -81,6 +81,10 @@ Result<void> check_name_is_free(const std::string& name, const Toolset& toolset)
 
 } // namespace
 
+std::string AddOn::title() const {
+    return concat(claims ? "the plugin '" : "the module '", name, '\'');
+}
+
 Extensions::Extensions(const Toolset& base, Migrate migrate)
     : base_(&base), migrate_(std::move(migrate)), toolset_(base) {
     toolset_.extensions = this;
@@ -90,10 +94,10 @@ Extensions::~Extensions() {
     while (!entries_.empty()) entries_.pop_back(); // a type may be made of earlier ones
 }
 
-Result<void> Extensions::add(Piece piece) {
-    auto entry = std::make_unique<Entry>(Entry{std::move(piece)});
+Result<void> Extensions::add(AddOn add_on) {
+    auto entry = std::make_unique<Entry>(Entry{std::move(add_on)});
     Toolset grown = toolset_;
-    if (entry->piece.is_missing) {
+    if (entry->add_on.is_missing) {
         add_stand_in(*entry, grown);
     } else {
         GALLEY_TRY(add_code(*entry, grown));
@@ -105,13 +109,14 @@ Result<void> Extensions::add(Piece piece) {
 }
 
 Result<void> Extensions::add_code(Entry& entry, Toolset& toolset) const {
-    const Piece& piece = entry.piece;
-    const Manifest& manifest = piece.library.manifest;
+    const AddOn& add_on = entry.add_on;
+    const Manifest& manifest = add_on.library.manifest;
     Migrations migrations;
     for (const std::string& key : manifest.migrations) {
-        migrations.emplace(key, entry.migrations.emplace_back([this, &piece, &key](DataNode& node) {
-            if (migrate_) migrate_(piece, key, node);
-        }));
+        migrations.emplace(key,
+                           entry.migrations.emplace_back([this, &add_on, &key](DataNode& node) {
+                               if (migrate_) migrate_(add_on, key, node);
+                           }));
     }
     GALLEY_LET(const SchemaTypes types,
                read_schema(manifest.schema, toolset.types, entry.store, migrations));
@@ -126,14 +131,14 @@ Result<void> Extensions::add_code(Entry& entry, Toolset& toolset) const {
             return refusal(concat("another type of payload is called ", type.code.text()));
     }
 
-    GALLEY_TRY(check_claims_are_met(piece));
-    entry.code_hash = piece.library.hash.hex();
+    GALLEY_TRY(check_claims_are_met(add_on));
+    entry.code_hash = add_on.library.hash.hex();
     for (const ProcessorFacts& processor : manifest.processors) {
         GALLEY_TRY(check_name_is_free(processor.name, toolset));
         Handler handler = {.name = processor.name,
                            .version = processor.version,
                            .code_hash = entry.code_hash,
-                           .extensions = extensions_for(processor, piece),
+                           .extensions = extensions_for(processor, add_on),
                            .isolated = true,
                            .takes_empty_source = processor.takes_empty_source};
         if (!processor.settings.empty()) {
@@ -148,10 +153,10 @@ void Extensions::add_stand_in(Entry& entry, Toolset& toolset) const {
     const Handler* raw = base_->handler_named("raw");
     if (raw == nullptr) return;
     Handler& handler = toolset.handlers.emplace_back(*raw);
-    handler.name = entry.stand_in_name = concat(entry.piece.name, stand_in_suffix);
+    handler.name = entry.stand_in_name = concat(entry.add_on.name, stand_in_suffix);
     handler.keeps_extension = false;
     handler.extensions.clear();
-    if (const auto& claims = entry.piece.claims)
+    if (const auto& claims = entry.add_on.claims)
         handler.extensions.assign(claims->begin(), claims->end());
 }
 
@@ -160,17 +165,17 @@ std::optional<AssetType> Extensions::payload_type(TypeCode code) const {
         if (const AssetType* type = handler.type_named(code)) return *type;
     }
     for (const auto& entry : entries_) {
-        const std::vector<AssetType>& types = entry->piece.library.manifest.payload_types;
+        const std::vector<AssetType>& types = entry->add_on.library.manifest.payload_types;
         const auto type = std::ranges::find(types, code, &AssetType::code);
         if (type != types.end()) return *type;
     }
     return std::nullopt;
 }
 
-/// A processor may emit a type that a later piece registers.
+/// A processor may emit a type that a later add-on registers.
 void Extensions::resolve_emitted_types() {
     for (const auto& entry : entries_) {
-        for (const ProcessorFacts& processor : entry->piece.library.manifest.processors) {
+        for (const ProcessorFacts& processor : entry->add_on.library.manifest.processors) {
             Handler& handler =
                 *std::ranges::find(toolset_.handlers, processor.name, &Handler::name);
             handler.types.clear();
@@ -181,51 +186,51 @@ void Extensions::resolve_emitted_types() {
     }
 }
 
-void Extensions::add_absent(Piece piece, Diagnostic cause, bool is_awaited) {
+void Extensions::add_absent(AddOn add_on, Diagnostic cause, bool is_awaited) {
     static_cast<void>(
-        add({std::move(piece.name), {}, std::move(piece.claims), true})); // it cannot fail
-    absences_.push_back({std::move(cause), &entries_.back()->piece, is_awaited});
+        add({std::move(add_on.name), {}, std::move(add_on.claims), true})); // it cannot fail
+    absences_.push_back({std::move(cause), &entries_.back()->add_on, is_awaited});
 }
 
 Buffer Extensions::description() const {
     Buffer bytes;
     ByteWriter out(bytes);
     for (const auto& entry : entries_) {
-        const Piece& piece = entry->piece;
-        out.text(piece.name);
-        write(out, piece.library);
-        out.varint(piece.claims ? 1 : 0);
-        if (piece.claims) write(out, *piece.claims);
-        out.varint(piece.is_missing ? 1 : 0);
+        const AddOn& add_on = entry->add_on;
+        out.text(add_on.name);
+        write(out, add_on.library);
+        out.varint(add_on.claims ? 1 : 0);
+        if (add_on.claims) write(out, *add_on.claims);
+        out.varint(add_on.is_missing ? 1 : 0);
     }
     return bytes;
 }
 
 Result<void> Extensions::add_described(Bytes description) {
     for (ByteReader in(description); !in.rest().empty();) {
-        Piece piece = {std::string(in.text())};
-        read(in, piece.library);
-        if (in.varint() != 0) read(in, piece.claims.emplace());
-        piece.is_missing = in.varint() != 0;
+        AddOn add_on = {std::string(in.text())};
+        read(in, add_on.library);
+        if (in.varint() != 0) read(in, add_on.claims.emplace());
+        add_on.is_missing = in.varint() != 0;
         if (!in.ok()) return refusal("the description of the project's extensions is damaged");
-        GALLEY_TRY(add(std::move(piece)));
+        GALLEY_TRY(add(std::move(add_on)));
     }
     return {};
 }
 
-std::vector<const Piece*> Extensions::pieces() const {
-    std::vector<const Piece*> pieces;
-    pieces.reserve(entries_.size());
-    for (const auto& entry : entries_) pieces.push_back(&entry->piece);
-    return pieces;
+std::vector<const AddOn*> Extensions::add_ons() const {
+    std::vector<const AddOn*> add_ons;
+    add_ons.reserve(entries_.size());
+    for (const auto& entry : entries_) add_ons.push_back(&entry->add_on);
+    return add_ons;
 }
 
-const Piece* Extensions::piece_of(const Handler& handler) const {
+const AddOn* Extensions::add_on_of(const Handler& handler) const {
     for (const auto& entry : entries_) {
-        const std::vector<ProcessorFacts>& own = entry->piece.library.manifest.processors;
+        const std::vector<ProcessorFacts>& own = entry->add_on.library.manifest.processors;
         if (handler.name.data() == entry->stand_in_name.data() ||
             std::ranges::count(own, handler.name, &ProcessorFacts::name) != 0) {
-            return &entry->piece;
+            return &entry->add_on;
         }
     }
     return nullptr;
@@ -257,7 +262,7 @@ bool Extensions::awaits_types() const {
 Digest Extensions::hash_of(std::string_view name) const {
     Sha256 hash;
     for (const auto& entry : entries_) {
-        if (entry->piece.name == name) hash.update(entry->piece.library.hash.bytes);
+        if (entry->add_on.name == name) hash.update(entry->add_on.library.hash.bytes);
     }
     return hash.finish();
 }

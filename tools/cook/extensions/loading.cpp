@@ -73,7 +73,7 @@ public:
 
 private:
     [[nodiscard]] Result<std::string> find_library(const std::string& path);
-    [[nodiscard]] Result<void> add_library(Piece piece, const std::string& file);
+    [[nodiscard]] Result<void> add_library(AddOn add_on, const std::string& file);
     [[nodiscard]] Result<void> add_types(const std::string& path);
     [[nodiscard]] std::string shown(const std::string& path) const;
 
@@ -97,23 +97,23 @@ Result<std::string> Loader::find_library(const std::string& path) {
 }
 
 /// The modules that it links come first, since it may build on their types.
-Result<void> Loader::add_library(Piece piece, const std::string& file) {
-    GALLEY_LET(piece.library, probe_.look_into(file));
-    const Library& library = piece.library;
+Result<void> Loader::add_library(AddOn add_on, const std::string& file) {
+    GALLEY_LET(add_on.library, probe_.look_into(file));
+    const Library& library = add_on.library;
     extensions_.files.insert(extensions_.files.end(), library.files.begin(), library.files.end());
     for (const std::string& module : library.modules) add_module({module});
-    return extensions_.add(std::move(piece));
+    return extensions_.add(std::move(add_on));
 }
 
 void Loader::add_module(const Named& module) {
-    const Piece piece = {stem_of(module.path)};
-    const std::string what = concat("the module '", piece.name, '\'');
+    const AddOn add_on = {stem_of(module.path)};
+    const std::string what = add_on.title();
     const std::string named_in(module.position.line != 0 ? project_file_name : "");
     const Result<std::string> file = find_library(module.path);
     if (!modules_.insert(file ? *file : module.path).second) return;
     if (!file) {
         return extensions_.add_absent(
-            piece,
+            add_on,
             {Severity::warning,
              named_in,
              module.position,
@@ -121,8 +121,8 @@ void Loader::add_module(const Named& module) {
              {"until it is, a type that is unknown is only a warning, and nothing can be packed"}},
             true);
     }
-    if (const Result<void> added = add_library(piece, *file); !added) {
-        extensions_.add_absent(piece,
+    if (const Result<void> added = add_library(add_on, *file); !added) {
+        extensions_.add_absent(add_on,
                                failure_to_load(what, added.error(), named_in, module.position));
     }
 }
@@ -135,21 +135,20 @@ void Loader::add_plugin(const std::string& file) {
                                       to_diagnostic(plugin.error(), shown(file)));
     }
     if (!plugin->enabled) return;
-    const Piece piece = {plugin->name, {}, plugin->extensions};
+    const AddOn add_on = {plugin->name, {}, plugin->extensions};
     const Result<std::string> library = find_library(plugin->library);
-    const Result<void> added = library ? add_library(piece, *library) : library.error();
+    const Result<void> added = library ? add_library(add_on, *library) : library.error();
     if (added) return;
-    extensions_.add_absent(piece,
-                           failure_to_load(concat("the plugin '", piece.name, '\''), added.error(),
-                                           shown(file), plugin->library_position));
+    extensions_.add_absent(add_on, failure_to_load(add_on.title(), added.error(), shown(file),
+                                                   plugin->library_position));
 }
 
 Result<void> Loader::add_types(const std::string& path) {
     GALLEY_LET(const Buffer text, read_file(path));
-    Piece piece = {stem_of(path)};
-    GALLEY_LET(piece.library.manifest.schema,
+    AddOn add_on = {stem_of(path)};
+    GALLEY_LET(add_on.library.manifest.schema,
                read_tree(text, syntax_of(text).value_or(DocumentSyntax::toml)));
-    return extensions_.add(std::move(piece));
+    return extensions_.add(std::move(add_on));
 }
 
 void Loader::add_schema(const Named& schema) {

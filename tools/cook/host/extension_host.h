@@ -28,13 +28,13 @@ public:
     [[nodiscard]] Result<void> process(const Handler& handler, Context& context);
 
 private:
-    [[nodiscard]] Result<const LoadedLibrary*> library_of(const Piece& piece);
+    [[nodiscard]] Result<const LoadedLibrary*> library_of(const AddOn& add_on);
     [[nodiscard]] Result<void> run(const Handler& handler, Context& context);
-    void migrate(const Piece& piece, std::string_view key, DataNode& fields);
+    void migrate(const AddOn& add_on, std::string_view key, DataNode& fields);
 
     Extensions extensions_;
     std::mutex mutex_; ///< a processor's jobs may migrate
-    std::map<const Piece*, LoadedLibrary> loaded_;
+    std::map<const AddOn*, LoadedLibrary> loaded_;
 
     // Of the current action.
     Context* context_ = nullptr;

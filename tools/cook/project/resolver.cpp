@@ -28,11 +28,9 @@ std::optional<Diagnostic> rivalry_over(const SourceFile& file, const Extensions&
     Diagnostic problem = {.file = file.shown(),
                           .message = concat("several processors claim .", extension, " files")};
     for (const Handler* rival : rivals) {
-        const Piece* piece = extensions.piece_of(*rival);
-        problem.notes.push_back(piece == nullptr ? concat('\'', rival->name, "' is Galley's own")
-                                                 : concat('\'', rival->name, "' is of the ",
-                                                          piece->claims ? "plugin '" : "module '",
-                                                          piece->name, '\''));
+        const AddOn* add_on = extensions.add_on_of(*rival);
+        const std::string owner = add_on != nullptr ? "of " + add_on->title() : "Galley's own";
+        problem.notes.push_back(concat('\'', rival->name, "' is ", owner));
     }
     problem.help = concat("choose one in ", project_file_name, ":\n[[rule]]\nmatch = ",
                           quote_toml(concat(file.uri.substr(0, file.uri.find(':')), ":/**/*.",

@@ -29,7 +29,7 @@ Buffer first_catalog(const Project& project, const Flavor& flavor) {
 }
 
 /// A library that could not be loaded may be mended by a file that nothing knows of.
-Buffer pieces_of(const Project& project) {
+Buffer add_ons_of(const Project& project) {
     return project.extensions ? project.extensions->description() : Buffer();
 }
 
@@ -128,7 +128,7 @@ Result<void> ResidentCook::State::reload_project(bool looks_everywhere, Tenancy:
     if (!project.file_hash || (!looks_everywhere && !project.is_outdated())) return {};
     GALLEY_LET(Project loaded, load_project(project.root, *project.toolset));
     if (loaded.file_hash == project.file_hash && !extensions_have_changed(project) &&
-        pieces_of(loaded) == pieces_of(project) &&
+        add_ons_of(loaded) == add_ons_of(project) &&
         std::ranges::equal(loaded.mounts, project.mounts, {}, &Mount::folder, &Mount::folder)) {
         return {};
     }

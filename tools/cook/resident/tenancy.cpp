@@ -146,7 +146,8 @@ Result<void> Tenancy::seal() {
     if (is_sealed_ || is_disturbed() || !left_.catalog) return {};
     CookState& cook = residence_->cook;
     const bool is_clean = publisher_.actions_with(Origin::Step::link).empty();
-    GALLEY_TRY(cook.ledger.close({*left_.catalog, sealed_shape(cook.actions.all(), is_clean)}));
+    GALLEY_TRY(cook.ledger.close(
+        {*left_.catalog, sealed_shape(cook.project, cook.actions.all(), is_clean)}));
     GALLEY_TRY(compact_ledger(cook, !publisher_.diagnostics().empty()));
     left_.ledger = marks().ledger;
     is_sealed_ = true;
