@@ -2,6 +2,9 @@ galley_layer(cli USES cook_queries cook_edits serve pack patch report builtin PR
 galley_program(galley USES galley_cli)
 add_dependencies(galley galley-worker)
 
-# The program finds engine:/ as it would once installed.
+# The program finds engine:/ and the templates as it would once installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/galley)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/share/galley/content SYMBOLIC)
+foreach(folder content templates)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/galley/${folder}
+         SYMBOLIC)
+endforeach()

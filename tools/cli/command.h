@@ -14,7 +14,8 @@ public:
     /// Comes first. `examples` has a line for each.
     virtual void command(const char* name, const char* summary, const char* examples) = 0;
 
-    /// `names` is like "-o,--output".
+    /// `names` is like "-o,--output". A shell completes the placeholder DIR with folders, and FILE
+    /// with files.
     virtual void flag(const char* names, bool& value, const char* help) = 0;
     virtual void option(const char* names, const char* placeholder,
                         std::optional<std::string>& value, const char* help) = 0;
@@ -25,6 +26,10 @@ public:
     virtual void argument(const char* name, std::string& value, const char* help) = 0;
     virtual void arguments(const char* name, std::vector<std::string>& values,
                            const char* help) = 0;
+
+    /// One that must be given, and be one of `words`.
+    virtual void choice(const char* name, std::string& value, const std::vector<std::string>& words,
+                        const char* help) = 0;
 
     /// `--target` and `--variant`, which set `Invocation::flavor`.
     virtual void takes_flavor() = 0;
@@ -65,5 +70,10 @@ public:
 [[nodiscard]] std::unique_ptr<Command> report_command();
 [[nodiscard]] std::unique_ptr<Command> diff_command();
 [[nodiscard]] std::unique_ptr<Command> patch_command();
+[[nodiscard]] std::unique_ptr<Command> new_command();
+[[nodiscard]] std::unique_ptr<Command> completion_command();
+
+/// A new one of each, in the order of the help.
+[[nodiscard]] std::vector<std::unique_ptr<Command>> all_commands();
 
 } // namespace galley

@@ -57,12 +57,7 @@ Result<void> add_modules(const Invocation& invocation, Toolset& toolset) {
 
 ExitStatus run(Toolset toolset, int argc, char** argv) {
     Invocation invocation = {.toolset = &toolset};
-    const std::unique_ptr<Command> commands[] = {
-        init_command(), cook_command(),   ls_command(),     inspect_command(), export_command(),
-        why_command(),  graph_command(),  verify_command(), mv_command(),      gc_command(),
-        fmt_command(),  schema_command(), serve_command(),  pack_command(),    report_command(),
-        diff_command(), patch_command(),
-    };
+    const std::vector<std::unique_ptr<Command>> commands = all_commands();
     const Result<Command*> command = parse_arguments(argc, argv, commands, invocation);
     if (!command) return fail(invocation, command.error(), ExitStatus::wrong_call);
     if (const Result<void> added = add_modules(invocation, toolset); !added)
@@ -71,6 +66,17 @@ ExitStatus run(Toolset toolset, int argc, char** argv) {
 }
 
 } // namespace
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+    std::vector<std::unique_ptr<Command>> commands;
+    for (const auto make : {new_command, init_command, cook_command, ls_command, inspect_command,
+                            export_command, why_command, graph_command, verify_command, mv_command,
+                            gc_command, fmt_command, schema_command, serve_command, pack_command,
+                            report_command, diff_command, patch_command, completion_command}) {
+        commands.push_back(make());
+    }
+    return commands;
+}
 
 int run_command_line(const Toolset& toolset, int argc, char** argv) {
     return_large_blocks_promptly();

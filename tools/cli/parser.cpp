@@ -2,6 +2,8 @@
 
 #include "cli/parser.h"
 
+#include "cook/project/values.h"
+
 #include <galley/core/text.h>
 #include <galley/data/nearest.h>
 #include <galley/jobs/job_system.h>
@@ -9,6 +11,8 @@
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <map>
+#include <utility>
 
 namespace galley {
 namespace {
@@ -68,16 +72,30 @@ public:
             ->expected(0, CLI::detail::expected_max_vector_size)
             ->each([&values](const std::string& text) { values.push_back(text); });
     }
+    void choice(const char* name, std::string& value, const std::vector<std::string>& words,
+                const char* help) override {
+        const auto take = [&value, name, words](const std::string& text) {
+            const std::vector<std::string_view> known(words.begin(), words.end());
+            if (std::ranges::count(known, text) == 0)
+                throw CLI::ValidationError(
+                    unknown_word(ascii_lower(name), text, known, {}).message);
+            value = text;
+        };
+        words_[add(name, "", help, take)->required()] = words;
+    }
     void takes_flavor() override {
-        app_->add_option("--target", invocation_.flavor.target,
-                         "desktop (the default), mobile, or yours")
-            ->type_name("NAME");
-        add("--variant", "NAME", "client (the default) or server",
-            [&variant = invocation_.flavor.variant](const std::string& text) {
-                const Result<BuildVariant> named = variant_named(text, {});
-                if (!named) throw CLI::ValidationError(named.error().message);
-                variant = *named;
-            });
+        const CLI::Option* target = app_->add_option("--target", invocation_.flavor.target,
+                                                     "desktop (the default), mobile, or yours")
+                                        ->type_name("NAME");
+        const CLI::Option* variant_option =
+            add("--variant", "NAME", "client (the default) or server",
+                [&variant = invocation_.flavor.variant](const std::string& text) {
+                    const Result<BuildVariant> named = variant_named(text, {});
+                    if (!named) throw CLI::ValidationError(named.error().message);
+                    variant = *named;
+                });
+        words_[target] = {"desktop", "mobile"};
+        words_[variant_option] = {"client", "server"};
     }
     void takes_jobs() override {
         add("-j,--jobs", "N", "Use N cores; all by default",
@@ -88,9 +106,37 @@ public:
             });
     }
 
-    [[nodiscard]] const CLI::App* last_command() const { return app_; }
+    /// What `app`, which is the program or one of its commands, takes.
+    [[nodiscard]] Grammar::Command describe(const CLI::App& app) const {
+        Grammar::Command command = {app.get_name(), app.get_description()};
+        for (const CLI::Option* option : app.get_options()) {
+            if (option->get_positional()) {
+                command.arguments.push_back(value_of(*option));
+                command.repeats_last = option->get_expected_max() > 1;
+                continue;
+            }
+            Grammar::Option& described = command.options.emplace_back();
+            for (const std::string& name : option->get_snames())
+                described.names.push_back('-' + name);
+            for (const std::string& name : option->get_lnames())
+                described.names.push_back("--" + name);
+            described.help = option->get_description();
+            if (option->get_items_expected_max() != 0) described.value = value_of(*option);
+        }
+        return command;
+    }
 
 private:
+    [[nodiscard]] Grammar::Value value_of(const CLI::Option& option) const {
+        using enum Grammar::Value::Kind;
+        const std::string name =
+            option.get_positional() ? option.get_name() : option.get_type_name();
+        if (const auto known = words_.find(&option); known != words_.end())
+            return {name, word, known->second};
+        if (name == "DIR" || name == "FOLDER") return {name, folder};
+        return {name, option.get_positional() || name == "FILE" || name == "LIBRARY" ? file : text};
+    }
+
     CLI::Option* add(const char* names, const char* placeholder, const char* help,
                      const std::function<void(const std::string&)>& take) {
         return app_->add_option_function(names, take, help)->type_name(placeholder);
@@ -99,7 +145,19 @@ private:
     CLI::App& program_;
     Invocation& invocation_;
     CLI::App* app_ = nullptr;
+    std::map<const CLI::Option*, std::vector<std::string>> words_;
 };
+
+void declare_program(CLI::App& program, Invocation& invocation) {
+    program.name("galley");
+    program.description("Galley cooks a game's source art into data that the game loads as it is.");
+    program.footer("Examples:\n  galley init && galley cook\n  galley cook --help");
+    program.set_version_flag("--version", concat("galley ", galley_version()));
+    program.require_subcommand(1);
+    program.get_formatter()->enable_footer_formatting(false);
+    program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    add_common_options(program, invocation);
+}
 
 /// What is wrong with a call of `command` that has words left over.
 std::optional<std::string> explain_extra_word(const CLI::App& program, const CLI::App& command) {
@@ -146,21 +204,10 @@ Error no_such_command(const CLI::App& program) {
 Result<Command*> parse_arguments(int argc, char** argv,
                                  std::span<const std::unique_ptr<Command>> commands,
                                  Invocation& invocation) {
-    CLI::App program("Galley cooks a game's source art into data that the game loads as it is.",
-                     "galley");
-    program.footer("Examples:\n  galley init && galley cook\n  galley cook --help");
-    program.set_version_flag("--version", concat("galley ", galley_version()));
-    program.require_subcommand(1);
-    program.get_formatter()->enable_footer_formatting(false);
-    program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-    add_common_options(program, invocation);
-
+    CLI::App program;
+    declare_program(program, invocation);
     Cli11Syntax syntax(program, invocation);
-    std::vector<const CLI::App*> apps;
-    for (const auto& command : commands) {
-        command->declare(syntax);
-        apps.push_back(syntax.last_command());
-    }
+    for (const auto& command : commands) command->declare(syntax);
     try {
         program.parse(words_to_parse({argv + 1, argv + argc}));
     } catch (const CLI::Success& request) {
@@ -173,8 +220,26 @@ Result<Command*> parse_arguments(int argc, char** argv,
         return Error{ErrorCode::invalid,
                      concat(fault, "; see 'galley ", chosen[0]->get_name(), " --help'")};
     }
+    const std::vector<const CLI::App*> apps = std::as_const(program).get_subcommands({});
     const auto chosen = std::ranges::find(apps, program.get_subcommands()[0]) - apps.begin();
     return commands[static_cast<std::size_t>(chosen)].get();
+}
+
+Grammar grammar_of(std::span<const std::unique_ptr<Command>> commands) {
+    Invocation unused;
+    CLI::App program;
+    declare_program(program, unused);
+    Cli11Syntax syntax(program, unused);
+    for (const auto& command : commands) command->declare(syntax);
+
+    Grammar grammar = {syntax.describe(program)};
+    Grammar::Value any_command = {"COMMAND", Grammar::Value::Kind::word};
+    for (const CLI::App* command : std::as_const(program).get_subcommands({})) {
+        grammar.commands.push_back(syntax.describe(*command));
+        any_command.words.push_back(command->get_name());
+    }
+    grammar.commands.push_back({"help", "Show the options of a command", {}, {any_command}});
+    return grammar;
 }
 
 } // namespace galley

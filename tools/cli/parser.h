@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/completion_grammar.h"
 
 namespace galley {
 
@@ -9,5 +10,8 @@ namespace galley {
 [[nodiscard]] Result<Command*> parse_arguments(int argc, char** argv,
                                                std::span<const std::unique_ptr<Command>> commands,
                                                Invocation& invocation);
+
+/// All that `parse_arguments` would take with these commands.
+[[nodiscard]] Grammar grammar_of(std::span<const std::unique_ptr<Command>> commands);
 
 } // namespace galley

@@ -1,0 +1,33 @@
+#include "types.h"
+
+#include <galley/runtime/registry.h>
+
+#include <cstdio>
+#include <filesystem>
+
+namespace {
+
+/// The pack beside an installed game, or else what the build has cooked.
+std::string content_folder(const std::filesystem::path& program) {
+    const std::filesystem::path packed = program.parent_path() / "content";
+    return exists(packed / "galley.catalog") ? packed.string() : COOKED_FOLDER;
+}
+
+galley::Result<void> play(const std::string& folder) {
+    galley::Vfs vfs;
+    vfs.mount("/content", galley::host_directory(folder));
+    GALLEY_LET(galley::Registry assets, galley::Registry::open(vfs, "/content"));
+
+    GALLEY_LET(const auto data, assets.load_now<galley::Data>("assets:/Game/rules"));
+    GALLEY_LET(const Rules rules, data->read<Rules>());
+    std::printf("%s: %u lives\n", rules.title.c_str(), rules.lives);
+    return {};
+}
+
+} // namespace
+
+int main(int /*argc*/, char** argv) {
+    const galley::Result<void> played = play(content_folder(argv[0]));
+    if (!played) std::fprintf(stderr, "error: %s\n", played.error().message.c_str());
+    return played ? 0 : 1;
+}
