@@ -1,13 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(galley VERSION 0.1.0 LANGUAGES CXX)
 
-option(GALLEY_TOOLS "Build the cooker; without it, only what a game links" ON)
+option(GALLEY_TOOLS "Build the cooker; without it, only what a game links" ${PROJECT_IS_TOP_LEVEL})
 option(GALLEY_RELOAD "Build the client of the cook server into the runtime" ON)
 option(GALLEY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/layers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/extensions.cmake)
+include(cmake/content.cmake)
 
 if(GALLEY_TESTS)
     enable_testing()
@@ -19,13 +20,13 @@ foreach(layer core jobs data formats runtime extension)
     add_subdirectory(src/${layer})
 endforeach()
 
-if(EnTT_FOUND)
+if(TARGET EnTT::EnTT)
     add_subdirectory(src/scene)
 else()
-    message(STATUS "EnTT was not found, so there is no galley::scene")
+    message(STATUS "EnTT was not found, so there is no Galley::scene")
 endif()
 
-if(opus_FOUND)
+if(TARGET PkgConfig::opus)
     add_subdirectory(src/opus)
 endif()
 
@@ -46,6 +47,10 @@ if(PROJECT_IS_TOP_LEVEL)
     if(TARGET galley_scene)
         add_subdirectory(examples/harbor)
     endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND GALLEY_TOOLS)
+    include(cmake/install.cmake)
 endif()
 
 if(GALLEY_TESTS AND GALLEY_TOOLS)

@@ -3,12 +3,34 @@
 # Some packages set this, and the flags would then differ between a first and a later configure.
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
-find_path(GALLEY_XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # used header-only
-find_package(EnTT 3.16 CONFIG QUIET) # for galley::scene, which a game may do without
+
+# The SDK sets GALLEY_BUNDLED to a folder with copies of the few that a game's build needs.
+if(GALLEY_BUNDLED AND NOT GALLEY_XXHASH_INCLUDE_DIR)
+    set(GALLEY_XXHASH_INCLUDE_DIR ${GALLEY_BUNDLED}/include)
+endif()
+find_path(GALLEY_XXHASH_INCLUDE_DIR xxhash.h) # used header-only
+if(NOT GALLEY_XXHASH_INCLUDE_DIR)
+    message(FATAL_ERROR "Galley needs the header xxhash.h. Install xxHash (Debian: libxxhash-dev), "
+                        "or set GALLEY_XXHASH_INCLUDE_DIR to the folder that has it.")
+endif()
+
+if(NOT TARGET EnTT::EnTT) # for Galley::scene, which a game may do without
+    find_package(EnTT 3.16 CONFIG QUIET)
+endif()
+if(GALLEY_BUNDLED AND NOT TARGET EnTT::EnTT)
+    add_library(EnTT::EnTT INTERFACE IMPORTED)
+    target_include_directories(EnTT::EnTT INTERFACE ${GALLEY_BUNDLED}/include)
+endif()
+
 find_package(hwy CONFIG QUIET) # speeds up XML; only the tools require it
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
-    pkg_check_modules(opus QUIET IMPORTED_TARGET opus) # for galley::opus, which is optional too
+    pkg_check_modules(opus QUIET IMPORTED_TARGET opus) # for Galley::opus, which is optional too
+endif()
+if(GALLEY_BUNDLED AND NOT CMAKE_CROSSCOMPILING AND NOT TARGET PkgConfig::opus)
+    add_library(PkgConfig::opus INTERFACE IMPORTED)
+    target_include_directories(PkgConfig::opus INTERFACE ${GALLEY_BUNDLED}/include/opus)
+    target_link_libraries(PkgConfig::opus INTERFACE ${GALLEY_BUNDLED}/lib/libopus.so)
 endif()
 
 # The decoders of compressed bundles, which a game may do without. A cross build names its own:
@@ -17,8 +39,8 @@ option(GALLEY_DECODERS "Look for LZ4 and zstd, to read compressed bundles" ON)
 foreach(codec lz4 zstd)
     string(TOUPPER GALLEY_${codec} prefix)
     if(GALLEY_TOOLS OR (GALLEY_DECODERS AND NOT CMAKE_CROSSCOMPILING))
-        find_path(${prefix}_INCLUDE_DIR ${codec}.h)
-        find_library(${prefix}_LIBRARY ${codec})
+        find_path(${prefix}_INCLUDE_DIR ${codec}.h HINTS ${GALLEY_BUNDLED} PATH_SUFFIXES include)
+        find_library(${prefix}_LIBRARY ${codec} HINTS ${GALLEY_BUNDLED} PATH_SUFFIXES lib)
     endif()
     if(${prefix}_INCLUDE_DIR AND ${prefix}_LIBRARY)
         add_library(galley_${codec} INTERFACE IMPORTED)
@@ -29,7 +51,7 @@ foreach(codec lz4 zstd)
     endif()
 endforeach()
 if(NOT CMAKE_CROSSCOMPILING)
-    find_package(CURL 7.87 QUIET) # for galley::http, which is optional
+    find_package(CURL 7.87 QUIET) # for Galley::http, which is optional
 endif()
 
 if(GALLEY_TOOLS)

@@ -3,8 +3,16 @@
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_custom_target(programs)   # what users run
-add_custom_target(benchmarks) # what ./dev bench runs
+if(PROJECT_IS_TOP_LEVEL OR GALLEY_TESTS) # a game may want these names
+    add_custom_target(programs)   # what users run
+    add_custom_target(benchmarks) # what ./dev bench runs
+endif()
+
+# Gives the target galley_NAME the two names by which a game may link it.
+function(galley_public_names name)
+    add_library(Galley::${name} ALIAS galley_${name})
+    add_library(galley::${name} ALIAS galley_${name})
+endfunction()
 
 function(galley_compile_options target)
     set_target_properties(${target} PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
@@ -64,14 +72,18 @@ function(galley_test name)
 endfunction()
 
 # galley_layer(NAME [USES layers...] [PRIVATE libraries...] [TESTS_USE targets...])
-# makes the current folder the library galley::NAME, and its tests the program NAME_test.
+# makes the current folder the library Galley::NAME, and its tests the program NAME_test.
 function(galley_layer name)
     cmake_parse_arguments(arg "" "" "USES;PRIVATE;TESTS_USE" ${ARGN})
     galley_folder_sources(sources tests)
     file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/galley/${name}/*.h)
     add_library(galley_${name} STATIC ${sources} ${public_headers})
-    add_library(galley::${name} ALIAS galley_${name})
+    galley_public_names(${name})
     galley_compile_options(galley_${name})
+    if(NOT PROJECT_IS_TOP_LEVEL) # a game builds only what it links, and may link that to a module
+        set_target_properties(galley_${name} PROPERTIES EXCLUDE_FROM_ALL ON
+                              POSITION_INDEPENDENT_CODE ON)
+    endif()
     target_compile_features(galley_${name} PUBLIC cxx_std_20)
     target_include_directories(galley_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
     list(TRANSFORM arg_USES PREPEND galley_)
@@ -100,7 +112,9 @@ function(galley_program name)
     add_executable(${name} main.cpp)
     galley_compile_options(${name})
     target_link_libraries(${name} PRIVATE ${arg_USES})
-    add_dependencies(programs ${name})
+    if(PROJECT_IS_TOP_LEVEL)
+        add_dependencies(programs ${name})
+    endif()
 endfunction()
 
 # Defines `galley::NAME_code_hash` in the layer NAME: a hash of its sources and those of every layer

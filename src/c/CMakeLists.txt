@@ -1,4 +1,4 @@
-# galley::c is static. galley::c_shared has all of the runtime inside, and exports only the C API.
+# Galley::c is static. Galley::c_shared has all of the runtime inside, and exports only the C API.
 
 set(features 0) # the bits of GalleyFeatures
 set(layers runtime)
@@ -35,14 +35,17 @@ foreach(header IN LISTS headers)
 endforeach()
 
 add_library(galley_c_shared SHARED $<TARGET_OBJECTS:galley_c>)
-add_library(galley::c_shared ALIAS galley_c_shared)
+galley_public_names(c_shared)
 list(TRANSFORM layers PREPEND galley_)
 target_link_libraries(galley_c_shared PRIVATE ${layers})
 target_include_directories(galley_c_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(galley_c_shared PROPERTIES OUTPUT_NAME galley SOVERSION 1 LINKER_LANGUAGE CXX
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 if(NOT PROJECT_IS_TOP_LEVEL)
-    set_target_properties(galley_c galley_c_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(galley_c_shared PROPERTIES EXCLUDE_FROM_ALL ON)
+elseif(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # The program that loads it may have brought a libstdc++ that is older than ours.
+    target_link_options(galley_c_shared PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
 if(WIN32)

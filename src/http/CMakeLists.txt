@@ -1,5 +1,5 @@
 if(CURL_FOUND)
     galley_layer(http USES runtime PRIVATE CURL::libcurl)
 else()
-    message(STATUS "libcurl 7.87 or later was not found, so there is no galley::http")
+    message(STATUS "libcurl 7.87 or later was not found, so there is no Galley::http")
 endif()

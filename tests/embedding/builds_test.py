@@ -89,7 +89,7 @@ def build_game(name: str, c: str, cxx: str, *options: str) -> Path:
 
 
 def with_gcc() -> Path:
-    return build_game("gcc", "gcc-12", "g++-12", "-DGALLEY_TOOLS=OFF")
+    return build_game("gcc", "gcc-12", "g++-12")
 
 
 class OtherCompilers(ProjectTest):
@@ -112,7 +112,7 @@ class OtherCompilers(ProjectTest):
         self.check(with_gcc())
 
     def test_clang_14(self):
-        self.check(build_game("clang", "clang-14", "clang++-14", "-DGALLEY_TOOLS=OFF"))
+        self.check(build_game("clang", "clang-14", "clang++-14"))
 
 
 class WhatIsLinked(ProjectTest):

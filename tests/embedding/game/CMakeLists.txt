@@ -5,12 +5,12 @@ project(game LANGUAGES C CXX)
 
 set(galley_root ${CMAKE_CURRENT_SOURCE_DIR}/../../..)
 cmake_path(NORMAL_PATH galley_root)
-add_subdirectory(${galley_root} galley EXCLUDE_FROM_ALL)
+add_subdirectory(${galley_root} galley)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 add_executable(hello ${galley_root}/examples/hello/hello.cpp)
-target_link_libraries(hello PRIVATE galley::runtime)
+target_link_libraries(hello PRIVATE Galley::runtime)
 
 add_executable(describe ${galley_root}/examples/c/describe.c)
 target_link_libraries(describe PRIVATE galley::c)

@@ -1,0 +1,32 @@
+"""A fresh clone, as a newcomer meets it. It shares our environment and our ccache."""
+
+import os
+import unittest
+from pathlib import Path
+
+from sdk import ENVIRONMENT, run, scratch_folder, snapshot_url, unpack
+from support.galley import main
+
+
+class Clone(unittest.TestCase):
+    def test_it_runs_the_demo_and_makes_the_archive(self) -> None:
+        clone = scratch_folder() / "galley"
+        run("git", "clone", "--quiet", snapshot_url(), clone)
+        kept = "HOME", "XDG_CACHE_HOME", "CCACHE_DIR", "GALLEY_BUILD_JOBS"
+        env = {key: os.environ[key] for key in kept if key in os.environ} | {"PATH": os.defpath}
+
+        said = run("./dev", "demo", cwd=clone, env=env)
+        self.assertRegex(said, r"\n[1-9]\d* cooked, 0 restored, 0 up to date, 0 failed")
+        self.assertIn("Ferry", said[said.index(" 0 failed") :])
+        used = (clone / "build/release/environment.txt").read_text().strip()
+        self.assertEqual(Path(used), ENVIRONMENT.resolve())
+
+        run("./dev", "package", cwd=clone, env=env)
+        (archive,) = clone.glob("build/release/galley-*-linux-x86_64.tar.gz")
+        prefix = unpack(archive, clone.with_name("unpacked"))
+        self.assertRegex(run(prefix / "bin/galley", "--version"), r"^galley \d")
+        self.assertEqual(run("git", "status", "--porcelain", cwd=clone), "")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""What `galley new` writes, built by Debian's GCC 12 through find_package and FetchContent."""
+
+import functools
+import json
+import os
+import shutil
+import sys
+import unittest
+from pathlib import Path
+
+from sdk import ROOT, Build, replace_in, run, scratch_folder, snapshot_url, unpacked_sdk
+from support.galley import Project, main, paths
+from support.samples import copy_harbor
+
+sdk = functools.cache(unpacked_sdk)
+
+FETCH = """include(FetchContent)
+FetchContent_Declare(Galley GIT_REPOSITORY {url} GIT_TAG snapshot SOURCE_DIR "{sources}")
+FetchContent_MakeAvailable(Galley)"""
+
+EXAMPLES = """cmake_minimum_required(VERSION 3.25)
+project(examples LANGUAGES CXX)
+find_package(Galley REQUIRED COMPONENTS scene opus)
+add_compile_options(-Wno-missing-field-initializers)
+add_executable(harbor harbor/harbor.cpp)
+target_link_libraries(harbor PRIVATE Galley::scene)
+add_executable(sound_to_wav sound/sound_to_wav.cpp)
+target_link_libraries(sound_to_wav PRIVATE Galley::runtime Galley::opus)
+"""
+HORN = "assets:/Game/Sounds/horn"
+
+
+def galley(*arguments: object, **options: object) -> str:
+    return run(sdk() / "bin/galley", *arguments, **options)
+
+
+def new_game(folder: Path) -> Build:
+    galley("new", "project", folder)
+    return Build(folder, folder.with_name(f"{folder.name}-build"))
+
+
+def value_of(project: Path, source: str) -> object:
+    return json.loads(galley("inspect", source, "--json", cwd=project))["value"]
+
+
+class Games(unittest.TestCase):
+    def check_installed(self, game: Build, name: str, greeting: str) -> None:
+        """With the project and its cooked tree gone."""
+        prefix = game.folder.with_name("installed")
+        game.install(prefix)
+        shutil.rmtree(game.source)
+        self.assertEqual(run(prefix / name), greeting)
+
+    def test_a_new_project_with_a_new_plugin_finds_the_sdk(self) -> None:
+        game = new_game(sdk().parent / "Night Ferry")
+        galley("new", "plugin", "ship_log", "--extension", "voyage", cwd=game.source)
+        (game.source / "content/first.voyage").write_bytes(b"# Monday\r\nsail\r\n\r\nfog\r\n")
+        game.configure(PATH=f"{sdk()}/bin:{os.defpath}")
+        rules = (game.folder / "build.ninja").read_text()
+        self.assertNotIn(f"{ROOT}/", rules)
+        self.assertIn("our sdk/lib/galley/sdk/lib/libzstd.so", rules)
+
+        self.assertNotIn("warning", game.build("night_ferry"))
+        self.assertEqual(run(game.folder / "night_ferry"), "night_ferry: 3 lives\n")
+        self.assertEqual(value_of(game.source, "content/first.voyage"), {"lines": ["sail", "fog"]})
+        self.assertIn(" 2 up to date", galley("cook", "--strict", cwd=game.source))
+
+        replace_in(game.source / "content/rules.data", "lives = 3", "lives = 300")
+        self.assertIn("rules.data:3:9: error: 'lives' must be", game.build(succeeds=False))
+        replace_in(game.source / "content/rules.data", "lives = 300", "lives = 9")
+        self.check_installed(game, "night_ferry", "night_ferry: 9 lives\n")
+
+    def test_a_new_plugin_builds_on_its_own(self) -> None:
+        project = sdk().parent / "art"
+        project.mkdir()
+        (project / "galley.toml").touch()
+        galley("new", "plugin", "verse", cwd=project)
+        plugin = Build(project / "Plugins/verse", sdk().parent / "verse-build")
+        plugin.configure(f"-DGalley_ROOT={sdk()}")
+        plugin.build()
+        library = project / "Plugins/verse/verse_plugin.so"
+        self.assertRegex(run("readelf", "--string-dump=.comment", library), r"GCC: \(.*\) 12\.")
+
+        (project / "shanty.verse").write_text("; by the crew\n# heave\n")
+        (project / "shanty.verse.metadata").write_text('verse.comment = ";"')
+        galley("cook", "--strict", cwd=project)
+        self.assertEqual(value_of(project, "shanty.verse"), {"lines": ["# heave"]})
+
+    def test_the_world_and_the_decoder_of_sounds_need_only_what_the_sdk_brings(self) -> None:
+        game = Build(sdk().parent / "examples", sdk().parent / "examples-build")
+        shutil.copytree(ROOT / "examples", game.source)
+        (game.source / "CMakeLists.txt").write_text(EXAMPLES)
+        game.configure(f"-DGalley_ROOT={sdk()}", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON")
+        game.build()
+        with Project("galley") as project:
+            copy_harbor(project)
+            project.pack()
+            played = run(game.folder / "harbor", project.packed)
+            self.assertIn("Ferry", played)
+            self.assertEqual(played, run(paths.bin / "harbor", project.packed))
+            theirs, ours = project.outside / "theirs.wav", project.outside / "ours.wav"
+            run(game.folder / "sound_to_wav", project.packed, HORN, theirs)
+            run(paths.bin / "sound_to_wav", project.packed, HORN, ours)
+            self.assertEqual(theirs.read_bytes(), ours.read_bytes())
+
+    def test_a_game_fetches_galley_from_a_git_url(self) -> None:
+        if not Path("/usr/include/zstd.h").exists() or not Path("/usr/include/xxhash.h").exists():
+            self.skipTest("needs libxxhash-dev and libzstd-dev")
+        scratch = scratch_folder()
+        game = new_game(scratch / "tug")
+        lists = game.source / "CMakeLists.txt"
+        (finding,) = (line for line in lists.read_text().splitlines() if "find_package" in line)
+        sources = scratch / sdk().name / "share/galley/sdk"  # as the SDK's lie, for ccache's sake
+        replace_in(lists, finding, FETCH.format(url=snapshot_url(), sources=sources))
+
+        refusal = game.configure(succeeds=False)
+        self.assertIn("needs the program galley, and there is none", refusal)
+        self.assertIn("-DGALLEY_PROGRAM=", refusal)
+        game.configure(PATH=f"{sdk()}/bin:{os.defpath}")
+        game.configure()  # as a build does by itself, perhaps from an editor with another PATH
+        self.assertNotIn(f"{sys.prefix}/lib", (game.folder / "build.ninja").read_text())
+        game.build()
+        self.assertEqual(run(game.folder / "tug"), "tug: 3 lives\n")
+        self.check_installed(game, "tug", "tug: 3 lives\n")
+
+
+if __name__ == "__main__":
+    main()
