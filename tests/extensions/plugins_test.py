@@ -67,9 +67,9 @@ class InC(ShoutTest):
     def test_what_is_known_of_a_library_may_be_damaged(self):
         self.project.cook()
         (kept,) = (self.project.root / ".galley/libraries").iterdir()
-        whole, stamp = kept.read_bytes(), kept.stat().st_ino
+        whole, stamp = kept.read_bytes(), kept.stat().st_mtime_ns
         self.project.cook()
-        self.assertEqual(kept.stat().st_ino, stamp)
+        self.assertEqual(kept.stat().st_mtime_ns, stamp)
         for damaged in (b"", whole[:-1], whole.replace(b"say", b"sax")):
             kept.write_bytes(damaged)
             self.assertEqual(self.project.cook("--strict").counts(), {"up_to_date": 2})
@@ -249,6 +249,17 @@ class WholeContext(ShoutTest):
             self.project.cook()
             self.assertNotEqual(self.project.payload("e"), before, change)
         self.assert_equals_clean_cook()
+
+    def test_a_move_that_would_break_it_says_so(self):
+        self.project.write({"shared/e.errand": "read one.inc\nrefer ../a.say"})
+        self.project.cook()
+        refused = self.project.run("mv", "shared/one.inc", "uno.inc", status=1)
+        said = "the path one.inc cannot be rewritten in a file of the plugin 'errands'"
+        self.assertEqual(refused.messages("error"), [("shared/e.errand", said)])
+        self.assertIn("../uno.inc", refused["diagnostics"][0]["help"])
+        self.project.text("mv", "a.say", "b.say", status=1)
+        self.assertEqual(self.project.run("mv", "shared", "common")["diagnostics"], [])
+        self.project.cook("--strict")
 
     def test_a_step_runs_once_and_warns_each_time(self):
         for errands in ("memoize dock", "memoize dock\n"):

@@ -1,7 +1,7 @@
 #include "cook/course.h"
 
 #include "cook/cache_place.h"
-#include "cook/extensions/extensions.h"
+#include "cook/extensions/loading.h"
 #include "cook/freshness.h"
 #include "cook/link.h"
 #include "cook/partial_cook.h"
@@ -72,6 +72,8 @@ Result<void> cook_from_start(CookState& cook, CookHandle& handle, CookReport& re
     if (!options.dry_run && !options.aside) {
         if (const Result<void> saved = cook.plan.claims().save(); !saved)
             reporter.abort(saved.error());
+        if (const Result<void> kept = keep_library_answers(cook.project); !kept)
+            reporter.abort(kept.error());
     }
     phases.end("plan");
 

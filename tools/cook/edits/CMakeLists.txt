@@ -1,1 +1,1 @@
-galley_layer(cook_edits USES cook_project TESTS_USE galley_model galley_texture galley_raw)
+galley_layer(cook_edits USES cook_project cook_store TESTS_USE galley_model galley_texture galley_raw)

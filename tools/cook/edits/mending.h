@@ -41,4 +41,7 @@ struct Mending {
 /// One for each `depends` pattern that, though mended, would lose a file that it matches now.
 [[nodiscard]] std::vector<Diagnostic> check_depends(const Sides& sides);
 
+/// One for each path that the last cook of a plugin's or a module's source used, and that breaks.
+[[nodiscard]] std::vector<Diagnostic> check_recorded_paths(const Sides& sides);
+
 } // namespace galley

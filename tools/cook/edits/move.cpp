@@ -224,6 +224,7 @@ Result<Move> plan_move(const Project& project, const MoveRequest& request, JobSy
 
     mend_files(sides, move, jobs);
     add_mending(move, std::move(mending), join_path(project.root, project_file_name));
+    std::ranges::move(check_recorded_paths(sides), std::back_inserter(move.diagnostics));
     note_consequences(before, after, relocation, move);
     return move;
 }

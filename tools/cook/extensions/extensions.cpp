@@ -6,6 +6,7 @@
 #include <galley/core/text.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace galley {
 

@@ -11,8 +11,8 @@
 
 #include <galley/data/type_store.h>
 
-#include <deque>
 #include <functional>
+#include <map>
 
 namespace galley {
 
@@ -85,6 +85,9 @@ public:
 
     /// The files that all this was made from, and those whose absence mattered.
     std::vector<StampedFile> files;
+
+    /// `Probe::news`, for a cook to keep.
+    std::map<std::string, Buffer> news;
 
 private:
     struct Entry;

@@ -99,6 +99,7 @@ Result<std::string> Loader::find_library(const std::string& path) {
 /// The modules that it links come first, since it may build on their types.
 Result<void> Loader::add_library(AddOn add_on, const std::string& file) {
     GALLEY_LET(add_on.library, probe_.look_into(file));
+    extensions_.news.merge(probe_.news);
     const Library& library = add_on.library;
     extensions_.files.insert(extensions_.files.end(), library.files.begin(), library.files.end());
     for (const std::string& module : library.modules) add_module({module});
@@ -162,7 +163,7 @@ void Loader::add_schema(const Named& schema) {
     }
 }
 
-Result<Library> user_library(const Plugin& plugin, const Probe& probe, const TypeRegistry& known) {
+Result<Library> user_library(const Plugin& plugin, Probe probe, const TypeRegistry& known) {
     const std::vector<std::string> candidates = library_candidates(plugin.library);
     const auto file = std::ranges::find_if(candidates, [](const std::string& candidate) {
         return StampedFile{candidate}.stamp_now() != FileStamp();
@@ -194,6 +195,15 @@ Result<void> load_extensions(const DataNode& document, Project& project) {
     for (const Named& schema : schemas) loader.add_schema(schema);
     project.toolset = &extensions->toolset();
     project.extensions = std::move(extensions);
+    return {};
+}
+
+Result<void> keep_library_answers(const Project& project) {
+    if (!project.extensions) return {};
+    for (const auto& [file, answer] : project.extensions->news) {
+        GALLEY_TRY(create_folders(std::string(folder_of(file))));
+        GALLEY_TRY(overwrite_file(file, answer)); // it has a checksum
+    }
     return {};
 }
 

@@ -14,7 +14,10 @@ namespace galley {
 /// warning of the project's.
 [[nodiscard]] Result<void> load_extensions(const DataNode& document, Project& project);
 
-/// Whether that would now find something else.
+/// Keeps what that has learnt of libraries. For the holder of the project's lock.
+Result<void> keep_library_answers(const Project& project);
+
+/// Whether `load_extensions` would now find something else.
 [[nodiscard]] bool extensions_have_changed(const Project& project);
 
 /// A number that is different once any of the files behind them is.

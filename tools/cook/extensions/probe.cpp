@@ -38,15 +38,14 @@ std::optional<Library> recall(const std::string& file, const FileStamp& worker) 
     return library;
 }
 
-Result<void> keep(const std::string& file, const FileStamp& worker, const Library& library) {
+Buffer to_keep(const FileStamp& worker, const Library& library) {
     Buffer rest, bytes;
     ByteWriter out(rest);
     out.value(worker);
     write(out, library);
     ByteWriter(bytes).value(checksum(rest));
     ByteWriter(bytes).raw(rest);
-    GALLEY_TRY(create_folders(std::string(folder_of(file))));
-    return replace_file(file, bytes);
+    return bytes;
 }
 
 Result<Library> ask_worker(const Probe& probe, const std::string& path, const std::string& file) {
@@ -82,7 +81,7 @@ Result<Digest> hash_of(const Library& library) {
 
 } // namespace
 
-Result<Library> Probe::look_into(const std::string& path) const {
+Result<Library> Probe::look_into(const std::string& path) {
     const std::string kept = kept_file(*this, path);
     const FileStamp worker = StampedFile{worker_program}.stamp_now();
     if (std::optional<Library> known = recall(kept, worker)) return *std::move(known);
@@ -93,7 +92,7 @@ Result<Library> Probe::look_into(const std::string& path) const {
     if (!library) return library;
     GALLEY_LET(library->hash, hash_of(*library));
     if (!library->is_current()) return Error{ErrorCode::io, "it changed while it was loaded"};
-    static_cast<void>(keep(kept, worker, *library)); // that only saves time
+    news[kept] = to_keep(worker, *library);
     return library;
 }
 
