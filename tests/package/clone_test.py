@@ -17,7 +17,7 @@ class Clone(unittest.TestCase):
 
         said = run("./dev", "demo", cwd=clone, env=env)
         self.assertRegex(said, r"\n[1-9]\d* cooked, 0 restored, 0 up to date, 0 failed")
-        self.assertIn("Ferry", said[said.index(" 0 failed") :])
+        self.assertIn("The ferry is in", said)
         used = (clone / "build/release/environment.txt").read_text().strip()
         self.assertEqual(Path(used), ENVIRONMENT.resolve())
 

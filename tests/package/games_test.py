@@ -96,7 +96,7 @@ class Games(unittest.TestCase):
             copy_harbor(project)
             project.pack()
             played = run(game.folder / "harbor", project.packed)
-            self.assertIn("Ferry", played)
+            self.assertIn("The ferry is in", played)
             self.assertEqual(played, run(paths.bin / "harbor", project.packed))
             theirs, ours = project.outside / "theirs.wav", project.outside / "ours.wav"
             run(game.folder / "sound_to_wav", project.packed, HORN, theirs)
