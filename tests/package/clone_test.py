@@ -8,12 +8,20 @@ from sdk import ENVIRONMENT, run, scratch_folder, snapshot_url, unpack
 from support.galley import main
 
 
+def newcomers_environment() -> dict[str, str]:
+    """ccache's keys hold the locale, so that must be the build's: not in `os.environ`, where Python
+    may have changed it."""
+    kept = "HOME=", "XDG_CACHE_HOME=", "CCACHE_DIR=", "GALLEY_BUILD_JOBS=", "LANG=", "LC_"
+    given = os.fsdecode(Path("/proc/self/environ").read_bytes()).split("\0")
+    env = dict(entry.split("=", 1) for entry in given if entry.startswith(kept))
+    return env | {"PATH": os.defpath}
+
+
 class Clone(unittest.TestCase):
     def test_it_runs_the_demo_and_makes_the_archive(self) -> None:
         clone = scratch_folder() / "galley"
         run("git", "clone", "--quiet", snapshot_url(), clone)
-        kept = "HOME", "XDG_CACHE_HOME", "CCACHE_DIR", "GALLEY_BUILD_JOBS"
-        env = {key: os.environ[key] for key in kept if key in os.environ} | {"PATH": os.defpath}
+        env = newcomers_environment()
 
         said = run("./dev", "demo", cwd=clone, env=env)
         self.assertRegex(said, r"\n[1-9]\d* cooked, 0 restored, 0 up to date, 0 failed")
