@@ -81,6 +81,7 @@ TEST(Definition, ChangesWithWhatTheSignatureLeavesOut) {
     EXPECT_TRUE(changes_alone([](TypeInfo& type) { type.fields[0].default_value = 2.0; }));
     EXPECT_TRUE(changes_alone([](TypeInfo& type) { type.fields[0].range.max = 5; }));
     EXPECT_TRUE(changes_alone([](TypeInfo& type) { type.fields[2].former_names.clear(); }));
+    EXPECT_TRUE(changes_alone([](TypeInfo& type) { type.migrate = nullptr; }));
     EXPECT_FALSE(changes_alone([](TypeInfo& type) { type.fields[0].doc = "In kilograms."; }));
 }
 

@@ -102,6 +102,18 @@ class CommandRules(ProjectTest):
         self.project.write({"a.ink": "#error no"})
         self.assertIn("a.ink:1:2: error: #error no", self.project.text("cook", status=1).err)
 
+    def test_a_depfile_may_climb_out_of_a_link(self):
+        sdk = self.project.outside / "sdk"
+        (sdk / "bin").mkdir(parents=True)
+        (self.project.outside / "bin").symlink_to(sdk / "bin")
+        path = f"{self.project.outside}/bin/../far.h"
+        self.script(f"cat {path}; echo 'x: {path}' >$1")
+        self.rule("tools/make.sh", "{depfile}")
+        for text in ("far", "farther"):
+            (sdk / "far.h").write_text(text)
+            self.project.cook()
+            self.assertEqual(self.project.payload("a.ink").decode(), text)
+
     def test_each_way_to_fail_says_so(self):
         self.project.write({"notes.txt": ""})
         for body, said in {

@@ -69,6 +69,40 @@ class Modules(TypesTest):
         put_library(self.project, "boats_taller", "bin/libgame.so")
         self.assertEqual(self.cooked_now() - {"beacon.data", "coast.level"}, {"old.data", "old_hold.level"})
 
+    def test_a_migration_that_comes_later_is_run(self):
+        types = """
+            Old = { name = "Freight", fields.pounds = "f32" }
+            Freight = { previous = "Old", fields = { kilograms = "f32", label = "string" } }
+            """
+        self.project.write({"galley.toml": "types = 'a.types'", "a.types": types})
+        self.project.write({"old.data": "type = 'Freight'\npounds = 10"})
+        self.project.cook("old.data")
+        self.assertEqual(self.value_of("old")["kilograms"], 0)
+        self.project.write({"galley.toml": "modules = 'bin/game'"})
+        self.project.cook()
+        self.assertEqual(self.value_of("old")["kilograms"], 5)
+
+    def use_in_schema(self, field: str) -> None:
+        self.project.write({"galley.toml": "modules = 'bin/game'\ntypes = 'a.types'"})
+        self.project.write({"a.types": f"[Hold.fields]\ncargo = {field}", "hold.data": "type = 'Hold'"})
+
+    def test_a_default_that_would_need_a_migration_is_refused(self):
+        self.use_in_schema("{ type = 'vector<Freight>', default = [{ pounds = 10 }] }")
+        said = "a.types:2:48: error: a default is not migrated; write it as the latest Freight"
+        self.assertIn(said, self.project.text("cook", status=1).err)
+        self.use_in_schema("{ type = 'Freight', default = { kilograms = 5, _version = 2 } }")
+        self.project.cook("--strict")
+        self.assertEqual(self.value_of("hold")["cargo"]["kilograms"], 5)
+
+    def test_a_schema_file_waits_for_the_first_build(self):
+        self.use_in_schema("'Beacon'")
+        self.project.remove("bin")
+        self.assertIn("unknown type 'Beacon'", dict(self.project.cook().messages("warning"))["a.types"])
+        self.assertNotIn("\\x0a", self.project.text("mv", "sea.level", "bay.level").err)
+        put_library(self.project, "boats", "bin/game.so")
+        self.project.cook("--strict")
+        self.assertEqual(self.value_of("hold"), {"cargo": {"range": 2}})
+
     def test_before_the_first_build_unknown_types_only_warn(self):
         self.project.remove("bin")
         self.project.write({"typo.level": level_with(BEACON.replace("Beacon", "Bacon"))})
@@ -91,6 +125,7 @@ class Modules(TypesTest):
     def test_so_do_the_files_that_it_will_have_a_processor_for(self):
         mesh = '<Component type="Mesh" path="ferry.boat"/>'
         self.project.write({"ferry.boat": "?", "dock.level": level_with(mesh)})
+        self.project.write({"crew.ase": "?", "dock.level.metadata": "depends = ['crew.ase']"})
         self.project.cook(status=1)
         self.project.remove("bin")
         self.project.cook()
@@ -106,6 +141,14 @@ class Modules(TypesTest):
         cook = self.project.cook(status=1)
         self.assertEqual(cook.counts(), {"failed": 5})
         self.assertIn("the module 'game' could not be loaded", cook.messages("warning")[0][1])
+
+    def test_no_pack_lacks_the_files_of_a_broken_module(self):
+        self.project.write({"galley.toml": "modules = ['bin/game', 'bin/shout']", "a.say": "ahoy"})
+        put_library(self.project, "shout_crash", "bin/shout.so")
+        self.project.cook()
+        self.assertIn("a pack needs all", self.project.text("pack", status=1).err)
+        put_library(self.project, "shout_none", "bin/shout.so")
+        self.assertEqual(self.project.pack()["assets"], 6)
 
     def test_two_modules_may_not_disagree_about_a_type(self):
         cook = self.project.cook("--module", built("boats_taller"))

@@ -1,5 +1,6 @@
 """Plugins: what they can do, and what happens when they are broken."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -127,6 +128,36 @@ class InC(ShoutTest):
         self.assertEqual(self.project.payload("a"), b"AHOY!")
         self.assertEqual(self.project.payload("notes"), b"hello\n")
 
+    def test_its_claim_beats_a_skip_by_extension(self):
+        add_plugin(self.project, "shout", "shout_none", "say ase py")
+        self.project.write({name: "x" for name in ("b.ase", "c.py", ".d.ase", "~$e.ase", "build/f.ase", "g.kra")})
+        self.project.cook("--strict")
+        self.assertEqual(set(self.project.assets()), {"a", "b", "c", "notes.txt"})
+        self.project.remove(SHOUT)
+        self.project.cook()
+        self.assertEqual(self.project.payload("b"), b"x")
+
+    def link_against_helper(self, folder, version, *flags):
+        here, plugin = Path(__file__).resolve().parent, self.project.root / "Plugins" / folder
+        self.project.write({f"Plugins/{folder}/helper.c": f"int version = {version};"})
+        build = [self.project.env["CC"], "-shared", "-fPIC", "-o"]
+        subprocess.run([*build, "libhelper.so", "helper.c"], cwd=plugin, check=True)
+        flags += (f"-I{here.parents[1]}/include", "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN", "-lhelper")
+        if not (plugin / "linked.so").exists():
+            subprocess.run([*build, "linked.so", here / "shout.c", *flags], cwd=plugin, check=True)
+
+    def test_what_it_links_is_in_the_key_and_has_one_version(self):
+        self.project.write({"Plugins/shout/plugin.toml": "library = 'linked'\nextensions = 'say'"})
+        self.project.write({"Plugins/twin/plugin.toml": "library = 'linked'"})
+        self.link_against_helper("shout", 1)
+        self.link_against_helper("twin", 1, "-DFLAW_NO_PROCESSOR")
+        self.project.cook("--strict")
+        self.link_against_helper("shout", 2)
+        cook = self.project.cook()
+        self.assertEqual(cook.counts(), {"cooked": 1, "up_to_date": 1})
+        ((_, said),) = cook.messages("warning")
+        self.assertIn("it needs Plugins/twin/libhelper.so, and the plugin 'shout' needs another", said)
+
     def test_the_server_picks_up_a_rebuild_and_a_newcomer(self):
         self.project.write({"b.errand": "greet you"})
         Server(self.project)
@@ -195,6 +226,15 @@ class Broken(ShoutTest):
         self.check_passes_through("there is no")
         self.assertEqual(list(self.project.assets()), addresses)
         self.assertEqual(len(self.project.cook()["diagnostics"][0]["notes"]), 2)
+
+    def test_the_rule_that_settles_its_claim_outlasts_it(self):
+        add_plugin(self.project, "shout", "shout_crash", "txt")
+        (rule,) = [each["help"] for each in self.project.cook(status=1)["diagnostics"] if each.get("help")]
+        self.project.write({"galley.toml": rule.split("\n", 1)[1]})
+        self.project.cook()
+        put_library(self.project, "shout_none", SHOUT)
+        self.project.cook("--strict")
+        self.assertEqual(self.project.payload("notes"), b"PLAIN!")
 
     def test_a_name_that_is_taken(self):
         add_plugin(self.project, "twin", "shout_none", "yell")

@@ -62,8 +62,13 @@ TEST(TypeSchema, GivesBackTheDefinitionOfEveryType) {
     for (const TypeInfo* type : types) {
         SchemaWriter writer;
         writer.add_registered(*type);
+        const auto migrate = [](DataNode&) {};
+        Migrations migrations;
+        for (const TypeInfo* part : writer.types()) {
+            if (part->migrate != nullptr) migrations.emplace(writer.add(*part), migrate);
+        }
         TypeStore store;
-        const SchemaTypes read = must(read_schema(writer.schema(), {}, store));
+        const SchemaTypes read = must(read_schema(writer.schema(), {}, store, migrations));
         ASSERT_EQ(read.registered.size(), 1U) << type->name;
         const TypeInfo& back = *read.registered[0].first;
         EXPECT_EQ(back.definition, type->definition) << type->name;

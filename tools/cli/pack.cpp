@@ -268,10 +268,12 @@ private:
                   jobs);
         const CookWatch watch(cook, {});
         Result<CookReport> report = cook.run();
+        // A plugin's files would at least ship raw, but only a module knows which are its own.
+        const auto is_module = [](const Extensions::Absence& each) { return !each.add_on->claims; };
         if (const auto& extensions = invocation.project->extensions;
-            report && extensions && extensions->awaits_types()) {
+            report && extensions && std::ranges::any_of(extensions->absences(), is_module)) {
             report->diagnostics.push_back({.message = "a pack needs all of the game's modules",
-                                           .help = "build the game first"});
+                                           .help = "build the game first, or mend the module"});
         }
         return report;
     }

@@ -26,6 +26,18 @@ std::string file_name(std::string path) {
     return path.starts_with('/') ? path : concat("./", path);
 }
 
+/// The file that a program which runs in `root` means by `path`. After a symbolic link, `..` leads
+/// up from where the link points, as in a compiler's `/bin/../include/a.h`.
+std::string file_meant(const std::string& root, std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    path = join_path(root, path);
+    const std::size_t last_up = path.rfind("/../");
+    if (last_up == path.npos) return normal_path(path);
+    const std::size_t end = last_up + 3;
+    const Result<std::string> folder = real_path(path.substr(0, end));
+    return normal_path(folder ? *folder + path.substr(end) : path);
+}
+
 bool mentions(const CommandCall& call, std::string_view placeholder) {
     return std::ranges::any_of(call.arguments, [&](const std::string& argument) {
         return argument.find(placeholder) != argument.npos;
@@ -169,7 +181,7 @@ Result<std::vector<std::string>> CommandRun::listed_files() const {
         return Error{.message = concat("the depfile of ", call_.program,
                                        " cannot be read: ", paths.error().message)};
     }
-    for (std::string& path : *paths) path = normal_path(join_path(project_.root, file_name(path)));
+    for (std::string& path : *paths) path = file_meant(project_.root, path);
     std::erase_if(*paths, [&](const std::string& path) {
         return path_below(folder_, path) || path == source_.path();
     });
@@ -214,7 +226,7 @@ void CommandRun::report_printed(bool has_failed) {
             continue;
         }
         if (!has_failed) diagnostic->severity = Severity::warning;
-        const std::string path = normal_path(join_path(project_.root, diagnostic->file));
+        const std::string path = file_meant(project_.root, diagnostic->file);
         // What comes before the colon is often the program's own name.
         const bool is_file = StampedFile{path}.stamp_now() != FileStamp() && path != program_;
         diagnostic->file = !is_file || path == source_.path()

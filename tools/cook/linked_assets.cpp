@@ -2,6 +2,7 @@
 
 #include "cook/conclusion.h"
 #include "cook/extensions/extensions.h"
+#include "cook/extensions/plugin_folder.h"
 #include "cook/inquiry.h"
 #include "cook/type_suggestions.h"
 
@@ -208,7 +209,7 @@ Targets Linker::targets_of_required(Action& action) const {
 bool may_await_processor(const CookState& cook, const std::string& name) {
     if (!cook.project.extensions || !cook.project.extensions->awaits_types()) return false;
     const SourceFile* file = is_address(name) ? nullptr : cook.plan.tree().find(name);
-    return is_address(name) || (file != nullptr && cook.plan.skip_of(*file) == Skip::unclaimed);
+    return is_address(name) || (file != nullptr && yields_to_claim(cook.plan.skip_of(*file)));
 }
 
 /// A reference that an action has only copied from an asset that it requires is that one's mistake,
@@ -375,6 +376,7 @@ void Linker::expand_depends(Entry& entry, Matches& matches) {
 
         const Result<std::string> uri = resolve_uri(source.file->uri, dependency.pattern);
         if (uri && names_one(dependency)) {
+            if (may_await_processor(cook_, *uri)) continue;
             report(action, at_pattern(cook_.suggestions.no_asset_at(*uri, source)), *uri);
         } else {
             Diagnostic warning = at_pattern(concat('\'', dependency.pattern, "' matches no asset"));

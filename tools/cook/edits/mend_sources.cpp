@@ -4,6 +4,7 @@
 
 #include "cook/edits/mending.h"
 
+#include "cook/interface/notes.h"
 #include "cook/project/lookup.h"
 #include "documents/unicode.h"
 #include "os/path.h"
@@ -177,11 +178,13 @@ Mending mend_source(const Sides& sides, const Source& source) {
 }
 
 Diagnostic unchecked(const SourceFile& file, const Error& error) {
-    return {.severity = Severity::warning,
-            .file = file.shown(),
-            .position = error.position,
-            .message = concat("references in this file are not mended: ", error.message),
-            .help = "once it can be read, the same 'galley mv' mends them"};
+    Diagnostic warning =
+        with_notes(concat("references in this file are not mended: ", error.message));
+    warning.severity = Severity::warning;
+    warning.file = file.shown();
+    warning.position = error.position;
+    warning.help = "once it can be read, the same 'galley mv' mends them";
+    return warning;
 }
 
 } // namespace galley

@@ -62,6 +62,12 @@ Diagnostic failure_to_load(std::string_view what, const Error& cause, std::strin
     return warning;
 }
 
+bool have_same_content(const std::string& one, const std::string& other) {
+    if (one == other) return true;
+    const Result<Buffer> content = read_file(one), other_content = read_file(other);
+    return content && other_content && *content == *other_content;
+}
+
 class Loader {
 public:
     Loader(Project& project, Extensions& extensions)
@@ -74,6 +80,7 @@ public:
 private:
     [[nodiscard]] Result<std::string> find_library(const std::string& path);
     [[nodiscard]] Result<void> add_library(AddOn add_on, const std::string& file);
+    [[nodiscard]] Result<void> check_links(const Library& library, const AddOn& earlier) const;
     [[nodiscard]] Result<void> add_types(const std::string& path);
     [[nodiscard]] std::string shown(const std::string& path) const;
 
@@ -96,12 +103,33 @@ Result<std::string> Loader::find_library(const std::string& path) {
     return Error{ErrorCode::not_found, concat("there is no ", shown(candidates[0]))};
 }
 
+/// A process finds what a library links by name, so two add-ons in one worker would both get the
+/// file of whichever ran first.
+Result<void> Loader::check_links(const Library& library, const AddOn& earlier) const {
+    for (const StampedFile& ours : library.files) {
+        for (const StampedFile& theirs : earlier.library.files) {
+            const bool is_linked =
+                ours.path != library.path() || theirs.path != earlier.library.path();
+            if (!is_linked || name_of_file(ours.path) != name_of_file(theirs.path) ||
+                have_same_content(ours.path, theirs.path)) {
+                continue;
+            }
+            return Error{ErrorCode::invalid,
+                         concat("it needs ", shown(ours.path), ", and ", earlier.title(),
+                                " needs another library of that name, ", shown(theirs.path),
+                                "\nuse one version for both, or link one statically")};
+        }
+    }
+    return {};
+}
+
 /// The modules that it links come first, since it may build on their types.
 Result<void> Loader::add_library(AddOn add_on, const std::string& file) {
     GALLEY_LET(add_on.library, probe_.look_into(file));
     extensions_.news.merge(probe_.news);
     const Library& library = add_on.library;
     extensions_.files.insert(extensions_.files.end(), library.files.begin(), library.files.end());
+    for (const AddOn* earlier : extensions_.add_ons()) GALLEY_TRY(check_links(library, *earlier));
     for (const std::string& module : library.modules) add_module({module});
     return extensions_.add(std::move(add_on));
 }
@@ -132,7 +160,8 @@ void Loader::add_plugin(const std::string& file) {
     extensions_.files.push_back(StampedFile::settled(file));
     const Result<Plugin> plugin = read_plugin(file);
     if (!plugin) {
-        return extensions_.add_absent({std::string(name_of_file(folder_of(file)))},
+        AddOn unread = {std::string(name_of_file(folder_of(file))), {}, std::vector<std::string>()};
+        return extensions_.add_absent(std::move(unread),
                                       to_diagnostic(plugin.error(), shown(file)));
     }
     if (!plugin->enabled) return;
@@ -159,7 +188,10 @@ void Loader::add_schema(const Named& schema) {
         project_.warnings.push_back({Severity::error, std::string(project_file_name),
                                      schema.position, concat("there is no ", shown(schema.path))});
     } else if (const Result<void> added = add_types(schema.path); !added) {
-        project_.warnings.push_back(to_diagnostic(added.error(), shown(schema.path)));
+        Diagnostic mistake = to_diagnostic(added.error(), shown(schema.path));
+        if (added.error().code == ErrorCode::not_found && extensions_.awaits_types())
+            mistake.severity = Severity::warning;
+        project_.warnings.push_back(std::move(mistake));
     }
 }
 

@@ -56,4 +56,9 @@ Result<std::string> as_extension(std::string_view text) {
                                             "the last dot of a file's name")};
 }
 
+bool yields_to_claim(Skip skip) {
+    return skip == Skip::unclaimed || skip == Skip::authoring || skip == Skip::support ||
+           skip == Skip::program_source || skip == Skip::build_product;
+}
+
 } // namespace galley

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include "cook/project/skips.h"
+
 #include <galley/core/result.h>
 
 #include <vector>
@@ -27,5 +29,8 @@ struct Plugin {
 
 /// `text` as the toolset has an extension: `tmx` of `.TMX`. An error if no file could have it.
 [[nodiscard]] Result<std::string> as_extension(std::string_view text);
+
+/// Whether a file that is skipped for its extension is an asset once a library claims that.
+[[nodiscard]] bool yields_to_claim(Skip skip);
 
 } // namespace galley

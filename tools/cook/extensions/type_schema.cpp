@@ -101,6 +101,30 @@ Result<std::vector<EnumValue>> read_values(const Member& member, const TypeInfo&
     return values;
 }
 
+/// A schema is read where no library's code runs, so a default cannot be migrated by it.
+Result<void> check_needs_no_migration(const TypeInfo& type, const DataNode& value) {
+    if (type.kind == TypeInfo::Kind::optional)
+        return check_needs_no_migration(*type.element, value);
+    for (const DataNode& item : value.items()) {
+        if (type.element != nullptr) GALLEY_TRY(check_needs_no_migration(*type.element, item));
+    }
+    if (!value.is_object()) return {};
+    const DataNode* given = value.find(version_key);
+    const double version = given != nullptr ? given->as_number().value_or(1) : 1;
+    const TypeInfo* written = &type;
+    for (; written->previous != nullptr && written->version > version;
+         written = written->previous) {
+        if (!written->migrate_by) continue;
+        return error_at(value, concat("a default is not migrated; write it as the latest ",
+                                      type.name, ", with ", version_key, " = ", type.version));
+    }
+    for (const Member& member : value.members()) {
+        if (const FieldInfo* field = written->field(member.key))
+            GALLEY_TRY(check_needs_no_migration(*field->type, member.value));
+    }
+    return {};
+}
+
 /// Makes each type when it is first named, so the entries may come in any order.
 class SchemaReader {
 public:
@@ -276,6 +300,7 @@ Result<FieldInfo> SchemaReader::field(const Member& member) {
     if (!(field.range.min <= field.range.max)) return error_at(table, "'min' is above 'max'");
     GALLEY_LET(field.former_names, former_names(table));
     if (const DataNode* value = table.find("default")) field.default_value = *value;
+    GALLEY_TRY(check_needs_no_migration(*field.type, field.default_value));
     return field;
 }
 

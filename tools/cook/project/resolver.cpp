@@ -1,6 +1,7 @@
 #include "cook/project/resolver.h"
 
 #include "cook/extensions/extensions.h"
+#include "cook/extensions/plugin_folder.h"
 #include "cook/project/values.h"
 #include "documents/toml.h"
 #include "documents/unicode.h"
@@ -20,6 +21,23 @@ Result<Rule> read_sidecar(const SourceFile& sidecar, const Project& project) {
     return read_rule(table, *project.toolset, sidecar.shown(), false);
 }
 
+/// An importer of Aseprite's files, say, takes what would be skipped as an authoring file.
+Skip skip_in(const Project& project, std::string_view name, std::string_view extension) {
+    const Skip skip = skip_for_file(name, extension);
+    if (!project.extensions || !yields_to_claim(skip) || skip_for_file("", extension) != skip)
+        return skip;
+    const auto claims = [&](const Handler& handler) {
+        return std::ranges::count(handler.extensions, extension) != 0 &&
+               project.extensions->add_on_of(handler) != nullptr;
+    };
+    return std::ranges::any_of(project.toolset->handlers, claims) ? Skip::none : skip;
+}
+
+/// A rule should outlast a stand-in, and a processor is most often called as its plugin is.
+std::string_view name_for_rule(const Handler& handler, const Extensions& extensions) {
+    return stands_in(handler) ? extensions.add_on_of(handler)->name : handler.name;
+}
+
 /// What is wrong if several processors claim the extension of `file`, which no rule gives to one.
 std::optional<Diagnostic> rivalry_over(const SourceFile& file, const Extensions& extensions) {
     const std::string extension = ascii_lower(extension_of(file.uri));
@@ -30,12 +48,12 @@ std::optional<Diagnostic> rivalry_over(const SourceFile& file, const Extensions&
     for (const Handler* rival : rivals) {
         const AddOn* add_on = extensions.add_on_of(*rival);
         const std::string owner = add_on != nullptr ? "of " + add_on->title() : "Galley's own";
-        problem.notes.push_back(concat('\'', rival->name, "' is ", owner));
+        problem.notes.push_back(concat('\'', name_for_rule(*rival, extensions), "' is ", owner));
     }
     problem.help = concat("choose one in ", project_file_name, ":\n[[rule]]\nmatch = ",
                           quote_toml(concat(file.uri.substr(0, file.uri.find(':')), ":/**/*.",
                                             extension_of(file.uri))),
-                          "\nprocessor = ", quote_toml(rivals.back()->name));
+                          "\nprocessor = ", quote_toml(name_for_rule(*rivals.back(), extensions)));
     return problem;
 }
 
@@ -61,7 +79,7 @@ std::uint64_t hash_of_address(std::string_view address) {
 Source Plan::Resolver::resolve(const SourceFile& file) {
     Source source = {.file = &file, .settings = &settings_by_rules(file)};
     const std::string extension = ascii_lower(extension_of(file.uri));
-    source.skip = skip_for_file(file.name(), extension);
+    source.skip = skip_in(project_, file.name(), extension);
     if (source.skip == Skip::galley_own) return source;
 
     if (const SourceFile* sidecar = sidecar_of(file)) {
