@@ -19,13 +19,15 @@ FetchContent_Declare(Galley GIT_REPOSITORY {url} GIT_TAG snapshot SOURCE_DIR "{s
 FetchContent_MakeAvailable(Galley)"""
 
 EXAMPLES = """cmake_minimum_required(VERSION 3.25)
-project(examples LANGUAGES CXX)
+project(examples LANGUAGES C) # Galley brings C++ along
 find_package(Galley REQUIRED COMPONENTS scene opus)
 add_compile_options(-Wno-missing-field-initializers)
 add_executable(harbor harbor/harbor.cpp)
 target_link_libraries(harbor PRIVATE Galley::scene)
 add_executable(sound_to_wav sound/sound_to_wav.cpp)
 target_link_libraries(sound_to_wav PRIVATE Galley::runtime Galley::opus)
+add_executable(describe c/describe.c)
+target_link_libraries(describe PRIVATE Galley::c)
 """
 HORN = "assets:/Game/Sounds/horn"
 
@@ -86,7 +88,7 @@ class Games(unittest.TestCase):
         galley("cook", "--strict", cwd=project)
         self.assertEqual(value_of(project, "shanty.verse"), {"lines": ["# heave"]})
 
-    def test_the_world_and_the_decoder_of_sounds_need_only_what_the_sdk_brings(self) -> None:
+    def test_the_other_libraries_need_only_what_the_sdk_brings(self) -> None:
         game = Build(sdk().parent / "examples", sdk().parent / "examples-build")
         shutil.copytree(ROOT / "examples", game.source)
         (game.source / "CMakeLists.txt").write_text(EXAMPLES)
@@ -98,6 +100,8 @@ class Games(unittest.TestCase):
             played = run(game.folder / "harbor", project.packed)
             self.assertIn("The ferry is in", played)
             self.assertEqual(played, run(paths.bin / "harbor", project.packed))
+            ferry = run(game.folder / "describe", project.packed, "assets:/Game/Boats/Ferry")
+            self.assertIn("base_color: 256x256", ferry)
             theirs, ours = project.outside / "theirs.wav", project.outside / "ours.wav"
             run(game.folder / "sound_to_wav", project.packed, HORN, theirs)
             run(paths.bin / "sound_to_wav", project.packed, HORN, ours)
