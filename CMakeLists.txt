@@ -16,7 +16,7 @@ if(GALLEY_TESTS)
     add_subdirectory(tests/scripts)
 endif()
 
-foreach(layer core jobs data formats runtime extension)
+foreach(layer core jobs data formats runtime extension render/graph)
     add_subdirectory(src/${layer})
 endforeach()
 

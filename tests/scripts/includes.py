@@ -18,6 +18,7 @@ SHIPPED = {
     "src/formats": ["src/data"],
     "src/runtime": ["src/formats", "src/jobs"],
     "src/scene": ["src/runtime"],
+    "src/render/graph": ["src/core"],
     "src/opus": ["src/formats"],
     "src/extension": ["src/formats", "src/c"],  # for the C API's plain types
     "src/c": ["src/runtime", "src/opus", "src/http"],

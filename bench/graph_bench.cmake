@@ -1,0 +1,1 @@
+galley_benchmark(graph SOURCES graph_bench.cpp USES galley_render_graph galley_test_support)

@@ -1,0 +1,1 @@
+galley_layer(render_graph USES core)
