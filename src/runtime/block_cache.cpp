@@ -27,7 +27,7 @@ public:
 
     [[nodiscard]] void* allocate(std::size_t /*size*/) override {
         shares_.fetch_add(1, std::memory_order_relaxed);
-        return this + 1;
+        return reinterpret_cast<std::uint8_t*>(this) + sizeof(Memory);
     }
 
     void deallocate(void* /*block*/, std::size_t size) override {

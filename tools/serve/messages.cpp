@@ -12,7 +12,7 @@ Digest serve::cook_identity(const Project& project, const std::string& worker_pr
         const Result<FileStatus> status = file_status(path);
         out.value(status ? status->stamp : FileStamp());
     }
-    const Toolset& toolset = base_of(*project.toolset); // a server looks at the project's own again
+    const Toolset& toolset = *base_of(project.toolset); // a server looks at the project's own again
     write(out, toolset.modules);
     for (const Handler& handler : toolset.handlers) {
         out.text(handler.name);

@@ -127,9 +127,9 @@ std::set<std::uint32_t> passes_to_keep(const RandomFrame& frame) {
                     kept.insert(frame.writer_before(pass, use.resource));
             }
         }
+        kept.erase(from_outside);
     }
     kept.erase(count);
-    kept.erase(from_outside);
     return kept;
 }
 

@@ -25,7 +25,7 @@ void Synchronization::run(const Declarations& graph, const Ordering& ordering,
     latest_phase_.assign(graph.resources.size(), no_phase);
     resources_.assign(graph.resources.size(), {});
     make_steps(graph, ordering, options);
-    for (Phase& phase : phases_) choose_slot(phase);
+    for (Phase& phase : phases_) choose_slot(graph, phase);
     make_barriers(graph);
     drop_needless_waits();
     close_lifetimes(graph);
@@ -88,10 +88,14 @@ void Synchronization::note(const Use& use) {
     resource.roles |= 1U << static_cast<unsigned>(use.role);
 }
 
-void Synchronization::choose_slot(Phase& phase) {
+void Synchronization::choose_slot(const Declarations& graph, Phase& phase) {
     const std::uint32_t opener = std::min(phase.first[graphics], phase.first[compute]);
     phase.slot = 2 * opener;
-    if (phase.previous != no_phase) {
+    if (phase.previous == no_phase) {
+        // An import that is only read, as it came, is ready for both queues from the start.
+        const std::optional<State>& imported = graph.resources[phase.resource.index].imported;
+        if (phase.access == Access::read && imported && imported->role == phase.role) return;
+    } else {
         const Phase& old = phases_[phase.previous];
         const std::size_t home = old.is_on(graphics) ? graphics : compute;
         if (!old.is_on(other(home)) && phase.is_on(other(home))) {

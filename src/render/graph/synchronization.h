@@ -45,7 +45,7 @@ private:
     void make_steps(const Declarations& graph, const Ordering& ordering, CompileOptions options);
     void follow_orders(const Ordering& ordering, std::uint32_t pass, Queue queue);
     void note(const Use& use);
-    void choose_slot(Phase& phase);
+    void choose_slot(const Declarations& graph, Phase& phase);
     void make_barriers(const Declarations& graph);
     [[nodiscard]] Barrier barrier_for(const Declarations& graph, const Phase& phase) const;
     void wait(std::uint32_t step, std::uint32_t awaited);

@@ -272,8 +272,8 @@ bool stands_in(const Handler& handler) {
     return handler.name.ends_with(stand_in_suffix);
 }
 
-const Toolset& base_of(const Toolset& toolset) {
-    return toolset.extensions != nullptr ? toolset.extensions->base() : toolset;
+const Toolset* base_of(const Toolset* toolset) {
+    return toolset->extensions != nullptr ? &toolset->extensions->base() : toolset;
 }
 
 } // namespace galley

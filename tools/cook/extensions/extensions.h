@@ -107,6 +107,6 @@ private:
 [[nodiscard]] bool stands_in(const Handler& handler);
 
 /// The program's own toolset, from which `toolset` was made.
-[[nodiscard]] const Toolset& base_of(const Toolset& toolset);
+[[nodiscard]] const Toolset* base_of(const Toolset* toolset);
 
 } // namespace galley

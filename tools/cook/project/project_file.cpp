@@ -286,7 +286,7 @@ Result<void> read_part(const Member& member, Project& project) {
 
 Result<Project> parse_project(Bytes text, const std::string& root, const Toolset& toolset) {
     GALLEY_LET(const DataNode document, read_toml(text));
-    Project project = {.toolset = &base_of(toolset)};
+    Project project = {.toolset = base_of(&toolset)};
     GALLEY_LET(project.root, real_path(root));
     project.cache_folder = join_path(project.state_folder(), "cache");
 
