@@ -36,6 +36,13 @@ TEST(Digest, ReadsItsOwnHexAndNothingElse) {
 
 TEST(Checksum, IsXxh3) {
     EXPECT_EQ(checksum({}), 0x2D06800538D394C2U);
+
+    // As the system's libxxhash has them. Long inputs take the CPU's widest kernel.
+    Buffer bytes(100'000);
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i % 251);
+    EXPECT_EQ(checksum(Bytes(bytes).first(1023)), 0xD3D91D80AC495685U);
+    EXPECT_EQ(checksum(Bytes(bytes).first(1024)), 0xE5D78BAFA45B2AA5U);
+    EXPECT_EQ(checksum(Bytes(bytes).first(100000)), 0x42C23AEEAD96750DU);
 }
 
 } // namespace
