@@ -51,28 +51,34 @@ function(galley_find_program result)
     set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-# A library whose FOLDER lies in a project is there before that project cooks. Either may be
-# declared first, so both call this.
+# A library whose FOLDER lies in a project, or is that of one of its modules, is there before that
+# project cooks or packs. Either may be declared first, so both call this.
 function(galley_order_cooks_after_libraries)
     get_property(libraries GLOBAL PROPERTY GALLEY_PLACED_LIBRARIES)
     get_property(cooks GLOBAL PROPERTY GALLEY_COOKS)
     foreach(cook IN LISTS cooks)
         get_property(project TARGET ${cook} PROPERTY GALLEY_PROJECT)
+        get_property(module_folders TARGET ${cook} PROPERTY GALLEY_MODULE_FOLDERS)
+        set_target_properties(${cook} PROPERTIES GALLEY_LIBRARIES "" GALLEY_FOLDERS "")
         foreach(library IN LISTS libraries)
             get_property(folder TARGET ${library} PROPERTY GALLEY_FOLDER)
             cmake_path(IS_PREFIX project ${folder} NORMALIZE is_inside)
-            if(is_inside)
+            if(is_inside OR folder IN_LIST module_folders)
                 add_dependencies(${cook} ${library}_in_place)
+                set_property(TARGET ${cook} APPEND PROPERTY GALLEY_LIBRARIES
+                             $<TARGET_FILE:${library}>)
+                set_property(TARGET ${cook} APPEND PROPERTY GALLEY_FOLDERS ${folder})
             endif()
         endforeach()
     endforeach()
 endfunction()
 
-# Sets `options` to `--module PATH` for each of the modules that follow, and `targets` to what
-# builds them. The paths alone make nothing depend on those.
-function(galley_module_options options targets)
+# Sets `options` to `--module PATH` for each of the modules that follow, `targets` to what builds
+# them, and `folders` to where they are copied. The paths alone make nothing depend on those.
+function(galley_module_options options targets folders)
     set(words "")
     set(needed "")
+    set(places "")
     foreach(module IN LISTS ARGN)
         if(NOT TARGET ${module})
             message(FATAL_ERROR "The module '${module}' is no target. Declare it first, with "
@@ -86,6 +92,7 @@ function(galley_module_options options targets)
         get_property(folder TARGET ${module} PROPERTY GALLEY_FOLDER)
         if(folder) # galley.toml may name that copy, too
             list(APPEND needed ${module}_in_place)
+            list(APPEND places ${folder})
         else()
             set(folder $<TARGET_FILE_DIR:${module}>)
             list(APPEND needed ${module})
@@ -94,21 +101,22 @@ function(galley_module_options options targets)
     endforeach()
     set(${options} ${words} PARENT_SCOPE)
     set(${targets} ${needed} PARENT_SCOPE)
+    set(${folders} ${places} PARENT_SCOPE)
 endfunction()
 
 # The pack lies in the build tree, and is installed from there: so DESTDIR, CPack and the manifest
 # work as for any file, and the next pack keeps the bundles that are unchanged.
 function(galley_pack_on_install game command destination component)
     set(packed ${CMAKE_CURRENT_BINARY_DIR}/${game}_packed)
-    list(JOIN command "]==] [==[" words)
+    set(libraries $<GENEX_EVAL:$<TARGET_PROPERTY:${game}_content,GALLEY_LIBRARIES>>)
+    set(folders $<TARGET_PROPERTY:${game}_content,GALLEY_FOLDERS>)
     if(component)
         set(component COMPONENT ${component})
     endif()
-    install(CODE "execute_process(COMMAND [==[${words}]==] -o [==[${packed}]==]
-                                  RESULT_VARIABLE galley_status)
-                  if(NOT galley_status EQUAL 0)
-                      message(FATAL_ERROR \"The content of ${game} could not be packed\")
-                  endif()" ${component})
+    install(CODE "include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pack.cmake]==])
+                  galley_renew_libraries(${game} [==[${libraries}]==] [==[${folders}]==])
+                  galley_pack(${game} [==[${command};-o;${packed}]==] [==[${destination}]==])"
+            ${component})
     install(DIRECTORY ${packed}/ DESTINATION ${destination} ${component}
             PATTERN ${game}_packed/remote EXCLUDE # which players download
             PATTERN .* EXCLUDE)
@@ -140,7 +148,7 @@ function(galley_add_content game)
     endif()
 
     galley_find_program(program)
-    galley_module_options(options modules ${arg_MODULES})
+    galley_module_options(options modules module_folders ${arg_MODULES})
     list(APPEND options -C ${project} --target ${arg_TARGET} --variant ${arg_VARIANT})
     # Not strict, since a module that is yet to be built is a warning.
     add_custom_target(${game}_content_only COMMAND ${program} cook ${options} VERBATIM USES_TERMINAL
@@ -159,6 +167,7 @@ function(galley_add_content game)
         add_dependencies(${game} ${game}_content)
     endif()
     set_property(TARGET ${game}_content PROPERTY GALLEY_PROJECT ${project})
+    set_property(TARGET ${game}_content PROPERTY GALLEY_MODULE_FOLDERS ${module_folders})
     set_property(GLOBAL APPEND PROPERTY GALLEY_COOKS ${game}_content)
     galley_order_cooks_after_libraries()
 
@@ -167,6 +176,9 @@ function(galley_add_content game)
         string(APPEND cooked -server)
     endif()
     set_property(TARGET ${game} PROPERTY GALLEY_COOKED_FOLDER ${cooked})
+    # For generator expressions in install(CODE). Only the setting of the game's folder counts,
+    # which an old cmake_minimum_required leaves off.
+    cmake_policy(SET CMP0087 NEW)
     galley_pack_on_install(${game} "${program};pack;${options}" ${arg_DESTINATION}
                            "${arg_COMPONENT}")
 endfunction()

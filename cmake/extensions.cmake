@@ -28,7 +28,7 @@ function(galley_add_extension name kind folder)
     endif()
     if(folder)
         # A copy, which each build tree renews, since they all share the folder.
-        cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+        get_filename_component(folder ${folder} ABSOLUTE)
         add_custom_target(${name}_in_place ALL VERBATIM
                           COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
                           COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:${name}>

@@ -4,7 +4,7 @@ SDK is that of our build tree, and CMake the system's, which is the oldest that 
 import os
 import shutil
 
-from sdk import ENVIRONMENT, HERE, Build
+from sdk import ENVIRONMENT, HERE, Build, replace_in
 from support.galley import ProjectTest, main, paths, read_tree
 from support.samples import picture
 
@@ -95,6 +95,42 @@ class Content(ProjectTest):
         self.assertIn("remote", packed)
         local = {name: data for name, data in packed.items() if not name.startswith("remote")}
         self.assertEqual(read_tree(self.installed / "opt/game/content"), local)
+
+    def test_an_installation_packs_with_the_libraries_of_its_own_build_tree(self) -> None:
+        plugin = 'library = "shout"\nextensions = ["say"]'
+        self.project.write({"Plugins/shout/plugin.toml": plugin, "a.say": "hi", "buoy.data": BUOY})
+        lines = """cmake_policy(VERSION 3.10) # as an old game has it
+            galley_add_module(buoys SOURCES schema_module.c FOLDER project/Modules)
+            galley_add_content(game PROJECT project MODULES buoys)
+            galley_add_plugin(shout SOURCES shout.c FOLDER project/Plugins/shout)"""
+        self.configure(lines)
+        self.game.build("buoys_in_place")
+        self.assertIn("shout.so is not built", self.game.install(self.installed, succeeds=False))
+        self.game.build()
+        self.project.pack("--module", str(self.game.folder / "buoys.so"))
+
+        other = Build(self.game.source, self.project.outside / "other", self.game.program)
+        wider = r"""-DCMAKE_C_FLAGS=-DSCHEMA='"Buoy.fields.mass=\"f64\""'"""
+        other.configure(f"-DGalley_ROOT={paths.bin.parent}", wider)
+        other.build()
+        other.install(self.installed)
+        catalog = self.installed / "content/galley.catalog"
+        wanted = (self.project.packed / "galley.catalog").read_bytes()
+        self.assertNotEqual(catalog.read_bytes(), wanted)
+        self.game.install(self.installed)  # as a rule within a second, which is "up to date"
+        self.assertEqual(catalog.read_bytes(), wanted)
+
+    def test_a_used_module_is_in_place_though_its_folder_is_outside_the_project(self) -> None:
+        self.project.write({"light.data": 'type = "Beacon"\nbuoy.mass = 2'})
+        self.configure(
+            """galley_add_module(buoys SOURCES schema_module.c FOLDER Modules/)
+            galley_add_module(lights SOURCES schema_module.c FOLDER Modules USES buoys)
+            target_compile_definitions(lights PRIVATE [[SCHEMA="Beacon.fields.buoy = 'Buoy'"]])
+            galley_add_content(game PROJECT project MODULES lights)"""
+        )
+        self.game.build()
+        replace_in(self.project.outside / "schema_module.c", "fields.mass", "fields.weight")
+        self.assertRegex(self.game.build("game", succeeds=False), r"light\.data:2:\d+: error")
 
     def test_strict_fails_the_build_on_a_warning(self) -> None:
         self.project.write({"a_mask.png": picture()})  # which loses its colour
