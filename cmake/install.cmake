@@ -13,6 +13,7 @@ set(sdk_config lib/cmake/Galley)
 function(galley_bundle_for_games folder)
     get_property(entt TARGET EnTT::EnTT PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
     list(GET entt 0 entt)
+    file(REMOVE_RECURSE ${folder}) # it may hold those of an earlier environment
     file(COPY ${GALLEY_XXHASH_INCLUDE_DIR}/xxhash.h ${entt}/entt ${opus_INCLUDEDIR}/opus
               ${GALLEY_LZ4_INCLUDE_DIR}/lz4.h ${GALLEY_ZSTD_INCLUDE_DIR}/zstd.h
               ${GALLEY_ZSTD_INCLUDE_DIR}/zstd_errors.h

@@ -5,6 +5,7 @@ them look for it beside themselves, and adds its licence.
 """
 
 import argparse
+import fcntl
 import os
 import platform
 import re
@@ -85,8 +86,15 @@ def bundle(library: Path, copy: Path) -> None:
         binutil("strip", "--strip-debug", copy)
 
 
+def install(build: Path, root: Path) -> None:
+    """One at a time, since it writes the completions into the build tree and copies them out."""
+    with open(build / "cmake_install.cmake", "rb") as script:
+        fcntl.flock(script, fcntl.LOCK_EX)
+        output_of("cmake", "--install", build, "--prefix", root, "--strip")
+
+
 def stage(build: Path, root: Path, environment: Environment) -> None:
-    output_of("cmake", "--install", build, "--prefix", root, "--strip")
+    install(build, root)
     binaries = {(root / name).resolve(): path for name, path in SEARCH_PATHS.items()}
     libraries = needed_libraries(list(binaries), environment.prefix / "lib")
     for name, library in libraries.items():
