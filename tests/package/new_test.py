@@ -58,6 +58,8 @@ class New(ProjectTest):
             ("plugin texture", "is called 'texture' already"),
             ("plugin match", "is called 'match' already"),
             ("plugin png", "go to the processor 'texture' already"),
+            ("plugin metadata", ".metadata files are skipped (Galley's own)"),
+            ("plugin a --extension bak", ".bak files are skipped"),
             ("plugin a --extension tar.gz", "is no extension"),
             ("plugin a --extension 'a\"b'", "a-z, 0-9 and _"),
             ("plugin a -C ..", "galley.toml"),

@@ -4,6 +4,7 @@
 #include "cli/printing.h"
 #include "cook/extensions/plugin_folder.h"
 #include "cook/project/rule.h"
+#include "cook/project/skips.h"
 #include "os/folder.h"
 #include "os/path.h"
 #include "os/system.h"
@@ -99,6 +100,11 @@ Result<Request> plugin_request(const Project& project, const std::string& name,
     if (const Handler* rival = toolset.handler_for(extension)) {
         return refusal(concat('.', extension, " files go to the processor '", rival->name,
                               "' already; name others with --extension"));
+    }
+    if (const Skip skip = skip_for_file(concat("a.", extension), extension);
+        skip != Skip::none && !yields_to_claim(skip)) {
+        return refusal(concat('.', extension, " files are skipped (", describe_skip(skip),
+                              "); name others with --extension"));
     }
     GALLEY_LET(const std::string here, real_path("."));
     const std::string folder = concat(project.root, '/', plugins_folder_name, '/', name);
