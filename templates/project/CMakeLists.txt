@@ -8,6 +8,7 @@ galley_add_module(@name@_types SOURCES src/module.cpp FOLDER Modules)
 
 add_executable(@name@ src/main.cpp)
 target_link_libraries(@name@ PRIVATE Galley::runtime)
+set_property(TARGET @name@ PROPERTY INSTALL_RPATH $ORIGIN) # for libraries that ship beside it
 install(TARGETS @name@ DESTINATION .)
 
 # Cooks with each build, and packs into content/ on installation.

@@ -52,6 +52,9 @@ class Games(unittest.TestCase):
         game.install(prefix)
         shutil.rmtree(game.source)
         self.assertEqual(run(prefix / name), greeting)
+        self.assertEqual(run(name, env={"PATH": str(prefix)}), greeting)
+        shutil.copy(sdk() / "lib/galley/sdk/lib/libzstd.so.1", prefix)
+        self.assertIn(f"{prefix}/libzstd.so.1", run("ldd", prefix / name))
 
     def test_a_new_project_with_a_new_plugin_finds_the_sdk(self) -> None:
         game = new_game(sdk().parent / "Night Ferry")
