@@ -157,8 +157,8 @@ function(galley_add_content game)
         list(APPEND options --strict)
     endif()
     # It always runs: only the cook knows what is stale, and finds out in milliseconds.
-    add_custom_target(${game}_content ALL COMMAND ${program} cook ${options} VERBATIM USES_TERMINAL
-                      COMMENT "Cooking the content of ${game}")
+    add_custom_target(${game}_content ALL COMMAND ${program} cook --need-modules ${options}
+                      VERBATIM USES_TERMINAL COMMENT "Cooking the content of ${game}")
     if(modules)
         add_dependencies(${game}_content ${modules})
     endif()

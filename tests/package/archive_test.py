@@ -91,7 +91,9 @@ class Elsewhere(ProjectTest):
                 self.assertRegex(library.name, r"^(ld|lib(c|m|dl|rt|pthread))[-.]")
 
     def test_no_file_names_the_checkout_or_the_environment_and_no_link_leads_out(self) -> None:
-        folders = [f"{folder}/".encode() for folder in ours()]
+        # A checkout at /src would be found in many an innocent text.
+        named = [paths.bin.parent, ENVIRONMENT.resolve(), *filter(Path.is_dir, ROOT.iterdir())]
+        folders = [f"{folder}/".encode() for folder in named]
         for file in sdk().rglob("*"):
             self.assertTrue(file.resolve(strict=True).is_relative_to(sdk()), file)
             content = file.read_bytes() if file.is_file() else b""

@@ -47,6 +47,8 @@ class Content(ProjectTest):
         self.assertNotIn("unknown type 'Buoy'", late)
         self.project.remove("wreck.data")
         self.assertIn("0 cooked, 0 restored, 2 up to date, 0 failed", self.game.build())
+        self.project.write({"galley.toml": 'modules = "misspelled"'})
+        self.assertIn("this cook needs all of the game's modules", self.game.build(succeeds=False))
 
     def test_libraries_in_the_project_are_built_first_wherever_they_are_declared(self) -> None:
         self.project.write(

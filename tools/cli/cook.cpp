@@ -61,6 +61,8 @@ public:
         syntax.takes_flavor();
         syntax.takes_jobs();
         syntax.flag("--strict", strict_, "Exit with 1 after a warning, too");
+        syntax.flag("--need-modules", needs_modules_,
+                    "Exit with 1 if a module is missing or broken");
         syntax.flag("--explain", explain_, "Say why each asset was not up to date");
         syntax.flag("-n,--dry-run", dry_run_, "Say what would cook, and change nothing");
         syntax.flag("--isolate", isolate_, "Run every processor in a worker process");
@@ -74,9 +76,10 @@ public:
         if (trace_) GALLEY_TRY(check_trace_file(*invocation.project, *trace_));
         std::optional<Result<CookReport>> served;
         if (!needs_own_cook(invocation)) served = cook_by_server(invocation, options);
-        GALLEY_LET(const CookReport report,
+        GALLEY_LET(CookReport report,
                    served ? *std::move(served) : cook_here(invocation, std::move(options)));
         const std::int64_t time = steady_clock() - start;
+        if (needs_modules_) require_modules(*invocation.project, "this cook", report);
 
         print_diagnostics(report.diagnostics);
         if (invocation.json) {
@@ -191,6 +194,7 @@ private:
 
     std::vector<std::string> sources_;
     bool strict_ = false;
+    bool needs_modules_ = false;
     bool explain_ = false;
     bool dry_run_ = false;
     bool isolate_ = false;

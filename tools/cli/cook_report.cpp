@@ -1,8 +1,11 @@
 #include "cli/cook_report.h"
 
 #include "cli/printing.h"
+#include "cook/extensions/extensions.h"
 
 #include <galley/core/text.h>
+
+#include <algorithm>
 
 namespace galley {
 
@@ -35,6 +38,14 @@ std::string counts_text(const CookReport& report, std::int64_t time, bool dry_ru
             line += concat("; ", counted(count, name_of(severity)));
     }
     return line;
+}
+
+void require_modules(const Project& project, std::string_view who, CookReport& report) {
+    const auto is_module = [](const Extensions::Absence& each) { return !each.add_on->claims; };
+    if (!project.extensions || std::ranges::none_of(project.extensions->absences(), is_module))
+        return;
+    report.diagnostics.push_back({.message = concat(who, " needs all of the game's modules"),
+                                  .help = "build the game first, or mend the module"});
 }
 
 } // namespace galley

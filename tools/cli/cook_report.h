@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "cook/project/project.h"
 #include "cook/report.h"
 
 #include <galley/data/data_node.h>
@@ -16,5 +17,8 @@ namespace galley {
 
 /// "2 cooked, 0 restored, 9 up to date, 0 failed in 12 ms; 1 warning"
 [[nodiscard]] std::string counts_text(const CookReport& report, std::int64_t time, bool dry_run);
+
+/// Adds the error that `who` needs them, unless all modules of `project` have been loaded.
+void require_modules(const Project& project, std::string_view who, CookReport& report);
 
 } // namespace galley

@@ -1,8 +1,8 @@
 #include "cli/command.h"
+#include "cli/cook_report.h"
 #include "cli/cook_watch.h"
 #include "cli/output_file.h"
 #include "cli/printing.h"
-#include "cook/extensions/extensions.h"
 #include "cook/project_lock.h"
 #include "cook/queries/cooked_content.h"
 #include "os/path.h"
@@ -269,12 +269,7 @@ private:
         const CookWatch watch(cook, {});
         Result<CookReport> report = cook.run();
         // A plugin's files would at least ship raw, but only a module knows which are its own.
-        const auto is_module = [](const Extensions::Absence& each) { return !each.add_on->claims; };
-        if (const auto& extensions = invocation.project->extensions;
-            report && extensions && std::ranges::any_of(extensions->absences(), is_module)) {
-            report->diagnostics.push_back({.message = "a pack needs all of the game's modules",
-                                           .help = "build the game first, or mend the module"});
-        }
+        if (report) require_modules(*invocation.project, "a pack", *report);
         return report;
     }
 
