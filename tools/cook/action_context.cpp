@@ -338,7 +338,7 @@ void ActionContext::add_help_for_cycle() {
 /// A crash or a hang is likely the fault of the project's own code, if any was running.
 void ActionContext::name_libraries(Diagnostic& failure) const {
     const auto& extensions = cook_.project.extensions;
-    if (!extensions || stands_in(handler_)) return;
+    if (!extensions || extensions->stands_in(handler_)) return;
     if (const AddOn* add_on = extensions->add_on_of(handler_))
         failure.notes.push_back(
             concat("the processor '", handler_.name, "' is of ", add_on->title()));

@@ -1,8 +1,8 @@
 #include "cook/command_run.h"
 
 #include "cook/command_output.h"
-#include "cook/extensions/manifest.h"
 #include "cook/project/source_reading.h"
+#include "cook/project/stamped_file.h"
 #include "documents/text_file.h"
 #include "os/path.h"
 #include "os/program.h"
@@ -191,7 +191,7 @@ Result<std::vector<std::string>> CommandRun::listed_files() const {
 Stamps CommandRun::stamps() const {
     Stamps now = {{source_.path(), {}}};
     for (const std::string& path : listed_) now[path];
-    for (auto& [path, stamp] : now) stamp = StampedFile{path}.stamp_now();
+    for (auto& [path, stamp] : now) stamp = stamp_of(path);
     return now;
 }
 
@@ -228,7 +228,7 @@ void CommandRun::report_printed(bool has_failed) {
         if (!has_failed) diagnostic->severity = Severity::warning;
         const std::string path = file_meant(project_.root, diagnostic->file);
         // What comes before the colon is often the program's own name.
-        const bool is_file = StampedFile{path}.stamp_now() != FileStamp() && path != program_;
+        const bool is_file = stamp_of(path) != FileStamp() && path != program_;
         diagnostic->file = !is_file || path == source_.path()
                                ? ""
                                : project_.uri_of(path).value_or(diagnostic->file);

@@ -36,7 +36,7 @@ Diagnostic describe_absence(const Plan& plan, const Extensions::Absence& absence
     for (const Source& source : plan.sources()) {
         const Handler* handler =
             source.is_asset() && source.recipe ? source.recipe->handler : nullptr;
-        if (handler != nullptr && stands_in(*handler) &&
+        if (handler != nullptr &&
             plan.project().extensions->add_on_of(*handler) == absence.add_on) {
             files.push_back(source.file->shown());
         }

@@ -1,6 +1,6 @@
 #include "cook/external_tools.h"
 
-#include "cook/extensions/manifest.h"
+#include "cook/project/stamped_file.h"
 #include "os/path.h"
 #include "os/program.h"
 #include "os/system.h"
@@ -66,7 +66,7 @@ Result<ExternalTools::Program> ExternalTools::locate(const std::string& name) co
         return Program{.hash = *value};
     }
     const StampedFile file = StampedFile::settled(file_for(name));
-    if (file.stamp == FileStamp()) {
+    if (!file.existed()) {
         return Error{ErrorCode::not_found, is_file_name(name)
                                                ? concat("there is no program '", name, "' in PATH")
                                                : concat("there is no file ", normal_path(name))};

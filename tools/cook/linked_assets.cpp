@@ -242,7 +242,9 @@ void Linker::check(const Entry& entry, const Link& link, std::optional<Targets>&
     }
 
     // The warning that its library is missing says all.
-    if (asset->recipe != nullptr && stands_in(*asset->recipe->handler)) return;
+    const auto& extensions = cook_.project.extensions;
+    if (extensions && asset->recipe != nullptr && extensions->stands_in(*asset->recipe->handler))
+        return;
     if (action.left_alone)
         to_blame = &cook_.actions.of(*asset); // a partial cook may have broken it
 

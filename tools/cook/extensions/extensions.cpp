@@ -237,10 +237,16 @@ const AddOn* Extensions::add_on_of(const Handler& handler) const {
     return nullptr;
 }
 
+bool Extensions::stands_in(const Handler& handler) const {
+    const AddOn* add_on = add_on_of(handler);
+    return add_on != nullptr && add_on->is_missing;
+}
+
 const Handler* Extensions::stand_in_for(std::string_view processor) const {
     if (const Handler* namesake = toolset_.handler_named(concat(processor, stand_in_suffix)))
         return namesake;
-    const auto any = std::ranges::find_if(toolset_.handlers, stands_in);
+    const auto any = std::ranges::find_if(toolset_.handlers,
+                                          [&](const Handler& each) { return stands_in(each); });
     return any == toolset_.handlers.end() ? nullptr : &*any;
 }
 
@@ -266,10 +272,6 @@ Digest Extensions::hash_of(std::string_view name) const {
         if (entry->add_on.name == name) hash.update(entry->add_on.library.hash.bytes);
     }
     return hash.finish();
-}
-
-bool stands_in(const Handler& handler) {
-    return handler.name.ends_with(stand_in_suffix);
 }
 
 const Toolset* base_of(const Toolset* toolset) {

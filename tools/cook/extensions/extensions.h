@@ -68,6 +68,9 @@ public:
     /// The add-on that `handler` is of or stands in for; null for a program's own.
     [[nodiscard]] const AddOn* add_on_of(const Handler& handler) const;
 
+    /// Whether `handler` only passes through the files of an add-on that is missing.
+    [[nodiscard]] bool stands_in(const Handler& handler) const;
+
     /// What takes the files of a processor that nobody has, while an add-on is missing; or null.
     [[nodiscard]] const Handler* stand_in_for(std::string_view processor) const;
 
@@ -102,9 +105,6 @@ private:
     std::vector<std::unique_ptr<Entry>> entries_;
     std::vector<Absence> absences_;
 };
-
-/// Whether `handler` only passes through the files of an add-on that is missing.
-[[nodiscard]] bool stands_in(const Handler& handler);
 
 /// The program's own toolset, from which `toolset` was made.
 [[nodiscard]] const Toolset* base_of(const Toolset* toolset);

@@ -4,8 +4,8 @@
 #include "cook/extensions/type_schema.h"
 #include "cook/interface/notes.h"
 #include "cook/project/values.h"
-#include "documents/syntax.h"
 #include "os/path.h"
+#include "os/shared_library.h"
 
 #include <galley/core/file.h>
 #include <galley/core/text.h>
@@ -68,6 +68,24 @@ bool have_same_content(const std::string& one, const std::string& other) {
     return content && other_content && *content == *other_content;
 }
 
+/// The library that `path` means: with this system's suffix if it has none, and with or without
+/// `lib`. Each file that is tried goes into `tried`. The error names it from `root` on.
+Result<std::string> find_library(const std::string& path, std::string_view root,
+                                 std::vector<StampedFile>& tried) {
+    std::vector<std::string> candidates = {path};
+    if (!path.ends_with(library_suffix)) {
+        candidates = {concat(path, library_suffix),
+                      join_path(folder_of(path), concat("lib", name_of_file(path), library_suffix)),
+                      path};
+    }
+    for (const std::string& candidate : candidates) {
+        if (tried.emplace_back(StampedFile::settled(candidate)).existed())
+            return real_path(candidate);
+    }
+    return Error{ErrorCode::not_found,
+                 concat("there is no ", path_below(root, candidates[0]).value_or(candidates[0]))};
+}
+
 class Loader {
 public:
     Loader(Project& project, Extensions& extensions)
@@ -78,7 +96,9 @@ public:
     void add_schema(const Named& schema);
 
 private:
-    [[nodiscard]] Result<std::string> find_library(const std::string& path);
+    [[nodiscard]] Result<std::string> locate(const std::string& path) {
+        return find_library(path, project_.root, extensions_.files);
+    }
     [[nodiscard]] Result<void> add_library(AddOn add_on, const std::string& file);
     [[nodiscard]] Result<void> check_links(const Library& library, const AddOn& earlier) const;
     [[nodiscard]] Result<void> add_types(const std::string& path);
@@ -92,15 +112,6 @@ private:
 
 std::string Loader::shown(const std::string& path) const {
     return std::string(path_below(project_.root, path).value_or(path));
-}
-
-Result<std::string> Loader::find_library(const std::string& path) {
-    const std::vector<std::string> candidates = library_candidates(path);
-    for (const std::string& candidate : candidates) {
-        if (extensions_.files.emplace_back(StampedFile::settled(candidate)).stamp != FileStamp())
-            return real_path(candidate);
-    }
-    return Error{ErrorCode::not_found, concat("there is no ", shown(candidates[0]))};
 }
 
 /// A process finds what a library links by name, so two add-ons in one worker would both get the
@@ -138,7 +149,7 @@ void Loader::add_module(const Named& module) {
     const AddOn add_on = {stem_of(module.path)};
     const std::string what = add_on.title();
     const std::string named_in(module.position.line != 0 ? project_file_name : "");
-    const Result<std::string> file = find_library(module.path);
+    const Result<std::string> file = locate(module.path);
     if (!modules_.insert(file ? *file : module.path).second) return;
     if (!file) {
         return extensions_.add_absent(
@@ -166,7 +177,7 @@ void Loader::add_plugin(const std::string& file) {
     }
     if (!plugin->enabled) return;
     const AddOn add_on = {plugin->name, {}, plugin->extensions};
-    const Result<std::string> library = find_library(plugin->library);
+    const Result<std::string> library = locate(plugin->library);
     const Result<void> added = library ? add_library(add_on, *library) : library.error();
     if (added) return;
     extensions_.add_absent(add_on, failure_to_load(add_on.title(), added.error(), shown(file),
@@ -176,15 +187,12 @@ void Loader::add_plugin(const std::string& file) {
 Result<void> Loader::add_types(const std::string& path) {
     GALLEY_LET(const Buffer text, read_file(path));
     AddOn add_on = {stem_of(path)};
-    GALLEY_LET(add_on.library.manifest.schema,
-               read_tree(text, syntax_of(text).value_or(DocumentSyntax::toml)));
+    GALLEY_LET(add_on.library.manifest.schema, parse_schema(text));
     return extensions_.add(std::move(add_on));
 }
 
 void Loader::add_schema(const Named& schema) {
-    const bool exists =
-        extensions_.files.emplace_back(StampedFile::settled(schema.path)).stamp != FileStamp();
-    if (!exists) {
+    if (!extensions_.files.emplace_back(StampedFile::settled(schema.path)).existed()) {
         project_.warnings.push_back({Severity::error, std::string(project_file_name),
                                      schema.position, concat("there is no ", shown(schema.path))});
     } else if (const Result<void> added = add_types(schema.path); !added) {
@@ -195,17 +203,14 @@ void Loader::add_schema(const Named& schema) {
     }
 }
 
-Result<Library> user_library(const Plugin& plugin, Probe probe, const TypeRegistry& known) {
-    const std::vector<std::string> candidates = library_candidates(plugin.library);
-    const auto file = std::ranges::find_if(candidates, [](const std::string& candidate) {
-        return StampedFile{candidate}.stamp_now() != FileStamp();
-    });
-    if (file == candidates.end())
-        return Error{ErrorCode::not_found, concat("there is no ", candidates[0])};
-    GALLEY_LET(Library library, probe.look_into(*file));
+Result<Library> user_library(const Plugin& plugin, const Project& project) {
+    std::vector<StampedFile> tried;
+    GALLEY_LET(const std::string file, find_library(plugin.library, project.root, tried));
+    GALLEY_LET(Library library, probe_for(project).look_into(file));
     const Manifest& manifest = library.manifest;
     TypeStore store;
-    GALLEY_LET(const SchemaTypes types, read_schema(manifest.schema, known, store));
+    GALLEY_LET(const SchemaTypes types,
+               read_schema(manifest.schema, project.toolset->types, store));
     if (manifest.processors.empty() && manifest.payload_types.empty() && types.registered.empty())
         return library;
     return Error{ErrorCode::invalid, "it adds a processor or a type, so it belongs in the project"};
@@ -252,10 +257,9 @@ bool extensions_have_changed(const Project& project) {
 std::uint64_t look_at_extensions(const Project& project) {
     Buffer facts;
     ByteWriter out(facts);
-    for (const std::string& path : plugin_files_of(project))
-        out.value(StampedFile{path}.stamp_now());
+    for (const std::string& path : plugin_files_of(project)) out.value(stamp_of(path));
     if (project.extensions) {
-        for (const StampedFile& file : project.extensions->files) out.value(file.stamp_now());
+        for (const StampedFile& file : project.extensions->files) out.value(stamp_of(file.path));
     }
     return checksum(facts);
 }
@@ -266,9 +270,7 @@ std::vector<Library> user_plugins(const Project& project, const std::string& fol
     for (const std::string& file : plugin_files(folder)) {
         const Result<Plugin> plugin = read_plugin(file);
         if (plugin && !plugin->enabled) continue;
-        Result<Library> library =
-            plugin ? user_library(*plugin, probe_for(project), project.toolset->types)
-                   : plugin.error();
+        Result<Library> library = plugin ? user_library(*plugin, project) : plugin.error();
         if (library) {
             libraries.push_back(*std::move(library));
         } else {

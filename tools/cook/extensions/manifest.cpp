@@ -1,11 +1,8 @@
 #include "cook/extensions/manifest.h"
 
-#include "cook/project/source_reading.h"
 #include "documents/node_bytes.h"
-#include "os/system.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace galley {
 namespace {
@@ -31,21 +28,6 @@ void read(ByteReader& in, ProcessorFacts& processor) {
 }
 
 } // namespace
-
-StampedFile StampedFile::settled(std::string path) {
-    constexpr int most_pauses = 250; // a file from the future never settles
-    StampedFile file = {std::move(path)};
-    for (int pauses = 0;; ++pauses) {
-        file.stamp = file.stamp_now();
-        if (is_settled(file.stamp, wall_clock()) || pauses == most_pauses) return file;
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-}
-
-FileStamp StampedFile::stamp_now() const {
-    const Result<FileStatus> status = file_status(path);
-    return status && status->kind == FileKind::file ? status->stamp : FileStamp();
-}
 
 bool Library::is_current() const {
     return std::ranges::all_of(files, &StampedFile::is_current);

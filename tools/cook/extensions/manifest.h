@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "os/disk.h"
+#include "cook/project/stamped_file.h"
 
 #include <galley/core/byte_stream.h>
 #include <galley/data/data_node.h>
@@ -34,18 +34,6 @@ struct Manifest {
     std::vector<ProcessorFacts> processors = {};
 
     friend bool operator==(const Manifest&, const Manifest&) = default;
-};
-
-/// A file as it was at some time. One that was absent has a stamp of zeros.
-struct StampedFile {
-    std::string path;
-    FileStamp stamp = {};
-
-    /// The file as it is. That may take a moment's wait, so that any later write changes the stamp.
-    [[nodiscard]] static StampedFile settled(std::string path);
-
-    [[nodiscard]] FileStamp stamp_now() const;
-    [[nodiscard]] bool is_current() const { return stamp_now() == stamp; }
 };
 
 struct Library {

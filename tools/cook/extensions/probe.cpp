@@ -5,7 +5,6 @@
 
 #include "os/path.h"
 #include "os/program.h"
-#include "os/shared_library.h"
 #include "os/system.h"
 
 #include <galley/core/file.h>
@@ -83,7 +82,7 @@ Result<Digest> hash_of(const Library& library) {
 
 Result<Library> Probe::look_into(const std::string& path) {
     const std::string kept = kept_file(*this, path);
-    const FileStamp worker = StampedFile{worker_program}.stamp_now();
+    const FileStamp worker = stamp_of(worker_program);
     if (std::optional<Library> known = recall(kept, worker)) return *std::move(known);
 
     GALLEY_LET(const std::string folder, create_temporary_folder());
@@ -94,12 +93,6 @@ Result<Library> Probe::look_into(const std::string& path) {
     if (!library->is_current()) return Error{ErrorCode::io, "it changed while it was loaded"};
     news[kept] = to_keep(worker, *library);
     return library;
-}
-
-std::vector<std::string> library_candidates(const std::string& path) {
-    if (path.ends_with(library_suffix)) return {path};
-    return {concat(path, library_suffix),
-            join_path(folder_of(path), concat("lib", name_of_file(path), library_suffix)), path};
 }
 
 } // namespace galley

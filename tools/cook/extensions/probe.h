@@ -25,8 +25,4 @@ struct Probe {
     [[nodiscard]] Result<Library> look_into(const std::string& path);
 };
 
-/// The files that a library's `path` may mean, the preferred first: with this system's suffix if it
-/// has none, and with or without `lib`.
-[[nodiscard]] std::vector<std::string> library_candidates(const std::string& path);
-
 } // namespace galley

@@ -1,6 +1,7 @@
 #include "cook/extensions/type_schema.h"
 
 #include "cook/project/values.h"
+#include "documents/syntax.h"
 
 #include <galley/core/text.h>
 #include <galley/data/suggestion.h>
@@ -305,6 +306,10 @@ Result<FieldInfo> SchemaReader::field(const Member& member) {
 }
 
 } // namespace
+
+Result<DataNode> parse_schema(Bytes text) {
+    return read_tree(text, syntax_of(text).value_or(DocumentSyntax::toml));
+}
 
 Result<SchemaTypes> read_schema(const DataNode& schema, const TypeRegistry& known, TypeStore& store,
                                 const Migrations& migrations) {

@@ -20,6 +20,9 @@ struct SchemaTypes {
 /// The code that brings a struct's previous version up to it, by the struct's key.
 using Migrations = std::map<std::string, FunctionRef<void(DataNode&)>, std::less<>>;
 
+/// The tree of a schema in TOML, JSON or YAML.
+[[nodiscard]] Result<DataNode> parse_schema(Bytes text);
+
 /// Makes the types in `store`. They may be made of those in `known`. An error has its place.
 [[nodiscard]] Result<SchemaTypes> read_schema(const DataNode& schema, const TypeRegistry& known,
                                               TypeStore& store, const Migrations& migrations = {});

@@ -1,7 +1,7 @@
 #include "cook/host/loaded_library.h"
 
 #include "cook/extensions/plugin_folder.h"
-#include "documents/syntax.h"
+#include "cook/extensions/type_schema.h"
 #include "os/shared_library.h"
 
 #include <galley/core/text.h>
@@ -93,9 +93,7 @@ Result<void> Registration::merge(const DataNode& schema) {
 }
 
 Result<void> Registration::take_schema(GalleyText text) {
-    const Bytes bytes = bytes_of(from_c(text));
-    const Result<DataNode> schema =
-        read_tree(bytes, syntax_of(bytes).value_or(DocumentSyntax::toml));
+    const Result<DataNode> schema = parse_schema(bytes_of(from_c(text)));
     if (schema) return merge(*schema);
     const auto& [code, message, place] = schema.error();
     return refusal(concat("its schema, at ", place.line, ':', place.column, ": ", message));

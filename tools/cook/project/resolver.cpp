@@ -35,7 +35,7 @@ Skip skip_in(const Project& project, std::string_view name, std::string_view ext
 
 /// A rule should outlast a stand-in, and a processor is most often called as its plugin is.
 std::string_view name_for_rule(const Handler& handler, const Extensions& extensions) {
-    return stands_in(handler) ? extensions.add_on_of(handler)->name : handler.name;
+    return extensions.stands_in(handler) ? extensions.add_on_of(handler)->name : handler.name;
 }
 
 /// What is wrong if several processors claim the extension of `file`, which no rule gives to one.
