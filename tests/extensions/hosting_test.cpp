@@ -13,6 +13,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace galley {
 namespace {
@@ -69,11 +70,15 @@ TEST(UserPlugins, MayAddNoProcessorAndNoType) {
     const Project& project = folder.load();
     const ScratchFolder home;
     for (const char* name : {"shout_no_processor", "shout_none", "weather", "absent"})
-        home.write(concat(name, "/plugin.toml"), concat("library = '", built(name), '\''));
-    home.write("off/plugin.toml", "library = 'none'\nenabled = false");
+        home.write(concat("galley/Plugins/", name, "/plugin.toml"),
+                   concat("library = '", built(name), '\''));
+    home.write("galley/Plugins/off/plugin.toml", "library = 'none'\nenabled = false");
 
     std::vector<Diagnostic> warnings;
-    const std::vector<Library> taken = user_plugins(project, home.path(), warnings);
+    ::setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
+    const std::vector<Library> taken = user_plugins(project, warnings);
+    EXPECT_EQ(folder.load().extensions, nullptr); // a cook never looks there
+    ::unsetenv("XDG_CONFIG_HOME");
     ASSERT_EQ(taken.size(), 1U);
     EXPECT_EQ(taken[0].path(), built("shout_no_processor"));
     ASSERT_EQ(warnings.size(), 3U);

@@ -264,10 +264,9 @@ std::uint64_t look_at_extensions(const Project& project) {
     return checksum(facts);
 }
 
-std::vector<Library> user_plugins(const Project& project, const std::string& folder,
-                                  std::vector<Diagnostic>& warnings) {
+std::vector<Library> user_plugins(const Project& project, std::vector<Diagnostic>& warnings) {
     std::vector<Library> libraries;
-    for (const std::string& file : plugin_files(folder)) {
+    for (const std::string& file : plugin_files(user_plugins_folder())) {
         const Result<Plugin> plugin = read_plugin(file);
         if (plugin && !plugin->enabled) continue;
         Result<Library> library = plugin ? user_library(*plugin, project) : plugin.error();

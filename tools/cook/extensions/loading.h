@@ -23,9 +23,9 @@ Result<void> keep_library_answers(const Project& project);
 /// A number that is different once any of the files behind them is.
 [[nodiscard]] std::uint64_t look_at_extensions(const Project& project);
 
-/// For an editor: the libraries of the plugins in a user's own `folder`. What a cook gives depends
+/// For an editor: the libraries of the plugins in `user_plugins_folder`. What a cook gives depends
 /// on the checkout alone, so one that adds a processor or a type is left out, with a warning.
-[[nodiscard]] std::vector<Library> user_plugins(const Project& project, const std::string& folder,
+[[nodiscard]] std::vector<Library> user_plugins(const Project& project,
                                                 std::vector<Diagnostic>& warnings);
 
 } // namespace galley

@@ -4,6 +4,7 @@
 #include "documents/toml.h"
 #include "os/folder.h"
 #include "os/path.h"
+#include "os/user.h"
 
 #include <galley/core/file.h>
 #include <galley/core/text.h>
@@ -12,6 +13,11 @@
 #include <algorithm>
 
 namespace galley {
+
+std::string user_plugins_folder() {
+    const std::string settings = user_settings_folder();
+    return settings.empty() ? "" : concat(settings, "/galley/", plugins_folder_name);
+}
 
 std::vector<std::string> plugin_files(const std::string& folder) {
     std::vector<std::string> files;

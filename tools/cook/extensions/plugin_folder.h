@@ -21,6 +21,9 @@ struct Plugin {
     bool enabled = true;
 };
 
+/// This user's own such folder, which need not exist; empty if they have no home.
+[[nodiscard]] std::string user_plugins_folder();
+
 /// The paths of the `plugin.toml` files of the plugins in `folder`, sorted. None if it is absent.
 [[nodiscard]] std::vector<std::string> plugin_files(const std::string& folder);
 
