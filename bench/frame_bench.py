@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -40,9 +41,17 @@ def generate(root: Path) -> None:
         (root / name).write_text(text, "utf-8")
 
 
-def reloads(bin_dir: Path, builder: str) -> list[list[float]]:
-    """For each edit, the seconds of the frames from the save until it is drawn."""
+def reloads(bin_dir: Path, builder: str, own_core: bool) -> list[list[float]]:
+    """For each edit, the seconds of the frames from the save until it is drawn.
+
+    With `own_core`, nothing else of ours runs on the core that draws. Without, a frame may also
+    wait for the kernel to give it a turn beside the server, the compiler and the game's jobs.
+    """
     with contextlib.ExitStack() as stack:
+        cores = os.sched_getaffinity(0)
+        stack.callback(os.sched_setaffinity, 0, cores)
+        drawing_cores = {max(cores)} if own_core else cores
+        os.sched_setaffinity(0, cores - drawing_cores or cores)  # which all children inherit
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         generate(root)
 
@@ -65,7 +74,9 @@ def reloads(bin_dir: Path, builder: str) -> list[list[float]]:
         seen, draws, placeholders = map(int, game.stdout.readline().split())
         if placeholders or not seen:
             sys.exit("the scene is not what it should be")
-        print(f"pipelines built {builder}: {seen} of {OBJECTS} objects in view, {draws} draws")
+        os.sched_setaffinity(game.pid, drawing_cores)  # its first thread only
+        where = "a core of its own" if own_core else "any core"
+        print(f"pipelines {builder}, drawing on {where}: {seen} objects in view, {draws} draws")
         await_event("connected")
         rounds = []
         for edit in range(1, ROUNDS + 1):
@@ -80,14 +91,14 @@ def reloads(bin_dir: Path, builder: str) -> list[list[float]]:
 
 def main() -> int:
     bin_dir, floors = argument_parser(__doc__).parse_args().bin.resolve(), Floors()
-    for builder in "inline", "jobs":
-        rounds = reloads(bin_dir, builder)
+    for builder, own_core in ("inline", True), ("jobs", False), ("jobs", True):
+        rounds = reloads(bin_dir, builder, own_core)
         median = statistics.median(each for frames in rounds for each in frames)
         slowest = sorted(max(frames) / median for frames in rounds)
         print(f"  median frame {median * 1e3:.2f} ms. Each reload's slowest, against that:")
         print("  " + " ".join(f"{each:.2f}" for each in slowest))
-    floors.at_most("the slowest frame of a reload (median)", statistics.median(slowest), 2)
-    return 0 if floors.all_met else 1
+    floors.at_most("the slowest frame of all reloads", max(slowest), 2)
+    return floors.exit_status()
 
 
 if __name__ == "__main__":
