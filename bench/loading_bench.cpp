@@ -7,10 +7,12 @@
 #include "support/scratch_folder.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/cooked_file.h>
 #include <galley/jobs/job_system.h>
 #include <galley/runtime/content.h>
 #include <galley/runtime/registry.h>
+#include <galley_internal/core/host_file.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/cooked_file.h>
 
 namespace galley {
 namespace {

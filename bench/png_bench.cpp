@@ -1,7 +1,7 @@
 // Decodes the PNG files of the corpus's encoder-bench from memory into fresh RGBA8, on one thread,
 // against libpng. Both check every checksum.
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include "measure.h"
 #include "processors/texture/images/image_file.h"

@@ -1,9 +1,9 @@
 // A cold `galley cook` of one PNG file with mips, from the start of the process to its exit, and
 // the same work stage by stage on one thread. `texture_bench FILE` takes another image.
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 #include "measure.h"
 #include "os/disk.h"

@@ -3,10 +3,10 @@
 // run and outside its time. The walk reads the first byte of every name, value and text, so that
 // pugixml need not measure its strings. Unless a row says otherwise, both reuse freed memory.
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/data/xml.h>
 #include <galley/data/xml_writer.h>
+#include <galley_internal/core/file.h>
 
 #include "measure.h"
 #include "support/corpus.h"

@@ -76,8 +76,9 @@ endfunction()
 function(galley_layer name)
     cmake_parse_arguments(arg "" "" "USES;PRIVATE;TESTS_USE" ${ARGN})
     galley_folder_sources(sources tests)
-    file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/galley/${name}/*.h)
-    add_library(galley_${name} STATIC ${sources} ${public_headers})
+    file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/galley/${name}/*.h
+         ${PROJECT_SOURCE_DIR}/include/galley_internal/${name}/*.h)
+    add_library(galley_${name} STATIC ${sources} ${headers})
     galley_public_names(${name})
     galley_compile_options(galley_${name})
     if(NOT PROJECT_IS_TOP_LEVEL) # a game builds only what it links, and may link that to a module

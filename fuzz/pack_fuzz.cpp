@@ -9,7 +9,8 @@
 #include "bundles/sample_pack.h"
 #include "formats/bundle_records.h"
 
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/formats/bundle_table.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -9,7 +9,8 @@
 #include "patch/sample_patch.h"
 #include "support/results.h"
 
-#include <galley/formats/patch_listing.h>
+#include <galley_internal/formats/patch.h>
+#include <galley_internal/formats/patch_listing.h>
 
 #include <algorithm>
 #include <iostream>

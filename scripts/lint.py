@@ -59,7 +59,9 @@ def verdict_key(source: Path, command: str) -> str:
 
 def tidy(source: Path, build: Path, verdict: Path) -> bool:
     sysroot = Path(os.environ["GALLEY_ENV"]) / "x86_64-conda-linux-gnu" / "sysroot"
-    command = ["clang-tidy", "--quiet", "-p", build, f"--extra-arg=--sysroot={sysroot}", source]
+    ours = f"^{re.escape(str(ROOT))}/({'|'.join(CODE_FOLDERS)})/"
+    options = [f"--extra-arg=--sysroot={sysroot}", f"--header-filter={ours}"]
+    command = ["clang-tidy", "--quiet", "-p", build, *options, source]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode == 0:
         verdict.touch()

@@ -3,7 +3,7 @@
 #include "processors/texture/blocks/half.h"
 #include "processors/texture/images/image_file.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include <png.h>
 

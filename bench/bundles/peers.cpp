@@ -1,7 +1,8 @@
 #include "bundles/peers.h"
 
 #include <galley/core/byte_stream.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <libdeflate.h>
 #include <lz4.h>

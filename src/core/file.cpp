@@ -1,6 +1,6 @@
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
-#include <galley/core/host_file.h>
+#include <galley_internal/core/host_file.h>
 
 namespace galley {
 

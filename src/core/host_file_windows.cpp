@@ -1,4 +1,4 @@
-#include <galley/core/host_file.h>
+#include <galley_internal/core/host_file.h>
 
 #include <galley/core/text.h>
 

@@ -1,4 +1,4 @@
-#include <galley/core/huge_pages.h>
+#include <galley_internal/core/huge_pages.h>
 
 #include <cstdint>
 

@@ -1,4 +1,4 @@
-#include <galley/core/huge_pages.h>
+#include <galley_internal/core/huge_pages.h>
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>

@@ -1,4 +1,4 @@
-#include <galley/core/socket.h>
+#include <galley_internal/core/socket.h>
 
 #include <galley/core/text.h>
 

@@ -1,4 +1,4 @@
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 #include <galley/core/text.h>
 

@@ -1,7 +1,7 @@
 #include <galley/core/byte_stream.h>
 #include <galley/core/diagnostic.h>
 #include <galley/core/text.h>
-#include <galley/core/uri.h>
+#include <galley_internal/core/uri.h>
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include <galley/core/uri.h>
+#include <galley_internal/core/uri.h>
 
 #include <galley/core/text.h>
 

@@ -1,4 +1,4 @@
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <galley/core/text.h>
 #include <galley/data/nearest.h>

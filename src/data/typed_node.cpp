@@ -1,4 +1,4 @@
-#include <galley/data/typed_node.h>
+#include <galley_internal/data/typed_node.h>
 
 namespace galley {
 

@@ -1,8 +1,8 @@
 // The W3C's conformance suite and real files, against what the suite and other parsers say of them.
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/data/xml.h>
+#include <galley_internal/core/file.h>
 
 #include "support/corpus.h"
 #include "support/results.h"

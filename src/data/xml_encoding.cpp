@@ -7,7 +7,7 @@
 #include "data/xml_cursor.h"
 
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 #include <algorithm>
 

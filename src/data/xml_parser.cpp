@@ -9,7 +9,7 @@
 #include "data/xml_scanner.h"
 
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 namespace galley::xml {
 namespace {

@@ -1,4 +1,4 @@
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <galley/core/text.h>
 

@@ -2,7 +2,7 @@
 #include <galley/extension/extension.h>
 
 #include <galley/core/text.h>
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #include <galley/extension/render_pass.h>
 
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 namespace galley::extension {
 

@@ -1,7 +1,7 @@
 #include <galley/extension/system.h>
 
 #include <galley/data/any_value.h>
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 namespace galley::extension {
 namespace {

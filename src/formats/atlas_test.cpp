@@ -2,7 +2,7 @@
 
 #include "support/results.h"
 
-#include <galley/formats/chunks.h>
+#include <galley_internal/formats/chunks.h>
 
 namespace galley {
 namespace {

@@ -1,4 +1,4 @@
-#include <galley/formats/bundle.h>
+#include <galley_internal/formats/bundle.h>
 
 #include <galley/core/text.h>
 

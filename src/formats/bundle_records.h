@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <galley/formats/bundle.h>
+#include <galley_internal/formats/bundle.h>
 
 #include <cstddef>
 

@@ -1,4 +1,4 @@
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/formats/bundle_table.h>
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>

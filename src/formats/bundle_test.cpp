@@ -1,11 +1,12 @@
-#include <galley/formats/bundle.h>
+#include <galley_internal/formats/bundle.h>
 
 #include "support/results.h"
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
-#include <galley/formats/bundle_table.h>
-#include <galley/formats/patch_listing.h>
+#include <galley_internal/formats/bundle_table.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/patch_listing.h>
 
 #include <algorithm>
 #include <random>

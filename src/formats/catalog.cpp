@@ -3,9 +3,9 @@
 #include "formats/catalog_records.h"
 
 #include <galley/core/byte_stream.h>
-#include <galley/core/uri.h>
-#include <galley/formats/chunks.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/core/uri.h>
+#include <galley_internal/formats/chunks.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <galley/core/byte_range.h>
-#include <galley/formats/chunks.h>
+#include <galley_internal/formats/chunks.h>
 
 namespace galley {
 

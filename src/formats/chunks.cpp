@@ -1,4 +1,4 @@
-#include <galley/formats/chunks.h>
+#include <galley_internal/formats/chunks.h>
 
 #include "formats/chunk_table.h"
 

@@ -1,7 +1,8 @@
 #include <galley/core/text.h>
 #include <galley/formats/catalog.h>
-#include <galley/formats/chunks.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/chunks.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include "support/results.h"
 

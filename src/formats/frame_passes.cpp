@@ -1,4 +1,4 @@
-#include <galley/formats/frame_passes.h>
+#include <galley_internal/formats/frame_passes.h>
 
 namespace galley {
 namespace {

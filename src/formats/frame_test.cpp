@@ -1,6 +1,6 @@
-#include <galley/formats/frame_passes.h>
+#include <galley_internal/formats/frame_passes.h>
 
-#include <galley/formats/chunks.h>
+#include <galley_internal/formats/chunks.h>
 
 #include "support/damage.h"
 #include "support/results.h"

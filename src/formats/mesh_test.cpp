@@ -1,5 +1,5 @@
-#include <galley/formats/chunks.h>
 #include <galley/formats/mesh.h>
+#include <galley_internal/formats/chunks.h>
 
 #include "support/damage.h"
 #include "support/results.h"

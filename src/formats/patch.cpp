@@ -1,4 +1,4 @@
-#include <galley/formats/patch.h>
+#include <galley_internal/formats/patch.h>
 
 #include <galley/core/text.h>
 

@@ -1,4 +1,4 @@
-#include <galley/formats/patch_delta.h>
+#include <galley_internal/formats/patch_delta.h>
 
 #include <galley/core/byte_stream.h>
 

@@ -1,7 +1,8 @@
-#include <galley/formats/patch_listing.h>
+#include <galley_internal/formats/patch_listing.h>
 
-#include <galley/formats/patch.h>
-#include <galley/formats/patch_delta.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/patch.h>
+#include <galley_internal/formats/patch_delta.h>
 
 #include <map>
 #include <unordered_map>

@@ -1,4 +1,4 @@
-#include <galley/formats/patch_plan.h>
+#include <galley_internal/formats/patch_plan.h>
 
 #include <galley/core/text.h>
 

@@ -9,8 +9,8 @@
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 #include <galley/data/type.h>
-#include <galley/formats/chunks.h>
 #include <galley/formats/geometry.h>
+#include <galley_internal/formats/chunks.h>
 
 namespace galley::records {
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include <galley/formats/chunks.h>
 #include <galley/formats/scene.h>
+#include <galley_internal/formats/chunks.h>
 
 namespace galley::scene_records {
 

@@ -3,8 +3,8 @@
 #include "support/results.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/chunks.h>
 #include <galley/formats/data.h>
+#include <galley_internal/formats/chunks.h>
 
 #include <algorithm>
 #include <map>

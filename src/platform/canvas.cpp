@@ -1,6 +1,6 @@
 #include "platform/window_parts.h"
 
-#include <galley/platform/canvas.h>
+#include <galley_internal/platform/canvas.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "runtime/block_cache.h"
 
-#include <galley/formats/bundle.h>
+#include <galley_internal/formats/bundle.h>
 
 #include <algorithm>
 

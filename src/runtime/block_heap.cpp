@@ -1,6 +1,6 @@
 #include "runtime/block_heap.h"
 
-#include <galley/core/huge_pages.h>
+#include <galley_internal/core/huge_pages.h>
 
 namespace galley {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <galley/core/huge_pages.h>
+#include <galley_internal/core/huge_pages.h>
 
 #include <array>
 #include <cstddef>

@@ -5,9 +5,9 @@
 
 #pragma once
 
-#include <galley/formats/bundle.h>
-#include <galley/formats/bundle_table.h>
 #include <galley/runtime/content.h>
+#include <galley_internal/formats/bundle.h>
+#include <galley_internal/formats/bundle_table.h>
 
 #include <atomic>
 #include <mutex>

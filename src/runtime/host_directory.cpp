@@ -1,6 +1,7 @@
 #include <galley/runtime/vfs.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/core/host_file.h>
 
 #include <algorithm>
 #include <filesystem>

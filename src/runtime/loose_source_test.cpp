@@ -1,7 +1,7 @@
 #include "runtime/registry_test.h"
 
-#include <galley/formats/cooked_file.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include "support/scratch_folder.h"
 

@@ -3,8 +3,8 @@
 #include "runtime/patch_output.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/patch_delta.h>
-#include <galley/formats/patch_listing.h>
+#include <galley_internal/formats/patch_delta.h>
+#include <galley_internal/formats/patch_listing.h>
 
 #include <algorithm>
 #include <tuple>
@@ -246,17 +246,22 @@ private:
     Buffer base_, made_;
 };
 
-} // namespace
-
-Result<PatchHeader> read_patch_header(const File& patch) {
+Result<PatchHeader> read_header(const File& patch) {
     std::array<std::uint8_t, PatchHeader::stored_size> start = {};
     GALLEY_LET(const std::size_t size, patch.read(0, start));
     return PatchHeader::open(Bytes(start).first(size));
 }
 
+} // namespace
+
+Result<PatchBuilds> read_patch_builds(const File& patch) {
+    GALLEY_LET(const PatchHeader header, read_header(patch));
+    return PatchBuilds{header.from, header.to};
+}
+
 Result<PatchOutcome> apply_patch(const File& patch, WritableDirectory& folder,
                                  const PatchOptions& options) {
-    GALLEY_LET(const PatchHeader header, read_patch_header(patch));
+    GALLEY_LET(const PatchHeader header, read_header(patch));
     GALLEY_LET(const PackedBuild installed, installed_build(folder));
     if (installed.hash() == header.to) return PatchOutcome::already_patched;
     if (installed.hash() != header.from) {

@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include <galley/formats/patch_plan.h>
 #include <galley/runtime/patch.h>
+#include <galley_internal/formats/patch.h>
+#include <galley_internal/formats/patch_plan.h>
 
 #include <deque>
 

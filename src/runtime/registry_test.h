@@ -5,6 +5,7 @@
 #include <galley/runtime/registry.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include "support/results.h"
 

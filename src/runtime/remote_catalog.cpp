@@ -3,7 +3,7 @@
 #include "runtime/remote_download.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <algorithm>
 #include <set>

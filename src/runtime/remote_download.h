@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include <galley/formats/bundle_table.h>
 #include <galley/runtime/remote.h>
+#include <galley_internal/formats/bundle_table.h>
 
 namespace galley {
 

@@ -1,7 +1,7 @@
 #include "runtime/source_stack.h"
 
 #include <galley/core/text.h>
-#include <galley/core/uri.h>
+#include <galley_internal/core/uri.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <galley/scene/editing.h>
+#include <galley_internal/scene/editing.h>
 
 #include "scene/text_prefab.h"
 #include "scene/world_state.h"

@@ -1,7 +1,7 @@
-#include <galley/scene/editing.h>
+#include <galley_internal/scene/editing.h>
 
-#include <galley/scene/scene_revision.h>
 #include <galley/scene/scene_text.h>
+#include <galley_internal/scene/scene_revision.h>
 
 #include "scene/random_world_test.h"
 

@@ -6,7 +6,7 @@
 #include "scene/world_state.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <set>

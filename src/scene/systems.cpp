@@ -1,8 +1,8 @@
 #include <galley/scene/systems.h>
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <map>

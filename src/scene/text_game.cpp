@@ -2,7 +2,7 @@
 #include <galley/scene/scene_text.h>
 
 #include <galley/data/xml.h>
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include "scene/text_naming.h"
 

@@ -1,6 +1,6 @@
 #include "scene/text_keys.h"
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley::text {
 

@@ -1,7 +1,7 @@
 // A document's tree into a world. All entities are made before any component is read, so that a
 // reference may point forwards; and all prefabs are asked for before any entity is made, so that
 // the limits refuse quickly.
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>

@@ -1,8 +1,8 @@
 #include "scene/text_naming.h"
 
 #include <galley/core/text.h>
-#include <galley/core/uri.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/core/uri.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 #include "scene/text_parts.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include "scene/text_naming.h"
 

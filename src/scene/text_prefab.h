@@ -2,7 +2,7 @@
 #pragma once
 
 #include <galley/scene/authoring.h>
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <map>
 

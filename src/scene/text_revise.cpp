@@ -1,7 +1,7 @@
 // A merge of three documents: the one that was `written`, and the canonical forms of the world
 // `before` and `after` its edits. Objects are the same if their entities are, wherever they lie.
 // Components, overrides and the rest are the same if they have one key in the same object.
-#include <galley/scene/scene_revision.h>
+#include <galley_internal/scene/scene_revision.h>
 
 #include <galley/core/text.h>
 

@@ -1,7 +1,7 @@
 // A world into a document's tree. Components are written first, since only then is it known which
 // objects need an id; the objects are then put together from the last to the first, so that each
 // finds its children done and nothing recurses.
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>

@@ -1,5 +1,5 @@
 // Walks a saved tree beside the world that it came from.
-#include <galley/scene/scene_revision.h>
+#include <galley_internal/scene/scene_revision.h>
 
 #include "scene/text_keys.h"
 #include "scene/text_prefab.h"

@@ -1,5 +1,5 @@
 // XML into the tree of a scene. Only the elements are checked here; `load_scene` checks the values.
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <galley/core/text.h>
 #include <galley/data/xml_values.h>

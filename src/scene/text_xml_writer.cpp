@@ -1,4 +1,4 @@
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <galley/data/xml_values.h>
 

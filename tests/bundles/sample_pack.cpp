@@ -2,7 +2,8 @@
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/formats/bundle_table.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <lz4.h>
 #include <zstd.h>

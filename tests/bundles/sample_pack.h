@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include <galley/formats/bundle.h>
 #include <galley/runtime/content.h>
+#include <galley_internal/formats/bundle.h>
 
 #include <map>
 

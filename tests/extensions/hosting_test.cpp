@@ -7,8 +7,8 @@
 #include "support/sample_project.h"
 
 #include <galley/core/text.h>
-#include <galley/extension/crossing.h>
 #include <galley/scene/components.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <gtest/gtest.h>
 

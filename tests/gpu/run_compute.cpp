@@ -7,10 +7,10 @@
 
 #include "device.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
-#include <galley/formats/cooked_file.h>
 #include <galley/formats/shader.h>
+#include <galley_internal/core/file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -3,8 +3,8 @@
 #include "os/path.h"
 #include "support/results.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <fstream>
 

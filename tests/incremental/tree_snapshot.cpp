@@ -3,9 +3,9 @@
 #include "cook/project/project.h"
 #include "support/results.h"
 
-#include <galley/core/file.h>
 #include <galley/formats/catalog.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/core/file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <filesystem>
 #include <set>

@@ -4,8 +4,9 @@
 #include "support/results.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/chunks.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/catalog_writer.h>
+#include <galley_internal/formats/chunks.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <algorithm>
 #include <random>

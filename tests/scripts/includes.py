@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # What each folder may include besides itself, and through those what they may. `*` stands for one
-# folder with all below it; two such folders are separate layers. include/galley/x counts as src/x.
+# folder with all below it; two such folders are separate layers. include/galley/x and
+# include/galley_internal/x count as src/x.
 SHIPPED = {
     "src/core": [],
     "src/jobs": ["src/core"],
@@ -155,7 +156,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 def layer_of(path: str) -> tuple[str, str] | None:
     """The rule that covers the file `path`, and the folder that the rule stands for there."""
-    parts = re.sub("^include/galley/", "src/", path).split("/")[:-1]
+    parts = re.sub("^include/galley(_internal)?/", "src/", path).split("/")[:-1]
     for size in range(len(parts), 0, -1):
         folder = "/".join(parts[:size])
         for rule in (folder, f"{posixpath.dirname(folder)}/*"):
@@ -179,8 +180,10 @@ def resolve(root: Path, file: str, name: str, quoted: bool) -> str | None:
 
 
 def fault_of_own(file: str, header: str) -> str | None:
-    public = header.startswith("include/")
-    if file.startswith(("include/", "examples/")) and not public:
+    if file.startswith("include/galley_internal/") and not header.startswith("include/"):
+        return f"{header} is private to its layer"
+    public = header.startswith("include/galley/")
+    if file.startswith(("include/galley/", "examples/")) and not public:
         neighbours = file.startswith("examples/") and header.startswith("examples/")
         return None if neighbours else f"{header} is not public"
     if file.startswith("examples/"):

@@ -8,13 +8,13 @@
 
 #include "support/results.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/formats/material_instance.h>
 #include <galley/formats/mesh.h>
 #include <galley/formats/model.h>
 #include <galley/formats/texture.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 #include <functional>
 #include <map>

@@ -1,7 +1,7 @@
 #include "support/scratch_folder.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <filesystem>
 #include <fstream>

@@ -10,9 +10,9 @@
 #include "os/disk.h"
 #include "serve/client.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

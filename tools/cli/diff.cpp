@@ -4,8 +4,8 @@
 #include "pack/patch/type_changes.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/patch.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/patch.h>
 
 #include <algorithm>
 

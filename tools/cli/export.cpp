@@ -10,9 +10,9 @@
 #include "processors/audio/audio_export.h"
 #include "processors/builtin/builtin.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 namespace galley {
 namespace {

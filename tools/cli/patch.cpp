@@ -11,6 +11,8 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 #include <galley/runtime/patch.h>
+#include <galley_internal/core/host_file.h>
+#include <galley_internal/formats/patch.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -74,7 +76,7 @@ Result<bool> has_open_bundles(const std::string& path, const WritableDirectory& 
 }
 
 struct Applied {
-    PatchHeader header;
+    PatchBuilds builds;
     PatchOutcome outcome = PatchOutcome::patched;
     bool is_in_use = false;
     std::optional<std::size_t> removed = {}; ///< nothing if the old bundles were kept
@@ -91,7 +93,7 @@ Result<Applied> apply_file(const std::string& file, const std::string& path, boo
     const std::shared_ptr<WritableDirectory> folder = host_directory(path);
 
     Applied applied;
-    GALLEY_LET(applied.header, read_patch_header(*patch));
+    GALLEY_LET(applied.builds, read_patch_builds(*patch));
     GALLEY_LET(applied.outcome, apply_watched(*patch, *folder));
     GALLEY_LET(applied.is_in_use, has_open_bundles(path, *folder));
     applied.is_in_use |= applied.outcome == PatchOutcome::patched && old_catalog.has_readers();
@@ -152,20 +154,20 @@ private:
         const std::string& name = folders_[0];
         GALLEY_LET(const Applied applied,
                    apply_file(invocation.path_for(*input_), invocation.path_for(name), keep_old_));
-        const PatchHeader& header = applied.header;
+        const PatchBuilds& builds = applied.builds;
         const bool was_patched = applied.outcome == PatchOutcome::already_patched;
         if (invocation.json) {
             print_json(DataNode::object({{"outcome", was_patched ? "already_patched" : "patched"},
-                                         {"from", header.from.hex()},
-                                         {"to", header.to.hex()},
+                                         {"from", builds.from.hex()},
+                                         {"to", builds.to.hex()},
                                          {"kept_old_bundles", !applied.removed},
                                          {"removed_bundles", applied.removed.value_or(0)}}));
             return ExitStatus::done;
         }
         print_line(was_patched
-                       ? concat(name, " is already patched to build ", build_name(header.to))
-                       : concat("patched ", name, " from build ", build_name(header.from), " to ",
-                                build_name(header.to)));
+                       ? concat(name, " is already patched to build ", build_name(builds.to))
+                       : concat("patched ", name, " from build ", build_name(builds.from), " to ",
+                                build_name(builds.to)));
         if (applied.is_in_use) print_line("a program is using the folder, so the old bundles stay");
         if (!applied.removed) {
             print_line("to remove the old bundles, apply the patch again when no game uses them");

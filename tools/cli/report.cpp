@@ -5,9 +5,9 @@
 #include "pack/report/page.h"
 #include "pack/report/size_report.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -3,9 +3,9 @@
 #include "cli/serve_log.h"
 #include "documents/text_file.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/file.h>
 
 #include <charconv>
 

@@ -4,8 +4,8 @@
 #include "os/disk.h"
 #include "os/program.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <charconv>
 

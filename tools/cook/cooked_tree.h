@@ -2,7 +2,7 @@
 
 #include "os/folder.h"
 
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 namespace galley {
 

@@ -2,7 +2,7 @@
 
 #include "os/path.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 namespace galley {
 

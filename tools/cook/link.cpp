@@ -5,9 +5,10 @@
 #include "cook/sweep.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/formats/catalog.h>
+#include <galley_internal/core/file.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>
 

@@ -10,6 +10,7 @@
 #include <galley/data/nearest.h>
 #include <galley/formats/catalog.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>
 #include <set>

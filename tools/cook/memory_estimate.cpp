@@ -3,7 +3,7 @@
 #include "cook/inquiry.h"
 #include "cook/project/source_reading.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 namespace galley {
 namespace {

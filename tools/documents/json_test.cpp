@@ -4,8 +4,8 @@
 #include "support/corpus.h"
 #include "support/results.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <simdjson.h>
 

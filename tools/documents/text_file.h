@@ -1,7 +1,7 @@
 // What the readers of documents share, beyond what a game needs too.
 #pragma once
 
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 namespace galley {
 

@@ -5,8 +5,8 @@
 #include "os/path.h"
 #include "os/program.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

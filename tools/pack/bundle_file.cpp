@@ -1,5 +1,7 @@
 #include "pack/bundle_file.h"
 
+#include <galley_internal/core/host_file.h>
+
 #include <algorithm>
 
 namespace galley {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <galley/core/host_file.h>
-#include <galley/formats/bundle.h>
+#include <galley_internal/core/host_file.h>
+#include <galley_internal/formats/bundle.h>
 
 namespace galley {
 

@@ -4,8 +4,9 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/cooked_file.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/core/host_file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 #include <algorithm>
 #include <atomic>

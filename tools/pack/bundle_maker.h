@@ -8,7 +8,7 @@
 #include "pack/bundle_file.h"
 #include "pack/compressor.h"
 
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/formats/bundle_table.h>
 
 namespace galley {
 

@@ -2,7 +2,7 @@
 
 #include "cook/project/project.h"
 
-#include <galley/formats/bundle.h>
+#include <galley_internal/formats/bundle.h>
 
 namespace galley {
 

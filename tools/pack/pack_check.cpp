@@ -5,8 +5,8 @@
 #include "pack/bundle_file.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/bundle_table.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/bundle_table.h>
 
 #include <set>
 

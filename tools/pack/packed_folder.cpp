@@ -5,9 +5,9 @@
 #include "os/path.h"
 
 #include <galley/core/byte_stream.h>
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/formats/catalog.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>
 #include <numeric>

@@ -7,7 +7,7 @@
 #include "serve/audience.h"
 #include "serve/edition.h"
 
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 #include <list>
 #include <map>

@@ -1,5 +1,7 @@
 #include "serve/edition.h"
 
+#include <galley_internal/formats/catalog_writer.h>
+
 #include <map>
 
 namespace galley::serve {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <galley/core/host_file.h>
 #include <galley/formats/catalog.h>
+#include <galley_internal/core/host_file.h>
 
 namespace galley::serve {
 

@@ -12,7 +12,7 @@
 
 #include "cook/resident_cook.h"
 
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 namespace galley::serve {
 

@@ -3,9 +3,9 @@
 #include "os/path.h"
 #include "os/system.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/core/file.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 namespace galley::serve {
 namespace {

@@ -3,7 +3,7 @@
 #include "cook/project/project.h"
 #include "os/open_file.h"
 
-#include <galley/core/socket.h>
+#include <galley_internal/core/socket.h>
 
 namespace galley::serve {
 

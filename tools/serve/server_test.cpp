@@ -9,6 +9,7 @@
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 #include <galley/runtime/content.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <cstdlib>
 #include <thread>

@@ -1,8 +1,8 @@
 #include "serve/session.h"
 
 #include <galley/core/text.h>
-#include <galley/core/uri.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/core/uri.h>
+#include <galley_internal/formats/cooked_file.h>
 
 namespace galley::serve {
 namespace {

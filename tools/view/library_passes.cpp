@@ -4,7 +4,7 @@
 
 #include <galley/core/text.h>
 #include <galley/data/any_value.h>
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <algorithm>
 #include <set>

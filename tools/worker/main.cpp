@@ -5,7 +5,7 @@
 #include "processors/builtin/builtin.h"
 #include "processors/hosted/hosted.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include <cstdio>
 

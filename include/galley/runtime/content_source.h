@@ -4,7 +4,7 @@
 #pragma once
 
 #include <galley/core/byte_range.h>
-#include <galley/core/host_file.h>
+#include <galley/core/shared_bytes.h>
 #include <galley/formats/catalog.h>
 #include <galley/runtime/hooks.h>
 

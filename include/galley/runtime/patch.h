@@ -11,7 +11,7 @@
 
 #pragma once
 
-#include <galley/formats/patch.h>
+#include <galley/core/hash.h>
 #include <galley/runtime/vfs.h>
 
 #include <functional>
@@ -37,8 +37,14 @@ enum class PatchOutcome : std::uint8_t {
     already_patched, ///< it held the new one, and nothing was done
 };
 
-/// Which builds `patch`, which may be untrusted, leads from and to.
-[[nodiscard]] Result<PatchHeader> read_patch_header(const File& patch);
+/// The two builds of a patch, each by its `CatalogReader::hash`.
+struct PatchBuilds {
+    Digest from; ///< the one that it applies to
+    Digest to;   ///< the one that it makes
+};
+
+/// Reads only the start of `patch`, which may be untrusted.
+[[nodiscard]] Result<PatchBuilds> read_patch_builds(const File& patch);
 
 /// Makes the pack at the top of `folder` the patch's new build: its catalog byte for byte, and each
 /// payload that is written checked against it. Blocks that have changed are stored plain. Blocks

@@ -3,7 +3,8 @@
 
 #pragma once
 
-#include <galley/core/host_file.h>
+#include <galley/core/result.h>
+#include <galley/core/shared_bytes.h>
 
 namespace galley {
 

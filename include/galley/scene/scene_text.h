@@ -2,8 +2,6 @@
 //
 //     GALLEY_LET(const std::string xml, save_prefab(world, buoy));
 //     GALLEY_LET(const Entity twin, load_prefab(elsewhere, bytes_of(xml), types));
-//
-// <galley/scene/scene_tree.h> has the steps that these are made of, for tools.
 #pragma once
 
 #include <galley/formats/scene.h>

@@ -4,7 +4,7 @@
 
 #include "render/passes/frame_state.h"
 
-#include <galley/formats/frame_passes.h>
+#include <galley_internal/formats/frame_passes.h>
 
 namespace galley::render::detail {
 

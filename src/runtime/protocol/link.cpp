@@ -1,4 +1,4 @@
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 #include <galley/core/text.h>
 

@@ -1,6 +1,6 @@
 // How a client finds its server, and how the two come to trust each other.
 
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 #include <galley/core/text.h>
 

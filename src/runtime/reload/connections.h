@@ -1,6 +1,6 @@
 #pragma once
 
-#include <galley/runtime/cook_protocol.h>
+#include <galley_internal/runtime/cook_protocol.h>
 
 #include <condition_variable>
 #include <mutex>

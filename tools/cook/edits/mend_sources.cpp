@@ -9,8 +9,8 @@
 #include "documents/unicode.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

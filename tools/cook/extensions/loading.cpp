@@ -7,8 +7,8 @@
 #include "os/path.h"
 #include "os/shared_library.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 #include <set>

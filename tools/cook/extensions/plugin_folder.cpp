@@ -6,9 +6,9 @@
 #include "os/path.h"
 #include "os/user.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/data/type.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

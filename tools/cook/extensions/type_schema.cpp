@@ -4,8 +4,8 @@
 #include "documents/syntax.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
 #include <galley/data/type.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <charconv>

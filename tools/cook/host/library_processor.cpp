@@ -4,9 +4,9 @@
 #include "cook/interface/references.h"
 
 #include <galley/core/text.h>
-#include <galley/extension/crossing.h>
 #include <galley/extension/schema_writer.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <deque>
 #include <mutex>

@@ -1,7 +1,7 @@
 #include "cook/host/library_systems.h"
 
 #include <galley/core/text.h>
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 namespace galley {
 namespace {

@@ -6,7 +6,7 @@
 #include "os/shared_library.h"
 
 #include <galley/core/text.h>
-#include <galley/extension/crossing.h>
+#include <galley_internal/extension/crossing.h>
 
 #include <algorithm>
 

@@ -12,9 +12,9 @@
 #include "cook/interface/tool_runner.h"
 
 #include <galley/core/diagnostic.h>
-#include <galley/core/uri.h>
 #include <galley/data/type.h>
 #include <galley/formats/asset_type.h>
+#include <galley_internal/core/uri.h>
 
 #include <optional>
 

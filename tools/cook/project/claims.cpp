@@ -5,8 +5,8 @@
 #include "os/system.h"
 
 #include <galley/core/byte_stream.h>
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -6,8 +6,8 @@
 #include "os/path.h"
 #include "os/system.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

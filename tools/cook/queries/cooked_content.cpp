@@ -6,8 +6,9 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/bundle_table.h>
 #include <galley/runtime/content.h>
+#include <galley_internal/core/host_file.h>
+#include <galley_internal/formats/bundle_table.h>
 
 namespace galley {
 namespace {

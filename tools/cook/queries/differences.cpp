@@ -3,9 +3,9 @@
 #include "cook/inquiry.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/formats/catalog.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 #include <set>

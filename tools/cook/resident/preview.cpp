@@ -14,6 +14,7 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>
 

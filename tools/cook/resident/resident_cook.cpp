@@ -10,7 +10,7 @@
 #include "cook/resident/wanted.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include "os/disk.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 namespace galley {
 namespace {

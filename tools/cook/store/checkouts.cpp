@@ -3,8 +3,8 @@
 #include "os/folder.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/hash.h>
+#include <galley_internal/core/file.h>
 
 namespace galley {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/diagnostic.h>
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 namespace galley {
 

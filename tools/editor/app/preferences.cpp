@@ -5,7 +5,7 @@
 #include "os/path.h"
 #include "os/user.h"
 
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "processors/builtin/builtin.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/chunks.h>
+#include <galley_internal/formats/chunks.h>
 
 #include <algorithm>
 

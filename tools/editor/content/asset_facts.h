@@ -5,7 +5,7 @@
 #include "cook/queries/why.h"
 #include "editor/core/inventory.h"
 
-#include <galley/formats/cooked_file.h>
+#include <galley_internal/formats/cooked_file.h>
 
 namespace galley::editor {
 

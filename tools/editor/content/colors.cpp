@@ -5,8 +5,8 @@
 #include "editor/core/value_edit.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include "processors/texture/images/image_file.h"
 #include "processors/texture/images/png_file.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 namespace galley::editor {
 

@@ -2,8 +2,8 @@
 
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 namespace galley::editor {
 namespace {

@@ -3,9 +3,9 @@
 #include "os/shared_library.h"
 #include "os/system.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/scene/systems.h>
+#include <galley_internal/core/file.h>
 
 #include <algorithm>
 #include <cstdlib>

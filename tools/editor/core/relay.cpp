@@ -2,6 +2,7 @@
 
 #include <galley/runtime/content.h>
 #include <galley/runtime/reload.h>
+#include <galley_internal/formats/catalog_writer.h>
 
 namespace galley::editor {
 namespace {

@@ -3,9 +3,9 @@
 #include "editor/level/instances.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
 #include <galley/data/xml_writer.h>
 #include <galley/scene/components.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <cmath>

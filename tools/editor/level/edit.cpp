@@ -1,7 +1,7 @@
 #include "editor/level/edit.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/editing.h>
+#include <galley_internal/scene/editing.h>
 
 #include <algorithm>
 #include <ranges>

@@ -5,7 +5,7 @@
 
 #include "editor/level/edit.h"
 
-#include <galley/scene/editing.h>
+#include <galley_internal/scene/editing.h>
 
 namespace galley::editor {
 

@@ -6,7 +6,7 @@
 #include "editor/level/json_pieces.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/scene_revision.h>
+#include <galley_internal/scene/scene_revision.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley::editor {
 

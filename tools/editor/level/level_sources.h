@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <galley/scene/editing.h>
+#include <galley_internal/scene/editing.h>
 
 #include <map>
 #include <set>

@@ -8,7 +8,7 @@
 
 #include <galley/core/text.h>
 #include <galley/scene/instancing.h>
-#include <galley/scene/scene_revision.h>
+#include <galley_internal/scene/scene_revision.h>
 
 #include <algorithm>
 

@@ -8,9 +8,9 @@
 #include "os/path.h"
 #include "processors/scene/scene_document.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
 #include <galley/scene/components.h>
+#include <galley_internal/core/file.h>
 
 #include <set>
 

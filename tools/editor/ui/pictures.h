@@ -31,7 +31,4 @@ struct PictureLook {
 /// stored.
 [[nodiscard]] ImTextureID picture(const rhi::Image& image, const PictureLook& look = {});
 
-/// The grey squares that go behind what is transparent.
-void draw_checkers(ImDrawList& list, ImVec2 min, ImVec2 max);
-
 } // namespace galley::editor

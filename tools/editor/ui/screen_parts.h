@@ -5,7 +5,7 @@
 #include <galley/core/bytes.h>
 #include <galley/core/function_ref.h>
 #include <galley/core/result.h>
-#include <galley/platform/canvas.h>
+#include <galley_internal/platform/canvas.h>
 
 #include <imgui.h>
 

@@ -3,8 +3,8 @@
 #include "editor/ui/gui.h"
 #include "os/path.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
+#include <galley_internal/core/file.h>
 
 namespace galley::editor {
 namespace {

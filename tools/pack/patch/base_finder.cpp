@@ -2,6 +2,8 @@
 
 #include "pack/patch/batches.h"
 
+#include <galley_internal/formats/patch.h>
+
 #include <tuple>
 #include <unordered_set>
 

@@ -7,7 +7,7 @@
 
 #include "pack/patch/opened_build.h"
 
-#include <galley/formats/patch.h>
+#include <galley_internal/formats/patch.h>
 
 namespace galley {
 

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include <galley/formats/patch.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/patch.h>
 
 #include <algorithm>
 

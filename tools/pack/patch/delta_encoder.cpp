@@ -5,7 +5,7 @@
 #include "pack/patch/delta_encoder.h"
 
 #include <galley/core/byte_stream.h>
-#include <galley/formats/patch_delta.h>
+#include <galley_internal/formats/patch_delta.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "support/results.h"
 
-#include <galley/formats/patch_delta.h>
+#include <galley_internal/formats/patch_delta.h>
 
 #include <zstd.h>
 

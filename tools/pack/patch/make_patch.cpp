@@ -4,7 +4,8 @@
 #include "pack/patch/batches.h"
 #include "pack/patch/delta_encoder.h"
 
-#include <galley/formats/patch_listing.h>
+#include <galley_internal/formats/patch.h>
+#include <galley_internal/formats/patch_listing.h>
 
 #include <zstd.h>
 

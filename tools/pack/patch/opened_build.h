@@ -1,8 +1,8 @@
 #pragma once
 
-#include <galley/formats/patch_plan.h>
 #include <galley/runtime/content_source.h>
 #include <galley/runtime/vfs.h>
+#include <galley_internal/formats/patch_plan.h>
 
 namespace galley {
 

@@ -3,7 +3,7 @@
 #include "os/path.h"
 #include "pack/bundle_file.h"
 
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/formats/bundle_table.h>
 
 #include <cmath>
 #include <map>

@@ -4,9 +4,9 @@
 #include "os/path.h"
 #include "pack/report/packed_sizes.h"
 
-#include <galley/core/file.h>
 #include <galley/core/text.h>
-#include <galley/formats/bundle_table.h>
+#include <galley_internal/core/file.h>
+#include <galley_internal/formats/bundle_table.h>
 
 #include <algorithm>
 #include <map>

@@ -4,9 +4,9 @@
 #include "documents/xml_file.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
-#include <galley/data/typed_node.h>
 #include <galley/data/xml_values.h>
+#include <galley_internal/data/suggestion.h>
+#include <galley_internal/data/typed_node.h>
 
 namespace galley {
 namespace {

@@ -3,8 +3,8 @@
 #include "documents/json.h"
 
 #include <galley/core/text.h>
-#include <galley/data/typed_node.h>
 #include <galley/formats/data.h>
+#include <galley_internal/data/typed_node.h>
 
 namespace galley {
 

@@ -1,7 +1,7 @@
 #include "processors/font/character_choice.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <charconv>

@@ -3,7 +3,7 @@
 #include "documents/json_schema.h"
 #include "processors/frame/frame_document.h"
 
-#include <galley/formats/frame_passes.h>
+#include <galley_internal/formats/frame_passes.h>
 
 namespace galley {
 namespace {

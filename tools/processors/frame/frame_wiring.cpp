@@ -1,8 +1,8 @@
 #include "processors/frame/frame_wiring.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
-#include <galley/formats/frame_passes.h>
+#include <galley_internal/data/suggestion.h>
+#include <galley_internal/formats/frame_passes.h>
 
 #include <map>
 #include <set>

@@ -5,7 +5,7 @@
 #include "processors/data/written_paths.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <numbers>

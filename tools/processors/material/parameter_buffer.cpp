@@ -1,8 +1,8 @@
 #include "processors/material/parameter_buffer.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
 #include <galley/data/type.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <bit>

@@ -4,7 +4,7 @@
 #include "processors/material_graph/node_properties.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 #include <unordered_map>

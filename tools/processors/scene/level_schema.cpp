@@ -2,7 +2,7 @@
 
 #include "documents/json_schema.h"
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley {
 namespace {

@@ -5,7 +5,7 @@
 #include "cook/interface/handler.h"
 #include "documents/syntax.h"
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley {
 

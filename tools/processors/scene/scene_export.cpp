@@ -5,7 +5,7 @@
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <unordered_map>
 

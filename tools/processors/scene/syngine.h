@@ -6,7 +6,7 @@
 
 #include "cook/interface/context.h"
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley {
 

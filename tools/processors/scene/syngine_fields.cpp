@@ -3,7 +3,7 @@
 #include <galley/core/text.h>
 #include <galley/data/nearest.h>
 #include <galley/data/xml_values.h>
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "cook/interface/handler.h"
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley {
 

@@ -1,7 +1,7 @@
 #include "processors/scene/syngine_sets.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 #include <algorithm>
 

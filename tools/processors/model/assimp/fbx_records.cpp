@@ -2,7 +2,7 @@
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 #include <libdeflate.h>
 

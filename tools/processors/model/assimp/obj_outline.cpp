@@ -3,7 +3,7 @@
 #include "processors/model/wavefront_text.h"
 
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
+#include <galley_internal/core/text_file.h>
 
 #include <algorithm>
 #include <charconv>

@@ -3,8 +3,8 @@
 #include "processors/shader/compiler/condition.h"
 
 #include <galley/core/text.h>
-#include <galley/core/text_file.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/core/text_file.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 

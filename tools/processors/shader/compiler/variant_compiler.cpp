@@ -4,7 +4,7 @@
 #include "processors/shader/compiler/stage_words.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "processors/shader/compiler/variants.h"
 
 #include <galley/core/text.h>
-#include <galley/data/suggestion.h>
+#include <galley_internal/data/suggestion.h>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <galley/core/file.h>
+#include <galley_internal/core/file.h>
 
 #include "processors/texture/images/isolated/decoders.h"
 #include "processors/texture/images/pictures_test.h"

@@ -13,7 +13,7 @@
 
 #pragma once
 
-#include <galley/formats/patch_plan.h>
+#include <galley_internal/formats/patch_plan.h>
 
 namespace galley {
 

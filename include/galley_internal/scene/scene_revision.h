@@ -9,7 +9,7 @@
 //     GALLEY_LET(const std::string saved, revise_scene_xml(xml, before, after, find_type));
 #pragma once
 
-#include <galley/scene/scene_tree.h>
+#include <galley_internal/scene/scene_tree.h>
 
 namespace galley {
 

@@ -4,9 +4,9 @@
 //     XML <-> SceneTree <-> World <-> cooked bytes
 #pragma once
 
-#include <galley/data/typed_node.h>
 #include <galley/formats/scene.h>
 #include <galley/scene/world.h>
+#include <galley_internal/data/typed_node.h>
 
 namespace galley {
 

@@ -14,8 +14,8 @@
 #pragma once
 
 #include <galley/core/byte_stream.h>
-#include <galley/core/socket.h>
 #include <galley/runtime/content_source.h>
+#include <galley_internal/core/socket.h>
 
 #include <atomic>
 #include <limits>

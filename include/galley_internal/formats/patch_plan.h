@@ -3,10 +3,10 @@
 
 #pragma once
 
-#include <galley/core/host_file.h>
-#include <galley/formats/bundle.h>
-#include <galley/formats/bundle_table.h>
+#include <galley/core/shared_bytes.h>
 #include <galley/formats/catalog.h>
+#include <galley_internal/formats/bundle.h>
+#include <galley_internal/formats/bundle_table.h>
 
 namespace galley {
 

@@ -3,21 +3,10 @@
 
 #pragma once
 
-#include <galley/core/bytes.h>
 #include <galley/core/result.h>
-
-#include <memory>
+#include <galley/core/shared_bytes.h>
 
 namespace galley {
-
-/// Bytes that stay valid while a copy of this lives.
-struct SharedBytes {
-    Bytes bytes;
-    std::shared_ptr<const void> owner;
-};
-
-/// `buffer`, moved to where it can be shared.
-[[nodiscard]] SharedBytes share(Buffer buffer);
 
 /// An open file. Others may rename, replace and delete it meanwhile.
 class HostFile {
