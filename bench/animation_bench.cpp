@@ -1,6 +1,7 @@
 // Cooks a made-up minute of baked motion for a figure of 66 bones at several errors, and samples
 // it at scattered times. The cook has one worker.
 
+#include <galley/core/text.h>
 #include <galley/formats/pose.h>
 #include <galley/jobs/job_system.h>
 
@@ -95,6 +96,11 @@ int run() {
         });
         std::printf("%10.1f %10.2f %10zu %10.1f %12.1f\n", error * 1e3, view.facts().error * 1e3,
                     payload.size() / 1024, cooking * 1e3, sampling / poses * 1e6);
+        const std::string name = concat("within ", std::lround(error * 1e6), " um: ");
+        bench::record_seconds(name + "the cook", cooking);
+        bench::record_seconds(name + "a pose", sampling / poses);
+        bench::record(name + "size", static_cast<double>(payload.size()), "B",
+                      bench::FigureKind::counter, bench::Better::lower);
     }
     return 0;
 }

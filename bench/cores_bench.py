@@ -40,6 +40,7 @@ def main():
     one, two = (statistics.median(times) for times in seconds.values())
     print(f"{sources} sources, medians of {arguments.rounds}: -j1 {one:.3f} s, -j2 {two:.3f} s")
     floors = Floors()
+    floors.note("on two cores", two, "s")
     floors.at_least("two cores against one", one / two, 1.8)
     return floors.exit_status()
 

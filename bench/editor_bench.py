@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from figures import Kind
 from timing import Floors, argument_parser
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
@@ -80,6 +81,7 @@ def main() -> int:
                     taken.append(editor.report["seconds"] * 1000)
             few, many = map(statistics.median, times)
             print(f"{name:<28}{few:10.2f}{many:10.2f}")
+            floors.note(f"{name}, a frame", many, "ms")
             ratios[name] = many / few
         for name, ratio in ratios.items():
             floors.at_most(name, ratio, 2)
@@ -88,7 +90,7 @@ def main() -> int:
         before = cpu_seconds(editors[1])
         time.sleep(IDLE_SECONDS)
         share = (cpu_seconds(editors[1]) - before) / IDLE_SECONDS
-        floors.at_most("idle, of one core", 100 * share, 1, "%")
+        floors.at_most("idle, of one core", 100 * share, 1, "%", Kind.TIMING)
     return floors.exit_status()
 
 

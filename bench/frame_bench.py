@@ -10,6 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from figures import Kind
 from timing import Floors, argument_parser
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -97,7 +98,8 @@ def main() -> int:
         slowest = sorted(max(frames) / median for frames in rounds)
         print(f"  median frame {median * 1e3:.2f} ms. Each reload's slowest, against that:")
         print("  " + " ".join(f"{each:.2f}" for each in slowest))
-    floors.at_most("the slowest frame of all reloads", max(slowest), 2)
+    floors.note("the median frame", median * 1e3, "ms")
+    floors.at_most("the slowest frame of all reloads", max(slowest), 2, kind=Kind.TIMING)
     return floors.exit_status()
 
 

@@ -55,6 +55,9 @@ int run() {
     std::printf("1,000 passes   %8.1f us   %.1fx that; at most 15x\n", microseconds * times.ratio(),
                 times.ratio());
     std::printf("allocations after the first frame: %zu\n", allocated);
+    record_seconds("100 passes", times.ours / frames);
+    record("1,000 passes against 100", times.ratio(), "x", FigureKind::ratio, Better::lower);
+    record("allocations", static_cast<double>(allocated), "", FigureKind::counter, Better::lower);
     return microseconds < 50 && times.ratio() <= 15 && allocated == 0 ? 0 : 1;
 }
 

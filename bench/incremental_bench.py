@@ -75,12 +75,16 @@ def report(results: dict[int, Figures]) -> int:
             f"{f.idle * 1e3:.0f} ms, one change {f.one_change * 1e3:.0f} ms, "
             f"ninja {f.ninja * 1e3:.0f} ms"
         )
+        floors.subject = f"{assets:,} assets"
+        floors.note("cold", f.cold, "s")
+        floors.note("nothing to do", f.idle, "s")
         floors.at_most("nothing to do, against ninja", f.idle / f.ninja, 0.6)
         floors.at_most("nothing to do, peak memory", f.idle_megabytes, 200, " MB")
         floors.at_most("one change, against nothing to do", f.one_change / f.idle, 1.25)
         floors.at_most("cold, against cp -r", f.cold / f.copy, 3)
     few, many = results.values()
-    print("ten times the assets:")
+    floors.subject = "ten times the assets"
+    print(f"{floors.subject}:")
     floors.at_most("nothing to do", many.idle / few.idle, 12)
     floors.at_most("one change", many.one_change / few.one_change, 12)
     floors.at_most("cold", many.cold / few.cold, 12)

@@ -4,12 +4,15 @@
 // machine that speeds up or slows down treats both alike. Medians keep one disturbed run out of the
 // result.
 
+#include "figures.h"
+
 #include <galley/core/function_ref.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <optional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -58,15 +61,22 @@ inline Race race(FunctionRef<void()> ours, FunctionRef<void()> peer, RaceOptions
     return {median(times[0]), median(times[1])};
 }
 
-/// Prints races as they come, and remembers whether one missed its floor.
+/// Records our time and our speed as a multiple of `peer`'s.
+inline void record_race(const std::string& name, const std::string& peer, Race result) {
+    record_seconds(name + ", beside " + peer, result.ours);
+    record(name + ", against " + peer, result.ratio(), "x", FigureKind::ratio, Better::higher);
+}
+
+/// Prints and records races as they come, and remembers whether one missed its floor.
 class Table {
 public:
-    explicit Table(const char* peer) {
+    explicit Table(const char* peer) : peer_(peer) {
         std::printf("%-44s %12s %12s %8s %7s\n", "", "Galley", peer, "ratio", "floor");
     }
 
     /// Shows the time for one of `items`. The ratio must reach `floor`, if there is one.
     void add(const char* name, Race result, double items, std::optional<double> floor) {
+        record_race(name, peer_, {result.ours / items, result.peer / items});
         std::printf("%-44s", name);
         print_time(result.ours / items);
         print_time(result.peer / items);
@@ -93,6 +103,7 @@ private:
         std::printf(" %9.1f ns", time);
     }
 
+    std::string peer_;
     bool missed_ = false;
 };
 

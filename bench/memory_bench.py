@@ -48,6 +48,7 @@ def main():
 
     print(f"{IMAGES} images of {SIDE}x{SIDE} with -j32: {result.seconds:.1f} s")
     floors = Floors()
+    floors.note("the cook", result.seconds, "s")
     floors.at_most("peak resident memory", result.peak_megabytes, BUDGET_MEGABYTES, " MB")
     return floors.exit_status()
 

@@ -25,6 +25,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from PIL import Image
+from figures import Kind
 from timing import Floors, argument_parser, cook, run
 
 GLTFPACK = ("gltfpack", "-kn", "-km")
@@ -235,10 +236,13 @@ def compare(title: str, galley: Path, project: Path, rounds: int, floors: Floors
         )
     print(f"  with one job: {alone.seconds:.3f} s")
     print(f"  with Galley's defaults: {everything.seconds:.2f} s, {everything.peak_megabytes:.0f} MB")
-    floors.at_least("triangles", ours.triangles / theirs.triangles, 1)
+    floors.subject, exact = title, {"kind": Kind.COUNTER}
+    floors.note("the cook", our_time, "s")
+    floors.at_least("triangles", ours.triangles / theirs.triangles, 1, **exact)
     floors.at_least("speed", their_time / our_time, 1)
-    floors.at_most("cache misses", ours.miss_ratio / theirs.miss_ratio, 1.005)
-    floors.at_most(f"geometry under zstd -{ZSTD_LEVEL}", ours.kilobytes / theirs.kilobytes, 1.1)
+    floors.at_most("cache misses", ours.miss_ratio / theirs.miss_ratio, 1.005, **exact)
+    size = ours.kilobytes / theirs.kilobytes
+    floors.at_most(f"geometry under zstd -{ZSTD_LEVEL}", size, 1.1, **exact)
 
 
 def main():

@@ -1,8 +1,5 @@
 """Packing again after one edit, which is cooked too, against a full pack: that of a tree that is
-cooked already, and that of a fresh checkout. Neither project sets anything about packing.
-
-Both ratios are printed for both. For the small files, the first misses the 15% and has no floor:
-docs/packing.md says why."""
+cooked already, and that of a fresh checkout. Neither project sets anything about packing."""
 
 import json
 import os
@@ -20,17 +17,20 @@ from timing import Floors, Run, argument_parser, run
 
 EDITS = 7
 TARGET = 15  # percent
-OF_COOKED = "after one edit, of a cooked tree's pack"
-OF_FRESH = "after one edit, of a first cook and pack"
 
 
 def generate_large(root: Path, megabytes: int) -> Callable[[int], None]:
     """Raw files from 4 KB to 16 MB, of 16-byte records that zstd packs to about a half."""
     dice = random.Random(1)
-    records = b"".join(
-        struct.pack("<I4s4sI", i >> 3, dice.randbytes(4), bytes(dice.choices(range(9), k=4)), i % 5)
-        for i in range(1 << 18)
-    ) * 5
+    records = (
+        b"".join(
+            struct.pack(
+                "<I4s4sI", i >> 3, dice.randbytes(4), bytes(dice.choices(range(9), k=4)), i % 5
+            )
+            for i in range(1 << 18)
+        )
+        * 5
+    )
     files, total = [], 0
     while total < megabytes * 1e6:
         size = int(2 ** dice.uniform(12, 24))
@@ -54,7 +54,9 @@ def generate_small(root: Path, assets: int) -> Callable[[int], None]:
     return lambda n: (root / f"source/zone0/area{n}/item50.json").write_text(f"[{n}]")
 
 
-def measure(name: str, galley: Path, root: Path, edit: Callable[[int], None]) -> tuple[float, float]:
+def measure(
+    name: str, galley: Path, root: Path, edit: Callable[[int], None]
+) -> tuple[float, float]:
     """Packing again, in percent of a cooked tree's pack and of a checkout's."""
 
     def pack(cooked: int) -> tuple[Run, dict]:
@@ -100,16 +102,14 @@ def main():
     floors = Floors()
     galley = arguments.bin / "galley"
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch) / "large"
-        edit = generate_large(root, arguments.megabytes)
-        of_cooked, of_fresh = measure("large files", galley, root, edit)
-        floors.at_most(OF_COOKED, of_cooked, TARGET, "%")
-        floors.at_most(OF_FRESH, of_fresh, TARGET, "%")
-        root = Path(scratch) / "small"
-        of_cooked, of_fresh = measure("small files", galley, root, generate_small(root, arguments.assets))
-        verdict = "meets" if of_cooked <= TARGET else "MISSES"
-        print(f"  {OF_COOKED:<44}{of_cooked:8.2f}%  {verdict} the target of {TARGET}%; no floor")
-        floors.at_most(OF_FRESH, of_fresh, TARGET, "%")
+        for name, generate, size in (
+            ("large files", generate_large, arguments.megabytes),
+            ("small files", generate_small, arguments.assets),
+        ):
+            root, floors.subject = Path(scratch) / name, name
+            of_cooked, of_fresh = measure(name, galley, root, generate(root, size))
+            floors.at_most("after one edit, of a cooked tree's pack", of_cooked, TARGET, "%")
+            floors.at_most("after one edit, of a first cook and pack", of_fresh, TARGET, "%")
     return floors.exit_status()
 
 

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from figures import Better, Figure, Kind, record
 from timing import Floors, argument_parser, run
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -53,6 +54,7 @@ class Releases:
         catalogs = {(each / "galley.catalog").read_bytes() for each in (self.new, self.install)}
         if len(catalogs) != 1 or not diff["assets"]:
             sys.exit(f"{name}: nothing has changed, or the install is not the new build")
+        record(name, Figure(self.patch.stat().st_size, "B", Kind.COUNTER, Better.LOWER))
         download = diff["download"]
         whole = download["bundle_bytes"] + download["catalog_bytes"]
         print(
@@ -103,7 +105,7 @@ def main():
         releases.release("17 bytes put into the largest")
 
     floors = Floors()
-    floors.at_most(f"the first, of the texture's {texture['size']:,} B", share, 5, "%")
+    floors.at_most("the first, of the texture's size", share, 5, "%", Kind.COUNTER)
     return floors.exit_status()
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import many_assets
 from PIL import Image
+from figures import Kind
 from timing import Floors, argument_parser
 
 ROUNDS = 21
@@ -115,9 +116,9 @@ def report(times: dict[str, list[float]]) -> int:
         print(f"{name:<36}{min(each):8.2f}{statistics.median(each):8.2f}{max(each):8.2f}")
     few, many, texture = map(statistics.median, times.values())
     floors = Floors()
-    floors.at_most("a small asset", many, 50, "ms")
+    floors.at_most("a small asset", many, 50, "ms", Kind.TIMING)
     floors.at_most("against a project of 100", many / few, 1.5)
-    floors.at_most("a texture", texture, 150, "ms")
+    floors.at_most("a texture", texture, 150, "ms", Kind.TIMING)
     return floors.exit_status()
 
 

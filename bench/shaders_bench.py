@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from figures import Kind
 from timing import Floors, argument_parser, cook
 
 HERE = Path(__file__).resolve().parent
@@ -96,6 +97,8 @@ def main():
             sys.exit(f"{name} made {len(codes)} distinct modules")
         print(f"  {name:<32}{medians[name]:7.2f} s{sum(map(len, codes)):12,} bytes of SPIR-V")
     floors = Floors()
+    floors.note("the cook", medians["galley"], "s")
+    floors.note("SPIR-V", sum(map(len, modules["galley"])), "B", Kind.COUNTER)
     for name in peers:
         floors.at_least(f"against {name}", medians[name] / medians["galley"], 3)
     return floors.exit_status()

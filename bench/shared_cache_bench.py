@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from many_assets import png
+from figures import Kind
 from timing import Floors, argument_parser, run
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -75,7 +76,8 @@ class Bench:
         run("curl", "--silent", "--fail", *together, *into, "--config", entries)
         return time.perf_counter() - start
 
-    def fresh_checkout(self, project: Path):
+    def fresh_checkout(self, project: Path, line: str = "loopback"):
+        self.floors.subject = f"{project.name} over {line}"
         cache = f"{self.server}/{project.name}"
         self.cook(project, "--cache", cache, "--cache-write")
         self.make_fresh(project)
@@ -100,6 +102,7 @@ class Bench:
             f"{shared['downloaded_bytes'] / 1e6:.1f} MB, {shared['seconds_saved']:.1f} s saved; "
             f"cook {ours:.2f} s, openssl and curl {theirs:.2f} s"
         )
+        self.floors.note("a fresh checkout", ours, "s")
         self.floors.at_most("a fresh checkout against both", ours / theirs, 1.5)
 
     def look_ups(self, project: Path):
@@ -110,7 +113,7 @@ class Bench:
             done = self.cook(project, "--dry-run", "--cache", cache)
         if json.loads(done.output)["shared_cache"]["hits"] != LOOK_UPS:
             sys.exit(f"not all were found:\n{done.output[:2000]}")
-        self.floors.at_most(f"{LOOK_UPS} look-ups with 20 ms added", done.seconds, 10, " s")
+        self.floors.at_most(f"{LOOK_UPS} look-ups with 20 ms added", done.seconds, 10, " s", Kind.TIMING)
 
     def cooked_by(self, project: Path, name: str, *options: str):
         """The processor seconds of a cook, and those of each action that it ran."""
@@ -178,7 +181,7 @@ def main():
         nginx = stack.enter_context(contextlib.closing(Nginx(folder, WEBDAV)))
         bench = Bench(arguments.bin / "galley", folder, nginx, arguments.rounds)
         if arguments.only_corpus_checkout:
-            bench.fresh_checkout(bench.corpus_project(arguments.corpus))
+            bench.fresh_checkout(bench.corpus_project(arguments.corpus), "1 Gbit/s")
             return bench.floors.exit_status()
         small = bench.small_project()
         bench.fresh_checkout(small)

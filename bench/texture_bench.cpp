@@ -84,8 +84,10 @@ Result<void> measure(const std::string& image, const std::string& project) {
     }
     std::printf("%ux%u pixels in %s, medians of %d\n", header.width, header.height,
                 size_text(file.size()).c_str(), rounds);
-    for (std::size_t row = 0; row < row_count; ++row)
+    for (std::size_t row = 0; row < row_count; ++row) {
         std::printf("  %-44s%8.1f ms\n", row_names[row], 1000 * median(samples[row]));
+        record_seconds(row_names[row], median(samples[row]));
+    }
     return {};
 }
 

@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from figures import Better, Figure, Kind, record
+
 
 class Run(NamedTuple):
     seconds: float
@@ -48,15 +50,23 @@ def argument_parser(description: str) -> argparse.ArgumentParser:
 
 
 class Floors:
-    """Prints figures beside what they must reach, and remembers whether all did."""
+    """Prints and records figures beside what they must reach, and remembers whether all did."""
 
     def __init__(self):
         self.all_met = True
+        self.subject = ""  # tells apart the figures that have one name
 
-    def at_most(self, name: str, figure: float, limit: float, unit: str = "x"):
+    def note(self, name: str, value: float, unit: str, kind=Kind.TIMING, better=Better.LOWER):
+        """Records a figure that the caller has printed."""
+        full_name = f"{self.subject}: {name}" if self.subject else name
+        record(full_name, Figure(value, unit.strip(), kind, better))
+
+    def at_most(self, name: str, figure: float, limit: float, unit="x", kind=Kind.RATIO):
+        self.note(name, figure, unit, kind, Better.LOWER)
         self._print(name, figure, unit, f"at most {limit}", figure <= limit)
 
-    def at_least(self, name: str, figure: float, limit: float, unit: str = "x"):
+    def at_least(self, name: str, figure: float, limit: float, unit="x", kind=Kind.RATIO):
+        self.note(name, figure, unit, kind, Better.HIGHER)
         self._print(name, figure, unit, f"at least {limit}", figure >= limit)
 
     def _print(self, name, figure, unit, limit, is_met):

@@ -188,6 +188,7 @@ bool compare(const std::string& name, const std::vector<std::string>& files, Wor
     const bench::Race race = {bench::median(times[0]), bench::median(times[1])};
     std::printf("%-28s %6.1f MB %6.0f MB/s %6.0f MB/s %6.2fx", name.c_str(), megabytes,
                 megabytes / race.ours, megabytes / race.peer, race.ratio());
+    if (floor > 0) bench::record_race(name, "pugixml", race);
     if (floor > 0) std::printf(" %5.2fx%s", floor, race.ratio() < floor ? "  MISSED" : "");
     std::printf("%s\n", sums[0] == sums[1] ? "" : "  THE WALKS DIFFER");
     return sums[0] == sums[1] && race.ratio() >= floor;

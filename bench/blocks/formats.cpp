@@ -76,9 +76,10 @@ bool is_normal_map(const Picture& picture) {
     return is_ldr(picture) && picture.name.find("normal") != std::string::npos;
 }
 
-/// `fast` is ahead of the peer in speed and PSNR. The PSNR of the others holds without a peer.
+/// `fast` is ahead of the peers in speed and PSNR. The PSNR of the others holds without a peer.
 std::vector<Floor> bc1_to_bc5_floors(double default_psnr, double best_psnr) {
     return {{"fast", "ispc_texcomp default", 1},
+            {"fast", "stb_dxt normal", 1},
             {"default", "", 0, default_psnr},
             {"best", "", 0, best_psnr}};
 }

@@ -1,4 +1,5 @@
-// The block encoders' speed and PSNR on one thread, beside the peers in $GALLEY_PEERS (peers.h).
+// The block encoders' speed and PSNR on one thread, beside stb_dxt and the peers in
+// $GALLEY_PEERS (peers.h).
 //
 //   blocks_bench [--images FOLDER] [NAME...]     only encoders whose names start so: bc1, "bc7
 //   galley"
@@ -8,6 +9,7 @@
 // images'.
 
 #include "blocks/peers.h"
+#include "figures.h"
 #include "processors/texture/blocks/bc7.h"
 #include "support/corpus.h"
 
@@ -88,6 +90,8 @@ bool meets(const Format& format, const Floor& floor, std::span<const Entrant> en
     if (peer != nullptr) {
         const double speed = peer->seconds / ours->seconds;
         is_met &= speed >= floor.speed;
+        record(concat(ours->encoder.name, ", against ", floor.peer), speed, "x", FigureKind::ratio,
+               Better::higher);
         std::printf("; %.2fx the speed of %s, at least %.1fx", speed,
                     std::string(floor.peer).c_str(), floor.speed);
     }
@@ -129,6 +133,9 @@ bool compare(const Format& format, std::span<const Picture> pictures,
         entrant.psnr /= count;
         std::printf("%-30s %6.0f %9.2f %7.2f\n", entrant.encoder.name.c_str(), count,
                     pixels / entrant.seconds / 1e6, entrant.psnr);
+        const std::string& name = entrant.encoder.name;
+        record_seconds(name + ", a million pixels", entrant.seconds / pixels * 1e6);
+        record(name + ", PSNR", entrant.psnr, "dB", FigureKind::counter, Better::higher);
     }
     bool all_met = true;
     for (const Floor& floor : format.floors)
@@ -152,8 +159,12 @@ int run(const Options& options) {
         return 0;
     }
     const char* folder = std::getenv("GALLEY_PEERS");
-    const std::vector<Encoder> peers = load_peers(folder != nullptr ? folder : "");
-    if (peers.empty()) std::printf("no peers in GALLEY_PEERS, so speed has no floor\n");
+    std::vector<Encoder> peers = load_peers(folder != nullptr ? folder : "");
+    if (peers.empty())
+        std::printf("no peers in GALLEY_PEERS, so theirs are not among the floors\n");
+    const std::vector<Encoder> packaged = stb_encoders();
+    if (packaged.empty()) std::printf("stb_dxt (libstb-dev) was not found at build time\n");
+    peers.insert(peers.end(), packaged.begin(), packaged.end());
 
     bool passed = !misses_simd();
     std::printf("one thread, with %s%s\n", std::string(bc7_instruction_set()).c_str(),

@@ -15,4 +15,7 @@ namespace galley::bench {
 /// Those of every library in `folder`.
 [[nodiscard]] std::vector<Encoder> load_peers(const std::string& folder);
 
+/// The one peer that is packaged, for BC1 to BC5. None if it was not installed at build time.
+[[nodiscard]] std::vector<Encoder> stb_encoders();
+
 } // namespace galley::bench

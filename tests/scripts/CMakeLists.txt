@@ -6,6 +6,8 @@ foreach(name includes type_names)
 endforeach()
 
 if(CMAKE_HOST_LINUX)
-    add_test(NAME scripts.environment COMMAND Python3::Interpreter -B
-             ${CMAKE_CURRENT_SOURCE_DIR}/environment_test.py)
+    foreach(name baseline environment)
+        add_test(NAME scripts.${name} COMMAND Python3::Interpreter -B
+                 ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+    endforeach()
 endif()

@@ -2,10 +2,6 @@
 
 #include "editor/ui/gui.h"
 
-#include <imgui_internal.h>
-
-#include <cmath>
-
 namespace galley::editor {
 
 ImTextureID picture(const rhi::Image& image, const PictureLook& look) {
