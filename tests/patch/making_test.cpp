@@ -3,6 +3,7 @@
 #include "pack/patch/type_changes.h"
 #include "support/results.h"
 
+#include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 #include <galley_internal/formats/catalog_writer.h>
 #include <galley_internal/formats/chunks.h>

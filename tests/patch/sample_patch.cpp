@@ -2,6 +2,7 @@
 
 #include "support/results.h"
 
+#include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
 #include <galley/runtime/content.h>
