@@ -14,7 +14,7 @@ function(galley_script_tests group)
 endfunction()
 
 foreach(folder testbed incremental gpu render bundles packed patch embedding reload
-               extensions package editor services)
+               extensions package editor services compatibility)
     add_subdirectory(${folder})
 endforeach()
 galley_script_tests(cli)
