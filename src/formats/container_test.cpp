@@ -36,6 +36,7 @@ TEST(CookedPath, EscapesWhatWindowsForbids) {
     EXPECT_EQ(cooked_path("assets:/Game/a.cooked/b"), "Game/a.cooke%64/b.cooked");
     EXPECT_EQ(cooked_path("assets:/A#x/../../b"), "A#x/.%2E/.%2E/b.cooked");
     EXPECT_EQ(cooked_path("assets:/NUL./prn /lpt9"), "%4EUL%2E/%70rn%20/%6Cpt9.cooked");
+    EXPECT_EQ(cooked_path("assets:/TEXTUR~1/a~b/c~/d~1"), "TEXTUR~%31/a~b/c~/d~1.cooked");
     EXPECT_EQ(cooked_file_name("con.<b>"), "%63on.%3Cb%3E.cooked");
 }
 

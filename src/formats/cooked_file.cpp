@@ -44,9 +44,17 @@ bool is_forbidden(char c) {
     return table[static_cast<std::uint8_t>(c)];
 }
 
-/// Whether a folder of this name would lose its last character, or stand where a file must.
+/// Whether Windows could have given it to a neighbour as its short name, such as `TEXTUR~1`.
+bool is_short_name(std::string_view name) {
+    constexpr std::size_t longest = std::string_view("TEXTUR~1.COO").size();
+    const std::size_t tilde = name.size() <= longest ? name.rfind('~') : name.npos;
+    if (tilde == name.npos || tilde + 1 == name.size()) return false;
+    return name[tilde + 1] >= '0' && name[tilde + 1] <= '9';
+}
+
+/// Whether a folder of this name would lose its last character, or stand where another must.
 bool has_bad_ending(std::string_view folder) {
-    if (folder.ends_with('.') || folder.ends_with(' ')) return true;
+    if (folder.ends_with('.') || folder.ends_with(' ') || is_short_name(folder)) return true;
     if (folder.find('.') == folder.npos) return false;
     const std::string lower = ascii_lower(folder);
     return lower.ends_with(suffix) || lower == catalog_file_name;

@@ -149,6 +149,7 @@ TEST_F(ProjectFile, AWrongValueGetsItsLineAndCause) {
         {rule + "labels = ['']", "3:", "label"},
         {rule + "depends = 'a['", "3:", "not closed"},
         {rule + "target.'../x'.ignore = true", "3:", "a target's name"},
+        {rule + "target.con.ignore = true", "3:8: ", "Windows can have no folder 'con'"},
         {rule + "target = 'mobile'", "3:", "must be a table"},
         {"[mounts]\ngame = 'missing'", "2:", "missing"},
         {"[mounts]\ngame = 'file'", "2:", "not a folder"},

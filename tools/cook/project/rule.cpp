@@ -5,6 +5,7 @@
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
+#include <galley/formats/cooked_file.h>
 
 #include <algorithm>
 
@@ -206,6 +207,12 @@ Result<Rule> read_rule(const DataNode& table, const Toolset& toolset, std::strin
                 ErrorCode::invalid,
                 "a target's name has only a-z, 0-9, '_' and '-', and does not end in -server",
                 target.key_position};
+        }
+        if (cooked_file_name(target.key) != target.key + ".cooked") {
+            return Error{ErrorCode::invalid,
+                         concat("Windows can have no folder '", target.key,
+                                "', so the target needs another name"),
+                         target.key_position};
         }
         GALLEY_TRY(expect_table(target));
         GALLEY_LET(Settings settings, read_settings(target.value, toolset, file, {}));
