@@ -4,6 +4,12 @@
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
+# With /bin early in PATH, a package is found through the link /lib, and takes / for its prefix.
+# Debian's SDL2 then ends the configuration, even of a game that does not use it.
+if(IS_SYMLINK /lib)
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH /)
+endif()
+
 # The SDK sets GALLEY_BUNDLED to a folder with copies of the few that a game's build needs.
 if(GALLEY_BUNDLED AND NOT GALLEY_XXHASH_INCLUDE_DIR)
     set(GALLEY_XXHASH_INCLUDE_DIR ${GALLEY_BUNDLED}/include)
