@@ -136,7 +136,7 @@ class Astc(TextureTest):
             ("kill -TERM $$", "SIGTERM"),
             ("exit 0", "wrote no output"),
             ('echo junk > "$3"', "not the one it was asked for"),
-            ("exec sleep 600", "did not finish"),
+            ("exec sleep 600", "did not finish in 2 s (limits.action_seconds)"),
         ):
             self.install(script)
             run = self.cook(status=1)

@@ -5,7 +5,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from support.galley import ProjectTest, main
+from support.galley import ProjectTest, main, wait_until
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "reload"))
 
@@ -136,6 +136,19 @@ class CommandRules(ProjectTest):
         self.assertIn("there is no program 'no-such-program'", self.project.text("cook", status=1).err)
         self.project.write({"a.ink.metadata": "command.arguments = 'a b'"})
         self.assertIn("a.ink.metadata:1:21: error", self.project.text("cook", status=1).err)
+
+    def test_a_runaway_is_stopped_by_name(self):
+        hog = f"{sys.executable} -c 'import time; held = b\"x\" * (40 << 20); time.sleep(100)'"
+        limits = 'limits = {action_memory = "64 MiB", source_size = "1 KiB"}'
+        for body, said in {
+            f"{hog} & {hog}": "stopped for using more than 64 MiB (limits.action_memory)",
+            "printf %2000s; sleep 100": "stopped for writing more than 1 KiB (limits.source_size)",
+            "printf %1025s": "1 KiB (limits.source_size)",
+        }.items():
+            self.script(body)
+            self.rule("tools/make.sh", top=limits)
+            self.assertIn(said, self.project.text("cook", status=1).err)
+        wait_until(lambda: not self.project.processes())
 
     def test_a_server_follows_it_but_lends_no_environment(self):
         self.script("cat a.ink part.inc; echo $TONGUE; echo 'x: part.inc' >$1")

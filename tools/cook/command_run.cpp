@@ -2,10 +2,12 @@
 
 #include "cook/command_output.h"
 #include "cook/project/source_reading.h"
+#include "cook/project/source_size.h"
 #include "cook/project/stamped_file.h"
 #include "documents/text_file.h"
 #include "os/path.h"
 #include "os/program.h"
+#include "os/system.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
@@ -58,6 +60,7 @@ private:
     Result<void> declare_tools();
     Result<void> run_until_steady();
     Result<void> run_once();
+    [[nodiscard]] std::string excess(const ChildProcess& child) const;
     Result<void> note_listed(const Digest& source_hash);
     [[nodiscard]] Result<std::vector<std::string>> listed_files() const;
     [[nodiscard]] std::string fill_in(std::string_view argument) const;
@@ -71,6 +74,7 @@ private:
     const CommandCall& call_;
     const CommandInputs& inputs_;
     std::string folder_, output_, depfile_;
+    std::uint64_t memory_limit_ = project_.limits.action_memory.value_or(machine_memory() / 2);
 
     std::string program_;
     std::vector<std::string> tools_;
@@ -92,11 +96,8 @@ Result<Buffer> CommandRun::run(const Digest& source_hash) {
     const Result<FileStatus> written = file_status(output_);
     if (!written || written->kind != FileKind::file)
         return Error{ErrorCode::invalid, concat(call_.program, " wrote no file at {output}")};
-    if (written->stamp.size > project_.limits.source_size) {
-        return Error{ErrorCode::limit,
-                     concat(call_.program, " wrote ", size_text(written->stamp.size),
-                            ", which is past limits.source_size")};
-    }
+    if (written->stamp.size > project_.limits.source_size)
+        return source_too_large(concat("the output of ", call_.program), project_.limits);
     return read_file(output_);
 }
 
@@ -143,7 +144,7 @@ Result<void> CommandRun::run_once() {
             setup.environment->push_back(concat(name, '=', *value));
     }
     GALLEY_LET(last_, run_program(program_, std::move(arguments), project_.limits.action_seconds,
-                                  std::move(setup)));
+                                  std::move(setup), std::bind_front(&CommandRun::excess, this)));
     if (last_.timed_out) last_.failure += " (limits.action_seconds)";
     // What is said is cached, so it may not differ from run to run.
     for (std::size_t at; (at = last_.printed.find(folder_)) != std::string::npos;)
@@ -153,6 +154,18 @@ Result<void> CommandRun::run_once() {
     if (!listed && last_.failure.empty()) return listed.error();
     listed_ = listed ? *std::move(listed) : std::vector<std::string>();
     return {};
+}
+
+/// The limit that the running program has passed, as its failure; empty if there is none.
+std::string CommandRun::excess(const ChildProcess& child) const {
+    const Limits& limits = project_.limits;
+    if (child.memory_of_group() > memory_limit_) {
+        return concat("was stopped for using more than ", size_text(memory_limit_),
+                      " (limits.action_memory)");
+    }
+    if (stamp_of(output_).size <= limits.source_size) return {};
+    return concat("was stopped for writing more than ", size_text(limits.source_size),
+                  " (limits.source_size)");
 }
 
 std::string CommandRun::fill_in(std::string_view argument) const {

@@ -131,7 +131,11 @@ Result<Buffer> ExternalTools::run_in(const std::string& folder, const Program& p
             argument = join_path(folder, argument);
     }
     GALLEY_TRY(replace_file(join_path(folder, call.input_name), call.input));
-    GALLEY_TRY(run_program(program.path, std::move(arguments), seconds_));
+    if (Result<void> run = run_program(program.path, std::move(arguments), seconds_); !run) {
+        Error error = std::move(run).error();
+        if (error.code == ErrorCode::limit) error.message += " (limits.action_seconds)";
+        return error;
+    }
 
     // Otherwise the new program's output would be cached under the old one's hash.
     if (const auto now = file_status(program.path); !now || now->stamp != program.stamp)

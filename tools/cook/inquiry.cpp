@@ -2,6 +2,7 @@
 
 #include "cook/extensions/extensions.h"
 #include "cook/project/lookup.h"
+#include "cook/project/source_size.h"
 #include "documents/unicode.h"
 #include "os/path.h"
 #include "os/system.h"
@@ -155,9 +156,8 @@ Result<const SourceFile*> Inquiry::file(std::string_view path) const {
     const SourceFile* found = cook_->plan.tree().find(target);
     if (found == nullptr)
         return Error{ErrorCode::not_found, concat('\'', path, "' does not exist")};
-    if (const std::uint64_t limit = cook_->project.limits.source_size; found->stamp.size > limit) {
-        return Error{ErrorCode::limit, concat('\'', path, "' is larger than limits.source_size")};
-    }
+    if (found->stamp.size > cook_->project.limits.source_size)
+        return source_too_large(concat('\'', path, '\''), cook_->project.limits);
     return found;
 }
 

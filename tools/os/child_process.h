@@ -62,6 +62,9 @@ public:
     /// The bytes of memory that the child has touched and shares with nobody; 0 if that is unknown.
     [[nodiscard]] std::uint64_t memory() const;
 
+    /// The same, summed over the child and all that it has started. This looks at every process.
+    [[nodiscard]] std::uint64_t memory_of_group() const;
+
     /// Nothing while it lives.
     [[nodiscard]] std::optional<ProcessEnd> end() const;
 

@@ -54,14 +54,23 @@ Ends make_pipe(int our_end) {
     return ends_of(ends[our_end], ends[1 - our_end]);
 }
 
-/// Ours all close by themselves. These come from whoever started us, such as `flock` or `make`.
-void close_inherited(posix_spawn_file_actions_t& actions) {
-    const Result<Folder> folder = Folder::open("/proc/self/fd");
+/// The names in the folder at `path` that are numbers; none if it cannot be read.
+std::vector<int> numbers_in(const std::string& path) {
+    const Result<Folder> folder = Folder::open(path);
     const Result<std::vector<std::string>> names = folder ? folder->names() : folder.error();
-    if (!names) return;
+    std::vector<int> numbers;
+    if (!names) return numbers;
     for (const std::string& name : *names) {
         int number = 0;
-        std::from_chars(name.data(), name.data() + name.size(), number);
+        if (std::from_chars(name.data(), name.data() + name.size(), number).ec == std::errc())
+            numbers.push_back(number);
+    }
+    return numbers;
+}
+
+/// Ours all close by themselves. These come from whoever started us, such as `flock` or `make`.
+void close_inherited(posix_spawn_file_actions_t& actions) {
+    for (const int number : numbers_in("/proc/self/fd")) {
         if (number >= first_unused_number && ::fcntl(number, F_GETFD) == 0) {
             ::posix_spawn_file_actions_addclose(&actions, number);
         }
@@ -150,6 +159,20 @@ std::size_t bytes_moved(ssize_t count, Descriptor& handle) {
     return 0;
 }
 
+Descriptor open_memory_counts(pid_t id) {
+    return Descriptor(::open(concat("/proc/", id, "/statm").c_str(), O_RDONLY | O_CLOEXEC));
+}
+
+std::uint64_t private_memory(const Descriptor& counts) {
+    std::array<char, 128> text = {};
+    if (::pread(counts.get(), text.data(), text.size() - 1, 0) <= 0) return 0;
+    std::array<std::uint64_t, 3> pages = {}; // mapped, resident, and shared of the resident
+    const char* next = text.data();
+    for (std::uint64_t& count : pages) next = std::from_chars(next, &text.back(), count).ptr + 1;
+    const auto page_size = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+    return (pages[1] - std::min(pages[1], pages[2])) * page_size;
+}
+
 } // namespace
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& program,
@@ -170,8 +193,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const std::string& pro
     child->stream_ = std::move(stream.ours);
     child->output_ = std::move(output.ours);
     child->lifeline_ = std::move(lifeline.ours);
-    child->memory_ =
-        Descriptor(::open(concat("/proc/", id, "/statm").c_str(), O_RDONLY | O_CLOEXEC));
+    child->memory_ = open_memory_counts(id);
 
     // If we die before this, the child has been given no work, and finds its stream closed.
     const int held = lifeline.theirs.get();
@@ -212,13 +234,15 @@ std::string ChildProcess::take_output() {
 }
 
 std::uint64_t ChildProcess::memory() const {
-    std::array<char, 128> text = {};
-    if (::pread(memory_.get(), text.data(), text.size() - 1, 0) <= 0) return 0;
-    std::array<std::uint64_t, 3> pages = {}; // mapped, resident, and shared of the resident
-    const char* next = text.data();
-    for (std::uint64_t& count : pages) next = std::from_chars(next, &text.back(), count).ptr + 1;
-    const auto page_size = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-    return (pages[1] - std::min(pages[1], pages[2])) * page_size;
+    return private_memory(memory_);
+}
+
+std::uint64_t ChildProcess::memory_of_group() const {
+    std::uint64_t sum = 0;
+    for (const pid_t id : numbers_in("/proc")) {
+        if (::getpgid(id) == id_) sum += private_memory(open_memory_counts(id));
+    }
+    return sum;
 }
 
 std::optional<ProcessEnd> ChildProcess::end() const {

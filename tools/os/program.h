@@ -4,6 +4,7 @@
 
 #include "os/child_process.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,11 +25,14 @@ struct ProgramRun {
     [[nodiscard]] std::string_view last_lines() const;
 };
 
+/// Is shown a running program ten times a second. To end it, it gives a `ProgramRun::failure`.
+using ProgramWatch = std::function<std::string(const ChildProcess&)>;
+
 /// Runs the program at `path` to its end, or for `seconds` at most. The only error is that it could
 /// not be started.
 [[nodiscard]] Result<ProgramRun> run_program(const std::string& path,
                                              std::vector<std::string> arguments, double seconds,
-                                             ProcessSetup setup);
+                                             ProcessSetup setup, const ProgramWatch& watch = {});
 
 /// The same for a program that must exit with 0. Otherwise the error says how it ended, and the
 /// last of what it printed follows on further lines.

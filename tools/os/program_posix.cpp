@@ -39,22 +39,30 @@ std::string_view ProgramRun::last_lines() const {
 }
 
 Result<ProgramRun> run_program(const std::string& path, std::vector<std::string> arguments,
-                               double seconds, ProcessSetup setup) {
+                               double seconds, ProcessSetup setup, const ProgramWatch& watch) {
+    constexpr std::chrono::milliseconds look_interval(100);
     GALLEY_LET(const auto child, ChildProcess::start(path, std::move(arguments), std::move(setup)));
     const std::int64_t start = steady_clock();
+    std::int64_t last_look = start;
     ProgramRun run;
     std::optional<ProcessEnd> end;
-    while (!(end = child->end()) && !run.timed_out) {
+    while (run.failure.empty() && !(end = child->end())) {
         // Its stream closes as it exits, which ends the wait.
-        child->wait(ChildProcess::Event::can_receive, std::chrono::milliseconds(100));
+        child->wait(ChildProcess::Event::can_receive, look_interval);
         keep_last_output(*child, run.printed);
-        run.timed_out = static_cast<double>(steady_clock() - start) > seconds * 1e9;
+        const std::int64_t now = steady_clock();
+        if (std::chrono::nanoseconds(now - last_look) < look_interval) continue;
+        last_look = now;
+        run.timed_out = static_cast<double>(now - start) > seconds * 1e9;
+        if (run.timed_out) {
+            run.failure = concat("did not finish in ", seconds, " s");
+        } else if (watch) {
+            run.failure = watch(*child);
+        }
     }
     keep_last_output(*child, run.printed);
-    run.timed_out = !end;
-    if (!end) {
-        run.failure = concat("did not finish in ", seconds, " s");
-    } else if (!end->signal.empty()) {
+    if (!run.failure.empty()) return run;
+    if (!end->signal.empty()) {
         run.failure = concat("was ended by ", end->signal);
     } else if (end->status != 0) {
         run.failure = concat("exited with the status ", end->status);

@@ -3,6 +3,7 @@
 #include "cook/extensions/plugin_folder.h"
 #include "cook/extensions/type_schema.h"
 #include "cook/interface/notes.h"
+#include "cook/project/source_size.h"
 #include "cook/project/values.h"
 #include "os/path.h"
 #include "os/shared_library.h"
@@ -185,6 +186,8 @@ void Loader::add_plugin(const std::string& file) {
 }
 
 Result<void> Loader::add_types(const std::string& path) {
+    if (stamp_of(path).size > project_.limits.source_size)
+        return source_too_large("this file", project_.limits);
     GALLEY_LET(const Buffer text, read_file(path));
     AddOn add_on = {stem_of(path)};
     GALLEY_LET(add_on.library.manifest.schema, parse_schema(text));

@@ -2,6 +2,7 @@
 
 #include "cook/extensions/extensions.h"
 #include "cook/extensions/plugin_folder.h"
+#include "cook/project/source_size.h"
 #include "cook/project/values.h"
 #include "documents/toml.h"
 #include "documents/unicode.h"
@@ -16,6 +17,8 @@ namespace galley {
 namespace {
 
 Result<Rule> read_sidecar(const SourceFile& sidecar, const Project& project) {
+    if (sidecar.stamp.size > project.limits.source_size)
+        return source_too_large("this file", project.limits);
     GALLEY_LET(const Buffer text, read_file(sidecar.path()));
     GALLEY_LET(const DataNode table, read_toml(text, {project.limits.sources.document_nesting}));
     return read_rule(table, *project.toolset, sidecar.shown(), false);
@@ -182,9 +185,7 @@ const Diagnostic* Plan::Resolver::check(const Source& source) {
         problem.message = "without its extension, this name is only dots";
         problem.help = "rename it, or set keep_extension = true";
     } else if (file.stamp.size > project_.limits.source_size) {
-        problem.message =
-            concat("this file has ", size_text(file.stamp.size), ", and limits.source_size is ",
-                   size_text(project_.limits.source_size));
+        problem.message = source_too_large("this file", project_.limits).message;
     } else {
         return nullptr;
     }

@@ -1,5 +1,7 @@
 // A preview is an action on a source that is in no plan. It lies where its model does, so that its
 // paths mean the same, and has an address of its own. The roles and built-in assets that it needs
+#include "cook/project/source_size.h"
+
 // and the tree lacks are cooked along, and are unwanted again afterwards.
 
 #include "cook/resident/preview.h"
@@ -88,7 +90,7 @@ Result<void> TransientSource::read(const SourceFile* model) {
         return Error{ErrorCode::not_found, concat(file_.uri, " does not exist")};
     file_.stamp.size = request_.content ? request_.content->size() : model->stamp.size;
     if (file_.stamp.size > cook_.project.limits.source_size)
-        return Error{ErrorCode::limit, concat(request_.name, " is larger than limits.source_size")};
+        return source_too_large(request_.name, cook_.project.limits);
     if (request_.content) {
         content = {*request_.content, sha256(*request_.content)};
     } else {
