@@ -17,11 +17,15 @@ namespace galley {
 
 class JobSystem;
 
-/// What clips move. Someone else owns it.
+/// What clips move. Someone else owns what it is made from.
 struct Rig {
+    Rig(std::span<const ImportedNode> the_nodes, std::span<const std::string> the_names,
+        std::span<const double> the_radii);
+
     std::span<const ImportedNode> nodes;
     std::span<const std::string> names; ///< from `distinct_names`
     std::span<const double> radii;      ///< from `carried_radii`
+    std::vector<std::vector<std::uint32_t>> children;
 };
 
 /// The `ANM` payload of `clip`.

@@ -27,9 +27,10 @@ Result<void> emit_rig(Context& context, const ImportedModel& model, const Fragme
 
     const auto settings = context.settings<AnimationSettings>("animation");
     const std::vector<double> radii = carried_radii(model.nodes, model.meshes, model.skins);
+    const Rig rig(model.nodes, names, radii);
     JobSystem& jobs = context.jobs();
     auto clips = in_parallel<Buffer>(jobs, model.animations.size(), [&](std::size_t i) {
-        return build_clip(model.animations[i], {model.nodes, names, radii}, settings, jobs);
+        return build_clip(model.animations[i], rig, settings, jobs);
     });
     for (std::size_t i = 0; i < clips.size(); ++i) {
         if (!clips[i]) {

@@ -204,7 +204,7 @@ private:
     void pragma(Tokens whole) {
         const Tokens words = whole.subspan(2);
         if (words[0] == "once") {
-            once_.push_back(words[0].file);
+            once_.emplace(files_[words[0].file].text, words[0].file);
         } else if (words[0] == "galley") {
             result_.declarations.push_back(words);
         } else if (words[0] == "shader_stage" && words.size() == 4) {
@@ -245,8 +245,9 @@ private:
             result_.diagnostics.push_back(*std::move(problem));
         }
         const std::uint32_t file = *inclusion->file;
-        const auto is_this = [&](std::uint32_t other) { return files_.are_same(file, other); };
-        if (std::ranges::any_of(once_, is_this)) return;
+        for (auto [like, end] = once_.equal_range(files_[file].text); like != end; ++like) {
+            if (files_.are_same(file, like->second)) return;
+        }
         includes_.push_back({place, file});
         if (includes_.size() > std::min(options_.include_nesting, deepest_include)) {
             return fail(too_deep());
@@ -284,7 +285,7 @@ private:
     Preprocessed& result_;
     Macros macros_;
     std::vector<Token> unexpanded_;
-    std::vector<std::uint32_t> once_;
+    std::multimap<std::string_view, std::uint32_t> once_; ///< by their text
     std::vector<OpenInclude> includes_;
     std::string_view version_; ///< GLSL's `#version` line
 };

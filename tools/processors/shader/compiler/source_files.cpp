@@ -54,15 +54,14 @@ std::optional<Found> SourceFiles::find(std::uint32_t from, const std::string& na
 }
 
 Inclusion SourceFiles::open(const std::string& path) {
-    for (std::uint32_t file = 1; file < files_.size(); ++file) {
-        if (files_[file].path == path) return {file};
-    }
+    if (const auto known = by_path_.find(path); known != by_path_.end()) return {known->second};
     const Result<Bytes> bytes = context_.read(path);
     if (!bytes) return {std::nullopt, to_diagnostic(bytes.error(), "")};
     const Result<std::string> text = decode_shader(*bytes);
     if (!text) return {std::nullopt, to_diagnostic(text.error(), path)};
     const auto file = static_cast<std::uint32_t>(files_.size());
     files_.push_back({path, *text, tokenize(*text, file)});
+    by_path_.emplace(files_.back().path, file);
     return {file};
 }
 

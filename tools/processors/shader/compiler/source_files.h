@@ -52,6 +52,7 @@ private:
     Context& context_;
     std::span<const std::string> include_paths_;
     std::deque<SourceFile> files_;
+    std::map<std::string_view, std::uint32_t> by_path_;
     std::map<std::pair<std::uint32_t, std::string>, Inclusion> inclusions_;
 };
 
