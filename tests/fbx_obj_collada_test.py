@@ -112,6 +112,19 @@ class Wavefront(Test):
             self.assertEqual(self.said("warning", 0), [], way)
             self.assertTrue(self.project.tree() == clean, way)
 
+    def test_a_hash_starts_a_comment_only_between_blanks(self) -> None:
+        obj = f"mtllib a.mtl # paints\n{QUAD}usemtl Material #25\t# red\nf 1 2 3\n"
+        self.project.write({"a.obj": obj, "a.mtl": "newmtl Material #25\nKd 1 0 0\n"})
+        self.assertEqual(self.said("warning", 0), [])
+        paint = self.inspect("a#material/Material _25")
+        self.assertEqual(paint["parameters"]["base_color"], [1, 0, 0, 1])
+
+    def test_an_empty_library_is_missed_where_a_material_is_named(self) -> None:
+        self.project.write({"a.obj": f"mtllib a.mtl\n{QUAD}usemtl Red\nf 1 2 3\n", "a.mtl": ""})
+        [(file, line, message)] = self.said("warning", 0)
+        self.assertEqual((file, line), ("a.obj", 6))
+        self.assertIn("materials that no library has are grey", message)
+
     def test_the_library_is_an_input_and_the_image_is_not(self) -> None:
         self.write_sign()
         self.project.cook()

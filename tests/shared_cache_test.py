@@ -199,8 +199,10 @@ class Shards(InAFolder):
 
     def test_only_the_listed_sources_are_split(self) -> None:
         listed = self.project.outside / "only"
-        for name, end in ("plain", "\n"), ("large", "\r\n"), ("padded", "\r"):
-            listed.write_text(end.join(map(json.dumps, ["game:/gone.bed", f"game:/{name}.bed"])))
+        ways = ("plain", "\n", "utf-8"), ("large", "\r\n", "utf-16"), ("padded", "\r", "utf-8-sig")
+        for name, end, encoding in ways:
+            names = ["game:/gone.bed", f"game:/{name}.bed"]
+            listed.write_text(end.join(map(json.dumps, names)), encoding)
             self.assertEqual(len(self.shard("1/1", "--only", listed)), 1)
 
     def test_a_share_that_cannot_be_delivered_fails(self) -> None:

@@ -36,12 +36,16 @@ Result<Shard> parse_shard(std::string_view text) {
 /// Each line is a JSON string, since a file's name may hold anything.
 Result<std::vector<std::string>> read_names(const std::string& path) {
     GALLEY_LET(const Buffer bytes, read_file(path));
+    const Result<std::string> text = decode_text(bytes);
+    if (!text) {
+        return Error{ErrorCode::invalid, concat("line ", text.error().position.line, " of ", path,
+                                                ": ", text.error().message)};
+    }
     std::vector<std::string> names;
     std::size_t number = 0;
-    for (std::string_view rest = text_of(bytes); !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-        rest.remove_prefix(line.size());
-        if (!rest.empty()) rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
+    for (std::string_view rest = *text; !rest.empty();) {
+        const std::string_view line = rest.substr(0, rest.find('\n'));
+        rest.remove_prefix(std::min(rest.size(), line.size() + 1));
         ++number;
         if (line.find_first_not_of(" \t") == line.npos) continue;
         const Result<DataNode> name = read_json(bytes_of(line));

@@ -39,6 +39,15 @@ void take_pair(Statement& statement, Float2& pair) {
     statement.take_number();
 }
 
+/// Only a `#` between blanks surely starts a comment: 3ds Max has names like `Material #25`.
+std::string_view before_comment(std::string_view line) {
+    for (std::size_t at = line.find('#', 1); at != line.npos; at = line.find('#', at + 1)) {
+        if (is_blank(line[at - 1]) && at + 1 < line.size() && is_blank(line[at + 1]))
+            return line.substr(0, at);
+    }
+    return line;
+}
+
 } // namespace
 
 std::string_view trimmed(std::string_view text) {
@@ -71,7 +80,7 @@ std::optional<Statement> take_statement(std::string_view& text) {
         while (!is_comment && end > 0 && end < text.size() && text[end - 1] == '\\') {
             end = std::min(text.find('\n', end + 1), text.size());
         }
-        Statement statement = {.rest = trimmed(text.substr(0, end))};
+        Statement statement = {.rest = trimmed(before_comment(text.substr(0, end)))};
         text.remove_prefix(std::min(end + 1, text.size()));
         statement.keyword = statement.take_word();
         if (!statement.keyword.empty()) return statement;
@@ -114,8 +123,7 @@ std::optional<WavefrontMap> map_of(Statement statement) {
             break;
         }
     }
-    const std::string_view rest = statement.rest;
-    map.path = unquoted(trimmed(rest.substr(0, std::min(rest.find(" -bm "), rest.find(" # ")))));
+    map.path = unquoted(trimmed(statement.rest.substr(0, statement.rest.find(" -bm "))));
     return map.path.empty() ? std::nullopt : std::optional(map);
 }
 

@@ -24,9 +24,10 @@ std::optional<Found> find_library(Context& context, std::string_view name) {
     return found;
 }
 
-Result<MaterialLibrary> read_libraries(Context& context, std::string_view text,
-                                       std::span<const std::string_view> names) {
-    MaterialLibrary library;
+/// Nothing if there is none, so that its materials are not missed one by one as well.
+Result<std::optional<MaterialLibrary>> read_libraries(Context& context, std::string_view text,
+                                                      std::span<const std::string_view> names) {
+    std::optional<MaterialLibrary> library;
     std::set<std::string_view> seen;
     for (const std::string_view name : names) {
         if (!seen.insert(name).second) continue;
@@ -40,20 +41,20 @@ Result<MaterialLibrary> read_libraries(Context& context, std::string_view text,
         }
         if (!found) continue;
         GALLEY_LET(const Bytes file, context.read(found->path));
-        if (const Result<void> read = read_mtl(file, found->path, library); !read) {
+        if (!library) library.emplace();
+        if (const Result<void> read = read_mtl(file, found->path, *library); !read) {
             context.report(to_diagnostic(read.error(), found->path));
         }
     }
     return library;
 }
 
-SourceMaterial material_named(std::string_view name, const MaterialLibrary& library,
+SourceMaterial material_named(std::string_view name, const std::optional<MaterialLibrary>& library,
                               std::string_view text, Warnings& warnings) {
-    const auto found = library.find(name);
-    if (found == library.end()) {
-        if (!library.empty()) {
-            warnings.add("materials that no library has are grey", name, position_in(text, name));
-        }
+    if (!library) return {.name = std::string(name)};
+    const auto found = library->find(name);
+    if (found == library->end()) {
+        warnings.add("materials that no library has are grey", name, position_in(text, name));
         return {.name = std::string(name)};
     }
     const SourceMaterial& material = found->second.material;
@@ -99,7 +100,7 @@ std::string name_of(const ObjRun& run) {
 Result<SourceScene> read_obj(Context& context, Warnings& warnings) {
     GALLEY_LET(const std::string text, decode_legacy_text(context.source()));
     GALLEY_LET(const ObjOutline outline, outline_obj(text, warnings));
-    GALLEY_LET(const MaterialLibrary library, read_libraries(context, text, outline.libraries));
+    GALLEY_LET(const auto library, read_libraries(context, text, outline.libraries));
     SourceScene scene = {.materials = {std::nullopt}};
     GALLEY_LET(scene.assimp, read_with_assimp(bytes_of(outline.geometry), "obj", warnings));
     const aiNode& root = *scene.assimp->mRootNode;
