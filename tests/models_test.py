@@ -108,6 +108,8 @@ class Harbor(HarborTest):
         shutil.copy(HARBOR / "Textures/planks.png", self.project.root / "Props/jete\u0301e.png")
         self.respell("../Textures/planks.png", "jet\u00e9e.png")
         self.assertEqual(self.project.cook()["diagnostics"], [])
+        needed = [asset["dependencies"] for asset in self.project.assets().values()]
+        self.assertIn("assets:/Game/Props/jet\u00e9e#role/color", sum(needed, []))
 
     def test_parts_of_one_name_or_none_keep_their_addresses_in_any_order(self) -> None:
         gltf = json.loads((HARBOR / "Props/Pier.gltf").read_text())

@@ -1,11 +1,11 @@
 """Files and names as other systems and tools leave them. inputs_test.py has what concerns time and
-change, and models_test.py the references that were written on Windows."""
+change, models_test.py the references that were written on Windows, and text_formats_test.py the
+ways to save a text."""
 
-import json
 import shutil
 
 from support.galley import ProjectTest, main
-from support.samples import HARBOR, HarborTest, picture, stamps
+from support.samples import picture, stamps
 
 LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'4d' * 32}\nsize 12345\n"
 
@@ -143,46 +143,6 @@ class Names(ProjectTest):
         self.assertEqual(self.project.cook().counts(), {"cooked": 1000})
         self.assertEqual(self.project.cook().counts(), {"up_to_date": 1000})
         self.assertEqual([asset["size"] for asset in self.project.assets().values()], [0] * 1000)
-
-
-class Documents(HarborTest):
-    def setUp(self) -> None:
-        super().setUp()
-        self.texts = {
-            "galley.toml": (HARBOR / "galley.toml").read_text(),
-            "Props/Pier.gltf": (HARBOR / "Props/Pier.gltf").read_text(),
-            "UI/anchor.png.metadata": '# f\u00fcr das Men\u00fc\nlabels = ["men\u00fc"]\n',
-        }
-        self.project.write(self.texts)
-        self.project.cook()
-        self.clean = self.project.tree()
-
-    def assert_gives_the_clean_tree(self, files: dict[str, str | bytes]) -> None:
-        self.project.write(files)
-        self.project.cook("--strict")
-        self.assertTrue(self.project.tree() == self.clean)
-
-    def test_how_they_are_saved_makes_no_difference(self) -> None:
-        self.assertEqual(self.project.assets()["UI/anchor"]["labels"], ["men\u00fc"])
-        for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-be":
-            with self.subTest(encoding):
-                crlf = {name: text.replace("\n", "\r\n") for name, text in self.texts.items()}
-                self.assert_gives_the_clean_tree({n: t.encode(encoding) for n, t in crlf.items()})
-
-    def test_json_may_have_comments_and_trailing_commas(self) -> None:
-        text = json.dumps(json.loads(self.texts["Props/Pier.gltf"]))
-        loose = "// by hand\n" + text.replace("}", ", /* more? */}").replace("]", ",]")
-        self.assert_gives_the_clean_tree({"Props/Pier.gltf": loose})
-
-    def test_a_conflict_marker_is_named_with_its_line(self) -> None:
-        for name, text in self.texts.items():
-            with self.subTest(name):
-                first, second, rest = text.split("\n", 2)
-                conflict = f"<<<<<<< HEAD\n{second}\n=======\n{second}\n>>>>>>> theirs"
-                self.project.write({name: f"{first}\n{conflict}\n{rest}"})
-                result = self.project.cook(status=2 if name == "galley.toml" else 1)
-                self.assertIn(f"{name}:2:1: error: merge conflict marker", result.err)
-                self.assert_gives_the_clean_tree({name: text})
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import struct
 import zlib
 
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 from support.galley import main
 from support.pictures import dds, float_image, painting, psnr, saved
 from support.samples import stamps
@@ -164,9 +165,13 @@ class Pixels(TextureTest):
         self.add("a_normal.png", deep_png(16, leaning, gamma=45455))
         self.add("b_normal.png", deep_png(16, leaning), flip_green=True)
         self.add("c_normal.png", Image.new("RGB", (16, 16), (170, 213, 0)))
+        linear = PngInfo()
+        linear.add(b"gAMA", (100_000).to_bytes(4))
+        self.add("d_normal.png", saved(Image.new("RGB", (16, 16), (170, 213, 213)), pnginfo=linear))
         self.add("color.png", deep_png(16, leaning), flip_green=True)
         self.assertEqual(self.cook()["diagnostics"], [])
-        for name, green in (("a_normal", 213), ("b_normal", 42), ("c_normal", 213), ("color", 213)):
+        for name in "a_normal", "b_normal", "c_normal", "d_normal", "color":
+            green = 42 if name == "b_normal" else 213
             self.assertEqual(self.picture(f"{name}.png").getpixel((5, 5))[:2], (170, green))
             smallest = self.picture(f"{name}.png", mip=4).getpixel((0, 0))
             self.assert_near(smallest[:2], (170, green), 1)

@@ -88,6 +88,28 @@ void warn_of_solvers(const FbxRecord& file, Warnings& warnings) {
     }
 }
 
+/// How many nodes lie below each; nothing while that is being counted.
+using NodeCounts = std::map<const FbxObject*, std::optional<std::size_t>>;
+
+/// A node that has several parents counts with each, so a few lines can stand for more nodes than
+/// memory holds. This refuses those, and cycles, before any is made.
+Result<std::size_t> count_nodes_below(const FbxObject& model, std::uint32_t depth,
+                                      const SourceLimits& limits, NodeCounts& counts) {
+    std::size_t count = 0;
+    for (const FbxObject* child : model.members("Model")) {
+        const auto [entry, is_new] = counts.try_emplace(child);
+        std::optional<std::size_t>& below = entry->second;
+        if (is_new) {
+            GALLEY_TRY(check_tree_size(depth, count, limits));
+            GALLEY_LET(below, count_nodes_below(*child, depth + 1, limits, counts));
+        }
+        if (!below) return node_cycle(utf8_or_latin1(child->name));
+        GALLEY_TRY(check_tree_size(depth, count + *below, limits));
+        count += *below + 1;
+    }
+    return count;
+}
+
 class SceneReader {
 public:
     SceneReader(const FbxRecord& file, SourceLimits limits, Warnings& warnings)
@@ -122,10 +144,7 @@ Result<void> SceneReader::add_children(const FbxObject& model, std::optional<std
     for (const FbxObject* child : model.members("Model")) {
         const std::string name = utf8_or_latin1(child->name);
         const auto index = static_cast<std::uint32_t>(nodes_.size());
-        const bool is_known = !indices_.emplace(child, index).second;
-        for (auto above = parent; is_known && above; above = scene_.nodes[*above].parent) {
-            if (nodes_[*above].object == child) return node_cycle(name);
-        }
+        indices_.emplace(child, index);
         GALLEY_TRY(check_tree_size(depth, nodes_.size(), limits_));
         nodes_.emplace_back(*child);
         scene_.nodes.push_back({.name = name, .parent = parent, .is_coarser_level = is_coarser});
@@ -266,6 +285,8 @@ void SceneReader::add_joints(std::uint32_t index) {
 
 Result<SourceScene> SceneReader::read(Bytes bytes) && {
     GALLEY_LET(scene_.space, space_of((*file_)["GlobalSettings"]));
+    NodeCounts counts;
+    GALLEY_TRY(count_nodes_below(objects_.at(0), 0, limits_, counts));
     GALLEY_TRY(add_children(objects_.at(0), {}, 0));
     GALLEY_LET(scene_.assimp, read_with_assimp(bytes, "fbx", *warnings_));
     const double scale = undo_blender_roots();
