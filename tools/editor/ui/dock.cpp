@@ -1,6 +1,7 @@
 #include "editor/ui/dock.h"
 
 #include "editor/ui/gui.h"
+#include "editor/ui/strokes.h"
 #include "editor/ui/widgets.h"
 
 #include <galley/core/text.h>
@@ -365,7 +366,7 @@ void Dock::follow_dragged_tab(const Frame& frame) {
     if (!is_dropped) {
         ImDrawList& list = *ImGui::GetForegroundDrawList();
         list.AddRectFilled(mark.Min, mark.Max, color::faded(color::accent, 0.15F), rounding);
-        list.AddRect(mark.Min, mark.Max, color::accent, rounding, 1.5F);
+        stroke_rect(list, mark.Min, mark.Max, color::accent, rounding, 1.5F);
     } else if (side) {
         layout_.move_beside(id, *group->pane, *side);
     } else {

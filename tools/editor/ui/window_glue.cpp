@@ -109,7 +109,10 @@ WindowGlue::WindowGlue(platform::Window& window) : window_(window) {
 }
 
 WindowGlue::~WindowGlue() {
-    ImGui::GetPlatformIO().ClearPlatformHandlers();
+    ImGuiPlatformIO& io = ImGui::GetPlatformIO();
+    io.Platform_ClipboardUserData = nullptr;
+    io.Platform_GetClipboardTextFn = nullptr;
+    io.Platform_SetClipboardTextFn = nullptr;
 }
 
 void WindowGlue::update() {

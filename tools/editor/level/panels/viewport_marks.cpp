@@ -4,6 +4,7 @@
 #include "editor/level/instances.h"
 #include "editor/level/picking.h"
 #include "editor/level/transforms.h"
+#include "editor/ui/strokes.h"
 #include "editor/ui/widgets.h"
 
 #include <ranges>
@@ -187,10 +188,10 @@ void draw_gizmo(const Overlay& overlay, const Gizmo& gizmo, std::optional<GizmoH
         if (kind == GizmoShape::Kind::patch) {
             list.AddConvexPolyFilled(corners.data(), count,
                                      color::faded(tint, handle == lit ? 0.6F : 0.3F));
-            list.AddPolyline(corners.data(), count, tint, 1.5F, ImDrawFlags_Closed);
+            stroke_line(list, corners, tint, 1.5F, ImDrawFlags_Closed);
         } else {
-            list.AddPolyline(corners.data(), count, color::faded(shade, 0.35F), 5.0F);
-            list.AddPolyline(corners.data(), count, tint, 2.5F);
+            stroke_line(list, corners, color::faded(shade, 0.35F), 5.0F);
+            stroke_line(list, corners, tint, 2.5F);
             grip = corners[corners.size() / 2];
         }
         if (kind == GizmoShape::Kind::line)
