@@ -110,7 +110,6 @@ void Registrar::add_system(const System& system) {
 void Registrar::add_render_pass(const TypeInfo& type, void (*declare)(void*, GalleyFrame*),
                                 void* user) {
     add_type(type);
-    if (table_->size <= offsetof(GalleyRegistrar, add_render_pass)) return;
     const GalleyRenderPass crossing = {to_c(type.name), declare, user};
     table_->add_render_pass(table_, &crossing, sizeof crossing);
 }

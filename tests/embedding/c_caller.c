@@ -2,6 +2,7 @@
 // cooked copy of examples/opengl that also has notes/a.txt.
 
 #include <galley/c/galley.h>
+#include <galley/extension/abi.h> // one file may use both, so no name may be in both
 
 #include <stdio.h>
 #include <stdlib.h>

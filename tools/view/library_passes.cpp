@@ -108,7 +108,7 @@ private:
         const std::string_view name = from_c(asked.name);
         const Known target = find(asked.target);
         if (!target.is_target) return mistake("the effect '", name, "' needs a colour target");
-        if (asked.blending > GALLEY_BLEND_MULTIPLY)
+        if (asked.blending > GALLEY_BLENDING_MULTIPLY)
             return mistake("there is no blending ", asked.blending);
         render::Effect effect = {.shader = from_c(asked.shader),
                                  .variant = from_c(asked.variant),

@@ -275,11 +275,11 @@ enum { GALLEY_IMAGE_R8 = 0, GALLEY_IMAGE_RGBA8 = 1, GALLEY_IMAGE_RGBA16F = 2 };
 /// How a pixel's colour `c` and alpha `a` meet the colour `d` that is there.
 typedef uint32_t GalleyBlending;
 enum {
-    GALLEY_BLEND_NONE = 0,          ///< `c`
-    GALLEY_BLEND_ALPHA = 1,         ///< `c * a + d * (1 - a)`
-    GALLEY_BLEND_PREMULTIPLIED = 2, ///< `c + d * (1 - a)`
-    GALLEY_BLEND_ADDITIVE = 3,      ///< `c * a + d`
-    GALLEY_BLEND_MULTIPLY = 4,      ///< `c * d`
+    GALLEY_BLENDING_NONE = 0,          ///< `c`
+    GALLEY_BLENDING_ALPHA = 1,         ///< `c * a + d * (1 - a)`
+    GALLEY_BLENDING_PREMULTIPLIED = 2, ///< `c + d * (1 - a)`
+    GALLEY_BLENDING_ADDITIVE = 3,      ///< `c * a + d`
+    GALLEY_BLENDING_MULTIPLY = 4,      ///< `c * d`
 };
 
 /// A pixel shader that runs over all of its target. `engine:/shaders/effect.hlsli` has its vertex
@@ -359,7 +359,7 @@ struct GalleyRegistrar {
     /// Says why the library cannot be used.
     void (*fail)(GalleyRegistrar* registrar, GalleyText message);
 
-    /// Came later than the others: see that `size` reaches it.
+    /// For a struct that these schemas register.
     void (*add_render_pass)(GalleyRegistrar* registrar, const GalleyRenderPass* pass,
                             uint32_t size);
 };

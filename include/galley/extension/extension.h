@@ -36,8 +36,7 @@ public:
     void add_processor(const Processor& processor);
     void add_system(const System& system);
 
-    /// The described struct `Pass`, and what draws it in each frame. A Galley that is too old to
-    /// draw gets only the type.
+    /// The described struct `Pass`, and what draws it in each frame.
     template <class Pass>
     void add_render_pass(void (*declare)(const Pass& pass, Frame& frame)) {
         const auto call = [](void* user, GalleyFrame* table) {

@@ -32,11 +32,11 @@ enum class ImageFormat : std::uint8_t {
 
 /// See `GalleyBlending`.
 enum class Blending : std::uint8_t {
-    none = GALLEY_BLEND_NONE,
-    alpha = GALLEY_BLEND_ALPHA,
-    premultiplied = GALLEY_BLEND_PREMULTIPLIED,
-    additive = GALLEY_BLEND_ADDITIVE,
-    multiply = GALLEY_BLEND_MULTIPLY,
+    none = GALLEY_BLENDING_NONE,
+    alpha = GALLEY_BLENDING_ALPHA,
+    premultiplied = GALLEY_BLENDING_PREMULTIPLIED,
+    additive = GALLEY_BLENDING_ADDITIVE,
+    multiply = GALLEY_BLENDING_MULTIPLY,
 };
 
 // NOLINTEND(readability-identifier-naming)
