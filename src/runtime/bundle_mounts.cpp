@@ -1,17 +1,13 @@
 #include "runtime/bundle_mounts.h"
 
+#include "runtime/pack_files.h"
+
 #include <galley/core/text.h>
 
 #include <algorithm>
 
 namespace galley {
 namespace {
-
-Result<void> read_exactly(const File& file, std::uint64_t offset, std::span<std::uint8_t> into) {
-    GALLEY_LET(const std::size_t count, file.read(offset, into));
-    if (count == into.size()) return {};
-    return Error{ErrorCode::invalid, "damaged bundle: it is cut short"};
-}
 
 Error missing(const BundleRecord& bundle, const Error& cause) {
     if (!bundle.remote) {
@@ -62,7 +58,7 @@ Result<Bytes> MountedBundle::mapped_block(const BundleBlock& block) const {
 
 Result<Bytes> MountedBundle::read_block(const BundleBlock& block,
                                         std::span<std::uint8_t> extent) const {
-    GALLEY_TRY(read_exactly(*file_, block.offset, extent));
+    GALLEY_TRY(read_exactly(*file_, block.offset, extent, "bundle"));
     return block.check(extent);
 }
 
@@ -127,14 +123,8 @@ Result<BundleMounts::Mount> BundleMounts::open(std::uint32_t id) const {
     Result<std::unique_ptr<File>> file = pack_->open(path);
     if (!file && file.error().code == ErrorCode::not_found) return missing(bundle, file.error());
     if (!file) return file.error();
-    GALLEY_LET(const std::uint64_t size, (*file)->size());
-    Result<BundleIndex> index =
-        BundleIndex::read(size, [&](std::uint64_t offset, std::span<std::uint8_t> into) {
-            return read_exactly(**file, offset, into);
-        });
+    Result<BundleIndex> index = read_bundle_index(**file, bundle);
     if (!index) return Error{index.error().code, concat(path, ": ", index.error().message)};
-    if (index->name() != bundle.name)
-        return Error{ErrorCode::invalid, concat(path, " is not the bundle that its name says")};
     return std::make_shared<MountedBundle>(id, std::move(path), *std::move(file),
                                            *std::move(index));
 }

@@ -1,5 +1,6 @@
 #include <galley/runtime/patch.h>
 
+#include "runtime/pack_files.h"
 #include "runtime/patch_output.h"
 
 #include <galley/core/text.h>
@@ -13,8 +14,6 @@
 namespace galley {
 namespace {
 
-constexpr std::string_view unfinished = ".partial"; // as `WritableDirectory::replace` has it
-
 Result<PackedBuild> installed_build(const Directory& folder) {
     GALLEY_LET(const std::unique_ptr<File> file, folder.open(catalog_file_name));
     GALLEY_LET(Buffer bytes, file->read_all());
@@ -22,15 +21,6 @@ Result<PackedBuild> installed_build(const Directory& folder) {
     if (build) return build;
     return Error{build.error().code,
                  concat("the installed ", catalog_file_name, ": ", build.error().message)};
-}
-
-/// Whether `name` is one that `BundleRecord::file_name` could give, finished or not.
-bool is_bundle_file(std::string_view name) {
-    if (name.ends_with(unfinished)) name.remove_suffix(unfinished.size());
-    const std::string model = BundleRecord().file_name();
-    const std::size_t dot = model.find('.');
-    return name.find_first_not_of("0123456789abcdef") == dot &&
-           name.substr(dot) == model.substr(dot);
 }
 
 /// One call of `apply_patch` on a folder that holds the old build.
@@ -128,7 +118,7 @@ private:
         installed_.forget(*bundle.record);
 
         const std::string path = bundle.record->path();
-        const std::string partial = concat(path, unfinished);
+        const std::string partial = concat(path, partial_suffix);
         Result<void> done = write(bundle, partial);
         if (done) done = folder_.rename(partial, path);
         if (!done) std::ignore = folder_.remove(partial); // the first error is the one to tell
@@ -289,11 +279,11 @@ Result<std::size_t> remove_unused_bundles(WritableDirectory& folder) {
     std::size_t count = 0;
     for (const std::string& name : names) {
         const std::string path = concat(local_bundle_folder, '/', name);
-        if (!is_bundle_file(name) || used.contains(path)) continue;
+        if (!is_named_by_hash(finished_name(name), ".bundle") || used.contains(path)) continue;
         GALLEY_TRY(folder.remove(path));
         ++count;
     }
-    GALLEY_TRY(folder.remove(concat(catalog_file_name, unfinished)));
+    GALLEY_TRY(folder.remove(concat(catalog_file_name, partial_suffix)));
     return count;
 }
 

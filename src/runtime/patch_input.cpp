@@ -1,5 +1,7 @@
 #include "runtime/patch_input.h"
 
+#include "runtime/pack_files.h"
+
 #include <galley/core/text.h>
 
 #include <algorithm>
@@ -9,13 +11,6 @@ namespace {
 
 constexpr std::size_t files_kept = 8;
 constexpr std::size_t blocks_kept = 8;
-
-Result<void> read_exactly(const File& file, std::uint64_t offset, std::span<std::uint8_t> into,
-                          std::string_view kind) {
-    GALLEY_LET(const std::size_t count, file.read(offset, into));
-    if (count == into.size()) return {};
-    return Error{ErrorCode::invalid, concat("damaged ", kind, ": it is cut short")};
-}
 
 Error in_bundle(const BundleRecord& bundle, const Error& error) {
     return {error.code, concat("the installed ", bundle.path(), ": ", error.message)};
@@ -84,14 +79,8 @@ Result<const InstalledBundles::OpenBundle*> InstalledBundles::open(const BundleR
     if (!opened && opened.error().code == ErrorCode::not_found)
         return in_bundle(record, {ErrorCode::invalid, "it is missing"});
     GALLEY_LET(std::unique_ptr<File> file, std::move(opened));
-    GALLEY_LET(const std::uint64_t size, file->size());
-    Result<BundleIndex> index =
-        BundleIndex::read(size, [&](std::uint64_t offset, std::span<std::uint8_t> into) {
-            return read_exactly(*file, offset, into, "bundle");
-        });
+    Result<BundleIndex> index = read_bundle_index(*file, record);
     if (!index) return in_bundle(record, index.error());
-    if (index->name() != record.name)
-        return in_bundle(record, {ErrorCode::invalid, "it holds another bundle"});
     if (bundles_.size() == files_kept) bundles_.pop_front();
     bundles_.push_back({&record, std::move(file), *std::move(index)});
     return &bundles_.back();

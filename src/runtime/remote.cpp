@@ -52,12 +52,6 @@ Diagnostic warning_of(const ChosenCatalog& chosen) {
             .notes = {concat("the game runs on the ", used, " one")}};
 }
 
-/// Whether the cache's file `name`, less any `.partial`, is one that we may have written.
-bool is_ours(std::string_view name) {
-    const std::size_t digits = name.find_first_not_of("0123456789abcdef");
-    return digits == 32 && (name.substr(digits) == ".bundle" || name.substr(digits) == ".catalog");
-}
-
 class RemoteSource final : public RemoteContent {
 public:
     RemoteSource(std::shared_ptr<const Directory> folder, OpenCatalog shipped, ChosenCatalog chosen,
@@ -206,9 +200,10 @@ Result<std::uint64_t> RemoteSource::drop_stale() const {
     }
     GALLEY_LET(const std::vector<std::string> files, options_.cache->list(""));
     for (const std::string& file : files) {
-        std::string_view name = file;
-        if (name.ends_with(partial_suffix)) name.remove_suffix(partial_suffix.size());
-        if (!is_ours(name) || in_use.contains(name)) continue;
+        const std::string_view name = finished_name(file);
+        const bool is_ours =
+            is_named_by_hash(name, ".bundle") || is_named_by_hash(name, ".catalog");
+        if (!is_ours || in_use.contains(name)) continue;
         dropped += size_in(*options_.cache, file).value_or(0);
         GALLEY_TRY(options_.cache->remove(file));
     }

@@ -4,13 +4,11 @@
 
 #pragma once
 
+#include "runtime/pack_files.h"
+
 #include <galley/runtime/remote.h>
-#include <galley_internal/formats/bundle_table.h>
 
 namespace galley {
-
-/// What the name of an unfinished download ends in.
-inline constexpr std::string_view partial_suffix = ".partial";
 
 /// How often those who wait ask whether they should go on.
 inline constexpr std::chrono::milliseconds remote_poll{20};
