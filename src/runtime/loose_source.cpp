@@ -44,11 +44,6 @@ Result<Payload> read_inside(const File& file, const CatalogEntry& entry, ByteRan
 
 } // namespace
 
-Result<OpenCatalog> OpenCatalog::open(SharedBytes file) {
-    GALLEY_LET(const CatalogReader reader, CatalogReader::open(file.bytes));
-    return OpenCatalog{std::move(file), reader};
-}
-
 Result<Payload> LooseSource::read(const CatalogEntry& entry, ByteRange range,
                                   Allocator& allocator) const {
     if (!entry.stored_as.starts_with(AssetUri::scheme))

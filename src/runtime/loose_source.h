@@ -1,17 +1,10 @@
 #pragma once
 
-#include <galley/runtime/content.h>
+#include "runtime/open_catalog.h"
+
+#include <galley/runtime/content_source.h>
 
 namespace galley {
-
-/// A catalog, and the memory that it lies in.
-struct OpenCatalog {
-    SharedBytes file;
-    CatalogReader reader;
-
-    /// `file` may be untrusted.
-    [[nodiscard]] static Result<OpenCatalog> open(SharedBytes file);
-};
 
 /// A cooked tree with a file for each asset. The catalog is the authority: a cook may be replacing
 /// files meanwhile, and what it writes belongs with its own catalog.

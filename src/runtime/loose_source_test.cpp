@@ -101,6 +101,7 @@ TEST_F(LooseTree, SaysThatAProjectWasNeverCooked) {
     ASSERT_TRUE(fails_with(registry, "never cooked"));
     EXPECT_TRUE(fails_with(registry, "cooked/desktop/galley.catalog"));
     EXPECT_EQ(registry.error().code, ErrorCode::not_found);
+    EXPECT_TRUE(fails_with(Registry::open(vfs, ""), "the folder was never cooked"));
 
     folder.write("cooked/desktop/galley.catalog", "no catalog");
     EXPECT_TRUE(fails_with(Registry::open(vfs, "/content"), "/content/galley.catalog: "));

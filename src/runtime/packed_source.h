@@ -2,12 +2,9 @@
 
 #include "runtime/block_cache.h"
 #include "runtime/bundle_mounts.h"
-#include "runtime/loose_source.h"
+#include "runtime/open_catalog.h"
 
 namespace galley {
-
-/// The catalog in the folder `root`. If there is none, the error's code is `not_found`.
-[[nodiscard]] Result<OpenCatalog> open_catalog(const Vfs& vfs, std::string_view root);
 
 /// A pack. No byte is handed out before its block has been checked.
 class PackedSource final : public ContentSource {

@@ -1,5 +1,6 @@
 #include <galley/runtime/remote.h>
 
+#include "runtime/loose_source.h"
 #include "runtime/packed_source.h"
 #include "runtime/remote_bundles.h"
 #include "runtime/remote_catalog.h"

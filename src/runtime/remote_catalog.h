@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "runtime/loose_source.h"
+#include "runtime/open_catalog.h"
 
 #include <galley/runtime/remote.h>
 
