@@ -4,12 +4,6 @@
 
 namespace galley {
 
-SharedBytes share(Buffer buffer) {
-    auto owner = std::make_shared<const Buffer>(std::move(buffer));
-    const Bytes bytes = *owner;
-    return {bytes, std::move(owner)};
-}
-
 Result<Buffer> read_file(const std::string& path) {
     GALLEY_LET(const HostFile file, HostFile::open(path));
     GALLEY_LET(const std::uint64_t size, file.size());

@@ -8,6 +8,38 @@
 #include <algorithm>
 
 namespace galley {
+namespace scene_records {
+
+struct Records {
+    HeadRecord head;
+    EntityRecord entity;
+    ColumnRecord column;
+};
+
+static void describe(StructType<HeadRecord>& type) {
+    type.field("nesting", &HeadRecord::nesting, {});
+}
+
+static void describe(StructType<EntityRecord>& type) {
+    type.field("parent", &EntityRecord::parent, {})
+        .field("name_end", &EntityRecord::name_end, {})
+        .field("tag_set", &EntityRecord::tag_set, {})
+        .field("active", &EntityRecord::active, {});
+}
+
+static void describe(StructType<ColumnRecord>& type) {
+    type.field("type", &ColumnRecord::type, {})
+        .field("owner_count", &ColumnRecord::owner_count, {})
+        .field("size", &ColumnRecord::size, {});
+}
+
+static void describe(StructType<Records>& type) {
+    type.field("head", &Records::head, {})
+        .field("ENTS", &Records::entity, {})
+        .field("COLS", &Records::column, {});
+}
+
+} // namespace scene_records
 
 using namespace scene_records;
 
@@ -202,6 +234,14 @@ Result<SceneView> SceneView::open_as(SceneKind kind, Bytes payload) {
     if (scene.kind() == kind) return scene;
     return Error{ErrorCode::wrong_type, concat("it was asked for as a ", name_of(kind),
                                                ", and is a ", name_of(scene.kind()))};
+}
+
+AssetType LevelView::type() {
+    return {"LVL", 1, type_of<Records>().signature};
+}
+
+AssetType PrefabView::type() {
+    return {"PFB", 1, type_of<Records>().signature};
 }
 
 Result<LevelView> LevelView::open(Bytes payload) {

@@ -6,39 +6,6 @@
 #include <unordered_map>
 
 namespace galley {
-namespace scene_records {
-
-struct Records {
-    HeadRecord head;
-    EntityRecord entity;
-    ColumnRecord column;
-};
-
-void describe(StructType<HeadRecord>& type) {
-    type.field("nesting", &HeadRecord::nesting, {});
-}
-
-void describe(StructType<EntityRecord>& type) {
-    type.field("parent", &EntityRecord::parent, {})
-        .field("name_end", &EntityRecord::name_end, {})
-        .field("tag_set", &EntityRecord::tag_set, {})
-        .field("active", &EntityRecord::active, {});
-}
-
-void describe(StructType<ColumnRecord>& type) {
-    type.field("type", &ColumnRecord::type, {})
-        .field("owner_count", &ColumnRecord::owner_count, {})
-        .field("size", &ColumnRecord::size, {});
-}
-
-void describe(StructType<Records>& type) {
-    type.field("head", &Records::head, {})
-        .field("ENTS", &Records::entity, {})
-        .field("COLS", &Records::column, {});
-}
-
-} // namespace scene_records
-
 namespace {
 
 using namespace scene_records;
@@ -86,14 +53,6 @@ Buffer append_columns(std::span<const ColumnContent> columns, Buffer& owners, Bu
 }
 
 } // namespace
-
-AssetType LevelView::type() {
-    return {"LVL", 1, type_of<Records>().signature};
-}
-
-AssetType PrefabView::type() {
-    return {"PFB", 1, type_of<Records>().signature};
-}
 
 Result<Buffer> write_scene(const SceneContent& scene) {
     std::vector<EntityRecord> entities(scene.entity_count);

@@ -2,7 +2,7 @@
 // listing says the same with nothing derived, so a change stays where it is made and a delta of it
 // is small. Numbers are LEB128, and a text comes after its length.
 //
-//   count of bundles, each { u32 id  name[32]  size  group  u8 remote  hash[32] if remote }
+//   count of bundles, each { u32 id  name[32]  size  groups  u8 remote  hash[32] if remote }
 //   then to the end, one entry after another:
 //     type[3]  u8 1 if its version and signature are not those last seen with that type, and then
 //     u16 version  signature[32]
