@@ -23,10 +23,7 @@ template <class View>
 GalleyStatus c::find_view(const GalleyAsset* asset, const View*& view) {
     GALLEY_C_TRY(galley_asset_status(asset, nullptr));
     const GameObject* made = game_object_of(*asset);
-    view = object_of<View>(asset->ref);
-    if constexpr (std::is_constructible_v<AnyView, std::in_place_type_t<View>, const View&>) {
-        if (made != nullptr) view = std::get_if<View>(&made->view);
-    }
+    view = made != nullptr ? std::get_if<View>(&made->view) : object_of<View>(asset->ref);
     if (view == nullptr) return GALLEY_ERROR_WRONG_TYPE;
     return made == nullptr || made->has_bytes ? GALLEY_OK : GALLEY_ERROR_UPLOADED;
 }

@@ -41,7 +41,9 @@ GalleyStatus galley_opus_open(const GalleyAsset* sound, GalleyOpusReader** reade
     if (!clear_handle(reader)) return report(error, GALLEY_ERROR_ARGUMENT);
     const SoundIndex* head = nullptr;
     const SoundView* whole = nullptr;
-    if (find_view(sound, head) != GALLEY_OK) GALLEY_C_TRY(report(error, find_view(sound, whole)));
+    GalleyStatus found = find_view(sound, head);
+    if (found == GALLEY_ERROR_WRONG_TYPE) found = find_view(sound, whole);
+    if (found != GALLEY_OK) return report(error, found);
     if constexpr (has_opus) {
         GalleyAssetInfo info;
         galley_asset_info(sound, &info, sizeof info);

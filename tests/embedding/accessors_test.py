@@ -410,6 +410,17 @@ class Accessors(unittest.TestCase):
         self.assertEqual(bytes(samples), bytes(expected))
         self.assertRaisesRegex(Failure, "ARGUMENT", self.get, "opus_read", streamed, samples, count)
 
+    def test_no_reader_opens_on_a_sound_whose_bytes_were_let_go(self):
+        for heads_only in (0, 1):
+            with Game(self.api) as game:
+                game.open(game.source(self.project.cooked))
+                loader = self.api.Loader(
+                    type=self.api.TYPE_SOUND, drop_bytes=1, heads_only=heads_only
+                )
+                self.get("add_loader", game.registry, loader)
+                sound = game.load("opus")
+                self.assertRaisesRegex(Failure, "UPLOADED", self.get, "opus_open", sound)
+
     def test_fonts(self):
         if not (self.root / "noto.ttf").exists():
             self.skipTest("no corpus")
