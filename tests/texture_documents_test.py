@@ -9,6 +9,7 @@ import struct
 from PIL import Image, ImageChops, ImageOps
 
 from support.galley import ProjectTest, main
+from support.pictures import dds
 
 EXACT = 'texture.format = "rgba8"\n'
 FACES = [f"{sign}_{axis}" for axis in "xyz" for sign in ("positive", "negative")]
@@ -160,6 +161,12 @@ class Textures(DocumentTest):
                    "user.bed": "refer a.texture#role/color"})
         self.assertTrue(self.project.run("inspect", "assets:/Game/a#role/color")["srgb"])
 
+    def test_one_warning_says_that_the_other_pictures_of_a_file_are_not_used(self) -> None:
+        self.write({"pair.dds": dds(28, (4, 4), bytes(128), layers=2),
+                    "a.texture": "layers = ['pair.dds']"})
+        [(_, warning)] = self.project.cook().messages("warning")
+        self.assertIn("pair.dds: only the first of the file's 2 pictures", warning)
+
     def test_each_mistake_has_its_place(self) -> None:
         self.write({"a.png": noise("RGB", 8, 8), "wide.png": noise("L", 16, 8), "empty.png": b"",
                     "cut.png": file_of(noise("L", 32, 32))[:500],
@@ -187,7 +194,7 @@ class Textures(DocumentTest):
             ("layers = ['a.png', 'wide.png']", 1, 20, "wide.png is 16x8, and a.png is 8x8"),
             ("layers = ['a.png', 'sun.dds']", 1, 20, "sun.dds has a high dynamic range"),
             ("layers = ['a.png', 'cut.png']", 1, 20, "cut.png: "),
-            ("layers = ['empty.png']", 1, 11, "empty.png: the file is empty"),
+            ("layers = ['empty.png']", 1, 11, "empty.png: the image is empty"),
             ("layers = ['lfs.png']", 1, 11, "git lfs pull"),
             ('layers = ["art\\trees.png"]', 1, 11, "write '/' instead"),
             ('layers = ["art\\wood.png"]', 1, 16, "single quotes"),

@@ -1,6 +1,5 @@
 #include "processors/texture_documents/image_inputs.h"
 
-#include "documents/text_file.h"
 #include "processors/texture/texture_memory.h"
 #include "processors/texture_documents/sprite_pixels.h"
 
@@ -29,19 +28,6 @@ Error missing(const ImagePath& written, std::string_view fault) {
         concat('\'', printable(path), "' ", fault,
                has_escape ? "\nin double quotes, '\\' starts an escape; write '/' instead" : ""),
         written.position};
-}
-
-Result<DecodedImage> decode_whole(Bytes file, const DecodeOptions& options) {
-    if (file.empty()) return Error{ErrorCode::invalid, "the file is empty"};
-    GALLEY_TRY(check_not_lfs_pointer(file));
-    GALLEY_LET(DecodedImage decoded, decode_image(file, options));
-    if (const Result<ImageHeader> header = read_image_header(file);
-        header && header->pictures > 1) {
-        decoded.warnings.push_back(
-            {.severity = Severity::warning,
-             .message = concat("only the first of its ", header->pictures, " pictures is used")});
-    }
-    return decoded;
 }
 
 } // namespace
@@ -75,7 +61,7 @@ Result<void> decode_images(Context& context, std::span<const ImagePath> files,
     std::vector<std::optional<Error>> errors(files.size());
     std::vector<std::vector<Diagnostic>> warnings(files.size());
     context.jobs().parallel_for(files.size(), 1, [&](std::size_t index, std::size_t) {
-        Result<DecodedImage> decoded = decode_whole(contents[index], options);
+        Result<DecodedImage> decoded = decode_image(contents[index], options);
         if (!decoded) return void(errors[index] = std::move(decoded).error());
         warnings[index] = std::move(decoded->warnings);
         take(index, std::move(decoded->image));

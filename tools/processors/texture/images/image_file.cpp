@@ -2,6 +2,7 @@
 
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
+#include <galley_internal/core/text_file.h>
 
 #include "processors/texture/images/isolated_readers.h"
 #include "processors/texture/images/jpeg_file.h"
@@ -61,10 +62,7 @@ Result<const ImageReader*> reader_for(Bytes head) {
         return unreadable(kind.name);
     }
     if (looks_like_tga(head)) return &tga_reader;
-    if (text.starts_with("version https://git-lfs")) {
-        return Error{ErrorCode::invalid,
-                     "this is a Git LFS pointer, not the image; run `git lfs pull`"};
-    }
+    GALLEY_TRY(check_not_lfs_pointer(head));
     return Error{ErrorCode::invalid, "not an image: it starts as none of PNG, JPEG, TGA, BMP, "
                                      "WebP, TIFF, PSD, HDR, OpenEXR, DDS and KTX2 does"};
 }
