@@ -157,6 +157,17 @@ class Astc(TextureTest):
         self.assertEqual(self.export("kept.ktx2", "ktx2"), file)
         self.assertEqual(self.picture("plain.ktx2").tobytes(), picture)
 
+    def test_premultiplied_astc_is_divided_by_its_alpha_when_it_is_converted(self) -> None:
+        self.require_astcenc()
+        glass = (200, 120, 40, 128)
+        source = Image.new("RGBA", (12, 12), glass)
+        self.add("glass.png", source, alpha="premultiply", format="astc4x4")
+        self.cook()
+        file = self.export("glass.png", "ktx2")
+        self.add("straight.ktx2", file, format="rgba8")
+        self.cook()
+        self.assert_near(self.picture("straight.ktx2").getpixel((5, 5)), glass, 2)
+
     def test_neither_fma_nor_isolation_changes_the_bytes(self) -> None:
         self.require_astcenc()
         for size in ("4x4", "6x6", "8x8"):

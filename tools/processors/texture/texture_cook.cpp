@@ -34,7 +34,7 @@ Result<DecodedImage> decode_stored(const TextureFile& file, std::uint32_t slice,
     if (!file.can_pass_through() || !is_astc(file.shape().format))
         return file.decode(slice, options);
     GALLEY_LET(Image image, decode_astc(file.slice(0, slice), file.shape(), 0, tools));
-    return DecodedImage{std::move(image)};
+    return file.finish(std::move(image), options);
 }
 
 Result<TextureMips> mips_of_stored(const TextureFile& file, TextureSettings settings,

@@ -77,6 +77,7 @@ std::uint64_t estimate_memory(Bytes head, std::uint64_t size, const DataNode& se
 
 Handler texture_handler() {
     return {.name = "texture",
+            .version = 2,
             .code_hash = texture_code_hash,
             .libraries = image_libraries(),
             .extensions = image_extensions(),

@@ -155,15 +155,19 @@ Result<DecodedImage> TextureFile::decode(std::uint32_t index, const DecodeOption
         return layout_.errors.unsupported("holds ASTC, which can only pass through as it is; cook "
                                           "the image that it was made from");
     }
+    return finish(*std::move(image), options);
+}
+
+Result<DecodedImage> TextureFile::finish(Image texels, const DecodeOptions& options) const {
     if (layout_.swizzle != no_swizzle) {
-        visit_depth(image->depth(), [&]<class Channel>(Channel) {
-            apply_swizzle(image->channels<Channel>(), layout_.swizzle);
+        visit_depth(texels.depth(), [&]<class Channel>(Channel) {
+            apply_swizzle(texels.channels<Channel>(), layout_.swizzle);
         });
     }
     const StoredAlpha alpha = !shape().premultiplied ? StoredAlpha::straight
                               : shape().srgb         ? StoredAlpha::premultiplied_light
                                                      : StoredAlpha::premultiplied;
-    return finish_image({*std::move(image), layout_.orientation, alpha}, options);
+    return finish_image({std::move(texels), layout_.orientation, alpha}, options);
 }
 
 std::vector<Diagnostic> TextureFile::warnings() const {

@@ -32,6 +32,9 @@ public:
     [[nodiscard]] Result<DecodedImage> decode(std::uint32_t index,
                                               const DecodeOptions& options) const;
 
+    /// The same for a slice whose `texels` someone else has decoded, just as they are stored.
+    [[nodiscard]] Result<DecodedImage> finish(Image texels, const DecodeOptions& options) const;
+
     /// About the file as a whole; `decode` does not repeat them.
     [[nodiscard]] std::vector<Diagnostic> warnings() const;
 
