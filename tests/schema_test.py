@@ -109,6 +109,12 @@ class Schema(ProjectTest):
         level["settings"] = [light]
         self.assert_agrees("level", [level, *({"objects": [part]} for part in parts)])
 
+    def test_the_flags_of_a_material_are_booleans_words_or_counts(self):
+        values = {True: True, "low": True, 4: True, 2.5: False, None: False}
+        for name, base in (("mat", "shader"), ("matinst", "parent")):
+            documents = [{base: "a", "flags": {"LIGHTS": value}} for value in values]
+            self.assertEqual(self.verdicts(name, documents), list(values.values()), name)
+
     def test_an_editor_gets_docs_defaults_and_former_names(self):
         cases = self.schema("data")["else"]["allOf"]
         [voyage] = [case["then"] for case in cases if "Trip" in json.dumps(case["if"])]

@@ -1,5 +1,6 @@
 #include "processors/material/material_document.h"
 
+#include "cook/interface/notes.h"
 #include "documents/json_schema.h"
 #include "documents/syntax.h"
 #include "processors/data/written_paths.h"
@@ -186,10 +187,8 @@ Result<DataNode> read_material_document(Bytes source, SourceLimits limits) {
 
 bool passes(Context& context, const Result<void>& outcome) {
     if (outcome) return true;
-    Diagnostic diagnostic = to_diagnostic(outcome.error(), {});
-    std::string& message = diagnostic.message;
-    for (std::size_t at = 0; (at = message.rfind('\n')) != message.npos; message.resize(at))
-        diagnostic.notes.insert(diagnostic.notes.begin(), message.substr(at + 1));
+    Diagnostic diagnostic = with_notes(outcome.error().message);
+    diagnostic.position = outcome.error().position;
     context.report(std::move(diagnostic));
     return false;
 }
@@ -342,7 +341,8 @@ DataNode material_schema(MaterialDocument kind) {
         "properties": {
             "$schema": {"type": "string"},
             "flags": {"description": "Flags and enumerations of the shader.",
-                      "type": "object", "additionalProperties": {"type": ["boolean", "string"]}},
+                      "type": "object",
+                      "additionalProperties": {"type": ["boolean", "string", "integer"]}},
             "parameters": {"description": "Members of the shader's parameter buffer.",
                            "type": "object"}}})");
     schema.set("required", DataNode::array({base_key(kind)}));
