@@ -1,5 +1,7 @@
 #include "processors/material/parameter_buffer.h"
 
+#include "processors/texture/images/srgb.h"
+
 #include <galley/core/text.h>
 #include <galley/data/type.h>
 #include <galley_internal/data/suggestion.h>
@@ -11,16 +13,6 @@
 
 namespace galley {
 namespace {
-
-/// The power 2.4 is a square times its own fifth root. Newton's method finds that without libm,
-/// whose last bit differs between CPUs.
-double srgb_to_linear(double encoded) {
-    if (encoded <= 0.04045) return encoded / 12.92;
-    const double base = (encoded + 0.055) / 1.055;
-    double root = 1;
-    for (int i = 0; i < 16; ++i) root = (4 * root + base * base / (root * root * root * root)) / 5;
-    return base * base * root;
-}
 
 std::string range_text(const ParameterLayout& parameter) {
     const auto number = [](float value) { return *to_node(value).as_number(); };
@@ -160,10 +152,10 @@ std::vector<DataNode> components_of_color(std::string_view text, Position positi
     if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9)) return {};
     std::vector<DataNode> components;
     for (const char* at = text.data() + 1; at != text.data() + text.size(); at += 2) {
-        unsigned byte = 0;
+        std::uint8_t byte = 0;
         if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return {};
-        const double share = byte / 255.0;
-        components.emplace_back(components.size() < 3 ? srgb_to_linear(share) : share);
+        const bool is_alpha = components.size() == 3;
+        components.emplace_back(is_alpha ? byte / 255.0 : double{srgb_to_linear(byte)});
         components.back().set_position(position);
     }
     return components;
