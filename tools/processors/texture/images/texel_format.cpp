@@ -5,6 +5,8 @@
 #include "processors/texture/blocks/bc6h.h"
 #include "processors/texture/blocks/bc7.h"
 
+#include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace galley {
@@ -198,6 +200,13 @@ std::optional<NamedFormat> format_from_vulkan(std::uint32_t number) {
 
 std::optional<NamedFormat> format_from_dxgi(std::uint32_t number) {
     return format_numbered(&KnownFormat::dxgi, number);
+}
+
+std::uint32_t dxgi_number(PixelFormat format, bool srgb) {
+    const KnownFormat* known =
+        std::ranges::find(known_formats, std::optional(format), &KnownFormat::cooked);
+    assert(known != std::ranges::end(known_formats));
+    return srgb ? known->dxgi.srgb : known->dxgi.linear;
 }
 
 std::optional<Image> decode_texels(const TexelFormat& format, Bytes texels, std::uint32_t width,

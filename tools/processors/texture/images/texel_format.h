@@ -65,6 +65,9 @@ struct NamedFormat {
 [[nodiscard]] std::optional<NamedFormat> format_from_vulkan(std::uint32_t number);
 [[nodiscard]] std::optional<NamedFormat> format_from_dxgi(std::uint32_t number);
 
+/// What DXGI calls a format of Galley's.
+[[nodiscard]] std::uint32_t dxgi_number(PixelFormat format, bool srgb);
+
 /// The picture in `texels`, which hold `format.size(width, height)` bytes. A single channel shows
 /// as grey. Nothing for ASTC.
 [[nodiscard]] std::optional<Image> decode_texels(const TexelFormat& format, Bytes texels,
