@@ -1,10 +1,10 @@
 // The decoders of BC1 to BC5, whose blocks are all made of the same few eight-byte parts.
 #include "processors/texture/blocks/bc1.h"
 #include "processors/texture/blocks/bc4.h"
+#include "processors/texture/blocks/decode_blocks.h"
 
 #include <algorithm>
 #include <array>
-#include <cassert>
 
 namespace galley {
 namespace {
@@ -122,63 +122,46 @@ Pixels read_bc5(const std::uint8_t* block) {
     return pixels;
 }
 
-void decode(Pixels (*read)(const std::uint8_t*), std::size_t block_bytes, Bytes blocks,
-            std::uint32_t width, std::uint32_t height, std::span<std::uint8_t> rgba) {
-    assert(blocks.size() >= bc1_size(width, height) / bc1_block_bytes * block_bytes);
-    assert(rgba.size() >= std::size_t{4} * width * height);
-    const std::uint8_t* block = blocks.data();
-    for (std::size_t top = 0; top < height; top += 4) {
-        const std::size_t rows = std::min<std::size_t>(4, height - top);
-        for (std::size_t left = 0; left < width; left += 4, block += block_bytes) {
-            const Pixels pixels = read(block);
-            const std::size_t columns = std::min<std::size_t>(4, width - left);
-            for (std::size_t y = 0; y < rows; ++y) {
-                std::memcpy(&rgba[4 * ((top + y) * width + left)], &pixels[4 * y], 4 * columns);
-            }
-        }
-    }
-}
-
 } // namespace
 
 void decode_bc1(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    decode(read_bc1<LastIndex::transparent>, bc1_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc1<LastIndex::transparent>, bc1_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc1_opaque(Bytes blocks, std::uint32_t width, std::uint32_t height,
                        std::span<std::uint8_t> rgba) {
-    decode(read_bc1<LastIndex::black>, bc1_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc1<LastIndex::black>, bc1_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc2(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    decode(read_bc2, bc3_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc2, bc3_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc3(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    decode(read_bc3, bc3_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc3, bc3_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc4(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    decode(read_bc4<unsigned_levels>, bc4_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc4<unsigned_levels>, bc4_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc5(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    decode(read_bc5<unsigned_levels>, bc5_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc5<unsigned_levels>, bc5_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc4_signed(Bytes blocks, std::uint32_t width, std::uint32_t height,
                        std::span<std::uint8_t> rgba) {
-    decode(read_bc4<signed_levels>, bc4_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc4<signed_levels>, bc4_block_bytes, blocks, width, height, rgba);
 }
 
 void decode_bc5_signed(Bytes blocks, std::uint32_t width, std::uint32_t height,
                        std::span<std::uint8_t> rgba) {
-    decode(read_bc5<signed_levels>, bc5_block_bytes, blocks, width, height, rgba);
+    decode_blocks(read_bc5<signed_levels>, bc5_block_bytes, blocks, width, height, rgba);
 }
 
 } // namespace galley

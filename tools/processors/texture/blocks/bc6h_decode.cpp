@@ -1,8 +1,8 @@
 #include "processors/texture/blocks/bc6h.h"
 
 #include "processors/texture/blocks/bc6h_format.h"
+#include "processors/texture/blocks/decode_blocks.h"
 
-#include <cassert>
 #include <cstdlib>
 
 namespace galley {
@@ -89,19 +89,10 @@ Pixels decode_block(const std::uint8_t* block, bool is_signed) {
 
 void decode_bc6h(Bytes blocks, std::uint32_t width, std::uint32_t height, std::span<Half> rgba,
                  Bc6hRange range) {
-    assert(blocks.size() >= bc6h_size(width, height));
-    assert(rgba.size() >= std::size_t{4} * width * height);
-    const std::uint8_t* block = blocks.data();
-    for (std::size_t top = 0; top < height; top += 4) {
-        const std::size_t rows = std::min<std::size_t>(4, height - top);
-        for (std::size_t left = 0; left < width; left += 4, block += bc6h_block_bytes) {
-            const auto pixels = bc6h::decode_block(block, range == Bc6hRange::signed_halves);
-            const std::size_t bytes = std::min<std::size_t>(4, width - left) * sizeof pixels[0];
-            for (std::size_t y = 0; y < rows; ++y) {
-                std::memcpy(&rgba[4 * ((top + y) * width + left)], &pixels[4 * y], bytes);
-            }
-        }
-    }
+    const auto decode = [&](const std::uint8_t* block) {
+        return bc6h::decode_block(block, range == Bc6hRange::signed_halves);
+    };
+    decode_blocks(decode, bc6h_block_bytes, blocks, width, height, rgba);
 }
 
 } // namespace galley

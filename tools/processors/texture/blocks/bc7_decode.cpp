@@ -1,9 +1,9 @@
 #include "processors/texture/blocks/bc7.h"
 
 #include "processors/texture/blocks/bc7_format.h"
+#include "processors/texture/blocks/decode_blocks.h"
 
 #include <algorithm>
-#include <cassert>
 
 namespace galley {
 namespace bc7 {
@@ -97,19 +97,7 @@ Pixels decode_block(const std::uint8_t* block) {
 
 void decode_bc7(Bytes blocks, std::uint32_t width, std::uint32_t height,
                 std::span<std::uint8_t> rgba) {
-    assert(blocks.size() >= bc7_size(width, height));
-    assert(rgba.size() >= std::size_t{4} * width * height);
-    const std::uint8_t* block = blocks.data();
-    for (std::size_t top = 0; top < height; top += 4) {
-        const std::size_t rows = std::min<std::size_t>(4, height - top);
-        for (std::size_t left = 0; left < width; left += 4, block += bc7_block_bytes) {
-            const bc7::Pixels pixels = bc7::decode_block(block);
-            const std::size_t columns = std::min<std::size_t>(4, width - left);
-            for (std::size_t y = 0; y < rows; ++y) {
-                std::memcpy(&rgba[4 * ((top + y) * width + left)], &pixels[4 * y], 4 * columns);
-            }
-        }
-    }
+    decode_blocks(bc7::decode_block, bc7_block_bytes, blocks, width, height, rgba);
 }
 
 } // namespace galley
