@@ -1,6 +1,6 @@
 #include "processors/derived/cluster_hierarchy.h"
 
-#include "processors/derived/point.h"
+#include "processors/geometry/point.h"
 
 #include <meshoptimizer.h>
 

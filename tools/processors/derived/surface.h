@@ -1,7 +1,7 @@
 #pragma once
 
-#include "processors/derived/point.h"
 #include "processors/geometry/imported_mesh.h"
+#include "processors/geometry/point.h"
 
 #include <galley/formats/collision.h>
 

@@ -44,7 +44,7 @@ TEST(Lods, HalveTheTrianglesAndStateTheirErrors) {
             EXPECT_LE(lod.error, 0.1F);
             double worst = 0;
             for (const Triangle& triangle : triangles_of(cooked.view, cooked.view.part(0, level))) {
-                Direction sum;
+                Point sum;
                 for (const auto at : triangle)
                     sum = sum + direction_of(cooked.view.value(position, at));
                 Float3 centre = {};
@@ -149,7 +149,7 @@ TEST(Meshlets, HoldEachTriangleOnceAndCullOnlyWhatFacesAway) {
     const auto place = [&](std::uint32_t vertex) {
         return direction_of(mesh.value(cooked.attribute(Semantic::position), vertex));
     };
-    const Direction eye = {3, 0.5, -1};
+    const Point eye = {3, 0.5, -1};
     std::size_t culled = 0;
     for (std::size_t level = 0; level < mesh.lod_count(); ++level) {
         const MeshPart part = mesh.part(0, level);
@@ -160,21 +160,21 @@ TEST(Meshlets, HoldEachTriangleOnceAndCullOnlyWhatFacesAway) {
              mesh.meshlets().subspan(part.first_meshlet, part.meshlet_count)) {
             EXPECT_LE(meshlet.vertex_count, 32U);
             EXPECT_EQ(meshlet.first_corner % 4, 0U);
-            const Direction center = Direction::at(meshlet.center, 0);
-            const bool is_culled = (center - eye).dot(Direction::at(meshlet.cone_axis, 0)) >=
-                                   meshlet.cone_cutoff * length_of(center - eye) + meshlet.radius;
+            const Point center = Point::at(meshlet.center, 0);
+            const bool is_culled = dot(center - eye, Point::at(meshlet.cone_axis, 0)) >=
+                                   meshlet.cone_cutoff * length(center - eye) + meshlet.radius;
             culled += is_culled ? 1 : 0;
             for (std::size_t i = 0; i < meshlet.triangle_count; ++i) {
                 Triangle triangle = {};
                 for (std::size_t k = 0; k < 3; ++k) {
                     const auto corner = mesh.meshlet_corners()[meshlet.first_corner + 3 * i + k];
                     triangle[k] = mesh.meshlet_vertices()[meshlet.first_vertex + corner];
-                    EXPECT_LE(length_of(place(triangle[k]) - center), meshlet.radius * 1.0001);
+                    EXPECT_LE(length(place(triangle[k]) - center), meshlet.radius * 1.0001);
                 }
                 found.insert(lowest_first(triangle));
-                const Direction a = place(triangle[0]);
-                const Direction front = (place(triangle[1]) - a).cross(place(triangle[2]) - a);
-                EXPECT_FALSE(is_culled && front.dot(eye - a) > 0);
+                const Point a = place(triangle[0]);
+                const Point front = cross(place(triangle[1]) - a, place(triangle[2]) - a);
+                EXPECT_FALSE(is_culled && dot(front, eye - a) > 0);
             }
         }
         EXPECT_EQ(found, expected);
@@ -192,7 +192,7 @@ TEST(Meshlets, BoundTrianglesThatHaveNoArea) {
         const CookedMesh cooked(part_of(positions, indices), {{.meshlets = true}});
         ASSERT_EQ(cooked.view.meshlets().size(), 1U);
         const Meshlet& meshlet = cooked.view.meshlets()[0];
-        const double reach = length_of(Direction{9, 0, 0} - Direction::at(meshlet.center, 0));
+        const double reach = length(Point{9, 0, 0} - Point::at(meshlet.center, 0));
         EXPECT_LE(reach, meshlet.radius * 1.0001);
         EXPECT_LE(meshlet.radius, 4.1);
     }

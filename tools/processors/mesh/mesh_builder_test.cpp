@@ -28,8 +28,8 @@ ImportedMesh random_mesh(float size) {
     std::vector<float> normals = values(3, -1, 1), tangents(4 * count, -1);
     std::vector<float> first = values(4, 0, 0.2F), second(4 * count), ids = values(4, 0, 200);
     for (std::size_t i = 0; i < count; ++i) {
-        Direction::at(normals, i).unit().store(&normals[3 * i]);
-        Direction::at(normals, i).cross({0, 1, 0}).unit().store(&tangents[4 * i]);
+        Point::at(normals, i).unit().store(&normals[3 * i]);
+        cross(Point::at(normals, i), {0, 1, 0}).unit().store(&tangents[4 * i]);
         second[4 * i + 1] = 1 - std::accumulate(&first[4 * i], &first[4 * i] + 4, 0.F);
     }
     for (float& id : ids) id = std::floor(id);
@@ -240,10 +240,10 @@ TEST(MeshBuilder, GivesFiniteNumbersForAnyFiniteSoup) {
         EXPECT_EQ(cooked.view.triangle_count() + cooked.view.dropped_triangles(), 148U);
         for (const VertexAttribute& attribute : cooked.built.attributes) {
             for (std::uint32_t i = 0; i < cooked.view.vertex_count(); ++i) {
-                const double length = length_of(direction_of(cooked.view.value(attribute, i)));
-                ASSERT_TRUE(std::isfinite(length)) << round;
+                const double size = length(direction_of(cooked.view.value(attribute, i)));
+                ASSERT_TRUE(std::isfinite(size)) << round;
                 if (attribute.semantic != normal && attribute.semantic != tangent) continue;
-                ASSERT_NEAR(length, 1, 0.01) << round;
+                ASSERT_NEAR(size, 1, 0.01) << round;
             }
         }
         for (const MeshLod& lod : cooked.built.lods) EXPECT_TRUE(std::isfinite(lod.error)) << round;
@@ -286,7 +286,7 @@ TEST(MeshBuilder, WeldsAndOrdersALargeSoupAlikeOnAnyNumberOfThreads) {
         const auto corner = [&](std::uint32_t k) {
             return direction_of(cooked.view.value(place, cooked.view.index(at + k)));
         };
-        ASSERT_EQ((corner(1) - corner(0)).cross(corner(2) - corner(0)).z, 1);
+        ASSERT_EQ(cross(corner(1) - corner(0), corner(2) - corner(0)).z, 1);
     }
     EXPECT_EQ(std::count(seen.begin(), seen.end(), true), triangles);
     EXPECT_LT(misses, 0.7 * triangles);
@@ -307,12 +307,12 @@ TEST(Normals, AreFlatOrSmoothByAngleAndFollowMorphTargets) {
     for (const float angle : {0.F, 89.F, 90.F}) {
         const CookedMesh cooked(ImportedMesh{"", {part}, {{}}},
                                 {{.smooth_angle = angle, .keep_order = true}});
-        const Direction wall = angle < 90 ? Direction{1, 0, 0} : Direction{1, 0, 1}.unit();
-        const Direction found = direction_of(cooked.corner(normal, 3));
-        const Direction added = direction_of(
+        const Point wall = angle < 90 ? Point{1, 0, 0} : Point{1, 0, 1}.unit();
+        const Point found = direction_of(cooked.corner(normal, 3));
+        const Point added = direction_of(
             cooked.view.value(*cooked.view.find_delta(0, normal), cooked.view.index(3)));
-        EXPECT_LT(length_of(found - wall), 0.007);
-        EXPECT_LT(length_of(found + added - Direction{0, 0, 1}), 0.014);
+        EXPECT_LT(length(found - wall), 0.007);
+        EXPECT_LT(length(found + added - Point{0, 0, 1}), 0.014);
         EXPECT_EQ(cooked.corner(normal, 1), (Float4{0, 0, 1, 1}));
         EXPECT_EQ(cooked.view.vertex_count(), angle < 90 ? 6U : 4U);
     }
@@ -335,7 +335,7 @@ TEST(Tangents, FollowUAndSplitWhereTheTextureIsMirrored) {
     }
 }
 
-TEST(Direction, MeasuresAnglesAsTheLibraryDoes) {
+TEST(Point, MeasuresAnglesAsTheLibraryDoes) {
     for (int i = 0; i <= 1000; ++i) {
         const double angle = i * std::numbers::pi / 1000;
         EXPECT_NEAR(angle_between({1, 0, 0}, {std::cos(angle), std::sin(angle), 0}), angle, 1e-7);

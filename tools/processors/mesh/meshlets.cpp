@@ -1,6 +1,6 @@
 #include "processors/mesh/meshlets.h"
 
-#include "processors/mesh/direction.h"
+#include "processors/geometry/point.h"
 #include "processors/mesh/pieces.h"
 
 #include <meshoptimizer.h>
@@ -25,8 +25,8 @@ float radius_around(const Float3& center, std::span<const std::uint32_t> vertice
                     std::span<const float> positions) {
     double square = 0;
     for (const std::uint32_t vertex : vertices) {
-        const Direction away = Direction::at(positions, vertex) - Direction::at(center, 0);
-        square = std::max(square, away.dot(away));
+        const Point away = Point::at(positions, vertex) - Point::at(center, 0);
+        square = std::max(square, dot(away, away));
     }
     return static_cast<float>(std::sqrt(square));
 }
@@ -61,7 +61,7 @@ Batch build_batch(const Piece& piece, std::span<const float> all_positions, cons
         const meshopt_Bounds bounds = meshopt_computeMeshletBounds(
             own.data(), triangles, one.triangle_count, positions.data(), count, stride);
         Float3 center = std::to_array(bounds.center);
-        if (bounds.radius == 0) Direction::at(positions, own[0]).store(center.data());
+        if (bounds.radius == 0) Point::at(positions, own[0]).store(center.data());
         Meshlet meshlet = {.center = center,
                            .radius = radius_around(center, own, positions),
                            .first_vertex = static_cast<std::uint32_t>(batch.vertices.size()),

@@ -1,7 +1,7 @@
 #include "processors/mesh/normals.h"
 
+#include "processors/geometry/point.h"
 #include "processors/mesh/corner_fans.h"
-#include "processors/mesh/direction.h"
 #include "processors/mesh/part_edits.h"
 
 #include <numeric>
@@ -10,16 +10,15 @@ namespace galley {
 namespace {
 
 /// Zero for a triangle without area.
-Direction normal_of(const Indices& indices, std::span<const float> positions,
-                    std::size_t triangle) {
+Point normal_of(const Indices& indices, std::span<const float> positions, std::size_t triangle) {
     const auto corner = [&](std::size_t k) {
-        return Direction::at(positions, indices[3 * triangle + k]);
+        return Point::at(positions, indices[3 * triangle + k]);
     };
-    return (corner(1) - corner(0)).cross(corner(2) - corner(0)).unit();
+    return cross(corner(1) - corner(0), corner(2) - corner(0)).unit();
 }
 
-void store_or_up(const Direction& normal, float* to) {
-    (normal.is_zero() ? Direction{0, 1, 0} : normal).store(to);
+void store_or_up(Point normal, float* to) {
+    (normal.is_zero() ? Point{0, 1, 0} : normal).store(to);
 }
 
 /// For a part in which each corner is a vertex.
@@ -27,7 +26,7 @@ std::vector<float> flat_normals(const Indices& indices, std::span<const float> p
                                 JobSystem& jobs) {
     std::vector<float> normals(positions.size());
     for_each_index(jobs, indices.size() / 3, mesh_grain, [&](std::size_t triangle) {
-        const Direction normal = normal_of(indices, positions, triangle);
+        const Point normal = normal_of(indices, positions, triangle);
         for (std::size_t k = 0; k < 3; ++k) store_or_up(normal, &normals[9 * triangle + 3 * k]);
     });
     return normals;
@@ -36,16 +35,16 @@ std::vector<float> flat_normals(const Indices& indices, std::span<const float> p
 /// A triangle counts by its angle at the vertex, so it does not matter how a polygon was split.
 std::vector<float> smooth_normals(const Indices& indices, std::span<const float> positions,
                                   const Fans& fans) {
-    std::vector<Direction> sums(fans.count);
+    std::vector<Point> sums(fans.count);
     for (std::size_t triangle = 0; triangle < indices.size() / 3; ++triangle) {
-        const Direction normal = normal_of(indices, positions, triangle);
+        const Point normal = normal_of(indices, positions, triangle);
         for (std::size_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
             const auto toward = [&](std::size_t other) {
-                return (Direction::at(positions, indices[other]) -
-                        Direction::at(positions, indices[corner]))
+                return (Point::at(positions, indices[other]) -
+                        Point::at(positions, indices[corner]))
                     .unit();
             };
-            Direction& sum = sums[fans.of_corner[corner]];
+            Point& sum = sums[fans.of_corner[corner]];
             sum = sum + normal * angle_between(toward(next_corner(corner)),
                                                toward(previous_corner(corner)));
         }
@@ -62,7 +61,7 @@ Fans split_at_creases(ImportedPart& part, float smooth_angle, JobSystem& jobs) {
     const double limit = smooth_angle * std::numbers::pi / 180 + slack;
     const std::span<const float> positions = part.streams[0].values;
     const Column column = Column::of_floats(positions, 3);
-    std::vector<Direction> faces(part.indices.size() / 3);
+    std::vector<Point> faces(part.indices.size() / 3);
     for_each_index(jobs, faces.size(), mesh_grain,
                    [&](std::size_t i) { faces[i] = normal_of(part.indices, positions, i); });
     const auto is_smooth = [&](std::size_t a, std::size_t b) {

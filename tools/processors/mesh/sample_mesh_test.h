@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "processors/mesh/direction.h"
+#include "processors/geometry/point.h"
 #include "processors/mesh/mesh_builder.h"
 
 #include "support/results.h"
@@ -77,12 +77,8 @@ struct CookedMesh {
     MeshView view;
 };
 
-inline Direction direction_of(const Float4& value) {
-    return Direction::at(value, 0);
-}
-
-inline double length_of(const Direction& direction) {
-    return std::sqrt(direction.dot(direction));
+inline Point direction_of(const Float4& value) {
+    return Point::at(value, 0);
 }
 
 } // namespace galley

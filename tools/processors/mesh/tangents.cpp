@@ -6,8 +6,8 @@
 
 #include "processors/mesh/tangents.h"
 
+#include "processors/geometry/point.h"
 #include "processors/mesh/corner_fans.h"
-#include "processors/mesh/direction.h"
 
 namespace galley {
 namespace {
@@ -23,7 +23,7 @@ Mapping mapping_of(const ImportedPart& part, std::span<const float> uvs, std::si
                       c = part.indices[3 * triangle + 2];
     const auto edge_to = [&](std::size_t vertex) {
         const std::span<const float> positions = part.streams[0].values;
-        return Direction::at(positions, vertex) - Direction::at(positions, a);
+        return Point::at(positions, vertex) - Point::at(positions, a);
     };
     // A normal map's green points up, and v runs down.
     const auto right_to = [&](std::size_t vertex) { return double{uvs[2 * vertex]} - uvs[2 * a]; };
@@ -31,7 +31,7 @@ Mapping mapping_of(const ImportedPart& part, std::span<const float> uvs, std::si
         return double{uvs[2 * a + 1]} - uvs[2 * vertex + 1];
     };
     const double area = right_to(b) * up_to(c) - up_to(b) * right_to(c);
-    const Direction along_u = (edge_to(b) * up_to(c) - edge_to(c) * up_to(b)).unit();
+    const Point along_u = (edge_to(b) * up_to(c) - edge_to(c) * up_to(b)).unit();
     if (area == 0 || along_u.is_zero()) return {};
     Mapping mapping = {.sign = area > 0 ? 1.F : -1.F};
     (along_u * mapping.sign).store(mapping.along_u.data());
@@ -54,21 +54,21 @@ void lend_signs(std::span<Mapping> mappings, std::span<const std::uint32_t> weld
 }
 
 /// What one corner adds to its fan.
-Direction share_of(const ImportedPart& part, std::span<const float> normals, const Mapping& mapping,
-                   std::size_t corner) {
-    const Direction normal = Direction::at(normals, part.indices[corner]);
+Point share_of(const ImportedPart& part, std::span<const float> normals, const Mapping& mapping,
+               std::size_t corner) {
+    const Point normal = Point::at(normals, part.indices[corner]);
     const auto position = [&](std::size_t of) {
-        return Direction::at(part.streams[0].values, part.indices[of]);
+        return Point::at(part.streams[0].values, part.indices[of]);
     };
     const auto toward = [&](std::size_t other) {
         return (position(other) - position(corner)).flattened(normal);
     };
-    return Direction::at(mapping.along_u, 0).flattened(normal) *
+    return Point::at(mapping.along_u, 0).flattened(normal) *
            angle_between(toward(next_corner(corner)), toward(previous_corner(corner)));
 }
 
-Direction any_across(const Direction& normal) {
-    return (std::abs(normal.x) < 0.9 ? Direction{1, 0, 0} : Direction{0, 1, 0}).flattened(normal);
+Point any_across(Point normal) {
+    return (std::abs(normal.x) < 0.9 ? Point{1, 0, 0} : Point{0, 1, 0}).flattened(normal);
 }
 
 Fans split_at_mirrors(ImportedPart& part, std::uint16_t uv_set, std::span<Mapping> mappings,
@@ -112,8 +112,8 @@ void make_tangents(ImportedPart& part, std::uint16_t uv_set, JobSystem& jobs) {
     std::vector<float> tangents(4 * part.vertex_count());
     for_each_index(jobs, part.vertex_count(), mesh_grain, [&](std::size_t vertex) {
         const Float4& sum = sums[fans.of_vertex[vertex]];
-        const Direction mean = Direction::at(sum, 0).unit();
-        (mean.is_zero() ? any_across(Direction::at(normals, vertex)) : mean)
+        const Point mean = Point::at(sum, 0).unit();
+        (mean.is_zero() ? any_across(Point::at(normals, vertex)) : mean)
             .store(&tangents[4 * vertex]);
         tangents[4 * vertex + 3] = sum[3];
     });

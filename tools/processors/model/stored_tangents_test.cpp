@@ -1,6 +1,6 @@
 // Made tangents against those that the corpus's files store, and what those are where they differ.
 
-#include "processors/mesh/direction.h"
+#include "processors/geometry/point.h"
 #include "processors/mesh/part_edits.h"
 #include "processors/mesh/tangents.h"
 
@@ -32,18 +32,18 @@ std::span<const float> at(const ImportedPart& part, Semantic semantic, std::size
     return std::span(part.stream(semantic)->values).subspan(width * part.indices[corner], width);
 }
 
-Direction direction(const ImportedPart& part, Semantic semantic, std::size_t corner) {
-    return Direction::at(at(part, semantic, corner), 0);
+Point direction(const ImportedPart& part, Semantic semantic, std::size_t corner) {
+    return Point::at(at(part, semantic, corner), 0);
 }
 
-double degrees_between(const Direction& a, const Direction& b) {
+double degrees_between(const Point& a, const Point& b) {
     return angle_between(a.unit(), b.unit()) * 180 / std::numbers::pi;
 }
 
 /// How the first UV set lies on a triangle.
 struct Slope {
-    double area = 0;   ///< in the texture; below zero unless the image is mirrored
-    Direction along_u; ///< of unit length
+    double area = 0; ///< in the texture; below zero unless the image is mirrored
+    Point along_u;   ///< of unit length
 };
 
 Slope slope_at(const ImportedPart& part, std::size_t corner) {
@@ -118,21 +118,21 @@ TEST(StoredTangents, OfAnisotropyBarnLampArePlainMeansThatIgnoreTheNormal) {
         part_with_tangents("pbr/AnisotropyBarnLamp/glTF-KTX2-Basisu/AnisotropyBarnLamp.gltf");
     const auto stored = [&](std::size_t i) { return direction(lamp, Semantic::tangent, i); };
 
-    std::vector<std::array<Direction, 2>> sums(lamp.vertex_count()); // plain, and mirrored
+    std::vector<std::array<Point, 2>> sums(lamp.vertex_count()); // plain, and mirrored
     for (std::size_t corner = 0; corner < lamp.indices.size(); ++corner) {
         const Slope slope = slope_at(lamp, corner);
-        Direction& sum = sums[lamp.indices[corner]][slope.area > 0 ? 1 : 0];
+        Point& sum = sums[lamp.indices[corner]][slope.area > 0 ? 1 : 0];
         sum = sum + slope.along_u;
     }
     const double plain_means = share_of(lamp, [&](std::size_t corner) {
-        return std::ranges::any_of(sums[lamp.indices[corner]], [&](const Direction& sum) {
+        return std::ranges::any_of(sums[lamp.indices[corner]], [&](const Point& sum) {
             return !sum.is_zero() && degrees_between(sum, stored(corner)) <= 1;
         });
     });
     // No tangent of MikkTSpace's, which lies in the normal's plane, can be within a degree of
     // these.
     const double out_of_plane = share_of(lamp, [&](std::size_t corner) {
-        const Direction normal = direction(lamp, Semantic::normal, corner);
+        const Point normal = direction(lamp, Semantic::normal, corner);
         return std::abs(degrees_between(normal, stored(corner)) - 90) > 1;
     });
     EXPECT_GT(plain_means, 0.87);
