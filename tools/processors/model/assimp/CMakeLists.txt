@@ -1,5 +1,4 @@
-galley_layer(assimp_import USES model PRIVATE assimp::assimp libdeflate::libdeflate_shared
-             TESTS_USE assimp::assimp)
+galley_layer(assimp_import USES model PRIVATE assimp::assimp TESTS_USE assimp::assimp)
 
 # `galley` does not link Assimp, but its keys must cover it.
 set_source_files_properties(../assimp_processor.cpp TARGET_DIRECTORY galley_model PROPERTIES

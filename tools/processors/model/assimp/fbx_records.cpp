@@ -1,14 +1,13 @@
 #include "processors/model/assimp/fbx_records.h"
 
+#include "processors/texture/images/inflate.h"
+
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 #include <galley_internal/core/text_file.h>
 
-#include <libdeflate.h>
-
 #include <algorithm>
 #include <charconv>
-#include <memory>
 
 namespace galley {
 namespace {
@@ -107,14 +106,9 @@ private:
         const bool is_deflated = in_.value<std::uint32_t>() != 0;
         Bytes bytes = in_.raw(in_.value<std::uint32_t>());
         if (is_skipped || size == 0) return;
-        constexpr std::size_t best_deflate_ratio = 1032;
-        Buffer inflated(is_deflated && size / best_deflate_ratio <= bytes.size() ? size : 0);
+        Buffer inflated(is_deflated && size / most_inflation <= bytes.size() ? size : 0);
         if (is_deflated) {
-            if (libdeflate_zlib_decompress(inflater_.get(), bytes.data(), bytes.size(),
-                                           inflated.data(), inflated.size(),
-                                           nullptr) != LIBDEFLATE_SUCCESS) {
-                return in_.fail();
-            }
+            if (inflate(bytes, inflated) != size) return in_.fail();
             bytes = inflated;
         }
         if (bytes.size() != size) return in_.fail();
@@ -127,8 +121,6 @@ private:
     ByteReader in_;
     bool is_wide_ = false;
     std::size_t last_start_ = 0;
-    std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_ = {
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor};
 };
 
 /// A record is `Name: value, value { children }`, and an array is a child called `a`.
