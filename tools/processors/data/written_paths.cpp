@@ -1,10 +1,12 @@
 // `spell_reference` sees nothing but the old spelling, so each kind of place has a shape of its
 // own:
 //
-//   "a.png#x"  'a.png#x'       a string of JSON, TOML or YAML, whose escapes agree where we write
-//   any a.png#x                    a plain scalar of YAML key="a.png#x"  >a.png#x<   a value of
-//   XML, as an attribute or as text key="a.png#x  >a.png#x     the first item of a list in XML ,
-//   a.png#x                  a later one
+// - `"a.png#x"` or `'a.png#x'`: a string of JSON, TOML or YAML; their escapes agree where we write
+// - `a.png#x`: a plain scalar of YAML
+// - `key="a.png#x"` or `>a.png#x<`: a value of XML, as an attribute or as text
+// - `key="a.png#x` or `>a.png#x`: the first item of a list in XML
+// - `, a.png#x`: a later one
+
 #include "processors/data/written_paths.h"
 
 #include "cook/interface/references.h"

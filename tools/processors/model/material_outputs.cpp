@@ -41,7 +41,7 @@ Buffer placeholder(TextureRole role) {
     for (std::uint32_t i = 0; is_color(role) && i < pixels.size(); ++i) {
         pixels[i] = (i % side / square + i / side / square) % 2 == 0 ? magenta : dark;
     }
-    return write_png(bytes_of(std::span(pixels)), side, side, PngColor::rgb, Depth{1});
+    return write_png(bytes_of(std::span(pixels)), side, side, PngColor::rgb, Depth::u8);
 }
 
 Error about_parent(const Error& error) {
@@ -182,7 +182,7 @@ Result<Buffer> MaterialOutputs::write(const ImportedMaterial& material) {
                                            .parameters = material.parameters,
                                            .slots = slots};
     if (!parent_.empty()) {
-        auto mapped = map_to_instance(*context_, {parent_}, plain, [&](std::string_view name) {
+        auto mapped = map_to_instance(*context_, parent_, plain, [&](std::string_view name) {
             const auto found = std::ranges::find(slots, name, &TextureSlot::name);
             return refer_to_texture(material.slots[std::size_t(found - slots.begin())]);
         });
