@@ -64,6 +64,15 @@ class Calls(HarborTest):
         self.assertEqual(stamps(self.project.root, ".galley"), before)
         self.assertEqual(os.listdir(self.project.outside), ["project"])
 
+    def test_a_path_that_starts_at_a_mount_gets_its_uri(self) -> None:
+        self.project.write({"galley.toml": 'mounts.game = "UI"'})
+        outside = "lies outside the project's mounts"
+        said = self.project.text("cook", "anchor.png", status=2).err
+        self.assertEqual(said, f"error: anchor.png {outside}; did you mean game:/anchor.png?\n")
+        for path in "zebra.png", "../galley.toml":
+            said = self.project.text("cook", path, status=2).err
+            self.assertEqual(said, f"error: {path} {outside}\n")
+
     def test_a_wrong_project_file_ends_with_2_and_a_wrong_sidecar_with_1(self) -> None:
         said = "error: unknown key 'texture.mip'; did you mean 'texture.mips'?\n"
         self.project.write({"UI/anchor.png.metadata": "texture.mip = false"})

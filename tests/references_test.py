@@ -147,8 +147,8 @@ class Broken(ProjectTest):
 
     def test_a_fragment_of_the_right_type_is_suggested(self) -> None:
         for line, end in (
-            ("refer boats/raft.bed RAW", "type BED, where RAW is needed; did you mean 'log'?"),
-            ("refer boats/ferry.bed RAW", "did you mean 'hull', or 1 other fragment like it?"),
+            ("refer boats/raft.bed RAW", "where RAW is needed; did you mean its fragment '#log'?"),
+            ("refer boats/ferry.bed RAW", "its fragment '#hull', or 1 other fragment like it?"),
             ("refer boats/raft.bed#log BED", "did you mean it without a fragment?"),
             ("refer boats/raft.bed#mast RAW", "has no fragment 'mast'; did you mean 'log'?"),
             ("refer boats/ferry.bed#kele", "has no fragment 'kele'; did you mean 'keel'?"),

@@ -25,6 +25,16 @@ bool is_only_here(const std::string& folder, std::string_view path) {
     return !file_status(join_path(folder, path)) && file_status(std::string(path));
 }
 
+/// For a path that starts at a mount, as those in its documents do.
+std::string suggest_mounted(const Project& project, std::string_view argument) {
+    for (const Mount& mount : project.mounts) {
+        const std::string path = normal_path(join_path(mount.folder, argument));
+        if (const auto uri = project.uri_of(path); uri && file_status(path))
+            return concat("; did you mean ", *uri, '?');
+    }
+    return {};
+}
+
 } // namespace
 
 std::string Invocation::path_for(std::string_view argument) const {
@@ -41,7 +51,8 @@ Result<std::string> Invocation::uri_for(std::string_view argument) const {
     GALLEY_LET(const std::string start, real_path(is_only_here(folder, argument) ? "." : folder));
     const std::string path = normal_path(join_path(start, argument));
     if (std::optional<std::string> uri = uri_by_any_way(*project, path)) return *std::move(uri);
-    return Error{ErrorCode::invalid, concat(argument, " lies outside the project's mounts")};
+    return Error{ErrorCode::invalid, concat(argument, " lies outside the project's mounts",
+                                            suggest_mounted(*project, argument))};
 }
 
 } // namespace galley

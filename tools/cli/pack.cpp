@@ -158,7 +158,8 @@ void print_left_out(const PackPlan& plan, const CatalogView& catalog, bool is_of
             ++counts[{entry.fate, reason_left_out(plan, entry)}];
     }
     for (const auto& [why, count] : counts) {
-        print_line(concat(counted(count, "asset"), " left out: ", why.second));
+        print_line(concat(counted(count, "asset"), " left out",
+                          count == 1 ? ": " : ", each because ", why.second));
         if (why.first == Fate::unreached) print_unreached(plan, catalog);
     }
 }

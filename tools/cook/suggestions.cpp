@@ -130,9 +130,11 @@ std::string suggest_fragment(std::string_view wanted, std::span<const std::strin
     if (!near && (!any_will_do || fragments.empty())) return {};
     const std::string_view meant = near ? *near : fragments[0];
     const std::size_t others = near ? 0 : fragments.size() - 1;
-    return concat(
-        "; did you mean ", meant.empty() ? "it without a fragment" : concat('\'', meant, '\''),
-        others == 0 ? "" : concat(", or ", counted(others, "other fragment"), " like it"), '?');
+    // Who has named no fragment may not know that there are any, or how to write one.
+    const std::string named = concat(wanted.empty() ? "its fragment '#" : "'", meant, '\'');
+    return concat("; did you mean ", meant.empty() ? "it without a fragment" : named,
+                  others == 0 ? "" : concat(", or ", counted(others, "other fragment"), " like it"),
+                  '?');
 }
 
 } // namespace galley

@@ -24,6 +24,11 @@ detail::make_passes(const Ref<Frame>& frame, const PassFactories& factories) {
 
 Result<Renderer> Renderer::open(rhi::Device& device, Registry& assets, PassFactories passes,
                                 RendererOptions options) {
+    if (options.frame == RendererOptions().frame && !assets.info(options.frame)) {
+        return Error{ErrorCode::not_found,
+                     "the content lacks the default frame, which is cooked only if something "
+                     "refers to it: give a level <Preload path=\"engine:/frames/default.frame\"/>"};
+    }
     GALLEY_LET(Ref<Frame> frame, assets.load_now<Frame>(options.frame));
     GALLEY_TRY(detail::make_passes(frame, passes));
     GALLEY_LET(detail::StandIns stand_ins, detail::StandIns::make(device));
