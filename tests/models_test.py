@@ -177,7 +177,7 @@ class Harbor(HarborTest):
             return self.project.run("inspect", "assets:/Game/Props/Pier")["bounds"]
 
         (_, low, _), (x, _, z) = bounds().values()
-        settings = 'model = {metres_per_unit = 0.5, up = "z"}'
+        settings = 'model = {meters_per_unit = 0.5, up = "z"}'
         self.project.write({"Props/Pier.gltf.metadata": settings})
         for ours, expected in zip(bounds()["max"], (x / 2, z / 2, -low / 2), strict=True):
             self.assertAlmostEqual(ours, expected, delta=0.001)

@@ -49,7 +49,7 @@ void describe(EnumType<Handedness>& type) {
 
 void describe(StructType<ModelSettings>& type) {
     type.name("ModelSettings")
-        .field("metres_per_unit", &ModelSettings::metres_per_unit,
+        .field("meters_per_unit", &ModelSettings::metres_per_unit,
                "The length of the file's unit. Unless set, what the file says.",
                {.min = 1e-9, .max = 1e9})
         .field("up", &ModelSettings::up, "The file's axis that points up.")

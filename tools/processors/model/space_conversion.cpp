@@ -216,7 +216,7 @@ Result<void> convert_space(ImportedModel& model) {
     if (!keeps_axes) turn_cameras_and_lights(model, conversion.view_turn());
     if (conversion.fits()) return {};
     return Error{ErrorCode::invalid,
-                 "in metres, the model is too large for floats: see model.metres_per_unit"};
+                 "in metres, the model is too large for floats: see model.meters_per_unit"};
 }
 
 } // namespace galley

@@ -119,7 +119,7 @@ TEST(SpaceConversion, FollowsTheSettings) {
     const auto bounds = [&](const char* settings) {
         return CookedModel(file, {.settings = {{"model", settings}}}).model().bounds();
     };
-    EXPECT_EQ(bounds(R"({"metres_per_unit": 0.5})"), (Bounds{{0, 0, 4}, {0.5F, 0.5F, 4}}));
+    EXPECT_EQ(bounds(R"({"meters_per_unit": 0.5})"), (Bounds{{0, 0, 4}, {0.5F, 0.5F, 4}}));
     EXPECT_EQ(bounds(R"({"up": "z"})"), (Bounds{{0, 8, -1}, {1, 8, 0}}));
     EXPECT_EQ(bounds(R"({"handedness": "left"})"), (Bounds{{0, 0, -8}, {1, 1, -8}}));
     EXPECT_EQ(bounds(R"({"up": "z", "handedness": "left"})"), (Bounds{{0, 8, 0}, {1, 8, 1}}));
@@ -139,8 +139,8 @@ TEST(SpaceConversion, KeepsWhatTheSettingsDoNotOverride) {
 
 TEST(SpaceConversion, RefusesWhatFloatsCannotHold) {
     const CookedModel cooked(GltfSample().set("nodes/0/translation", "[1e38, 0, 0]").glb(),
-                             {.settings = {{"model", R"({"metres_per_unit": 1000})"}}});
-    EXPECT_TRUE(fails_with(cooked.result, "model.metres_per_unit"));
+                             {.settings = {{"model", R"({"meters_per_unit": 1000})"}}});
+    EXPECT_TRUE(fails_with(cooked.result, "model.meters_per_unit"));
 }
 
 } // namespace

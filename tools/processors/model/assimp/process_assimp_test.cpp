@@ -174,8 +174,8 @@ TEST(Fbx, AMeshFromBlenderIsUprightAndInMetresOnItsOwn) {
         return placed(
             CookedModel(bytes_of(text), {.settings = {{"model", settings}}}, process_with_assimp));
     };
-    expect_points(with(R"({"metres_per_unit": 0.01, "up": "y"})"), placed(cooked));
-    expect_points(with(R"({"metres_per_unit": 0.02, "up": "z"})"),
+    expect_points(with(R"({"meters_per_unit": 0.01, "up": "y"})"), placed(cooked));
+    expect_points(with(R"({"meters_per_unit": 0.02, "up": "z"})"),
                   {{0, 0, -6}, {2, 0, -6}, {0, -2, -6}});
 }
 
