@@ -6,17 +6,16 @@ import json
 import math
 import os
 import re
-import shutil
 import signal
 import socket
 import struct
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 from extensions.libraries import put_library
 from PIL import Image, ImageChops, ImageGrab
+from support.display import display
 from support.galley import PATIENCE, ProjectTest, Run, main, wait_until
 from support.gltf_scene import gltf_text
 from support.pictures import dds, float_image, painting, saved
@@ -286,14 +285,7 @@ def sockets_of(process: subprocess.Popen, table: str) -> list[str]:
 class Windows(ViewTest):
     @classmethod
     def setUpClass(cls) -> None:
-        if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-            raise unittest.SkipTest("needs Xvfb and xdotool")
-        command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset",
-                   "-screen", "0", "400x400x24"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-        server = cls.enterClassContext(subprocess.Popen(command, **pipes))
-        cls.addClassCleanup(server.terminate)
-        cls.display = f":{int(server.stdout.readline())}"
+        cls.display = cls.enterClassContext(display((400, 400)))
 
     def xdotool(self, *words: object) -> str:
         return subprocess.run(["xdotool", *map(str, words)], env=self.project.env, check=True,

@@ -14,16 +14,15 @@ With KEEP_PICTURES=FOLDER, `picture("name")` saves what it gives, and a failure 
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 import time
-import unittest
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from desktop import Desktop
 from PIL import Image, ImageGrab
+from support.display import display
 from support.galley import PATIENCE, Project, ProjectTest, paths
 from support.samples import copy_harbor
 from support.shaders import lavapipe_environment
@@ -31,18 +30,6 @@ from support.shaders import lavapipe_environment
 Point = tuple[float, float]
 Target = str | Point  # a widget's name, or pixels
 T = TypeVar("T")
-
-
-@contextlib.contextmanager
-def display(size: tuple[int, int]) -> Iterator[str]:
-    """A screen of our own. It has no window manager, so a window that fits is at its corner."""
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-r"]  # keys never repeat
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen([*command, "-screen", "0", "{}x{}x24".format(*size)], **pipes) as server:
-        try:
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()
 
 
 def keep(image: Image.Image, name: str) -> Image.Image:
@@ -241,8 +228,6 @@ class EditorTest(ProjectTest):
     screen_size = (1280, 800)
 
     def setUp(self) -> None:
-        if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-            raise unittest.SkipTest("needs Xvfb and xdotool")
         self.screen = self.enterContext(display(self.screen_size))
         super().setUp()
         if self.has_sample:

@@ -1,16 +1,24 @@
-"""What `galley new` writes, built by Debian's GCC 12 through find_package and FetchContent."""
+"""What `galley new` writes, built by Debian's GCC 12 through find_package and FetchContent; and the
+game that the tutorial makes of it."""
 
 import functools
+import itertools
 import json
 import os
+import re
 import shutil
 import sys
+import time
 import unittest
 from pathlib import Path
 
+from PIL import Image, ImageGrab
+from reader import Reader
 from sdk import ROOT, Build, replace_in, run, scratch_folder, snapshot_url, unpacked_sdk
-from support.galley import Project, main, paths
+from support.display import display
+from support.galley import Project, ProjectTest, main, paths, wait_until
 from support.samples import copy_harbor
+from support.shaders import vulkan_environment
 
 sdk = functools.cache(unpacked_sdk)
 
@@ -129,6 +137,93 @@ class Games(unittest.TestCase):
         game.build()
         self.assertEqual(run(game.folder / "tug"), "tug: 3 lives\n")
         self.check_installed(game, "tug", "tug: 3 lives\n")
+
+
+GOLD, GREEN = 30, 100  # hues, of 256
+
+
+def coin_hue(picture: Image.Image) -> int | None:
+    """That of the coin on the tutorial's middle platform, where it is before the violet sky."""
+    width, height = picture.size
+    around = width * 0.48, height * 0.37, width * 0.52, height * 0.42
+    texels = picture.crop(around).convert("RGB").convert("HSV").tobytes()
+    hues = [hue for hue, saturation, _ in itertools.batched(texels, 3) if saturation > 130]
+    return next((each for each in (GOLD, GREEN) if any(abs(hue - each) < 12 for hue in hues)), None)
+
+
+class Tutorial(ProjectTest):
+    def setUp(self) -> None:
+        super().setUp()
+        art = self.corpus("game/kenney-3d-platformer")
+        if not all(Path("/usr/include", each).exists() for each in ("SDL2", "vulkan")):
+            self.skipTest("needs libsdl2-dev and libvulkan-dev")
+        self.screen = self.enterContext(display((320, 180)))
+        self.build = Build(sdk().parent / "hop", sdk().parent / "hop-build")
+        self.env = self.build.shell_environment(sdk()) | {
+            "ART": str(art),
+            "DISPLAY": self.screen,
+            "VK_DRIVER_FILES": vulkan_environment(self.project)["VK_DRIVER_FILES"],
+            "MESA_SHADER_CACHE_DIR": str(paths.bin.parent / "tests/package/shader_cache"),
+            "GALLEY_SOCKET_DIR": self.project.env["GALLEY_SOCKET_DIR"],
+            "XDG_RUNTIME_DIR": str(self.project.outside),
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+        }
+        self.reader = self.enterContext(Reader(ROOT / "docs/tutorial.md", sdk().parent, self.env))
+
+    def await_coins(self, hue: int | None) -> None:
+        def are_drawn() -> bool:
+            time.sleep(0.05)  # the game needs the processor
+            return coin_hue(ImageGrab.grab(xdisplay=self.screen)) == hue
+
+        wait_until(are_drawn)
+
+    def test_each_step_does_what_the_page_says(self) -> None:
+        reader, hop = self.reader, self.build.source
+        reader.follow("galley new")
+        self.build.folder.mkdir()  # where it shares objects with the other games
+        (hop / "build").symlink_to(self.build.folder)
+        reader.follow("--screenshot")
+        with Image.open(hop / "island.png") as screenshot:
+            self.assertEqual(coin_hue(screenshot), GOLD)
+
+        reader.follow("build/hop &")
+        self.await_coins(GOLD)
+        run("xdotool", "search", "--name", "Hop", "windowfocus", "keydown", "Right", env=self.env)
+        reader.await_lines("score 1")
+        run("xdotool", "keyup", "Right", env=self.env)
+
+        reader.follow("#00e040")
+        self.await_coins(GREEN)
+        reader.follow('s/value="500"')
+        self.await_coins(GREEN)
+        reader.follow("kill")
+        self.await_coins(None)
+
+        with self.subTest("a game whose level leaves the frame out is told what to do"):
+            level, preload = (
+                hop / "content/island.level",
+                '<Preload path="engine:/frames/default.frame"/>',
+            )
+            replace_in(level, preload, "<!--none-->")
+            galley("cook", cwd=hop)
+            self.assertIn(preload, run(hop / "build/hop", env=self.env, succeeds=False))
+            replace_in(level, "<!--none-->", preload)
+
+        reader.follow("hop_server packed")
+        models = re.findall(
+            r"Game/models/([\w-]+)#mesh", galley("ls", "--from", "shipped/content", cwd=hop)
+        )
+        self.assertEqual(set(models), {"character", "coin", "platform-medium"})
+        server = galley("ls", "--from", "packed/desktop-server", cwd=hop)
+        self.assertEqual(re.findall(r"assets:/Game/(.*)", server), ["island"])
+
+        reader.follow("--apply")
+        self.assertLess((hop / "1.1.patch").stat().st_size, 1024)
+        galley("verify", "--from", hop / "shipped/content")
+        for folder in "cooked", "packed", "content":
+            shutil.rmtree(hop / folder)
+        reader.follow()
+        self.await_coins(GOLD)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,15 @@ ROOT = Path(__file__).resolve().parents[2]
 ENVIRONMENT = Path(sys.prefix)
 HERE = ROOT / "tests/package"
 JOBS = os.environ.get("GALLEY_BUILD_JOBS", str(os.process_cpu_count()))
+CMAKE_SETTINGS = {
+    "C_COMPILER": "gcc-12",
+    "CXX_COMPILER": "g++-12",
+    "CXX_FLAGS": "-Wall -Wextra",
+    "CXX_COMPILER_LAUNCHER": ENVIRONMENT / "bin/ccache",
+    "MAKE_PROGRAM": ENVIRONMENT / "bin/ninja",
+    "IGNORE_PREFIX_PATH": ENVIRONMENT,
+    "COMPILE_WARNING_AS_ERROR": "ON",
+}
 
 
 def run(*command: object, succeeds: bool = True, **options: object) -> str:
@@ -83,18 +92,22 @@ class Build:
         return " ".join(said.split())
 
     def configure(self, *options: str, succeeds: bool = True, **env: str) -> str:
-        settings = {
-            "C_COMPILER": "gcc-12",
-            "CXX_COMPILER": "g++-12",
-            "CXX_FLAGS": "-Wall -Wextra",
-            "CXX_COMPILER_LAUNCHER": ENVIRONMENT / "bin/ccache",
-            "MAKE_PROGRAM": ENVIRONMENT / "bin/ninja",
-            "IGNORE_PREFIX_PATH": ENVIRONMENT,
-            "COMPILE_WARNING_AS_ERROR": "ON",
-        }
-        defined = [f"-DCMAKE_{key}={value}" for key, value in settings.items()]
+        defined = [f"-DCMAKE_{key}={value}" for key, value in CMAKE_SETTINGS.items()]
         place = "-GNinja", "-S", self.source, "-B", self.folder
         return self.cmake(*place, *defined, *options, succeeds=succeeds, **env)
+
+    def shell_environment(self, sdk: Path) -> dict[str, str]:
+        """In which `galley` is that of `sdk`, and a plain `cmake` does as `configure` does."""
+        tools = self.folder.with_name(f"{self.folder.name}-tools")
+        tools.mkdir()
+        (tools / "cmake").symlink_to(self.program)
+        lines = (f'set(CMAKE_{k} "{v}" CACHE STRING "")\n' for k, v in CMAKE_SETTINGS.items())
+        (tools / "settings.cmake").write_text("".join(lines))
+        return self.env | {
+            "PATH": f"{sdk}/bin:{tools}:{os.defpath}",
+            "CMAKE_GENERATOR": "Ninja",
+            "CMAKE_TOOLCHAIN_FILE": str(tools / "settings.cmake"),
+        }
 
     def build(self, target: str = "all", succeeds: bool = True) -> str:
         return self.cmake("--build", self.folder, "-j", JOBS, "-t", target, succeeds=succeeds)

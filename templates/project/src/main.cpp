@@ -1,24 +1,11 @@
+#include "content_folder.h"
 #include "types.h"
 
 #include <galley/runtime/registry.h>
 
 #include <cstdio>
-#include <filesystem>
 
 namespace {
-
-/// `argv[0]` has no folder if the game was found in PATH, and the wrong one if it is a link.
-std::filesystem::path program_path(const char* called_as) {
-    std::error_code unknown;
-    const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe", unknown);
-    return unknown ? called_as : own;
-}
-
-/// The pack beside an installed game, or else what the build has cooked.
-std::string content_folder(const std::filesystem::path& program) {
-    const std::filesystem::path packed = program.parent_path() / "content";
-    return exists(packed / "galley.catalog") ? packed.string() : COOKED_FOLDER;
-}
 
 galley::Result<void> play(const std::string& folder) {
     galley::Vfs vfs;
@@ -34,7 +21,7 @@ galley::Result<void> play(const std::string& folder) {
 } // namespace
 
 int main(int /*argc*/, char** argv) {
-    const galley::Result<void> played = play(content_folder(program_path(argv[0])));
+    const galley::Result<void> played = play(content_folder(argv[0]));
     if (!played) std::fprintf(stderr, "error: %s\n", played.error().message.c_str());
     return played ? 0 : 1;
 }
