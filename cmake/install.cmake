@@ -43,7 +43,10 @@ if(TARGET tracy_module)
     install(TARGETS tracy_module LIBRARY DESTINATION lib/galley)
 endif()
 install(DIRECTORY content templates DESTINATION share/galley)
-install(DIRECTORY docs/ DESTINATION share/doc/galley)
+# Laid out as in the repository, so that their links hold. Less what is built and cooked there.
+install(FILES README.md LICENSE DESTINATION share/doc/galley)
+install(DIRECTORY docs examples DESTINATION share/doc/galley
+        REGEX "/(\\.galley|cooked|packed|bin|__pycache__)$|\\.so$" EXCLUDE)
 install(FILES LICENSE DESTINATION share/licenses/galley)
 
 # For C, with pkg-config.

@@ -14,6 +14,7 @@ from pathlib import Path
 from fonts_test import builder, saved
 from sdk import ENVIRONMENT, HERE, ROOT, needs, run, scratch_folder, unpacked_sdk
 from support.galley import Project, ProjectTest, main, paths, read_tree
+from support.manual import broken_links
 from support.samples import copy_harbor, copy_sources, picture
 from support.shaders import vulkan_environment
 
@@ -110,6 +111,13 @@ class Elsewhere(ProjectTest):
             self.assertTrue(file.resolve(strict=True).is_relative_to(sdk()), file)
             content = file.read_bytes() if file.is_file() else b""
             self.assertEqual([folder for folder in folders if folder in content], [], file)
+
+    def test_the_manual_is_whole_and_its_examples_are_as_they_are_kept(self) -> None:
+        manual = sdk() / "share/doc/galley"
+        self.assertEqual(broken_links(manual), [])
+        made = {".galley", "cooked", "packed", "bin"}
+        self.assertEqual([each for each in manual.rglob("*") if each.name in made], [])
+        self.assertEqual(list(manual.rglob("*.so")), [])
 
     def test_it_runs_on_glibc_2_28(self) -> None:
         binaries = [*sdk().glob("bin/*"), *sdk().glob("lib/**/*.so*")]
