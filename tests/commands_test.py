@@ -141,12 +141,17 @@ class Reading(HarborTest):
         self.assertEqual([line[line.index("assets:/") :] for line in lines], addresses)
 
     def test_ls_takes_folders_and_wildcards(self) -> None:
-        for name in "UI", "UI/", "game:/UI", "assets:/Game/UI/*", "**/{a*.png,*.atlas}":
+        folders = "UI", "UI/", "game:/UI", "game:/UI/", "assets:/Game/UI/"
+        for name in *folders, "assets:/Game/UI/*", "**/{a*.png,*.atlas}":
             sources = {asset["source"] for asset in self.project.run("ls", name)["assets"]}
             self.assertEqual(sources, {"UI/anchor.png", "UI/icons.atlas"}, name)
-        nothing = self.project.run("ls", "U")
-        self.assertEqual(nothing["assets"], [])
-        self.assertIn("no cooked asset matches", nothing.err)
+        own = [name for name in self.project.assets() if not name.startswith("assets:/Engine/")]
+        self.assertEqual(list(self.project.assets(".")), own)
+        self.assertIn("galley.toml", self.project.text("ls", "--ignored", ".").out)
+        for name in "U", "{" * 65:
+            nothing = self.project.run("ls", name)
+            self.assertEqual(nothing["assets"], [])
+            self.assertIn("no cooked asset matches", nothing.err)
 
     def test_inspect_shows_a_texture_and_a_model(self) -> None:
         facts = self.project.run("inspect", "assets:/Game/Textures/planks_normal").json

@@ -21,26 +21,33 @@ public:
         Filter filter;
         for (const std::string& argument : arguments) {
             GALLEY_LET(const std::string name, invocation.uri_for(argument));
-            Result<Glob> glob = Glob::parse(to_nfc(name));
-            filter.globs_.push_back(glob ? *std::move(glob) : *Glob::parse(Glob::escape(name)));
-            filter.folders_.push_back(concat(to_nfc(name), name.ends_with('/') ? "" : "/"));
+            Wanted& wanted = filter.wanted_.emplace_back(Wanted{to_nfc(name)});
+            wanted.folder = concat(wanted.name, name.ends_with('/') ? "" : "/");
+            if (Result<Glob> glob = Glob::parse(wanted.name)) wanted.glob = *std::move(glob);
         }
         return filter;
     }
 
     [[nodiscard]] bool passes(std::string_view name) const {
         const std::string_view whole_asset = name.substr(0, name.find('#'));
-        const auto matches = [&](const Glob& g) {
-            return g.matches(name) || g.matches(whole_asset);
-        };
-        const auto holds = [&](const std::string& folder) { return name.starts_with(folder); };
-        return globs_.empty() || std::ranges::any_of(globs_, matches) ||
-               std::ranges::any_of(folders_, holds);
+        return wanted_.empty() || std::ranges::any_of(wanted_, [&](const Wanted& wanted) {
+                   return wanted.is(name) || wanted.is(whole_asset) ||
+                          name.starts_with(wanted.folder);
+               });
     }
 
 private:
-    std::vector<Glob> globs_;
-    std::vector<std::string> folders_;
+    struct Wanted {
+        std::string name;
+        std::string folder = {};       ///< the name, ending in `/`
+        std::optional<Glob> glob = {}; ///< nothing if the name is no pattern, as `game:/` is not
+
+        [[nodiscard]] bool is(std::string_view other) const {
+            return glob ? glob->matches(other) : other == name;
+        }
+    };
+
+    std::vector<Wanted> wanted_;
 };
 
 void list_assets(const Invocation& invocation, const CookedContent& content, const Filter& filter) {
