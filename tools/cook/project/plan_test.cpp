@@ -252,6 +252,25 @@ TEST_F(Planning, ADecomposedNameIsTheSameAsAComposedOne) {
     EXPECT_TRUE(plan().diagnostics().empty());
 }
 
+struct RenamedSettings {
+    std::uint32_t crew = 0;
+};
+
+void describe(StructType<RenamedSettings>& type) {
+    type.name("RenamedSettings").field("crew", &RenamedSettings::crew, "").formerly("hands");
+}
+
+TEST_F(Planning, OneSettingUnderTwoNamesFailsOnlyTheSourceThatHasBoth) {
+    toolset.handlers.push_back({.name = "ship",
+                                .extensions = {"ship"},
+                                .settings = {{"ship", &type_of<RenamedSettings>()}}});
+    add({"old.ship", "mixed.ship"});
+    write("galley.toml", "[[rule]]\nmatch = 'game:/*.ship'\nship.hands = 3");
+    write("mixed.ship.metadata", "ship.crew = 4");
+    EXPECT_EQ(*source("old.ship").recipe->settings.find("ship")->find("crew"), DataNode(3));
+    EXPECT_TRUE(mentions(assets().at("mixed.ship"), "'ship.hands' is the former name of 'crew'"));
+}
+
 TEST_F(Planning, TwoFormsOfOneNameCollide) {
     add({"cafe\u0301.png", "caf\u00E9.png"});
     ASSERT_EQ(plan().collisions().size(), 1U);

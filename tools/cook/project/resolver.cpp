@@ -2,6 +2,7 @@
 
 #include "cook/extensions/extensions.h"
 #include "cook/extensions/plugin_folder.h"
+#include "cook/interface/notes.h"
 #include "cook/project/source_size.h"
 #include "cook/project/values.h"
 #include "documents/toml.h"
@@ -60,6 +61,19 @@ std::optional<Diagnostic> rivalry_over(const SourceFile& file, const Extensions&
     return problem;
 }
 
+/// Why `source` has no recipe. Each rule was checked when it was read, but one may give a setting
+/// under its former name, and another under the present one.
+Diagnostic clash_in(const Source& source, const Handler& handler, RecipeBook& recipes) {
+    const DataNode& sections = source.settings->sections;
+    const Result<const Recipe*> refused =
+        recipes.recipe(handler, sections, guessed_role(sections, handler, source.file->name()));
+    Diagnostic problem =
+        with_notes(concat("its settings do not go together: ", refused.error().message));
+    problem.file = source.file->shown();
+    problem.help = "write them alike in its sidecar, and in all rules that match it";
+    return problem;
+}
+
 } // namespace
 
 Settings settings_before_rules(const Project& project, const Flavor& flavor) {
@@ -112,7 +126,10 @@ Source Plan::Resolver::resolve(const SourceFile& file) {
         if (std::optional<Diagnostic> rivalry = rivalry_over(file, *project_.extensions))
             source.problem = keep(plan_.problems_, *std::move(rivalry));
     }
-    if (source.problem == nullptr) source.recipe = recipe_for(source, *handler);
+    if (source.problem != nullptr) return source;
+    source.recipe = recipe_for(source, *handler);
+    if (source.recipe == nullptr)
+        source.problem = keep(plan_.problems_, clash_in(source, *handler, plan_.recipes_));
     return source;
 }
 
@@ -166,12 +183,14 @@ void Plan::Resolver::warn_of_unknown_targets(const Rule& rule, const SourceFile&
     }
 }
 
+/// Null if the settings clash.
 const Recipe* Plan::Resolver::recipe_for(const Source& source, const Handler& handler) {
     const DataNode& sections = source.settings->sections;
     const std::string_view role = guessed_role(sections, handler, source.file->name());
     const Recipe*& known = recipes_[{source.settings, &handler, role}];
-    if (known == nullptr)
-        known = *plan_.recipes_.recipe(handler, sections, role); // checked when read
+    if (known != nullptr) return known;
+    if (const Result<const Recipe*> made = plan_.recipes_.recipe(handler, sections, role))
+        known = *made;
     return known;
 }
 
