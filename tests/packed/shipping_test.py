@@ -4,6 +4,7 @@ import shutil
 
 from support.content import Game, address, digest
 from support.galley import ProjectTest, Run, main, read_tree
+from support.samples import picture
 
 SERVER = ("--variant", "server")
 
@@ -18,7 +19,7 @@ class Roots(ProjectTest):
         self.project.write({
             "galley.toml": "roots = ['game:/levels/**']",
             "levels/dock.bed": "refer ../boat.bed\nrefer ../later.bed BED soft\nrefer ../map.json RAW",
-            "boat.bed": "text c\nemit collision\ntext h\nemit hlsl RAW\nrefer wood.bed#role/bold",
+            "boat.bed": "text c\nemit collision\ntext h\nemit shape RAW\nrefer wood.bed#role/bold",
             "wood.bed": "settings", "later.bed": "refer iron.bed#role/plain", "iron.bed": "text iron",
             "map.json": "1", "map.json.metadata": "depends = 'tiles/*'", "tiles/a.txt": "a",
             "spare.bed": "refer unused.txt RAW", "unused.txt": "u",
@@ -26,17 +27,23 @@ class Roots(ProjectTest):
 
     def test_only_what_they_reach_ships_and_the_rest_is_listed(self) -> None:
         self.assertEqual(left_out(self.project.pack()), {
-            "boat#hlsl": "for_tools", "spare": "unreached", "unused.txt": "unreached",
-            "wood": "unreached"})
+            "spare": "unreached", "unused.txt": "unreached", "wood": "unreached"})
         shipped = list(self.project.assets("--from", self.project.packed))
-        self.assertEqual(shipped, ["boat", "boat#collision", "iron", "iron#role/plain", "later",
-                                   "levels/dock", "map.json", "tiles/a.txt", "wood#role/bold"])
+        self.assertEqual(shipped, ["boat", "boat#collision", "boat#shape", "iron",
+                                   "iron#role/plain", "later", "levels/dock", "map.json",
+                                   "tiles/a.txt", "wood#role/bold"])
         Game(self.project.packed).hashes(shipped)
         self.assertIn("\n  assets:/Game/unused.txt\n", self.project.text("pack").out)
 
-    def test_a_fragment_for_tools_ships_if_something_needs_it(self) -> None:
-        self.project.write({"levels/editor.bed": "refer ../boat.bed#hlsl RAW"})
-        self.assertNotIn("boat#hlsl", left_out(self.project.pack()))
+    def test_a_fragment_for_tools_ships_only_if_something_needs_it(self) -> None:
+        self.project.write({
+            "a.png": picture(), "pair.texture": "layers = ['a.png', 'a.png']",
+            "levels/yard.bed": "refer ../pair.texture T2D\nrefer ../pair.texture#role/data T2D"})
+        fates = left_out(self.project.pack())
+        self.assertEqual([name for name, fate in fates.items() if fate == "for_tools"],
+                         ["pair#role/data/shape", "pair#shape"])
+        self.project.write({"levels/editor.bed": "refer ../pair.texture#shape RAW"})
+        self.assertNotIn("pair#shape", left_out(self.project.pack()))
 
     def test_why_shows_the_chain(self) -> None:
         self.project.pack()

@@ -1,5 +1,7 @@
 #include "pack/pack_plan.h"
 
+#include "cook/action.h"
+#include "cook/interface/cook_only.h"
 #include "cook/interface/shader_stand_in.h"
 #include "cook/project/values.h"
 #include "os/path.h"
@@ -20,15 +22,19 @@ std::string_view fragment_of(std::string_view address) {
 
 /// A source in another role exists only because something refers to it.
 bool is_in_role(const CatalogEntry& entry) {
-    return fragment_of(entry.address).starts_with("#role/");
+    const std::string_view fragment = fragment_of(entry.address);
+    return !fragment.empty() && fragment.substr(1).starts_with(role_prefix);
 }
 
-/// A material graph's source and its unused names, and the shape of a cube map or an array.
-bool is_for_tools(const CatalogEntry& entry) {
-    const std::string_view fragment = fragment_of(entry.address);
-    if (fragment.empty() || entry.type.code != "RAW") return false;
-    return fragment == "#hlsl" || fragment == "#unused" || fragment == "#shape" ||
-           (is_in_role(entry) && fragment.ends_with("/shape"));
+/// Whether it is one of `cook_only_fragments`, of an asset or of one of its roles.
+bool is_for_tools(const CatalogEntry& entry, const CatalogView& catalog) {
+    if (entry.type.code != "RAW" || fragment_of(entry.address).empty()) return false;
+    const std::size_t mark = is_in_role(entry) ? entry.address.rfind('/') : entry.address.find('#');
+    return std::ranges::any_of(cook_only_fragments, [&](const CookOnlyFragment& fragment) {
+        if (entry.address.substr(mark + 1) != fragment.name) return false;
+        const std::optional<std::size_t> whole = catalog.find(entry.address.substr(0, mark));
+        return whole && catalog.entry(*whole).type.code == fragment.of;
+    });
 }
 
 bool is_dropped(Fate fate) {
@@ -153,7 +159,7 @@ Fate Planner::fate_before_reach(const CatalogEntry& entry, const Group& group) c
     if (std::ranges::count(group.exclude_from, options_.variant) != 0) return Fate::excluded;
     if (!group.ship && group.name != options_.group) return Fate::held_back;
     if (entry.hash == stand_in_ && entry.type.code == "SHD") return Fate::uncompiled;
-    return is_for_tools(entry) ? Fate::for_tools : Fate::unreached;
+    return is_for_tools(entry, catalog_) ? Fate::for_tools : Fate::unreached;
 }
 
 void Planner::find_roots() {
@@ -227,7 +233,7 @@ void Planner::follow_parts(std::uint32_t entry) {
          i < entries_.size() && entries_[i].address.starts_with(whole.address); ++i) {
         const char next = entries_[i].address[whole.address.size()];
         if (static_cast<unsigned char>(next) > '#') break;
-        if (next == '#' && !is_in_role(entries_[i]) && !is_for_tools(entries_[i]))
+        if (next == '#' && !is_in_role(entries_[i]) && !is_for_tools(entries_[i], catalog_))
             reach(i, Reach::part, entry);
     }
 }

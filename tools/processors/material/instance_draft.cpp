@@ -1,8 +1,8 @@
 #include "processors/material/instance_draft.h"
 
+#include "cook/interface/cook_only.h"
 #include "cook/interface/references.h"
 #include "processors/material/parameter_buffer.h"
-#include "processors/texture/texture_output.h"
 
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
@@ -51,7 +51,7 @@ std::string_view text_for(SlotDimension dimension) {
 Result<void> check_shape(Context& context, const Reference& texture, const SlotLayout& slot) {
     if (slot.dimension == SlotDimension::flat) { // so that repainting it cooks no material
         const std::string fragment =
-            concat(texture.fragment, texture.fragment.empty() ? "" : "/", shape_fragment);
+            concat(texture.fragment, texture.fragment.empty() ? "" : "/", shape_fragment.name);
         const Result<Bytes> shape = context.require({texture.path, fragment, texture.position});
         if (!shape && shape.error().code == ErrorCode::not_found) return {};
     }

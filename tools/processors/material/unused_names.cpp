@@ -1,5 +1,6 @@
 #include "processors/material/unused_names.h"
 
+#include "cook/interface/cook_only.h"
 #include "documents/json.h"
 
 #include <galley/core/text.h>
@@ -7,7 +8,7 @@
 namespace galley {
 namespace {
 
-constexpr const char* fragment = "unused";
+constexpr std::string_view fragment = unused_names_fragment.name;
 constexpr std::string_view tables[] = {"parameters", "textures", "flags"};
 
 bool has(const InstanceDraft& draft, std::string_view table, std::string_view name) {
@@ -18,7 +19,8 @@ bool has(const InstanceDraft& draft, std::string_view table, std::string_view na
 
 /// An object of the tables, each with the names as its keys.
 Result<DataNode> unused_names(Context& context, const Reference& material) {
-    const Result<Bytes> payload = context.require({material.path, fragment, material.position});
+    const Result<Bytes> payload =
+        context.require({material.path, std::string(fragment), material.position});
     if (payload) return read_json(*payload);
     if (payload.error().code != ErrorCode::not_found) return payload.error();
     return DataNode::object();

@@ -1,5 +1,7 @@
 #include "processors/texture/texture_output.h"
 
+#include "cook/interface/cook_only.h"
+
 #include <galley/core/text.h>
 #include <galley/formats/texture.h>
 
@@ -12,7 +14,7 @@ Result<void> emit_texture(Context& context, StepOutput cooked) {
     context.emit("", texture_type().code, std::move(cooked.bytes));
     if (shape.faces > 1 || shape.layers > 1) {
         const std::string text = concat("faces = ", shape.faces, "\nlayers = ", shape.layers, '\n');
-        context.emit(shape_fragment, raw_type().code, to_buffer(bytes_of(text)));
+        context.emit(shape_fragment.name, raw_type().code, to_buffer(bytes_of(text)));
     }
     return {};
 }

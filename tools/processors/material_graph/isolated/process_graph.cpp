@@ -1,5 +1,6 @@
 #include "processors/material_graph/isolated/process_graph.h"
 
+#include "cook/interface/cook_only.h"
 #include "cook/interface/shader_stand_in.h"
 #include "processors/material/material_cook.h"
 #include "processors/material/unused_names.h"
@@ -47,7 +48,7 @@ Result<void> process_material_graph(Context& context) {
     if (!checked.is_sound()) return {};
 
     const GraphShader shader = write_hlsl(graph, checked);
-    context.emit("hlsl", raw_type().code, to_buffer(bytes_of(shader.text)));
+    context.emit(graph_source_fragment.name, raw_type().code, to_buffer(bytes_of(shader.text)));
     GALLEY_LET(const Buffer named, emit_shader(context, graph, shader));
     if (named.empty()) return {};
 
