@@ -2,6 +2,7 @@
 
 #include "cli/cook_watch.h"
 #include "cli/printing.h"
+#include "cook/interface/known_processors.h"
 #include "cook/project/plan.h"
 #include "cook/project/values.h"
 #include "farm/gathering.h"
@@ -46,7 +47,7 @@ void drop_raw_files(std::vector<std::string>& names, const Plan& plan) {
     std::erase_if(names, [&](const std::string& name) {
         const Source* source = plan.asset_at(name);
         return source != nullptr && source->recipe != nullptr &&
-               source->recipe->handler->name == "raw";
+               only_copies(*source->recipe->handler);
     });
 }
 

@@ -1,5 +1,6 @@
 #include "cook/shards.h"
 
+#include "cook/interface/known_processors.h"
 #include "cook/memory_estimate.h"
 
 #include <galley/jobs/job_system.h>
@@ -103,9 +104,8 @@ std::vector<Action*> share_of(CookState& cook, std::vector<Action*> actions) {
         actions.clear();
         for (const std::string& name : *shard.actions) actions.push_back(action_named(cook, name));
     }
-    // Nobody gains from a raw file's being copied here.
     std::erase_if(actions, [](const Action* action) {
-        return action == nullptr || (action->recipe && action->recipe->handler->name == "raw");
+        return action == nullptr || (action->recipe && only_copies(*action->recipe->handler));
     });
     std::ranges::sort(actions, {}, &Action::key);
     actions.erase(std::ranges::unique(actions).begin(), actions.end());

@@ -1,5 +1,6 @@
 #include "cook/sharing.h"
 
+#include "cook/interface/known_processors.h"
 #include "cook/shared/shared_cache.h"
 #include "documents/unicode.h"
 
@@ -15,10 +16,10 @@ constexpr std::uint64_t most_transfer_memory = std::uint64_t{512} << 20;
 /// Of an output's file below its source's. A longer one may be more than a system can name.
 constexpr std::size_t longest_fragment_path = 2048;
 
-/// A raw file's result is its source, which every checkout has. A preview is nobody's business.
+/// A preview is nobody's business.
 bool is_shared(const CookState& cook, const Action& action) {
     return cook.shared && cook.transience == nullptr && action.recipe != nullptr &&
-           action.recipe->handler->name != "raw";
+           !only_copies(*action.recipe->handler);
 }
 
 bool could_emit(const Handler& handler, const Derivation& derivation, const Output& output) {

@@ -1,6 +1,7 @@
 #include "cook/extensions/extensions.h"
 
 #include "cook/extensions/type_schema.h"
+#include "cook/interface/known_processors.h"
 #include "cook/project/rule.h"
 
 #include <galley/core/text.h>
@@ -151,7 +152,7 @@ Result<void> Extensions::add_code(Entry& entry, Toolset& toolset) const {
 }
 
 void Extensions::add_stand_in(Entry& entry, Toolset& toolset) const {
-    const Handler* raw = base_->handler_named("raw");
+    const Handler* raw = base_->handler_named(raw_processor_name);
     if (raw == nullptr) return;
     Handler& handler = toolset.handlers.emplace_back(*raw);
     handler.name = entry.stand_in_name = concat(entry.add_on.name, stand_in_suffix);

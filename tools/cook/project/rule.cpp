@@ -1,6 +1,7 @@
 #include "cook/project/rule.h"
 
 #include "cook/extensions/extensions.h"
+#include "cook/interface/known_processors.h"
 #include "cook/project/values.h"
 #include "documents/unicode.h"
 
@@ -115,7 +116,8 @@ Result<Settings> read_settings(const DataNode& table, const Toolset& toolset, st
         } else if (const TypeInfo* type = toolset.section_type(key)) {
             GALLEY_TRY(complete(*type, value, key));
             settings.sections.set(key, value);
-            if (key == "command" && value.find("program") && settings.processor == nullptr)
+            if (key == command_processor_name && value.find("program") &&
+                settings.processor == nullptr)
                 settings.processor = toolset.handler_named(key);
         } else if (value.is_object() && !is_general_key(key) && stand_in_for(key, toolset)) {
             settings.sections.set(key, value);

@@ -1,5 +1,7 @@
 #include "processors/command/command_processor.h"
 
+#include "cook/interface/known_processors.h"
+
 #include <algorithm>
 
 namespace galley {
@@ -36,7 +38,7 @@ bool is_variable_name(std::string_view name) {
 
 Result<void> process(Context& context) {
     auto [program, arguments, scripts, variables, output] =
-        context.settings<CommandSettings>("command");
+        context.settings<CommandSettings>(command_processor_name);
     if (program.empty()) return Error{.message = "no command.program is set for this file"};
     if (output.empty() || output.find_first_of("/\\") != output.npos)
         return Error{.message = "command.output is a file's name, without folder"};
@@ -52,9 +54,9 @@ Result<void> process(Context& context) {
 } // namespace
 
 Handler command_handler() {
-    return {.name = "command",
+    return {.name = command_processor_name,
             .code_hash = command_code_hash,
-            .settings = {{"command", &type_of<CommandSettings>()}},
+            .settings = {{command_processor_name, &type_of<CommandSettings>()}},
             .types = {raw_type()},
             .keeps_extension = true,
             .takes_empty_source = true,

@@ -1,5 +1,6 @@
 #include "processors/raw/raw_processor.h"
 
+#include "cook/interface/known_processors.h"
 #include "documents/text_file.h"
 
 namespace galley {
@@ -31,7 +32,7 @@ Result<void> check_no_conflict(std::string_view text) {
 }
 
 Result<void> pass_through(Context& context) {
-    if (!context.settings<RawSettings>("raw").allow_conflicts)
+    if (!context.settings<RawSettings>(raw_processor_name).allow_conflicts)
         GALLEY_TRY(check_no_conflict(text_of(context.source())));
     context.emit("", raw_type().code, to_buffer(context.source()));
     return {};
@@ -40,12 +41,12 @@ Result<void> pass_through(Context& context) {
 } // namespace
 
 Handler raw_handler() {
-    return {.name = "raw",
+    return {.name = raw_processor_name,
             .version = 1,
             .code_hash = raw_code_hash,
             .extensions = {"txt", "json", "jsonc", "xml", "csv", "tsv", "lua", "yaml", "yml",
                            "toml", "ini", "cfg", "po"},
-            .settings = {{"raw", &type_of<RawSettings>()}},
+            .settings = {{raw_processor_name, &type_of<RawSettings>()}},
             .types = {raw_type()},
             .keeps_extension = true,
             .takes_empty_source = true,
