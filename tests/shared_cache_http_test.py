@@ -15,6 +15,8 @@ client_max_body_size 0;
 location /cache/ { alias store/; }
 location /small/ { alias store/; client_max_body_size 100k; }
 location /full/ { alias store/; if ($request_method = PUT) { return 507; } }
+location /idle/ { alias store/; if ($request_method = PUT) { return 202; } }
+location /plain/ { alias store/; if ($http_accept_encoding != identity) { return 200 "zipped"; } }
 location /basic/ { alias store/; auth_basic galley; auth_basic_user_file users; }
 location /token/ { alias store/; if ($http_authorization != "Bearer sesame") { return 401; } }
 location /busy/ { return 503; }
@@ -105,6 +107,24 @@ class Http(AnyServer, Checkouts):
         other = self.checkout(GALLEY_CACHE=self.url("full"))
         run = self.assert_cooks(other, "--cache-write", warning="takes no more results.*507")
         self.assertGreater(run["shared_cache"]["hits"], 0)
+
+    def test_an_entry_that_is_only_accepted_counts_once_it_is_there(self) -> None:
+        idle = self.checkout(GALLEY_CACHE=self.url("idle"))
+        run = self.assert_cooks(idle, "--cache-write", warning="takes no more results.*202")
+        self.assertEqual(run["shared_cache"]["uploaded"], 0)
+        self.assertIn("cannot be given", idle.text("cook", "--shard", "1/1", status=1).err)
+
+        self.nginx.requests()
+        self.relay.rewrite = lambda piece: piece.replace(b" 201 Created", b" 202 Accepted")
+        self.assert_cooks(self.project, "--cache-write")
+        found = {path for _, how, path, _ in self.nginx.requests() if how == "HEAD"}
+        self.assertLessEqual({f"/cache/ac/{name}" for name in self.entries("ac")}, found)
+        self.assert_all_hit()
+
+    def test_it_asks_for_entries_as_they_are_stored(self) -> None:
+        self.project.env["GALLEY_CACHE"] = self.url("plain")
+        self.assert_cooks(self.project, "--cache-write")
+        self.assert_all_hit()
 
     def test_an_entry_that_is_too_large_keeps_no_other_out(self) -> None:
         other = self.checkout(GALLEY_CACHE=self.url("small"))

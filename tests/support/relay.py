@@ -12,13 +12,14 @@ class Relay:
     """Carries connections to a port of loopback, and holds each request back for `delay` seconds.
 
     When `allowance` bytes have gone through, in either direction, it calls `when_spent` and breaks
-    all connections.
+    all connections. Each piece that it carries goes through `rewrite`.
     """
 
     def __init__(self, port: int, delay: float = 0) -> None:
         self.target, self.delay = port, delay
         self.allowance = float("inf")
         self.when_spent: Callable[[], object] = lambda: None
+        self.rewrite: Callable[[bytes], bytes] = lambda piece: piece
         self.loop = asyncio.new_event_loop()
         listening = asyncio.start_server(self.carry, LOOPBACK, 0, backlog=256)
         self.server = self.loop.run_until_complete(listening)
@@ -43,5 +44,5 @@ class Relay:
                     self.when_spent()
                     return
                 await asyncio.sleep(delay)
-                sink.write(data)
+                sink.write(self.rewrite(data))
                 await sink.drain()

@@ -22,7 +22,9 @@ std::string_view code_in(std::string_view body) {
 
 Verdict HttpAnswer::verdict() const {
     const std::string_view code = is_of_s3 ? code_in(body) : "";
-    if (status == 200 || (is_of_put && status > 200 && status < 300)) return Verdict::done;
+    // RFC 9110, 9.3.4 and 15.3.3.
+    if (status == 200 || (is_of_put && (status == 201 || status == 204))) return Verdict::done;
+    if (is_of_put && status == 202) return Verdict::deferred;
     if (status == 413 || code == "EntityTooLarge") return Verdict::too_large;
     if (status == 408 || status == 429 || status == 500 || (status >= 502 && status <= 504) ||
         code == "RequestTimeout" || code == "OperationAborted") {

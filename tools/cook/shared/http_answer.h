@@ -9,6 +9,7 @@ namespace galley {
 
 enum class Verdict {
     done,
+    deferred, ///< the server has taken an entry, and may store it later or never
     absent,
     too_large, ///< this entry is, and others may not be
     passing,   ///< worth trying again after a pause

@@ -92,8 +92,9 @@ public:
         set(CURLOPT_POSTFIELDS, content.empty() ? "" : text_of(content).data());
         set(CURLOPT_CUSTOMREQUEST, "PUT");
         set(CURLOPT_TIMEOUT_MS, 0L);
-        GALLEY_TRY(exchange(shelf, name, true, shelf == Shelf::blobs ? name : sha256(content)));
-        return {};
+        GALLEY_LET(const Verdict verdict,
+                   exchange(shelf, name, true, shelf == Shelf::blobs ? name : sha256(content)));
+        return verdict == Verdict::deferred ? await_entry(shelf, name) : Result<void>();
     }
 
 private:
@@ -152,6 +153,8 @@ private:
         };
         if (!token_header_.empty()) add(token_header_);
         if (is_s3()) add("x-amz-content-sha256: " + content_hash.hex());
+        // Without this a server may compress as it likes (RFC 9110, 12.5.3). S3 never does.
+        if (!is_s3()) add("Accept-Encoding: identity");
         if (is_putting_) add("Content-Type: application/octet-stream");
         set(CURLOPT_HTTPHEADER, headers);
         body_.clear();
@@ -162,7 +165,7 @@ private:
         return code;
     }
 
-    /// Gives `done` or `absent`.
+    /// Gives `done`, `deferred` or `absent`.
     Result<Verdict> exchange(Shelf shelf, const Digest& name, bool is_put,
                              const Digest& content_hash) {
         is_putting_ = is_put;
@@ -178,17 +181,37 @@ private:
             const Verdict verdict = has_answered                 ? answer.verdict()
                                     : is_broken_connection(code) ? Verdict::passing
                                                                  : Verdict::refused;
-            if (verdict == Verdict::done || verdict == Verdict::absent) return verdict;
+            if (verdict == Verdict::done || verdict == Verdict::deferred ||
+                verdict == Verdict::absent) {
+                return verdict;
+            }
             if (verdict != Verdict::passing || attempt == attempts || stop_) {
                 if (!has_answered) return Error{ErrorCode::io, complaint(code)};
                 return Error{verdict == Verdict::too_large ? ErrorCode::limit
                                                            : ErrorCode::unsupported,
                              "it answered with " + answer.text()};
             }
-            // At random, or all threads of all machines would come back at once.
-            const milliseconds longest = first_pause * (1 << attempt);
-            std::this_thread::sleep_for(longest / 2 + longest / 2 * (dice_() % 64) / 64);
+            pause_after(attempt);
         }
+    }
+
+    /// A record must not overtake its blobs, and a shard must know that its work has been kept.
+    Result<void> await_entry(Shelf shelf, const Digest& name) {
+        for (int attempt = 1;; ++attempt) {
+            GALLEY_LET(const bool is_there, has(shelf, name));
+            if (is_there) return {};
+            if (attempt == attempts || stop_) {
+                return Error{ErrorCode::unsupported,
+                             "it answered with status 202, and then did not have the entry"};
+            }
+            pause_after(attempt);
+        }
+    }
+
+    /// At random, or all threads of all machines would come back at once.
+    void pause_after(int attempt) {
+        const milliseconds longest = first_pause * (1 << attempt);
+        std::this_thread::sleep_for(longest / 2 + longest / 2 * (dice_() % 64) / 64);
     }
 
     [[nodiscard]] std::string complaint(CURLcode code) const {
