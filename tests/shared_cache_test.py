@@ -90,7 +90,7 @@ class Folder(InAFolder, AnyStore):
         colleague.cook("--cache-write")
         self.project.start("serve")
         wait_until(lambda: (self.project.cooked / "galley.catalog").exists())
-        self.project.cook()
+        self.assertEqual(self.project.cook()["shared_cache"]["misses"], 0)
         self.project.runs()
         self.project.write({"plain.bed": "text saved"})
         self.project.cook()

@@ -8,10 +8,8 @@ Digest serve::cook_identity(const Project& project, const std::string& worker_pr
     Buffer facts;
     ByteWriter out(facts);
     const Result<std::string> program = program_path();
-    for (const std::string& path : {program ? *program : "", worker_program}) {
-        const Result<FileStatus> status = file_status(path);
-        out.value(status ? status->stamp : FileStamp());
-    }
+    out.value(stamp_of(program ? *program : ""));
+    out.value(stamp_of(worker_program));
     const Toolset& toolset = *base_of(project.toolset); // a server looks at the project's own again
     write(out, toolset.modules);
     for (const Handler& handler : toolset.handlers) {
@@ -36,6 +34,15 @@ void protocol::fields(Writing& to, const std::map<std::string, std::size_t>& cou
 void protocol::fields(Reading& from, std::map<std::string, std::size_t>& counts) {
     for (std::size_t left = from.in.count(); left > 0; --left)
         fields(from, counts[std::string(from.in.text())]);
+}
+
+void protocol::fields(Writing& to, const std::optional<SharedCacheReport>& shared) {
+    to.out.varint(shared ? 1 : 0);
+    if (shared) fields(to, *shared);
+}
+
+void protocol::fields(Reading& from, std::optional<SharedCacheReport>& shared) {
+    if (from.in.varint() != 0) fields(from, shared.emplace());
 }
 
 } // namespace galley

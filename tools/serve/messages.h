@@ -75,7 +75,13 @@ namespace galley::protocol {
 
 void fields(Writing& to, const std::map<std::string, std::size_t>& counts);
 void fields(Reading& from, std::map<std::string, std::size_t>& counts);
+void fields(Writing& to, const std::optional<SharedCacheReport>& shared);
+void fields(Reading& from, std::optional<SharedCacheReport>& shared);
 
+void fields(auto& stream, Is<SharedCacheReport> auto& shared) {
+    each(stream, shared.hits, shared.misses, shared.uploaded, shared.downloaded_bytes,
+         shared.uploaded_bytes, shared.time_saved);
+}
 void fields(auto& stream, Is<Cause> auto& cause) {
     each(stream, cause.text, cause.through);
 }
@@ -86,7 +92,7 @@ void fields(auto& stream, Is<ActionReport> auto& action) {
 }
 void fields(auto& stream, Is<CookReport> auto& report) {
     each(stream, report.up_to_date, report.restored, report.cooked, report.failed, report.removed,
-         report.diagnostics, report.actions, report.unclaimed);
+         report.diagnostics, report.actions, report.unclaimed, report.shared_cache);
 }
 void fields(auto& stream, Is<serve::CookOrder> auto& order) {
     each(stream, order.identity, order.selection);
