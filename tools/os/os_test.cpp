@@ -1,3 +1,4 @@
+#include "os/control_groups.h"
 #include "os/folder.h"
 #include "os/open_file.h"
 #include "os/path.h"
@@ -66,6 +67,34 @@ TEST(FileLock, HasOneHolder) {
         EXPECT_FALSE(must(second.try_lock()));
     }
     EXPECT_TRUE(must(second.try_lock()));
+}
+
+TEST(ControlGroups, TheLeastLimitOnTheWayUpHolds) {
+    const ScratchFolder scratch;
+    const auto limit_for = [&](std::string_view membership) {
+        scratch.write("membership", membership);
+        return memory_limit_of_groups(scratch.path("membership"), scratch.path("groups"));
+    };
+    EXPECT_EQ(limit_for("0::/\n"), UINT64_MAX);
+
+    scratch.write("groups/jobs/memory.max", "9000\n");
+    scratch.write("groups/jobs/7/memory.max", "5000\n");
+    scratch.write("groups/jobs/7/step:1/memory.max", "max\n");
+    scratch.write("groups/jobs/7/step:2/memory.max", "4000\n");
+    EXPECT_EQ(limit_for("0::/jobs/7/step:1\n"), 5000U);
+    EXPECT_EQ(limit_for("0::/jobs/7/step:2\n"), 4000U);
+    EXPECT_EQ(limit_for("0::/jobs/8\n"), 9000U);
+
+    scratch.write("groups/memory/jobs/memory.limit_in_bytes", "3000\n");
+    scratch.write("groups/memory/jobs/7/memory.limit_in_bytes", "9223372036854771712\n");
+    scratch.write("groups/cpu,memory/jobs/memory.limit_in_bytes", "2000\n");
+    EXPECT_EQ(limit_for("5:cpu:/other\n4:memory:/jobs/7\n0::/jobs/7\n"), 3000U);
+    EXPECT_EQ(limit_for("4:cpu,memory:/jobs/7\n"), 2000U);
+    EXPECT_EQ(limit_for("5:cpu:/jobs\n4:memory:/other\n"), UINT64_MAX);
+
+    scratch.write("groups/memory/memory.limit_in_bytes", "1000\n");
+    EXPECT_EQ(limit_for("4:memory:/docker/not_mounted_here\n"), 1000U);
+    EXPECT_EQ(memory_limit_of_groups(scratch.path("absent"), scratch.path("groups")), UINT64_MAX);
 }
 
 } // namespace

@@ -1,13 +1,10 @@
+#include "os/control_groups.h"
 #include "os/system.h"
 
 #include "os/disk.h"
-#include "os/open_file.h"
-
-#include <galley/core/text.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -38,38 +35,6 @@ std::string_view float_instructions() {
 #endif
 }
 
-/// The number that the file at `path` holds, or the largest there is.
-std::uint64_t limit_in(const std::string& path) {
-    std::uint64_t limit = UINT64_MAX;
-    std::array<std::uint8_t, 32> buffer = {};
-    if (Result<InputFile> file = InputFile::open(path); file && file->read(buffer)) {
-        const std::string_view text = text_of(buffer);
-        std::from_chars(text.data(), text.data() + text.size(), limit);
-    }
-    return limit;
-}
-
-/// The least of any control group that we are in, or that is above one. A container or a job
-/// scheduler sets those.
-std::uint64_t group_memory_limit() {
-    std::array<std::uint8_t, 4096> buffer = {};
-    Result<InputFile> file = InputFile::open("/proc/self/cgroup");
-    const std::string_view lines = file && file->read(buffer) ? text_of(buffer) : "";
-
-    const auto least = [&](std::string_view mark, std::string_view root, std::string_view name) {
-        const std::size_t at = lines.find(mark);
-        std::string_view group = at == lines.npos ? "" : lines.substr(at + mark.size());
-        std::uint64_t limit = limit_in(concat(root, name));
-        for (group = group.substr(0, group.find('\n')); group.starts_with('/');
-             group = group.substr(0, group.rfind('/'))) {
-            limit = std::min(limit, limit_in(concat(root, group, name)));
-        }
-        return limit;
-    };
-    return std::min(least("0::", "/sys/fs/cgroup", "/memory.max"),
-                    least(":memory:", "/sys/fs/cgroup/memory", "/memory.limit_in_bytes"));
-}
-
 } // namespace
 
 std::int64_t wall_clock() {
@@ -83,7 +48,8 @@ std::int64_t steady_clock() {
 std::uint64_t machine_memory() {
     const auto installed =
         static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-    static const std::uint64_t allowed = group_memory_limit();
+    static const std::uint64_t allowed =
+        memory_limit_of_groups("/proc/self/cgroup", "/sys/fs/cgroup");
     return std::min(installed, allowed);
 }
 
