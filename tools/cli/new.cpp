@@ -7,6 +7,7 @@
 #include "cook/project/skips.h"
 #include "os/folder.h"
 #include "os/path.h"
+#include "os/shell_word.h"
 #include "os/system.h"
 
 #include <galley/core/text.h>
@@ -68,19 +69,11 @@ std::string target_name(std::string_view folder_name) {
     return is_name(name) && is_free ? name : concat("game_", name);
 }
 
-/// `path` as one word of a POSIX shell.
-std::string for_shell(const std::string& path) {
-    if (path.find_first_of(" \t!\"#$&'()*;<>?[\\]^`{|}~") == path.npos) return path;
-    std::string word = "'";
-    for (const char character : path) word += character == '\'' ? "'\\''" : concat(character);
-    return word + '\'';
-}
-
 Result<Request> project_request(std::string folder) {
     if (folder.empty()) folder = ".";
     GALLEY_LET(const std::string here, real_path("."));
     const std::string name = target_name(name_of_file(normal_path(join_path(here, folder))));
-    return Request{folder, {{"@name@", name}}, for_shell(join_path(folder, "build/" + name))};
+    return Request{folder, {{"@name@", name}}, shell_word(join_path(folder, "build/" + name))};
 }
 
 Result<Request> plugin_request(const Project& project, const std::string& name,
@@ -111,7 +104,7 @@ Result<Request> plugin_request(const Project& project, const std::string& name,
     const bool is_inside = path_below(project.root, here).has_value();
     return Request{relative_path(here, folder),
                    {{"@name@", name}, {"@Name@", camel_case(name)}, {"@extension@", extension}},
-                   concat("galley ", is_inside ? "" : concat("-C ", for_shell(project.root), ' '),
+                   concat("galley ", is_inside ? "" : concat("-C ", shell_word(project.root), ' '),
                           "cook    # which then takes .", extension, " files")};
 }
 
@@ -163,9 +156,9 @@ Result<void> write_files(const Request& request, const Texts& files) {
 
 void print_result(const Request& request, const Texts& files, const std::string& prefix,
                   bool json) {
-    const std::string build = for_shell(join_path(request.folder, "build"));
-    const std::string steps[] = {concat("cmake -S ", for_shell(request.folder), " -B ", build,
-                                        " -DGalley_ROOT=", for_shell(prefix)),
+    const std::string build = shell_word(join_path(request.folder, "build"));
+    const std::string steps[] = {concat("cmake -S ", shell_word(request.folder), " -B ", build,
+                                        " -DGalley_ROOT=", shell_word(prefix)),
                                  concat("cmake --build ", build, " --parallel 4"),
                                  request.last_step};
     if (json) {

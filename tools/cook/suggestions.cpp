@@ -2,6 +2,7 @@
 
 #include "cook/selection.h"
 #include "os/path.h"
+#include "os/shell_word.h"
 
 #include <galley/core/text.h>
 #include <galley/data/nearest.h>
@@ -22,14 +23,6 @@ bool is_same_kind(const Toolset& toolset, const std::string& wanted, std::string
     const Handler* handler = toolset.handler_for(wanted);
     return handler != nullptr ? handler == toolset.handler_for(other)
                               : nearest(wanted, {&other, 1}).has_value();
-}
-
-std::string shell_word(std::string_view text) {
-    constexpr std::string_view special = " \t\n\"'\\$`&|;<>()[]{}*?!#~";
-    if (text.find_first_of(special) == text.npos) return std::string(text);
-    std::string word = "'";
-    for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
-    return word + '\'';
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "farm/words.h"
 #include "os/folder.h"
 #include "os/path.h"
+#include "os/shell_word.h"
 
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>

@@ -7,13 +7,6 @@
 
 namespace galley::farm {
 
-std::string shell_word(std::string_view text) {
-    std::string word = "'";
-    for (const char& character : text)
-        word += character == '\'' ? "'\\''" : std::string_view(&character, 1);
-    return word + '\'';
-}
-
 Result<std::vector<std::string>> split_words(std::string_view text) {
     std::vector<std::string> words;
     bool is_in_word = false;

@@ -9,9 +9,6 @@
 
 namespace galley::farm {
 
-/// `text` as one word of a POSIX shell's, in which nothing is expanded.
-[[nodiscard]] std::string shell_word(std::string_view text);
-
 /// The words of `text`, which white space parts unless it is between single or double quotes. No
 /// other character means anything.
 [[nodiscard]] Result<std::vector<std::string>> split_words(std::string_view text);

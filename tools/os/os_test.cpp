@@ -2,6 +2,8 @@
 #include "os/folder.h"
 #include "os/open_file.h"
 #include "os/path.h"
+#include "os/program.h"
+#include "os/shell_word.h"
 
 #include "support/results.h"
 #include "support/scratch_folder.h"
@@ -95,6 +97,19 @@ TEST(ControlGroups, TheLeastLimitOnTheWayUpHolds) {
     scratch.write("groups/memory/memory.limit_in_bytes", "1000\n");
     EXPECT_EQ(limit_for("4:memory:/docker/not_mounted_here\n"), 1000U);
     EXPECT_EQ(memory_limit_of_groups(scratch.path("absent"), scratch.path("groups")), UINT64_MAX);
+}
+
+TEST(ShellWord, AShellReadsItBackAsItWas) {
+    std::vector<std::string> texts = {"", "it's", "$HOME", "caf\u00E9"};
+    for (char byte = 1; byte < 0x7F; ++byte) texts.emplace_back(1, byte);
+    std::string command = "printf '<%s>'";
+    std::string expected;
+    for (const std::string& text : texts) {
+        command += ' ' + shell_word(text);
+        expected += '<' + text + '>';
+    }
+    EXPECT_EQ(must(run_program("/bin/sh", {"-c", command}, 60, {})).printed, expected);
+    EXPECT_EQ(shell_word("game:/caf\u00E9/a-1.png"), "game:/caf\u00E9/a-1.png");
 }
 
 } // namespace
