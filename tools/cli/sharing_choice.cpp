@@ -1,30 +1,22 @@
 #include "cli/sharing_choice.h"
 
 #include "documents/json.h"
+#include "farm/words.h"
 #include "os/disk.h"
 #include "os/program.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
 
-#include <charconv>
-
 namespace galley {
 namespace {
 
 constexpr std::uint32_t most_shards = 1'000'000;
 
-/// 0 for anything but digits.
-std::uint32_t number_in(std::string_view text) {
-    std::uint32_t number = 0;
-    const char* const end = text.data() + text.size();
-    return std::from_chars(text.data(), text.data() + text.size(), number).ptr == end ? number : 0;
-}
-
 Result<Shard> parse_shard(std::string_view text) {
-    const std::size_t slash = text.find('/');
-    const std::uint32_t number = number_in(text.substr(0, slash));
-    const std::uint32_t count = slash == text.npos ? 0 : number_in(text.substr(slash + 1));
+    std::string_view rest = text;
+    const std::uint32_t number = farm::number_in(farm::take_field(rest, '/')).value_or(0);
+    const std::uint32_t count = farm::number_in(rest).value_or(0);
     if (number == 0 || number > count || count > most_shards) {
         return Error{
             ErrorCode::invalid,

@@ -57,7 +57,7 @@ std::optional<std::string> start_uri(std::string_view owner, const SplitPattern&
     const Result<std::string> uri =
         resolve_uri(owner, split.start + (split.rest.empty() ? "" : "x"));
     if (!uri) return std::nullopt;
-    return split.rest.empty() ? *uri : std::string(folder_part(*uri));
+    return split.rest.empty() ? *uri : std::string(folder_uri_of(*uri));
 }
 
 std::vector<const SourceFile*> matches(const SourceTree& tree, std::string_view owner,

@@ -30,8 +30,7 @@ struct Place {
 std::string disk_path(const Project& project, const SourceTree& tree, const std::string& uri) {
     if (const SourceFile* file = tree.find(uri)) return file->path();
     const std::string whole = uri.ends_with('/') ? uri : uri + '/';
-    for (std::string_view above = whole; !above.empty();
-         above = folder_part(above.substr(0, above.size() - 1))) {
+    for (std::string_view above = whole; !above.empty(); above = folder_uri_above(above)) {
         const auto folder = std::ranges::lower_bound(tree.folders(), above, {}, &SourceFolder::uri);
         if (folder == tree.folders().end() || (*folder)->uri != above) continue;
         return normal_path(join_path((*folder)->path, whole.substr(above.size())));
@@ -111,7 +110,7 @@ Result<void> check_ends(const Project& project, const SourceTree& tree, const Pl
     if (path_below(from.uri, to.uri)) return refusal(from.uri, " cannot move into itself");
     if (from.status && to.status) return refusal(to.uri, " exists, and would be overwritten");
     const Skip skip =
-        skip_of_folder(tree, from.is_folder() ? from.uri + '/' : folder_part(from.uri));
+        skip_of_folder(tree, from.is_folder() ? from.uri + '/' : folder_uri_of(from.uri));
     if (from.status && skip != Skip::none) {
         return refusal(from.uri, " is skipped (", describe_skip(skip),
                        "); move it yourself, and then this command mends the references");

@@ -28,7 +28,7 @@ void add_arrivals(SourceFolders& folders, const SourceTree& tree, const Relocati
         if (file == nullptr) file = tree.find(concat(relocation.to, suffix));
         if (file == nullptr) continue;
         if (folder == nullptr) {
-            folder = &add_folder(folders, *file->folder, std::string(folder_part(relocation.to)));
+            folder = &add_folder(folders, *file->folder, std::string(folder_uri_of(relocation.to)));
             folder->skip = skip_of_folder(tree, folder->uri);
             folder->listed = true;
         }
@@ -77,10 +77,6 @@ Skip skip_of_folder(const SourceTree& tree, std::string_view uri) {
         start = end;
     }
     return Skip::none;
-}
-
-std::string_view folder_part(std::string_view uri) {
-    return uri.substr(0, uri.rfind('/') + 1);
 }
 
 std::string path_between(std::string_view from, std::string_view uri) {

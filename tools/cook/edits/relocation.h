@@ -22,9 +22,6 @@ struct Relocation {
 /// Why the folder at `uri`, which ends in `/`, is skipped, or would be if it were made.
 [[nodiscard]] Skip skip_of_folder(const SourceTree& tree, std::string_view uri);
 
-/// `game:/a/` of `game:/a/b.png`.
-[[nodiscard]] std::string_view folder_part(std::string_view uri);
-
 /// How the source at `from` names `uri`: by a relative path if they share a mount.
 [[nodiscard]] std::string path_between(std::string_view from, std::string_view uri);
 
