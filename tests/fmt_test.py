@@ -119,6 +119,9 @@ class Fmt(ProjectTest):
         run = self.project.run("fmt", ".")
         self.assertEqual((run["changed"], run["skipped"]), ([], ["a.data"]))
         self.assertEqual(self.project.run("fmt", "a.gltf")["changed"], ["a.gltf"])
+        own = [f"own/a.{kind}" for kind in "data frame level mat matgraph matinst prefab".split()]
+        self.project.write(dict.fromkeys(own, UNTIDY))
+        self.assertEqual(self.project.run("fmt", "own")["changed"], own)
 
     def test_the_corpus_means_the_same_afterwards(self):
         before = {name: data for name, data in read_tree(self.corpus("xml")).items() if data}

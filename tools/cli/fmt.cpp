@@ -28,7 +28,7 @@ std::optional<DocumentSyntax> syntax_by_name(std::string_view path) {
 bool is_game_data(std::string_view path) {
     const std::string extension = ascii_lower(extension_of(path));
     return extension == "prefab" || extension == "level" || extension == "data" ||
-           extension == "mat" || extension == "matinst";
+           extension == "mat" || extension == "matinst" || extension == "frame";
 }
 
 /// One run over files and folders. Paths are as the caller gave them, and start at `folder`.
