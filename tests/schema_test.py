@@ -145,12 +145,8 @@ class Schema(ProjectTest):
             "rule = [{match = 'game:/*', variant.server.ignore = true}]",
             "group.a.ship = true", "limits.memory = true", "limits.image_side = 0", "limits.x = 1",
         ]
-        # Galley lists the limits that it knows, so one that the schema lacks is noticed.
-        self.project.write({"galley.toml": "limits.xxxxxx = 1"})
-        limits = self.project.text("ls", status=2).err
-        self.project.write({"galley.toml": "", "a.txt": "a"})
+        self.project.write({"a.txt": "a"})
         known = self.schema("project")["properties"]["limits"]["properties"]
-        self.assertEqual(limits.count(", ") + limits.count(" or ") + 1, len(known), limits)
         projects += [f"limits.{key} = 2000000000" for key in known]
 
         kinds = [("sidecar", "a.txt.metadata", settings), ("project", "galley.toml", projects)]
@@ -160,6 +156,23 @@ class Schema(ProjectTest):
                 self.project.write({file: text})
                 self.assertEqual(self.project.cook(status=None).status == 0, is_valid, text)
             self.project.write({file: ""})
+
+    def test_each_table_of_settings_has_the_keys_that_galley_reads(self):
+        """Galley lists those that it knows when a key is like none of them."""
+        project = self.schema("project")
+        parts = project["properties"]
+        rule = parts["rule"]["items"]
+        tables = {
+            "": project, "[limits]": parts["limits"], "[cache]": parts["cache"],
+            "[pack]": parts["pack"], "[group.a]": parts["group"]["additionalProperties"],
+            "[[rule]]": rule,
+            "[[rule]]\n[rule.target.a]": rule["properties"]["target"]["additionalProperties"],
+        }
+        for header, table in tables.items():
+            self.project.write({"galley.toml": f"{header}\nxxxxxxxxxxxx = 1"})
+            [(_, refusal)] = self.project.run("ls", status=2).messages("error")
+            known = refusal.partition("the known ones are ")[2].split(", ")
+            self.assertEqual(sorted(table["properties"]), sorted(known), header)
 
     def test_with_a_folder_it_needs_no_project(self):
         self.project.remove("galley.toml")
