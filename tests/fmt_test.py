@@ -97,6 +97,15 @@ class Fmt(ProjectTest):
         after = os.stat(root / "b.json")
         self.assertEqual((after.st_ino, after.st_mtime_ns), (before.st_ino, before.st_mtime_ns))
 
+    def test_a_read_only_file_is_named_and_left(self):
+        self.project.write({"a.json": UNTIDY, "b.json": TIDY})
+        for name in ("a.json", "b.json"):
+            (self.project.root / name).chmod(0o444)
+        run = self.project.run("fmt", ".", status=1)
+        self.assertEqual((run["failed"], run["unchanged"]), (1, 1))
+        self.assertIn("a.json is read-only", run["diagnostics"][0]["message"])
+        self.assertEqual(self.content("a.json"), UNTIDY)
+
     def test_a_broken_file_is_named_and_left_and_the_others_are_done(self):
         broken = {
             "a.json": '{\n  "é": 1 2}',

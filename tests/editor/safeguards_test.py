@@ -100,6 +100,25 @@ class Safeguards(EditorTest):
         self.answer("yard.level was not saved", "OK")
         self.assertEqual((self.editor.process.poll(), self.editor.state("title")), (None, CHANGED))
 
+    def test_a_read_only_file_is_not_saved_over_unasked(self) -> None:
+        file, question = self.project.root / "yard.level", "yard.level is read-only"
+        file.chmod(0o444)
+        self.editor.press("ctrl+s")
+        self.answer(question, "Try Again")
+        self.editor.await_state("dialog", question)
+        self.assertEqual(self.saved(), ["anchor", "buoy"])
+        file.chmod(0o644)  # as checking it out does
+        self.answer(question, "Try Again")
+        self.editor.await_state("title", CLEAN)
+        self.assertEqual(self.saved(), ["buoy"])
+
+        file.chmod(0o444)
+        self.delete("buoy")
+        self.editor.press("ctrl+s")
+        self.answer(question, "Make Writable")
+        self.editor.await_state("title", CLEAN)
+        self.assertEqual((self.saved(), file.stat().st_mode & 0o777), ([], 0o644))
+
     def test_work_is_offered_back_after_a_crash(self) -> None:
         self.editor = self.crash()
         self.assertEqual(self.saved(), ["anchor", "buoy"])

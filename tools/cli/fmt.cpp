@@ -5,6 +5,7 @@
 #include "documents/syntax.h"
 #include "os/folder.h"
 #include "os/path.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
@@ -104,7 +105,10 @@ private:
             ++unchanged;
             return {};
         }
-        if (writes_) GALLEY_TRY(replace_file(on_disk(path), bytes_of(after)));
+        if (writes_) {
+            GALLEY_TRY(check_not_read_only(on_disk(path)));
+            GALLEY_TRY(replace_file(on_disk(path), bytes_of(after)));
+        }
         changed.push_back(path);
         return {};
     }

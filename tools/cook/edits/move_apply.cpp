@@ -2,6 +2,7 @@
 
 #include "os/disk.h"
 #include "os/path.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
@@ -31,6 +32,7 @@ public:
         if (content != file.before) {
             return Error{ErrorCode::invalid, concat(file.path, " has changed meanwhile")};
         }
+        GALLEY_TRY(check_not_read_only(file.path));
         GALLEY_TRY(replace_file(file.path, file.after));
         undo_.emplace_back([&file] { return replace_file(file.path, file.before); });
         return {};

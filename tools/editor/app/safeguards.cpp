@@ -2,6 +2,7 @@
 
 #include "editor/app/panels/clock_text.h"
 #include "os/path.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 
@@ -54,7 +55,10 @@ bool Safeguards::save(Document& document) {
     }
     asked_conflicts_.erase(document.uri());
     desk_.check(outcome, document.uri());
-    if (document.conflict() == Conflict::none) {
+    if (document.conflict() != Conflict::none) return false;
+    if (is_read_only(document.path())) {
+        ask_about_read_only(document);
+    } else {
         desk_.ask(Question{concat(title_of(document), " was not saved"),
                            concat(outcome.error().message, "\n\nYour changes are still here."),
                            {{"OK"}}});
@@ -147,6 +151,20 @@ void Safeguards::ask_about_conflict(const std::shared_ptr<Document>& document) {
                            {keep, close, {"Later"}}});
         break;
     }
+}
+
+void Safeguards::ask_about_read_only(const Document& document) {
+    // It may have been closed by the time of the answer.
+    const auto save_again = [this, uri = document.uri()] {
+        if (const auto open = desk_.workspace().documents().find(uri)) save(*open);
+    };
+    const auto unlock = [this, save_again, path = document.path()] {
+        if (desk_.check(make_writable(path))) save_again();
+    };
+    desk_.ask(Question{concat(title_of(document), " is read-only"),
+                       "If it is under version control, check it out and try again: that may not "
+                       "notice a file that was only made writable.\n\nYour changes are still here.",
+                       {{"Try Again", save_again}, {"Make Writable", unlock}, {"Cancel"}}});
 }
 
 void Safeguards::ask_about_recovered(const Recovered& work) {

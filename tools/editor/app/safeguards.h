@@ -28,6 +28,7 @@ public:
 
 private:
     void ask_about_conflict(const std::shared_ptr<Document>& document);
+    void ask_about_read_only(const Document& document);
     void ask_about_recovered(const Recovered& work);
     void restore(const Recovered& work);
     void finish_restoring();

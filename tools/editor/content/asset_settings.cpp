@@ -3,6 +3,7 @@
 #include "cook/project/plan.h"
 #include "documents/toml.h"
 #include "editor/content/new_files.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 #include <galley/data/type.h>
@@ -128,6 +129,7 @@ Result<void> AssetSettings::set(const std::string& group, const std::string& fie
                with_toml_value(sidecar_->text(), path_of(group, field), value));
     GALLEY_TRY(resolve(text));
     if (text == sidecar_->text()) return {};
+    GALLEY_TRY(check_not_read_only(sidecar_->path()));
     sidecar_->edit(concat(value.is_null() ? "Revert " : "Set ", field), text);
     preview_ = std::move(preview);
     preview_ends_after_ = workspace_.inventory_revision();

@@ -4,6 +4,7 @@
 #include "documents/toml.h"
 #include "editor/core/value_edit.h"
 #include "os/path.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
@@ -71,6 +72,7 @@ Result<void> AssetColors::write(std::span<const Change> changes) {
     for (const auto& [uri, color] : changes) {
         GALLEY_LET(text, with_toml_value(text, {"colors", uri}, color));
     }
+    GALLEY_TRY(check_not_read_only(path_));
     GALLEY_TRY(replace_file(path_, bytes_of(text)));
     stamp_.reset();
     return update();

@@ -1,5 +1,6 @@
 #include "editor/content/asset_facts.h"
 #include "editor/content/asset_settings.h"
+#include "editor/content/colors.h"
 #include "editor/content/importing.h"
 #include "editor/content/moving.h"
 #include "editor/content/new_files.h"
@@ -8,6 +9,8 @@
 
 #include <galley/core/text.h>
 #include <galley/runtime/registry.h>
+
+#include <filesystem>
 
 namespace galley::editor {
 namespace {
@@ -116,6 +119,33 @@ TEST_F(EditingContent, a_move_mends_references_and_open_documents_follow) {
     EXPECT_EQ(settings->uri(), "game:/Maps/a.tga");
     EXPECT_EQ(settings->sidecar().text(), "texture.mips = false\n");
     EXPECT_TRUE(workspace->problems().empty());
+}
+
+TEST_F(EditingContent, nothing_writes_over_a_read_only_file) {
+    const std::map<std::string, std::string> locked = {
+        {"a.tga.metadata", "texture.mips = false\n"},
+        {"p.texture", "channels.red = 'a.tga'\n"},
+        {std::string(colors_file_name), "[colors]\n"}};
+    for (const auto& [name, text] : locked) {
+        folder.write(name, text);
+        std::filesystem::permissions(folder.path(name), std::filesystem::perms::owner_read);
+    }
+    folder.write("a.tga", picture(2, {1, 2, 3}));
+    const auto settings = must(AssetSettings::open(open(), "game:/a.tga"));
+    EXPECT_TRUE(fails_with(settings->set("texture", "mips", {}), "a.tga.metadata is read-only"));
+    EXPECT_FALSE(settings->sidecar().is_dirty());
+    const std::string marked[] = {"game:/a.tga"};
+    EXPECT_TRUE(fails_with(AssetColors(folder.path()).set(marked, "red"), "is read-only"));
+    EXPECT_TRUE(mentions(move("game:/a.tga", "game:/b.tga").problems.at(0).message,
+                         "p.texture is read-only"));
+    EXPECT_TRUE(folder.exists("a.tga"));
+
+    const auto packed = must(workspace->documents().open<PackedTexture>("game:/p.texture"));
+    EXPECT_TRUE(packed->save()) << "there is nothing to write";
+    must(packed->set_channel(1, {.value = 1}));
+    EXPECT_TRUE(fails_with(packed->save(), "p.texture is read-only"));
+    EXPECT_TRUE(packed->is_dirty());
+    for (const auto& [name, text] : locked) EXPECT_EQ(folder.read(name), text);
 }
 
 TEST_F(EditingContent, an_import_brings_companions_and_writes_over_nothing) {

@@ -1,6 +1,7 @@
 #include "editor/core/document.h"
 
 #include "os/path.h"
+#include "os/read_only.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/core/file.h>
@@ -33,6 +34,7 @@ Result<void> Document::save() {
     }
     GALLEY_LET(const Buffer content, bytes());
     const Digest hash = sha256(content);
+    if (hash != latest_.hash) GALLEY_TRY(check_not_read_only(path_));
     if (content.empty() && is_optional()) {
         GALLEY_TRY(remove_file(path_));
     } else if (hash != latest_.hash) {
