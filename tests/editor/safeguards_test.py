@@ -100,6 +100,14 @@ class Safeguards(EditorTest):
         self.answer("yard.level was not saved", "OK")
         self.assertEqual((self.editor.process.poll(), self.editor.state("title")), (None, CHANGED))
 
+    def test_saving_from_the_asset_panel_saves_the_level(self) -> None:
+        self.editor.click("browser/yard.level")
+        self.editor.click("tab/Asset")
+        self.editor.await_state("asset/source", "game:/yard.level")
+        self.editor.press("ctrl+s")
+        self.editor.await_state("notice", "Saved game:/yard.level")
+        self.assertEqual((self.editor.state("title"), self.saved()), (CLEAN, ["buoy"]))
+
     def test_a_read_only_file_is_not_saved_over_unasked(self) -> None:
         file, question = self.project.root / "yard.level", "yard.level is read-only"
         file.chmod(0o444)

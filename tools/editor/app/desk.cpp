@@ -1,5 +1,6 @@
 #include "editor/app/desk.h"
 
+#include "cook/project/project.h"
 #include "editor/app/features.h"
 #include "editor/app/panels/panels.h"
 #include "editor/ui/gui.h"
@@ -99,7 +100,15 @@ std::vector<std::string> Desk::open_sources() const {
 }
 
 Document* Desk::focused_document() const {
-    Panel* panel = dock_.focused_with_document();
+    Panel* panel = dock_.latest([](Panel& each) { return each.document() != nullptr; });
+    return panel ? panel->document() : nullptr;
+}
+
+Document* Desk::document_to_save() const {
+    Panel* panel = dock_.latest([](Panel& each) {
+        const Document* document = each.document();
+        return document && (document->is_dirty() || !document->uri().ends_with(sidecar_suffix));
+    });
     return panel ? panel->document() : nullptr;
 }
 

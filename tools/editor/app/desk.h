@@ -46,8 +46,11 @@ public:
     /// The sources that have a tab.
     [[nodiscard]] std::vector<std::string> open_sources() const;
 
-    /// What Save and Undo act on, or null.
+    /// What Undo and Redo act on, or null.
     [[nodiscard]] Document* focused_document() const;
+
+    /// The same for Save. It passes over a sidecar, which saves itself, unless that has failed.
+    [[nodiscard]] Document* document_to_save() const;
 
     [[nodiscard]] Workspace& workspace() const { return *workspace_; }
     [[nodiscard]] Dock& dock() { return dock_; }

@@ -83,8 +83,8 @@ void file_menu(Entries& menu, Desk& desk, Safeguards& safeguards, const Preferen
         desk.extend_menu(Menu::file);
         if (ImGui::GetCursorPosY() > top) menu.separate();
     }
-    menu.add_urgent("Save", control | ImGuiKey_S, desk.focused_document() != nullptr, [&] {
-        if (Document* document = desk.focused_document()) safeguards.save(*document);
+    menu.add_urgent("Save", control | ImGuiKey_S, desk.document_to_save() != nullptr, [&] {
+        if (Document* document = desk.document_to_save()) safeguards.save(*document);
     });
     menu.add_urgent("Save All", control_shift | ImGuiKey_S, true, [&] { safeguards.save_all(); });
     menu.add_urgent("Close Tab", control | ImGuiKey_W, desk.dock().focused_with_source() != nullptr,

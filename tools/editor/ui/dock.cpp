@@ -153,10 +153,6 @@ Panel* Dock::focused() const {
     return latest([](Panel& /*panel*/) { return true; });
 }
 
-Panel* Dock::focused_with_document() const {
-    return latest([](Panel& panel) { return panel.document() != nullptr; });
-}
-
 Panel* Dock::focused_with_source() const {
     return latest([](Panel& panel) { return !panel.traits().source.empty(); });
 }

@@ -30,8 +30,8 @@ public:
     /// The panel with the focus, or else the one that had it last.
     [[nodiscard]] Panel* focused() const;
 
-    /// The one that last had the focus, of those that have a document.
-    [[nodiscard]] Panel* focused_with_document() const;
+    /// The one that last had the focus, of those that count.
+    [[nodiscard]] Panel* latest(FunctionRef<bool(Panel&)> counts) const;
 
     /// The same, of those that have a source.
     [[nodiscard]] Panel* focused_with_source() const;
@@ -61,7 +61,6 @@ private:
     void draw_body(Ui& ui, const Layout::Group& group, bool takes_focus);
     void follow_dragged_tab(const Frame& frame);
     void note_focus(const std::string& id);
-    [[nodiscard]] Panel* latest(FunctionRef<bool(Panel&)> counts) const;
 
     Layout layout_;
     std::vector<std::unique_ptr<Panel>> panels_;
