@@ -51,16 +51,6 @@ void describe(StructType<OverrideKeys>& type) {
         .field("children", &PartKeys::children, {});
 }
 
-std::span<DataNode> list_of(DataNode& part, std::string_view key) {
-    DataNode* list = part.find(key);
-    return list ? list->items() : std::span<DataNode>();
-}
-
-std::span<const DataNode> list_of(const DataNode& part, std::string_view key) {
-    const DataNode* list = part.find(key);
-    return list ? list->items() : std::span<const DataNode>();
-}
-
 DataNode own_keys(const DataNode& part) {
     DataNode own = DataNode::object();
     own.set_position(part.position());
@@ -86,13 +76,13 @@ void for_each_part(SceneTree& tree, FunctionRef<void(DataNode& part)> visit) {
     const auto wait_for = [&](std::span<DataNode> parts) {
         for (std::size_t i = parts.size(); i > 0; --i) waiting.push_back(&parts[i - 1]);
     };
-    wait_for(text::list_of(tree.root, "objects"));
+    wait_for(list_of(tree.root, "objects"));
     while (!waiting.empty()) {
         DataNode& part = *waiting.back();
         waiting.pop_back();
         visit(part);
-        wait_for(text::list_of(part, "children"));
-        wait_for(text::list_of(part, "overrides"));
+        wait_for(list_of(part, "children"));
+        wait_for(list_of(part, "overrides"));
     }
 }
 

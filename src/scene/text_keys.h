@@ -2,6 +2,7 @@
 #pragma once
 
 #include <galley/data/type.h>
+#include <galley_internal/scene/tree_parts.h>
 
 namespace galley::text {
 
@@ -42,10 +43,6 @@ void describe(StructType<DocumentKeys>& type);
 void describe(StructType<ObjectKeys>& type);
 void describe(StructType<FolderKeys>& type);
 void describe(StructType<OverrideKeys>& type);
-
-/// The items under `key` of `part`; none if that is no array.
-[[nodiscard]] std::span<DataNode> list_of(DataNode& part, std::string_view key);
-[[nodiscard]] std::span<const DataNode> list_of(const DataNode& part, std::string_view key);
 
 /// `part` without its lists of components and of further parts.
 [[nodiscard]] DataNode own_keys(const DataNode& part);

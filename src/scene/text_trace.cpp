@@ -18,11 +18,6 @@ const TypeInfo* named(const Types& types, std::string_view name) {
     return found == types.end() ? nullptr : *found;
 }
 
-std::string_view string_at(const DataNode& node, std::string_view key) {
-    const DataNode* value = node.find(key);
-    return value ? value->as_string().value_or("") : "";
-}
-
 struct Tracer {
     const World& world;
     const Types types = world.component_types();

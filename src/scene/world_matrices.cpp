@@ -1,26 +1,17 @@
 #include <galley/scene/world_matrices.h>
 
 #include <galley/scene/components.h>
+#include <galley/scene/space.h>
 
 namespace galley {
 namespace {
 
-constexpr Matrix4 identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+using space::identity;
 
 /// The matrix of `entity`, given its parent's.
 Matrix4 placed(const World& world, Entity entity, const Matrix4& outer) {
     const Transform* transform = world.find<Transform>(entity);
-    if (!transform) return outer;
-    const Matrix4 inner = to_matrix(*transform);
-    Matrix4 product = {};
-    for (std::size_t column = 0; column < 16; column += 4) {
-        for (std::size_t row = 0; row < 4; ++row) {
-            product[column + row] =
-                outer[row] * inner[column] + outer[4 + row] * inner[column + 1] +
-                outer[8 + row] * inner[column + 2] + outer[12 + row] * inner[column + 3];
-        }
-    }
-    return product;
+    return transform ? space::product(outer, to_matrix(*transform)) : outer;
 }
 
 } // namespace

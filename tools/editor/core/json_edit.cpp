@@ -2,6 +2,7 @@
 #include "documents/json_layout.h"
 #include "documents/text_edit.h"
 #include "documents/toml.h"
+#include "editor/core/inline_json.h"
 #include "editor/core/value_edit.h"
 
 #include <galley/core/text.h>
@@ -13,25 +14,13 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
-std::string on_one_line(const DataNode& value) {
-    std::string inside;
-    const auto add = [&](const std::string& part) {
-        inside += (inside.empty() ? "" : ", ") + part;
-    };
-    for (const DataNode& item : value.items()) add(on_one_line(item));
-    for (const DataNode::Member& member : value.members())
-        add(concat(write_json(member.key), ": ", on_one_line(member.value)));
-    if (value.is_array()) return concat('[', inside, ']');
-    return value.is_object() ? concat('{', inside, '}') : write_json(value);
-}
-
 /// One edit of a text that has been found to parse. Its tree tells where values start.
 class JsonEdit {
 public:
     explicit JsonEdit(std::string_view text) : text_(text), cursor_(text), result_(text) {}
 
     std::string replace(const DataNode& old, const DataNode& value) && {
-        result_.replace(start_of(old), end_of(old) - start_of(old), on_one_line(value));
+        result_.replace(start_of(old), end_of(old) - start_of(old), inline_json(value));
         return std::move(result_);
     }
 
@@ -93,7 +82,7 @@ std::size_t JsonEdit::end_of(const DataNode& value) {
 
 std::string JsonEdit::add(const DataNode& object, const std::string& key,
                           const DataNode& value) && {
-    const std::string member = concat(write_json(key), ": ", on_one_line(value));
+    const std::string member = concat(write_json(key), ": ", inline_json(value));
     if (object.members().empty()) return std::move(result_.insert(start_of(object) + 1, member));
 
     const DataNode::Member& last = object.members().back();

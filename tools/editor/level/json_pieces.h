@@ -25,9 +25,6 @@ struct JsonPiece {
 /// The indentation of the line on which `piece` starts, if it is the first there.
 [[nodiscard]] std::optional<std::string_view> indent_of(const JsonPiece& piece);
 
-/// `node` on one line, as a person would write it.
-[[nodiscard]] std::string inline_json(const DataNode& node);
-
 /// Writes an array or an object in place of one that was written, and in its layout.
 class JsonListWriter {
 public:

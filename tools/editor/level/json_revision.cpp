@@ -3,10 +3,12 @@
 #include "editor/level/json_revision.h"
 
 #include "documents/json.h"
+#include "editor/core/inline_json.h"
 #include "editor/level/json_pieces.h"
 
 #include <galley/core/text.h>
 #include <galley_internal/scene/scene_revision.h>
+#include <galley_internal/scene/tree_parts.h>
 
 #include <algorithm>
 #include <map>
@@ -29,11 +31,6 @@ bool holds_values(std::string_view key) {
 bool agree_on(std::string_view key, const DataNode& one, const DataNode& other) {
     const DataNode *first = one.find(key), *second = other.find(key);
     return first && second ? *first == *second : first == second;
-}
-
-Nodes list_at(const DataNode& node, std::string_view key) {
-    const DataNode* list = node.find(key);
-    return list ? list->items() : Nodes();
 }
 
 std::span<const JsonPiece> pieces_at(const JsonPiece& object, std::string_view key) {
@@ -125,14 +122,14 @@ bool JsonReviser::can_amend(const DataNode& written, const DataNode& after) cons
 void JsonReviser::pair_objects(const JsonPiece& written, const DataNode& before) {
     for (const std::string_view key : {"objects", "children"}) {
         const std::span<const JsonPiece> theirs = pieces_at(written, key);
-        const Nodes ours = list_at(before, key);
+        const Nodes ours = list_of(before, key);
         for (std::size_t i = 0; i < std::min(theirs.size(), ours.size()); ++i) {
             origins_.emplace(entity_of(ours[i]), Origin{&theirs[i], &ours[i]});
             pair_objects(theirs[i], ours[i]);
         }
     }
     for (const JsonPiece& change : pieces_at(written, "overrides")) {
-        for (const DataNode& ours : list_at(before, "overrides")) {
+        for (const DataNode& ours : list_of(before, "overrides")) {
             if (agree_on("target", *change.node, ours)) pair_objects(change, ours);
         }
     }
@@ -142,7 +139,7 @@ void JsonReviser::note_survivors(const DataNode& after) {
     const auto origin = after.find(entity_key) ? origins_.find(entity_of(after)) : origins_.end();
     if (origin != origins_.end()) survivors_.insert(origin->second.written);
     for (const std::string_view key : {"objects", "children", "overrides"}) {
-        for (const DataNode& inner : list_at(after, key)) note_survivors(inner);
+        for (const DataNode& inner : list_of(after, key)) note_survivors(inner);
     }
 }
 
@@ -196,7 +193,7 @@ std::optional<std::string> JsonReviser::member(const Versions& owner, const std:
     if (stays && !(written && holds_values(key)))
         return written ? std::optional(std::string(written->value)) : std::nullopt;
     if (!wanted && !(written && is_list)) return {};
-    if (holds_objects(key)) return objects(list_at(owner.after, key), written, indent);
+    if (holds_objects(key)) return objects(list_of(owner.after, key), written, indent);
     return holds_values(key) ? values(owner, key, written, indent) : inline_json(*wanted);
 }
 
@@ -204,8 +201,8 @@ std::string JsonReviser::values(const Versions& owner, const std::string& key,
                                 const JsonPiece* written, std::string_view indent) {
     const bool are_overrides = key == "overrides";
     const Keyed theirs = keyed(written ? written->node->items() : Nodes());
-    const Keyed was = keyed(owner.afresh ? Nodes() : list_at(owner.before, key));
-    const Keyed is = keyed(list_at(owner.after, key));
+    const Keyed was = keyed(owner.afresh ? Nodes() : list_of(owner.before, key));
+    const Keyed is = keyed(list_of(owner.after, key));
     const auto twin = [](const Keyed& from, const DataNode* node, const Keyed& in) {
         const auto found =
             in.find(std::ranges::find(from, node, &Keyed::value_type::second)->first);
@@ -226,7 +223,7 @@ std::string JsonReviser::values(const Versions& owner, const std::string& key,
             has_changed ? out.drop(piece) : out.keep(piece, piece.value);
         }
     }
-    for (const DataNode& after : list_at(owner.after, key)) {
+    for (const DataNode& after : list_of(owner.after, key)) {
         if (twin(is, &after, theirs)) continue;
         out.add(value({nullptr, nothing_, after, out.item_indent(), true}, are_overrides), true);
     }

@@ -9,6 +9,7 @@
 #include <galley/core/text.h>
 #include <galley/scene/instancing.h>
 #include <galley_internal/scene/scene_revision.h>
+#include <galley_internal/scene/tree_parts.h>
 
 #include <algorithm>
 
@@ -27,11 +28,6 @@ struct KnownTypes {
     }
 };
 
-std::span<DataNode> list_at(DataNode& node, std::string_view key) {
-    DataNode* list = node.find(key);
-    return list ? list->items() : std::span<DataNode>();
-}
-
 void spell_path(DataNode& node, PathSpeller spell) {
     if (const auto address = node.as_string()) node = spell(*address);
 }
@@ -44,11 +40,11 @@ SceneTree with_paths(SceneTree tree, const KnownTypes& types, PathSpeller spell)
                 spell_paths(*type, component, spell);
         }
     };
-    in_components(list_at(tree.root, "settings"));
-    for (DataNode& asset : list_at(tree.root, "preload")) spell_path(asset, spell);
+    in_components(list_of(tree.root, "settings"));
+    for (DataNode& asset : list_of(tree.root, "preload")) spell_path(asset, spell);
     for_each_part(tree, [&](DataNode& part) {
         if (DataNode* prefab = part.find("prefab")) spell_path(*prefab, spell);
-        in_components(list_at(part, "components"));
+        in_components(list_of(part, "components"));
     });
     return tree;
 }
@@ -87,7 +83,7 @@ Result<SceneTree> read_text(Bytes bytes, SceneKind kind, LevelSources& sources) 
 void drop_stale_removals(DataNode& part, const PrefabLink& prefab, Entity original,
                          LevelSources& sources, std::vector<Error>& losses) {
     std::vector<DataNode> kept;
-    for (const DataNode& name : list_at(part, "remove")) {
+    for (const DataNode& name : list_of(part, "remove")) {
         const std::string_view written = name.as_string().value_or("");
         const TypeInfo* type = sources.type(written);
         if (!type || component_named(prefab.prefab(), original, type->name)) {
@@ -98,16 +94,16 @@ void drop_stale_removals(DataNode& part, const PrefabLink& prefab, Entity origin
                               name.position()});
         }
     }
-    if (kept.size() == list_at(part, "remove").size()) return;
+    if (kept.size() == list_of(part, "remove").size()) return;
     part.set("remove", DataNode::array(std::move(kept)));
-    if (list_at(part, "remove").empty()) part.remove("remove");
+    if (list_of(part, "remove").empty()) part.remove("remove");
 }
 
 void drop_stale(DataNode& instance, const PrefabLink& prefab, LevelSources& sources,
                 std::vector<Error>& losses) {
     drop_stale_removals(instance, prefab, prefab.originals()[0], sources, losses);
     std::vector<DataNode> kept, orphans;
-    for (DataNode& change : list_at(instance, "overrides")) {
+    for (DataNode& change : list_of(instance, "overrides")) {
         const DataNode* target = change.find("target");
         const std::string_view key = target ? target->as_string().value_or("") : "";
         const auto found = std::ranges::find(prefab.keys(), key);
@@ -122,9 +118,9 @@ void drop_stale(DataNode& instance, const PrefabLink& prefab, LevelSources& sour
         losses.push_back({ErrorCode::not_found,
                           concat("the prefab no longer has '", key, "' to override"),
                           target->position()});
-        std::ranges::move(list_at(change, "children"), std::back_inserter(orphans));
+        std::ranges::move(list_of(change, "children"), std::back_inserter(orphans));
     }
-    if (!list_at(instance, "overrides").empty())
+    if (!list_of(instance, "overrides").empty())
         instance.set("overrides", DataNode::array(std::move(kept)));
     for (DataNode& orphan : orphans) {
         if (!instance.find("children")) instance.set("children", DataNode::array());

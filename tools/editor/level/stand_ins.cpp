@@ -5,22 +5,13 @@
 
 #include <galley/core/text.h>
 #include <galley/scene/instancing.h>
+#include <galley_internal/scene/tree_parts.h>
 
 namespace galley::editor {
 namespace {
 
 /// The key of a stand-in's top. No text has this as a name.
 constexpr std::string_view top_key = "\x01";
-
-std::span<const DataNode> list_at(const DataNode& part, std::string_view key) {
-    const DataNode* list = part.find(key);
-    return list ? list->items() : std::span<const DataNode>();
-}
-
-std::string_view text_at(const DataNode& part, std::string_view key) {
-    const DataNode* text = part.find(key);
-    return text ? text->as_string().value_or("") : "";
-}
 
 class StandIn {
 public:
@@ -33,8 +24,8 @@ public:
 
     void fit(const DataNode& instance, LevelSources& sources) {
         add_removed(top_, instance, sources);
-        for (const DataNode& change : list_at(instance, "overrides"))
-            add_removed(object_for(text_at(change, "target")), change, sources);
+        for (const DataNode& change : list_of(instance, "overrides"))
+            add_removed(object_for(string_at(change, "target")), change, sources);
     }
 
     [[nodiscard]] Result<Buffer> payload() const {
@@ -67,7 +58,7 @@ private:
     }
 
     void add_removed(Entity entity, const DataNode& part, LevelSources& sources) {
-        for (const DataNode& name : list_at(part, "remove")) {
+        for (const DataNode& name : list_of(part, "remove")) {
             if (const TypeInfo* type = sources.type(name.as_string().value_or("")))
                 world_.add(entity, *type);
         }
@@ -93,7 +84,7 @@ std::vector<Error> provide_stand_ins(Bytes bytes, SceneKind kind, LevelSources& 
 
     std::map<std::string, StandIn> stand_ins; // by address
     for_each_part(document->tree, [&](const DataNode& part) {
-        const std::string_view path = text_at(part, "prefab");
+        const std::string_view path = string_at(part, "prefab");
         if (path.empty()) return;
         const std::string address = sources.address_of(path);
         const Result<PrefabLink> link = sources.link(address);

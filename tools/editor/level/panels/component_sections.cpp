@@ -1,7 +1,7 @@
 #include "editor/level/panels/component_sections.h"
 
+#include "editor/core/inline_json.h"
 #include "editor/core/workspace.h"
-#include "editor/level/json_pieces.h"
 #include "editor/level/panels/level_actions.h"
 #include "editor/level/prefab_edits.h"
 #include "editor/ui/fields.h"
