@@ -192,6 +192,34 @@ TEST_F(Saving, KeepsTheOverridesOfAMissingPrefabUntilItIsBack) {
     EXPECT_TRUE(cooks_to_what_is_shown());
 }
 
+TEST_F(Saving, KeepsWhatFieldsNameInsideAMissingPrefabUntilItIsBack) {
+    constexpr std::string_view text = R"(<Level>
+  <Settings>
+    <Component type="Knot" to="port/bulb"/>
+  </Settings>
+  <GameObject name="port" prefab="../parts/gone.prefab"/>
+  <GameObject name="spare" id="aft" prefab="../parts/gone.prefab"/>
+  <GameObject prefab="../art/raft.gltf"/>
+  <GameObject prefab="../art/raft.gltf"/>
+  <GameObject name="post">
+    <Component type="Rope" to="port/lamp" crew="aft/bell,raft~2/flag" label="port/side"/>
+  </GameObject>
+</Level>
+)";
+    open_level(text);
+    EXPECT_EQ(children_of(at("port")), "bulb lamp bell");
+    must(set_field(*level, only("post"), "Rope", "label", "bow"));
+    const std::string edited = replaced(text, "port/side", "bow");
+    EXPECT_EQ(saved(), edited);
+
+    folder.write("art/raft.gltf", sample_model);
+    change_file("parts/gone.prefab", sample_prefab);
+    EXPECT_EQ(field(at("post"), "Rope", "to"), at("port/lamp").id);
+    EXPECT_EQ(field(world().root(), "Knot", "to"), at("port/lamp/bulb").id);
+    EXPECT_EQ(saved(), edited);
+    EXPECT_TRUE(cooks_to_what_is_shown());
+}
+
 TEST_F(Saving, ABrokenFileIsAnErrorWithItsPlace) {
     const auto error_of = [&](std::string_view text) {
         folder.write("bad.level", text);

@@ -13,6 +13,52 @@ namespace {
 /// The key of a stand-in's top. No text has this as a name.
 constexpr std::string_view top_key = "\x01";
 
+/// The objects inside instances that a document's fields name: `lamp` of `port/lamp`.
+class InnerReferences {
+public:
+    InnerReferences(SceneTree& tree, LevelSources& sources) {
+        const auto add_components = [&](std::span<const DataNode> components) {
+            for (const DataNode& component : components) {
+                if (const TypeInfo* type =
+                        sources.type(string_at(component, type_key_of(component))))
+                    add(*type, component);
+            }
+        };
+        add_components(list_of(tree.root, "settings"));
+        for_each_part(tree,
+                      [&](const DataNode& part) { add_components(list_of(part, "components")); });
+    }
+
+    /// The keys of those inside the instance with this id or name, or inside a namesake of it.
+    [[nodiscard]] std::span<const std::string> inside(std::string_view instance) const {
+        const auto found = by_instance_.find(without_number(instance));
+        if (found == by_instance_.end()) return {};
+        return found->second;
+    }
+
+private:
+    static std::string_view without_number(std::string_view key) {
+        return key.substr(0, key.find('~'));
+    }
+
+    void add(const TypeInfo& type, const DataNode& value) {
+        if (type.kind == TypeInfo::Kind::optional) return add(*type.element, value);
+        for (const DataNode& item : value.items()) {
+            if (type.element) add(*type.element, item);
+        }
+        for (const DataNode::Member& member : value.members()) {
+            if (const FieldInfo* field = type.field(member.key)) add(*field->type, member.value);
+        }
+        const std::string_view key = value.as_string().value_or("");
+        const std::size_t slash = key.find('/');
+        if (type.kind != TypeInfo::Kind::entity || slash == key.npos) return;
+        const std::string instance(without_number(key.substr(0, slash)));
+        by_instance_[instance].emplace_back(key.substr(slash + 1));
+    }
+
+    std::map<std::string, std::vector<std::string>, std::less<>> by_instance_;
+};
+
 class StandIn {
 public:
     StandIn(std::string_view path, Error why) : why_(std::move(why)) {
@@ -22,10 +68,15 @@ public:
 
     [[nodiscard]] const Error& why() const { return why_; }
 
-    void fit(const DataNode& instance, LevelSources& sources) {
+    void fit(const DataNode& instance, const InnerReferences& references, LevelSources& sources) {
         add_removed(top_, instance, sources);
         for (const DataNode& change : list_of(instance, "overrides"))
             add_removed(object_for(string_at(change, "target")), change, sources);
+
+        std::string called(string_at(instance, "id"));
+        if (called.empty())
+            called = instance.find("name") ? string_at(instance, "name") : world_.name(top_);
+        for (const std::string& key : references.inside(called)) object_for(key);
     }
 
     [[nodiscard]] Result<Buffer> payload() const {
@@ -82,6 +133,7 @@ std::vector<Error> provide_stand_ins(Bytes bytes, SceneKind kind, LevelSources& 
     Result<SceneDocument> document = read_scene_document(bytes, kind, find_type, {});
     if (!document) return {};
 
+    const InnerReferences references(document->tree, sources);
     std::map<std::string, StandIn> stand_ins; // by address
     for_each_part(document->tree, [&](const DataNode& part) {
         const std::string_view path = string_at(part, "prefab");
@@ -93,7 +145,8 @@ std::vector<Error> provide_stand_ins(Bytes bytes, SceneKind kind, LevelSources& 
             link ? concat('\'', path, "' is still missing") : link.error().message;
         Error why = {ErrorCode::not_found, concat("instances are shown empty: ", fault),
                      part.find("prefab")->position()};
-        stand_ins.try_emplace(address, path, std::move(why)).first->second.fit(part, sources);
+        StandIn& stand_in = stand_ins.try_emplace(address, path, std::move(why)).first->second;
+        stand_in.fit(part, references, sources);
     });
 
     std::vector<Error> faults;

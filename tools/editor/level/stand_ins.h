@@ -1,7 +1,7 @@
 // A document opens even if a prefab of it is missing or does not cook, or else the editor could not
-// mend it. What stands in for that prefab has only what the document's overrides need: an empty
-// object for each target, and the components that they remove. So all of them load, and are saved
-// as they were written.
+// mend it. What stands in for that prefab has only what the document needs: an empty object for
+// each that an override or a field names, and the components that overrides remove. So all of them
+// load, and are saved as they were written.
 
 #pragma once
 
