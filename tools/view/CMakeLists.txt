@@ -3,6 +3,9 @@ set_property(SOURCE gpu.cpp PROPERTY COMPILE_DEFINITIONS GALLEY_HAS_VULKAN=$<BOO
 if(GALLEY_VULKAN)
     target_link_libraries(galley_view PRIVATE galley_vulkan)
 endif()
+if(TARGET view_test)
+    target_include_directories(view_test PRIVATE ${PROJECT_SOURCE_DIR}/src) # for content in memory
+endif()
 
 # What own_content.h mounts. It is cooked from a copy, so that nothing is written among the sources.
 set(project ${CMAKE_CURRENT_BINARY_DIR}/project)

@@ -23,10 +23,11 @@ Result<std::unique_ptr<RunningWorld>> RunningWorld::make(Registry& assets,
 Result<void> RunningWorld::go_to(const AnyRef& scene, const std::string& clip, double seconds) {
     if (scene.revision() != revision_ || clip != clip_ || seconds < seconds_) {
         const bool is_reloaded = revision_ != 0 && scene.revision() != revision_;
-        revision_ = scene.revision();
+        revision_ = 0; // so that an error comes again, for a caller that has ignored it once
         clip_ = clip;
         seconds_ = is_reloaded ? seconds : 0;
         GALLEY_TRY(begin(scene));
+        revision_ = scene.revision();
     }
     animations_.update(world_, 0, jobs_);
     if (!is_loading()) {
