@@ -228,6 +228,26 @@ TEST_F(Commands, AnOverrideOfWhatThePrefabHasLostIsDroppedWithAWarning) {
     EXPECT_TRUE(cooks_to_what_is_shown());
 }
 
+TEST_F(Commands, AReferenceToWhatThePrefabHasLostIsDroppedWithAWarning) {
+    constexpr std::string_view text = R"(<Level>
+  <GameObject name="port" prefab="../parts/buoy.prefab"/>
+  <GameObject name="post">
+    <Component type="Rope" to="port/horn" crew="port/lamp,port/horn" label="port/horn"/>
+  </GameObject>
+</Level>)";
+    open_level(text, "maps/old.level").update();
+    EXPECT_EQ(field(at("post"), "Rope", "to"), DataNode());
+    EXPECT_EQ(field(at("post"), "Rope", "crew"), DataNode::array({at("lamp").id, DataNode()}));
+    EXPECT_EQ(field(at("post"), "Rope", "label"), DataNode("port/horn"));
+    EXPECT_TRUE(level->is_dirty());
+    EXPECT_TRUE(std::ranges::any_of(workspace->log(), [](const LogEntry& entry) {
+        return entry.level == LogEntry::Level::warning && entry.diagnostic.position.line == 4 &&
+               mentions(entry.diagnostic.message, "no longer has 'horn'");
+    }));
+    EXPECT_EQ(folder.read("maps/old.level"), text);
+    EXPECT_TRUE(cooks_to_what_is_shown());
+}
+
 TEST_F(Commands, AFileThatChangesWithItsPrefabsWaitsForThem) {
     const std::string newer = replaced(
         replaced(replaced(replaced(bay, "port/lamp", "port/torch"), "\"lamp\"", "\"torch\""),

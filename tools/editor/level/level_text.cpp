@@ -2,6 +2,7 @@
 
 #include "documents/canonical.h"
 #include "editor/level/edit.h"
+#include "editor/level/inner_references.h"
 #include "editor/level/json_revision.h"
 #include "editor/level/stand_ins.h"
 #include "processors/scene/scene_document.h"
@@ -128,6 +129,32 @@ void drop_stale(DataNode& instance, const PrefabLink& prefab, LevelSources& sour
     }
 }
 
+/// Calls `visit` for each instance in `tree` whose real prefab is there.
+void for_each_instance(SceneTree& tree, LevelSources& sources,
+                       FunctionRef<void(DataNode& instance, const PrefabLink& prefab)> visit) {
+    for_each_part(tree, [&](DataNode& part) {
+        const std::string_view path = string_at(part, "prefab");
+        if (path.empty()) return;
+        const Result<PrefabLink> prefab = sources.link(sources.address_of(path));
+        if (prefab && !is_stand_in(*prefab)) visit(part, *prefab);
+    });
+}
+
+void drop_stale_references(SceneTree& tree, LevelSources& sources, std::vector<Error>& losses) {
+    const InnerReferences references(tree, sources);
+    for_each_instance(tree, sources, [&](const DataNode& instance, const PrefabLink& prefab) {
+        const std::string_view key =
+            id_or_name(instance, prefab.prefab().name(prefab.originals()[0]));
+        for (const auto& [named, object, field] : references.into(key)) {
+            if (named != key || std::ranges::count(prefab.keys(), object) > 0) continue;
+            losses.push_back({ErrorCode::not_found,
+                              concat("the prefab no longer has '", object, "' to refer to"),
+                              field->position()});
+            *field = {};
+        }
+    });
+}
+
 } // namespace
 
 void spell_paths(const TypeInfo& type, DataNode& node, PathSpeller spell) {
@@ -196,6 +223,7 @@ Result<Buffer> WrittenText::revised(const World& world, LevelSources& sources) c
                         with_paths(std::move(now), types, spell), types);
 }
 
+/// A field that names a lost object goes the same way as an override of it.
 Result<MendedText> drop_stale_overrides(Bytes bytes, SceneKind kind, LevelSources& sources) {
     GALLEY_LET(SceneTree before, read_text(bytes, kind, sources));
     // The tree as it is written stands in for a trace. What XML calls these, a trace does not.
@@ -208,11 +236,9 @@ Result<MendedText> drop_stale_overrides(Bytes bytes, SceneKind kind, LevelSource
 
     SceneTree after = before;
     MendedText mended;
-    for_each_part(after, [&](DataNode& part) {
-        const DataNode* path = part.find("prefab");
-        if (!path || !path->as_string()) return;
-        const Result<PrefabLink> prefab = sources.link(sources.address_of(*path->as_string()));
-        if (prefab && !is_stand_in(*prefab)) drop_stale(part, *prefab, sources, mended.losses);
+    drop_stale_references(after, sources, mended.losses);
+    for_each_instance(after, sources, [&](DataNode& instance, const PrefabLink& prefab) {
+        drop_stale(instance, prefab, sources, mended.losses);
     });
     if (mended.losses.empty()) return mended;
     GALLEY_LET(mended.bytes, revise_bytes(bytes, before, after, KnownTypes{sources}));

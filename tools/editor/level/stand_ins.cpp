@@ -1,5 +1,6 @@
 #include "editor/level/stand_ins.h"
 
+#include "editor/level/inner_references.h"
 #include "os/path.h"
 #include "processors/scene/scene_document.h"
 
@@ -12,52 +13,6 @@ namespace {
 
 /// The key of a stand-in's top. No text has this as a name.
 constexpr std::string_view top_key = "\x01";
-
-/// The objects inside instances that a document's fields name: `lamp` of `port/lamp`.
-class InnerReferences {
-public:
-    InnerReferences(SceneTree& tree, LevelSources& sources) {
-        const auto add_components = [&](std::span<const DataNode> components) {
-            for (const DataNode& component : components) {
-                if (const TypeInfo* type =
-                        sources.type(string_at(component, type_key_of(component))))
-                    add(*type, component);
-            }
-        };
-        add_components(list_of(tree.root, "settings"));
-        for_each_part(tree,
-                      [&](const DataNode& part) { add_components(list_of(part, "components")); });
-    }
-
-    /// The keys of those inside the instance with this id or name, or inside a namesake of it.
-    [[nodiscard]] std::span<const std::string> inside(std::string_view instance) const {
-        const auto found = by_instance_.find(without_number(instance));
-        if (found == by_instance_.end()) return {};
-        return found->second;
-    }
-
-private:
-    static std::string_view without_number(std::string_view key) {
-        return key.substr(0, key.find('~'));
-    }
-
-    void add(const TypeInfo& type, const DataNode& value) {
-        if (type.kind == TypeInfo::Kind::optional) return add(*type.element, value);
-        for (const DataNode& item : value.items()) {
-            if (type.element) add(*type.element, item);
-        }
-        for (const DataNode::Member& member : value.members()) {
-            if (const FieldInfo* field = type.field(member.key)) add(*field->type, member.value);
-        }
-        const std::string_view key = value.as_string().value_or("");
-        const std::size_t slash = key.find('/');
-        if (type.kind != TypeInfo::Kind::entity || slash == key.npos) return;
-        const std::string instance(without_number(key.substr(0, slash)));
-        by_instance_[instance].emplace_back(key.substr(slash + 1));
-    }
-
-    std::map<std::string, std::vector<std::string>, std::less<>> by_instance_;
-};
 
 class StandIn {
 public:
@@ -73,10 +28,8 @@ public:
         for (const DataNode& change : list_of(instance, "overrides"))
             add_removed(object_for(string_at(change, "target")), change, sources);
 
-        std::string called(string_at(instance, "id"));
-        if (called.empty())
-            called = instance.find("name") ? string_at(instance, "name") : world_.name(top_);
-        for (const std::string& key : references.inside(called)) object_for(key);
+        for (const auto& reference : references.into(id_or_name(instance, world_.name(top_))))
+            object_for(reference.object);
     }
 
     [[nodiscard]] Result<Buffer> payload() const {
