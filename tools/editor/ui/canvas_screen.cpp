@@ -16,7 +16,8 @@ public:
         : canvas_(std::move(canvas)), blank_(blank) {}
     ~CanvasScreen() override { forget_textures(); }
 
-    Result<void> show(const ImDrawData& frame, std::span<const Picture> /*pictures*/) override {
+    Result<void> show(const ImDrawData& frame,
+                      std::span<const rhi::Image* const> /*pictures*/) override {
         GALLEY_TRY(renew_textures(
             frame,
             [&](platform::Size size, Bytes texels) -> Result<ImTextureID> {

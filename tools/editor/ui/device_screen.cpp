@@ -17,20 +17,15 @@ constexpr rhi::BindPoint sampler_point = {0, 1};
 /// As in interface.hlsl.
 struct Constants {
     std::array<float, 2> scale = {};
-    float mip = -1;
-    float exposure = 1;
-    std::array<float, 4> channels = {1, 1, 1, 1};
-    std::uint32_t is_grey = 0;
-    std::uint32_t is_light = 0;
+    std::uint32_t is_opaque = 0;
 };
 
 using Code = std::vector<std::uint32_t>;
 
 struct Shaders {
     Code vertex;
-
-    /// By whether the target holds light, and by whether it is a picture that is drawn.
-    std::array<std::array<Code, 2>, 2> pixel;
+    Code pixel;
+    Code pixel_for_light; ///< for a target that encodes what it is given
 };
 
 Result<Code> load_code(Registry& content, std::string_view fragment) {
@@ -42,24 +37,9 @@ Result<Code> load_code(Registry& content, std::string_view fragment) {
 Result<Shaders> load_shaders(Registry& content) {
     Shaders shaders;
     GALLEY_LET(shaders.vertex, load_code(content, "vertex"));
-    GALLEY_LET(shaders.pixel[0][0], load_code(content, "pixel"));
-    GALLEY_LET(shaders.pixel[0][1], load_code(content, "pixel+PICTURE"));
-    GALLEY_LET(shaders.pixel[1][0], load_code(content, "pixel+LIGHT"));
-    GALLEY_LET(shaders.pixel[1][1], load_code(content, "pixel+LIGHT+PICTURE"));
+    GALLEY_LET(shaders.pixel, load_code(content, "pixel"));
+    GALLEY_LET(shaders.pixel_for_light, load_code(content, "pixel+LIGHT"));
     return shaders;
-}
-
-void describe_picture(const Picture& picture, Constants& constants) {
-    const PictureLook& look = picture.look;
-    const rhi::Format format = picture.image->shape().format;
-    const auto weight = [](bool is_shown) { return is_shown ? 1.0F : 0.0F; };
-    constants.mip = look.mip ? static_cast<float>(*look.mip) : -1;
-    constants.exposure = look.exposure;
-    constants.channels = {weight(look.red), weight(look.green), weight(look.blue),
-                          weight(look.alpha)};
-    constants.is_grey =
-        format == rhi::Format::r8 || format == rhi::Format::r16 || format == rhi::Format::bc4;
-    constants.is_light = rhi::facts_of(format).holds_light;
 }
 
 class DeviceScreen final : public Screen {
@@ -68,14 +48,15 @@ public:
         : device_(device), shaders_(std::move(shaders)), graph_(device, {.profiler = profiler}) {}
     ~DeviceScreen() override { forget_textures(); }
 
-    Result<void> show(const ImDrawData& frame, std::span<const Picture> pictures) override {
+    Result<void> show(const ImDrawData& frame,
+                      std::span<const rhi::Image* const> pictures) override {
         GALLEY_TRY(renew_textures(
             frame, [&](platform::Size size, Bytes texels) { return add_texture(size, texels); },
             [&](ImTextureID id) { textures_.erase(id); }));
         const platform::Size size = pixels_of(frame);
         GALLEY_LET(const rhi::Image* image, device_.next_window_image(size.width, size.height));
         if (!image) return {};
-        GALLEY_TRY(build_pipelines(image->shape().format));
+        GALLEY_TRY(build_pipeline(image->shape().format));
 
         graph_.reset();
         const ImVec4 behind = ImGui::ColorConvertU32ToFloat4(color::gap);
@@ -83,6 +64,8 @@ public:
                                          .clear_color = {behind.x, behind.y, behind.z, 1}};
         const platform::Size target = {image->shape().width, image->shape().height};
         graph_.add_drawing("interface", drawing, {}, [&](rhi::Commands& commands) {
+            commands.set_pipeline(*pipeline_);
+            commands.bind(sampler_point, device_.sampler({.uses_mips = false}));
             for (const ImDrawList* list : frame.CmdLists)
                 draw(commands, *list, {frame, pictures, target});
         });
@@ -93,7 +76,7 @@ public:
 private:
     struct Subject {
         const ImDrawData& frame;
-        std::span<const Picture> pictures;
+        std::span<const rhi::Image* const> pictures;
         platform::Size target; ///< while the window is being resized, it may not be the frame's
     };
 
@@ -104,7 +87,7 @@ private:
         return last_id_;
     }
 
-    Result<void> build_pipelines(rhi::Format format) {
+    Result<void> build_pipeline(rhi::Format format) {
         if (format == format_) return {};
         constexpr rhi::BindSlot slots[] = {{texture_point, rhi::SlotType::texture},
                                            {sampler_point, rhi::SlotType::sampler}};
@@ -114,14 +97,13 @@ private:
                                                   {rhi::Component::float32, 2, stride},
                                                   {rhi::Component::unorm8, 4, stride}}},
                                       .blending = rhi::Blending::alpha};
-        const auto& pixel = shaders_.pixel[rhi::facts_of(format).holds_light ? 1 : 0];
-        for (std::size_t i = 0; i < pipelines_.size(); ++i) {
-            GALLEY_LET(pipelines_[i], device_.create_pipeline({.name = "interface",
-                                                               .vertex = shaders_.vertex,
-                                                               .pixel = pixel[i],
-                                                               .slots = slots,
-                                                               .state = state}));
-        }
+        const Code& pixel =
+            rhi::facts_of(format).holds_light ? shaders_.pixel_for_light : shaders_.pixel;
+        GALLEY_LET(pipeline_, device_.create_pipeline({.name = "interface",
+                                                       .vertex = shaders_.vertex,
+                                                       .pixel = pixel,
+                                                       .slots = slots,
+                                                       .state = state}));
         format_ = format;
         return {};
     }
@@ -151,29 +133,19 @@ private:
 
     void bind(rhi::Commands& commands, ImTextureID id, const Subject& subject) {
         const float twice = 2 * subject.frame.FramebufferScale.x;
-        Constants constants = {.scale = {twice / static_cast<float>(subject.target.width),
-                                         -twice / static_cast<float>(subject.target.height)}};
         const bool is_picture = (id & picture_bit) != 0;
-        const Picture picture =
-            is_picture ? subject.pictures[id & ~picture_bit] : Picture{textures_.at(id).get()};
-        describe_picture(picture, constants);
-
-        const rhi::Filter filter =
-            picture.look.is_smooth ? rhi::Filter::linear : rhi::Filter::nearest;
-        commands.set_pipeline(*pipelines_[is_picture ? 1 : 0]);
-        commands.bind(texture_point, *picture.image);
-        commands.bind(sampler_point,
-                      device_.sampler({.magnify = filter,
-                                       .minify = picture.look.mip ? filter : rhi::Filter::linear,
-                                       .uses_mips = is_picture}));
-        commands.push_value(constants);
+        commands.bind(texture_point,
+                      is_picture ? *subject.pictures[id & ~picture_bit] : *textures_.at(id));
+        commands.push_value(Constants{.scale = {twice / static_cast<float>(subject.target.width),
+                                                -twice / static_cast<float>(subject.target.height)},
+                                      .is_opaque = is_picture});
     }
 
     rhi::Device& device_;
     Shaders shaders_;
     render::FrameGraph graph_;
-    rhi::Format format_ = rhi::Format::none; ///< that the pipelines are for
-    std::array<std::unique_ptr<rhi::Pipeline>, 2> pipelines_;
+    rhi::Format format_ = rhi::Format::none; ///< that the pipeline is for
+    std::unique_ptr<rhi::Pipeline> pipeline_;
     std::map<ImTextureID, std::unique_ptr<rhi::Image>> textures_;
     ImTextureID last_id_ = ImTextureID_Invalid;
 };

@@ -13,11 +13,6 @@
 
 namespace galley::editor {
 
-struct Picture {
-    const rhi::Image* image = nullptr;
-    PictureLook look = {};
-};
-
 /// The ids that `picture` gives have this bit, and those of a screen's own textures do not.
 inline constexpr ImTextureID picture_bit = ImTextureID{1} << 63;
 
@@ -70,9 +65,9 @@ public:
     /// The shortest of those wishes in this frame.
     [[nodiscard]] std::optional<double> wanted_delay() const { return wanted_delay_; }
 
-    std::array<ImFont*, 3> faces = {}; ///< regular, strong and code
-    std::vector<Picture> pictures;     ///< of this frame
-    std::optional<ProbeNotes> probe;   ///< only if somebody is looking
+    std::array<ImFont*, 3> faces = {};       ///< regular, strong and code
+    std::vector<const rhi::Image*> pictures; ///< of this frame
+    std::optional<ProbeNotes> probe;         ///< only if somebody is looking
     std::vector<AssetItem> dragged_assets;
     FieldGesture gesture;
     bool panel_has_focus = false; ///< the one that is being drawn

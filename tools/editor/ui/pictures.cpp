@@ -4,9 +4,9 @@
 
 namespace galley::editor {
 
-ImTextureID picture(const rhi::Image& image, const PictureLook& look) {
-    std::vector<Picture>& pictures = Gui::current().pictures;
-    pictures.push_back({&image, look});
+ImTextureID picture(const rhi::Image& image) {
+    std::vector<const rhi::Image*>& pictures = Gui::current().pictures;
+    pictures.push_back(&image);
     return picture_bit | (pictures.size() - 1);
 }
 

@@ -20,7 +20,7 @@ public:
 
     /// Draws a frame, unless the window cannot show one at present.
     [[nodiscard]] virtual Result<void> show(const ImDrawData& frame,
-                                            std::span<const Picture> pictures) = 0;
+                                            std::span<const rhi::Image* const> pictures) = 0;
 };
 
 /// One pass on `device`, which has a window. The picture appears when the device's frame is ended.

@@ -331,7 +331,7 @@ void ViewportPanel::draw_picture(Ui& ui, const Sight& sight, bool with_grid) {
     if (!image)
         return draw_notice(list, corner_ + size_ / 2, {0.5F, 0.5F}, image.error().message,
                            color::error);
-    list.AddImage(picture(**image, {.alpha = false}), corner_, corner_ + size_);
+    list.AddImage(picture(**image), corner_, corner_ + size_);
 }
 
 void ViewportPanel::draw_overlay(bool is_hovered) {
