@@ -115,8 +115,14 @@ class Fmt(ProjectTest):
         }
         self.project.write(broken | {"z.json": UNTIDY})
         run = self.project.text("fmt", *broken, "absent.xml", "z.json", status=1)
-        for part in ("a.json:2:10: error", "b.xml:2:", "c.prefab:2:1: error: merge conflict",
-                     "d.png: error: this is neither", "absent.xml: error", "5 failed"):
+        for part in (
+            "a.json:2:10: error",
+            "b.xml:2:",
+            "c.prefab:2:1: error: merge conflict",
+            "d.png: error: this is neither",
+            "absent.xml: error",
+            "5 failed",
+        ):
             self.assertIn(part, run.err)
         self.assertEqual({name: self.content(name) for name in broken}, broken)
         self.assertEqual(self.content("z.json"), TIDY)
