@@ -279,7 +279,7 @@ Result<void> MeshView::check_meshlets() const {
         const std::uint64_t corners = std::uint64_t{3} * meshlet.triangle_count;
         if (!fits(meshlet.first_vertex, meshlet.vertex_count, meshlet_vertices_.size()) ||
             !fits(meshlet.first_corner, corners, meshlet_corners_.size()) ||
-            meshlet.first_corner < checked ||
+            meshlet.first_corner < checked || meshlet.first_corner % 4 != 0 ||
             !all_below<std::uint8_t>(
                 meshlet_corners_.subspan(meshlet.first_corner, static_cast<std::size_t>(corners)),
                 meshlet.vertex_count)) {

@@ -152,6 +152,14 @@ TEST(MeshFormat, FindsAStrayIndexWhereverItLies) {
     }
 }
 
+TEST(MeshFormat, RefusesAMeshletThatAShaderCouldNotReadInWords) {
+    Meshlet shifted = meshlets[0];
+    shifted.first_corner = 2;
+    MeshContent content = rigged;
+    content.meshlets = {&shifted, 1};
+    EXPECT_TRUE(fails_with(MeshView::open(write_mesh(content)), "meshlet 0 is malformed"));
+}
+
 TEST(MeshFormat, SurvivesTruncationAndDamage) {
     expect_safe_on_damage<MeshView>(write_mesh(rigged), walk);
 }
