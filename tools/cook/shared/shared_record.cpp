@@ -8,6 +8,9 @@ namespace {
 constexpr std::string_view magic = "GSR1";
 constexpr int compression_level = 3;
 
+/// Zstandard needs four bytes for a run of 128 KiB.
+constexpr std::uint64_t most_growth = 32768;
+
 } // namespace
 
 Buffer encode_shared_record(const Digest& key, const SharedRecord& record) {
@@ -59,6 +62,7 @@ std::optional<Buffer> unpack_blob(Buffer stored, const StoredBlob& blob, const O
         return stored.size() == output.size ? std::optional(std::move(stored)) : std::nullopt;
 
     if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != output.size) return {};
+    if (output.size / most_growth > stored.size()) return {}; // before its word costs memory
     Buffer payload(output.size);
     const std::size_t size =
         ZSTD_decompress(payload.data(), payload.size(), stored.data(), stored.size());

@@ -83,5 +83,16 @@ TEST(SharedRecord, BlobsAreCompressedIfThatPaysAndAreCheckedByBothHashes) {
     }
 }
 
+TEST(SharedRecord, ABlobCostsNoMemoryOnItsWordAlone) {
+    const Output output = {.size = std::uint64_t{1} << 62};
+    Buffer frame = {0x28, 0xB5, 0x2F, 0xFD, 0xE0}; // of zstd, with a size in eight bytes
+    ByteWriter(frame).value(output.size);
+    EXPECT_FALSE(unpack_blob(frame, {sha256(frame), frame.size()}, output));
+
+    const Buffer zeros(8 << 20); // which grow as much as anything can
+    const Buffer stored = pack_blob(zeros);
+    EXPECT_TRUE(unpack_blob(stored, {sha256(stored), stored.size()}, output_for(zeros)) == zeros);
+}
+
 } // namespace
 } // namespace galley
