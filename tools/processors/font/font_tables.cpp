@@ -22,17 +22,18 @@ Result<void> check_signature(std::string_view signature) {
 } // namespace
 
 Result<FontDirectory> FontDirectory::open(Bytes file, std::uint32_t index) {
-    bool overrun = false;
-    const FontTable whole(file, overrun);
+    FontReading reading;
+    const FontTable whole(file, reading);
     GALLEY_TRY(check_signature(whole.tag(0)));
     const bool collection = whole.tag(0) == "ttcf";
-    if (const std::uint32_t fonts = collection ? whole.u32(8) : 1; index >= fonts && !overrun) {
+    if (const std::uint32_t fonts = collection ? whole.u32(8) : 1;
+        index >= fonts && !reading.overrun) {
         return Error{ErrorCode::invalid, concat("font.index is ", index, ", and the file holds ",
                                                 counted(fonts, "font"), ", from index 0")};
     }
     const FontTable head = whole.from(collection ? whole.u32(12 + 4 * index) : 0);
     FontDirectory directory;
-    for (std::size_t i = 0; i < head.u16(4) && !overrun; ++i) {
+    for (std::size_t i = 0; i < head.u16(4) && !reading.overrun; ++i) {
         const FontTable record = head.from(12 + 16 * i);
         if (fits(record.u32(8), record.u32(12), file.size())) {
             directory.tables_.emplace_back(record.tag(0),
@@ -43,7 +44,7 @@ Result<FontDirectory> FontDirectory::open(Bytes file, std::uint32_t index) {
                                 "' is not all there")};
         }
     }
-    if (overrun)
+    if (reading.overrun)
         return Error{ErrorCode::invalid, "the file is cut short within its list of tables"};
     return directory;
 }
@@ -58,10 +59,10 @@ Bytes FontDirectory::table(std::string_view tag) const {
 std::string FontDirectory::family() const {
     constexpr std::uint16_t family_id = 1, macintosh = 1, american_english = 0x409;
     const Bytes bytes = table("name");
-    bool overrun = false;
-    const FontTable names(bytes, overrun);
+    FontReading reading;
+    const FontTable names(bytes, reading);
     std::string family;
-    for (std::size_t i = 0; i < names.u16(2) && !overrun; ++i) {
+    for (std::size_t i = 0; i < names.u16(2) && !reading.overrun; ++i) {
         const FontTable record = names.from(6 + 12 * i);
         const std::size_t start = std::size_t{names.u16(4)} + record.u16(10);
         if (record.u16(6) != family_id || record.u16(0) == macintosh ||

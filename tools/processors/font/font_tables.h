@@ -7,19 +7,29 @@
 
 namespace galley {
 
-/// Big-endian fields from some place in a table to its end. A field past that is 0 and is noted, so
-/// one check after all reading is enough.
+/// How the reading of some tables goes. Once it has stopped, every field is 0, which ends every
+/// loop; so one check after all reading is enough.
+struct FontReading {
+    /// Offsets may all lead to the same bytes, so a table's size is no bound on the work.
+    std::uint64_t bytes_left = UINT64_MAX;
+    bool overrun = false; ///< a field lay past the end of its table
+
+    [[nodiscard]] bool has_stopped() const { return overrun || bytes_left == 0; }
+};
+
+/// Big-endian fields from some place in a table to its end.
 class FontTable {
 public:
-    /// `overrun` must outlive this and all that is made from it.
-    FontTable(Bytes bytes, bool& overrun) : bytes_(bytes), overrun_(&overrun) {}
+    /// `reading` must outlive this and all that is made from it.
+    FontTable(Bytes bytes, FontReading& reading) : bytes_(bytes), reading_(&reading) {}
 
     [[nodiscard]] bool empty() const { return bytes_.empty(); }
 
     [[nodiscard]] std::uint8_t u8(std::size_t at) const {
-        if (at < bytes_.size()) return bytes_[at];
-        *overrun_ = true;
-        return 0;
+        if (reading_->has_stopped()) return 0;
+        --reading_->bytes_left;
+        reading_->overrun = at >= bytes_.size();
+        return reading_->overrun ? 0 : bytes_[at];
     }
     [[nodiscard]] std::uint16_t u16(std::size_t at) const {
         return static_cast<std::uint16_t>(u8(at) << 8 | u8(at + 1));
@@ -36,8 +46,8 @@ public:
 
     /// What starts at `offset`.
     [[nodiscard]] FontTable from(std::size_t offset) const {
-        if (offset > bytes_.size()) *overrun_ = true;
-        return {offset > bytes_.size() ? Bytes() : bytes_.subspan(offset), *overrun_};
+        if (offset > bytes_.size()) reading_->overrun = true;
+        return {offset > bytes_.size() ? Bytes() : bytes_.subspan(offset), *reading_};
     }
     /// What the 16-bit offset at `at` leads to; empty if it is 0.
     [[nodiscard]] FontTable child(std::size_t at) const {
@@ -46,7 +56,7 @@ public:
 
 private:
     Bytes bytes_;
-    bool* overrun_;
+    FontReading* reading_;
 };
 
 /// The tables of one font.

@@ -14,7 +14,7 @@ namespace {
 using GlyphNumbers = std::span<const std::uint16_t>;
 
 /// For each glyph as the second of a pair.
-using Amounts = std::vector<int>;
+using Amounts = std::vector<std::int64_t>;
 
 std::optional<std::size_t> place_of(std::uint16_t glyph, GlyphNumbers glyphs) {
     const auto found = std::ranges::lower_bound(glyphs, glyph);
@@ -25,7 +25,8 @@ std::optional<std::size_t> place_of(std::uint16_t glyph, GlyphNumbers glyphs) {
 KerningRow row_of(const Amounts& amounts) {
     KerningRow row;
     for (std::size_t i = 0; i < amounts.size(); ++i) {
-        if (amounts[i] != 0) row.emplace_back(i, std::clamp(amounts[i], INT16_MIN, INT16_MAX));
+        if (amounts[i] != 0)
+            row.emplace_back(i, std::clamp<std::int64_t>(amounts[i], INT16_MIN, INT16_MAX));
     }
     return row;
 }
@@ -100,9 +101,10 @@ public:
         } else if (table_.u16(0) == 2) {
             const std::size_t row = class_of(table_.child(8), first);
             if (row >= table_.u16(12)) return;
-            Amounts by_class(table_.u16(14));
-            for (std::size_t i = 0; i < by_class.size(); ++i)
-                by_class[i] = amount_at(table_, 16 + (row * by_class.size() + i) * values_size);
+            Amounts by_class;
+            for (std::size_t i = 0; i < table_.u16(14); ++i)
+                by_class.push_back(
+                    amount_at(table_, 16 + (row * table_.u16(14) + i) * values_size));
             for (std::size_t second = 0; second < glyphs_.size(); ++second) {
                 if (second_classes_[second] < by_class.size())
                     found(second, by_class[second_classes_[second]]);
@@ -196,7 +198,7 @@ Amounts script_amounts(std::uint16_t first, const LookupNumbers& numbers,
     std::vector<int> decided_by;
     for (const std::uint16_t number : numbers) {
         for (const PairSubtable& subtable : lookups.at(number)) {
-            subtable.each_pair(first, [&](std::size_t second, int amount) {
+            subtable.each_pair(first, [&](std::size_t second, std::int64_t amount) {
                 if (amounts.empty()) {
                     amounts.resize(count);
                     decided_by.assign(count, -1);
@@ -271,17 +273,20 @@ std::vector<KerningRow> from_kern(FontTable kern, GlyphNumbers glyphs) {
 
 Result<std::vector<KerningRow>> read_kerning(const FontDirectory& font, GlyphNumbers glyphs,
                                              std::span<const double> coordinates) {
-    bool overrun = false;
-    const FontTable gpos(font.table("GPOS"), overrun);
+    // A sound font is read far less than once for each glyph.
+    const std::uint64_t size = font.table("GPOS").size() + font.table("kern").size();
+    FontReading reading = {.bytes_left = (glyphs.size() + 1) * (4 * size + 65536)};
+    const FontTable gpos(font.table("GPOS"), reading);
     const std::vector<LookupNumbers> scripts = lookups_by_script(gpos);
-    const bool in_gpos = overrun || !scripts.empty();
+    const bool in_gpos = reading.has_stopped() || !scripts.empty();
     std::vector<KerningRow> rows =
         in_gpos ? from_gpos(gpos.child(8), scripts, glyphs,
-                            FontVariations({font.table("GDEF"), overrun}, coordinates))
-                : from_kern({font.table("kern"), overrun}, glyphs);
-    if (!overrun) return rows;
-    return Error{ErrorCode::invalid, concat("its kerning is damaged: the table '",
-                                            in_gpos ? "GPOS" : "kern", "' points past its end")};
+                            FontVariations({font.table("GDEF"), reading}, coordinates))
+                : from_kern({font.table("kern"), reading}, glyphs);
+    if (!reading.has_stopped()) return rows;
+    return Error{ErrorCode::invalid,
+                 concat("its kerning is damaged: the table '", in_gpos ? "GPOS" : "kern", "' ",
+                        reading.overrun ? "points past its end" : "repeats itself endlessly")};
 }
 
 } // namespace galley
