@@ -7,6 +7,7 @@
 
 #include "pack/patch/delta_encoder.h"
 #include "patch/sample_patch.h"
+#include "patch/unsealed_patch.h"
 #include "support/results.h"
 
 #include <galley_internal/formats/patch.h>
@@ -18,31 +19,6 @@
 
 namespace galley {
 namespace {
-
-struct Unsealed {
-    PatchHeader header;
-    std::vector<Buffer> frames; ///< the empty one at the end included
-};
-
-Unsealed unseal(Bytes patch) {
-    ByteReader in(patch);
-    Unsealed parts = {must(PatchHeader::open(in.raw(PatchHeader::stored_size))), {}};
-    BlockDecoder decoder;
-    while (!in.rest().empty()) {
-        const auto frame = in.value<PatchFrame>();
-        const Codec codec = frame.stored_size < frame.size ? Codec::zstd : Codec::none;
-        Buffer& bytes = parts.frames.emplace_back(frame.size);
-        if (frame.size > 0) must(decoder.decode(codec, in.raw(frame.stored_size), bytes));
-    }
-    return parts;
-}
-
-Buffer seal(const Unsealed& parts) {
-    Buffer patch = parts.header.encode();
-    for (const Buffer& frame : parts.frames)
-        ByteWriter(patch).raw(PatchFrame::encode(frame, frame.size(), patch.size()));
-    return patch;
-}
 
 class Mutator {
 public:
@@ -64,7 +40,7 @@ public:
         }
     }
 
-    void change(Unsealed& parts) {
+    void change(UnsealedPatch& parts) {
         Buffer& frame = parts.frames[below(parts.frames.size() - 1)];
         switch (below(16)) {
         case 0:
@@ -86,14 +62,15 @@ int fuzz(std::uint64_t seed, std::uint64_t rounds) {
     const auto [before, after] = small_builds();
     const Files old_files = files_of(*packed(before));
     const Files new_files = files_of(*packed(after));
-    const Unsealed sound = unseal(patch_between(packed(before), packed(after)).bytes);
+    const UnsealedPatch sound =
+        must(UnsealedPatch::open(patch_between(packed(before), packed(after)).bytes));
     const PackedBuild old_build = must(PackedBuild::open(old_files.at("galley.catalog")));
     const Buffer listing = listing_of(must(PackedBuild::open(new_files.at("galley.catalog"))));
 
     Mutator mutator(seed);
     std::map<std::string, std::uint64_t> tally;
     for (std::uint64_t round = 0; round < rounds; ++round) {
-        Unsealed parts = sound;
+        UnsealedPatch parts = sound;
         if (round % 4 == 0) {
             Buffer changed = listing;
             mutator.change(changed);
@@ -111,7 +88,7 @@ int fuzz(std::uint64_t seed, std::uint64_t rounds) {
         }
 
         const Folder folder = folder_of(old_files);
-        const Result<PatchOutcome> outcome = apply_bytes(seal(parts), *folder);
+        const Result<PatchOutcome> outcome = apply_bytes(parts.seal(), *folder);
         ++tally[outcome ? "applied" : outcome.error().message.substr(0, 40)];
         const Files files = files_of(*folder);
         const auto is_kept = [&](const auto& file) { return files.at(file.first) == file.second; };
