@@ -97,6 +97,15 @@ class Fmt(ProjectTest):
         after = os.stat(root / "b.json")
         self.assertEqual((after.st_ino, after.st_mtime_ns), (before.st_ino, before.st_mtime_ns))
 
+    def test_a_read_only_file_is_named_and_left(self):
+        self.project.write({"a.json": UNTIDY, "b.json": TIDY})
+        for name in ("a.json", "b.json"):
+            (self.project.root / name).chmod(0o444)
+        run = self.project.run("fmt", ".", status=1)
+        self.assertEqual((run["failed"], run["unchanged"]), (1, 1))
+        self.assertIn("a.json is read-only", run["diagnostics"][0]["message"])
+        self.assertEqual(self.content("a.json"), UNTIDY)
+
     def test_a_broken_file_is_named_and_left_and_the_others_are_done(self):
         broken = {
             "a.json": '{\n  "é": 1 2}',
@@ -106,8 +115,14 @@ class Fmt(ProjectTest):
         }
         self.project.write(broken | {"z.json": UNTIDY})
         run = self.project.text("fmt", *broken, "absent.xml", "z.json", status=1)
-        for part in ("a.json:2:10: error", "b.xml:2:", "c.prefab:2:1: error: merge conflict",
-                     "d.png: error: this is neither", "absent.xml: error", "5 failed"):
+        for part in (
+            "a.json:2:10: error",
+            "b.xml:2:",
+            "c.prefab:2:1: error: merge conflict",
+            "d.png: error: this is neither",
+            "absent.xml: error",
+            "5 failed",
+        ):
             self.assertIn(part, run.err)
         self.assertEqual({name: self.content(name) for name in broken}, broken)
         self.assertEqual(self.content("z.json"), TIDY)

@@ -2,6 +2,7 @@
 
 #include "documents/canonical.h"
 #include "editor/level/edit.h"
+#include "editor/level/inner_references.h"
 #include "editor/level/json_revision.h"
 #include "editor/level/stand_ins.h"
 #include "processors/scene/scene_document.h"
@@ -9,6 +10,7 @@
 #include <galley/core/text.h>
 #include <galley/scene/instancing.h>
 #include <galley_internal/scene/scene_revision.h>
+#include <galley_internal/scene/tree_parts.h>
 
 #include <algorithm>
 
@@ -27,11 +29,6 @@ struct KnownTypes {
     }
 };
 
-std::span<DataNode> list_at(DataNode& node, std::string_view key) {
-    DataNode* list = node.find(key);
-    return list ? list->items() : std::span<DataNode>();
-}
-
 void spell_path(DataNode& node, PathSpeller spell) {
     if (const auto address = node.as_string()) node = spell(*address);
 }
@@ -44,11 +41,11 @@ SceneTree with_paths(SceneTree tree, const KnownTypes& types, PathSpeller spell)
                 spell_paths(*type, component, spell);
         }
     };
-    in_components(list_at(tree.root, "settings"));
-    for (DataNode& asset : list_at(tree.root, "preload")) spell_path(asset, spell);
+    in_components(list_of(tree.root, "settings"));
+    for (DataNode& asset : list_of(tree.root, "preload")) spell_path(asset, spell);
     for_each_part(tree, [&](DataNode& part) {
         if (DataNode* prefab = part.find("prefab")) spell_path(*prefab, spell);
-        in_components(list_at(part, "components"));
+        in_components(list_of(part, "components"));
     });
     return tree;
 }
@@ -87,7 +84,7 @@ Result<SceneTree> read_text(Bytes bytes, SceneKind kind, LevelSources& sources) 
 void drop_stale_removals(DataNode& part, const PrefabLink& prefab, Entity original,
                          LevelSources& sources, std::vector<Error>& losses) {
     std::vector<DataNode> kept;
-    for (const DataNode& name : list_at(part, "remove")) {
+    for (const DataNode& name : list_of(part, "remove")) {
         const std::string_view written = name.as_string().value_or("");
         const TypeInfo* type = sources.type(written);
         if (!type || component_named(prefab.prefab(), original, type->name)) {
@@ -98,16 +95,16 @@ void drop_stale_removals(DataNode& part, const PrefabLink& prefab, Entity origin
                               name.position()});
         }
     }
-    if (kept.size() == list_at(part, "remove").size()) return;
+    if (kept.size() == list_of(part, "remove").size()) return;
     part.set("remove", DataNode::array(std::move(kept)));
-    if (list_at(part, "remove").empty()) part.remove("remove");
+    if (list_of(part, "remove").empty()) part.remove("remove");
 }
 
 void drop_stale(DataNode& instance, const PrefabLink& prefab, LevelSources& sources,
                 std::vector<Error>& losses) {
     drop_stale_removals(instance, prefab, prefab.originals()[0], sources, losses);
     std::vector<DataNode> kept, orphans;
-    for (DataNode& change : list_at(instance, "overrides")) {
+    for (DataNode& change : list_of(instance, "overrides")) {
         const DataNode* target = change.find("target");
         const std::string_view key = target ? target->as_string().value_or("") : "";
         const auto found = std::ranges::find(prefab.keys(), key);
@@ -122,14 +119,40 @@ void drop_stale(DataNode& instance, const PrefabLink& prefab, LevelSources& sour
         losses.push_back({ErrorCode::not_found,
                           concat("the prefab no longer has '", key, "' to override"),
                           target->position()});
-        std::ranges::move(list_at(change, "children"), std::back_inserter(orphans));
+        std::ranges::move(list_of(change, "children"), std::back_inserter(orphans));
     }
-    if (!list_at(instance, "overrides").empty())
+    if (!list_of(instance, "overrides").empty())
         instance.set("overrides", DataNode::array(std::move(kept)));
     for (DataNode& orphan : orphans) {
         if (!instance.find("children")) instance.set("children", DataNode::array());
         instance.find("children")->push_back(std::move(orphan));
     }
+}
+
+/// Calls `visit` for each instance in `tree` whose real prefab is there.
+void for_each_instance(SceneTree& tree, LevelSources& sources,
+                       FunctionRef<void(DataNode& instance, const PrefabLink& prefab)> visit) {
+    for_each_part(tree, [&](DataNode& part) {
+        const std::string_view path = string_at(part, "prefab");
+        if (path.empty()) return;
+        const Result<PrefabLink> prefab = sources.link(sources.address_of(path));
+        if (prefab && !is_stand_in(*prefab)) visit(part, *prefab);
+    });
+}
+
+void drop_stale_references(SceneTree& tree, LevelSources& sources, std::vector<Error>& losses) {
+    const InnerReferences references(tree, sources);
+    for_each_instance(tree, sources, [&](const DataNode& instance, const PrefabLink& prefab) {
+        const std::string_view key =
+            id_or_name(instance, prefab.prefab().name(prefab.originals()[0]));
+        for (const auto& [named, object, field] : references.into(key)) {
+            if (named != key || std::ranges::count(prefab.keys(), object) > 0) continue;
+            losses.push_back({ErrorCode::not_found,
+                              concat("the prefab no longer has '", object, "' to refer to"),
+                              field->position()});
+            *field = {};
+        }
+    });
 }
 
 } // namespace
@@ -200,6 +223,7 @@ Result<Buffer> WrittenText::revised(const World& world, LevelSources& sources) c
                         with_paths(std::move(now), types, spell), types);
 }
 
+/// A field that names a lost object goes the same way as an override of it.
 Result<MendedText> drop_stale_overrides(Bytes bytes, SceneKind kind, LevelSources& sources) {
     GALLEY_LET(SceneTree before, read_text(bytes, kind, sources));
     // The tree as it is written stands in for a trace. What XML calls these, a trace does not.
@@ -212,11 +236,9 @@ Result<MendedText> drop_stale_overrides(Bytes bytes, SceneKind kind, LevelSource
 
     SceneTree after = before;
     MendedText mended;
-    for_each_part(after, [&](DataNode& part) {
-        const DataNode* path = part.find("prefab");
-        if (!path || !path->as_string()) return;
-        const Result<PrefabLink> prefab = sources.link(sources.address_of(*path->as_string()));
-        if (prefab && !is_stand_in(*prefab)) drop_stale(part, *prefab, sources, mended.losses);
+    drop_stale_references(after, sources, mended.losses);
+    for_each_instance(after, sources, [&](DataNode& instance, const PrefabLink& prefab) {
+        drop_stale(instance, prefab, sources, mended.losses);
     });
     if (mended.losses.empty()) return mended;
     GALLEY_LET(mended.bytes, revise_bytes(bytes, before, after, KnownTypes{sources}));
