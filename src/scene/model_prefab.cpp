@@ -1,4 +1,4 @@
-#include <galley_internal/scene/model_prefab.h>
+#include <galley/scene/model_prefab.h>
 
 #include <galley/scene/components.h>
 #include <galley/scene/instancing.h>

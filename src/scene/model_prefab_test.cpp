@@ -1,6 +1,6 @@
 #include <galley/scene/components.h>
 #include <galley/scene/instancing.h>
-#include <galley_internal/scene/model_prefab.h>
+#include <galley/scene/model_prefab.h>
 
 #include "support/results.h"
 

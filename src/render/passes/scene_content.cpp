@@ -1,7 +1,7 @@
 #include "render/passes/scene_content.h"
 
 #include <galley/formats/pose.h>
-#include <galley_internal/scene/model_prefab.h>
+#include <galley/scene/model_prefab.h>
 
 namespace galley::render::detail {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <galley/core/text.h>
 #include <galley/runtime/registry.h>
-#include <galley_internal/scene/model_prefab.h>
+#include <galley/scene/model_prefab.h>
 
 #include <algorithm>
 

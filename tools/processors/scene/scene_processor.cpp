@@ -13,7 +13,7 @@
 #include <galley/core/text.h>
 #include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
-#include <galley_internal/scene/model_prefab.h>
+#include <galley/scene/model_prefab.h>
 
 #include <map>
 #include <set>
