@@ -1,35 +1,13 @@
 #include <galley_internal/core/host_file.h>
 
-#include <galley/core/text.h>
+#include "core/system_windows.h"
 
 #include <algorithm>
-#include <system_error>
-
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
-#include <windows.h>
 
 namespace galley {
 namespace {
 
-std::wstring widen(const std::string& text) {
-    const int size = static_cast<int>(text.size());
-    std::wstring wide(text.size(), L'\0');
-    wide.resize(static_cast<std::size_t>(
-        MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size)));
-    return wide;
-}
-
-/// For the call that has just failed.
-Error failure(std::string_view verb, std::string_view path) {
-    const DWORD code = GetLastError();
-    const bool absent = code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND;
-    return {absent ? ErrorCode::not_found : ErrorCode::io,
-            concat("cannot ", verb, ' ', path, ": ",
-                   std::system_category().message(static_cast<int>(code)))};
-}
+using namespace windows;
 
 HANDLE native(std::intptr_t handle) {
     return reinterpret_cast<HANDLE>(handle);
@@ -44,11 +22,12 @@ DWORD portion(std::size_t size) {
 
 Result<HostFile> HostFile::open(std::string path, Mode mode) {
     const bool reads = mode == Mode::read;
-    // Sharing deletion lets a cook replace the file while we read the old one.
-    HANDLE file = CreateFileW(widen(path).c_str(), reads ? GENERIC_READ : GENERIC_WRITE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                              reads ? OPEN_EXISTING : OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
-    if (file == INVALID_HANDLE_VALUE) return failure(reads ? "read" : "write", path);
+    const std::string_view verb = reads ? "read" : "write";
+    GALLEY_LET(const std::wstring name, native_path(verb, path));
+    HANDLE file =
+        CreateFileW(name.c_str(), reads ? GENERIC_READ : GENERIC_WRITE, share_all, nullptr,
+                    reads ? OPEN_EXISTING : OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+    if (file == INVALID_HANDLE_VALUE) return failure(verb, path);
     if (!reads) SetFilePointerEx(file, {}, nullptr, FILE_END);
     return HostFile(reinterpret_cast<std::intptr_t>(file), std::move(path));
 }
@@ -84,12 +63,19 @@ Result<std::size_t> HostFile::read(std::uint64_t offset, std::span<std::uint8_t>
 Result<SharedBytes> HostFile::map() const {
     GALLEY_LET(const std::uint64_t length, size());
     if (length == 0) return SharedBytes();
-    const std::unique_ptr<void, decltype(&CloseHandle)> mapping(
-        CreateFileMappingW(native(handle_), nullptr, PAGE_READONLY, 0, 0, nullptr), CloseHandle);
+    // A view does not hold its file open, and a deleted file's data goes with its last handle.
+    HANDLE copy = nullptr;
+    if (!DuplicateHandle(GetCurrentProcess(), native(handle_), GetCurrentProcess(), &copy, 0, FALSE,
+                         DUPLICATE_SAME_ACCESS)) {
+        return failure("map", path_);
+    }
+    const std::shared_ptr<void> file(copy, CloseHandle);
+    const Handle mapping(CreateFileMappingW(copy, nullptr, PAGE_READONLY, 0, 0, nullptr),
+                         CloseHandle);
     void* start = mapping ? MapViewOfFile(mapping.get(), FILE_MAP_READ, 0, 0, 0) : nullptr;
     if (start == nullptr) return failure("map", path_);
     return SharedBytes{{static_cast<const std::uint8_t*>(start), static_cast<std::size_t>(length)},
-                       std::shared_ptr<void>(start, UnmapViewOfFile)};
+                       std::shared_ptr<void>(start, [file](void* at) { UnmapViewOfFile(at); })};
 }
 
 Result<void> HostFile::append(Bytes bytes) {

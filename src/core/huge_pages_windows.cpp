@@ -1,7 +1,6 @@
 #include <galley_internal/core/huge_pages.h>
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
+#include "core/system_windows.h"
 
 namespace galley {
 

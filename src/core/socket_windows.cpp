@@ -1,14 +1,13 @@
 #include <galley_internal/core/socket.h>
 
+#include "core/system_windows.h"
+
 #include <galley/core/text.h>
+#include <galley_internal/core/host_folder.h>
 
 #include <algorithm>
 #include <climits>
-#include <filesystem>
 
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #include <winsock2.h>
 
 #include <afunix.h>
@@ -21,7 +20,7 @@ namespace {
 
 /// Of the call that has just failed.
 Error failure() {
-    return {ErrorCode::io, std::system_category().message(WSAGetLastError())};
+    return {ErrorCode::io, windows::reason(static_cast<DWORD>(WSAGetLastError()))};
 }
 
 /// Winsock counts its users. Each open socket is one, so nothing global needs setting up.
@@ -78,6 +77,15 @@ std::optional<std::size_t> moved(int count) {
     return std::nullopt;
 }
 
+bool is_shut_down(SOCKET socket) {
+    char next = 0;
+    return recv(socket, &next, 1, MSG_PEEK) == SOCKET_ERROR && WSAGetLastError() == WSAESHUTDOWN;
+}
+
+void add_if(bool is_wanted, SOCKET socket, fd_set& set) {
+    if (is_wanted) set.fd_array[set.fd_count++] = socket;
+}
+
 } // namespace
 
 Result<SocketAddress> SocketAddress::local(const std::string& path) {
@@ -93,20 +101,21 @@ Result<SocketAddress> SocketAddress::local(const std::string& path) {
 Result<std::vector<SocketAddress>> SocketAddress::of_host(const std::string& host,
                                                           std::uint16_t port) {
     use_winsock();
-    const ADDRINFOA hints = {.ai_socktype = SOCK_STREAM};
-    ADDRINFOA* list = nullptr;
-    const int fault = getaddrinfo(host.c_str(), concat(port).c_str(), &hints, &list);
+    const ADDRINFOW hints = {.ai_socktype = SOCK_STREAM};
+    ADDRINFOW* list = nullptr;
+    const int fault = GetAddrInfoW(windows::to_utf16(host).c_str(),
+                                   windows::to_utf16(concat(port)).c_str(), &hints, &list);
     std::vector<SocketAddress> addresses;
-    for (const ADDRINFOA* item = list; item != nullptr; item = item->ai_next) {
+    for (const ADDRINFOW* item = list; item != nullptr; item = item->ai_next) {
         SocketAddress& address = addresses.emplace_back();
         address.size = item->ai_addrlen;
         std::memcpy(address.bytes.data(), item->ai_addr, address.size);
     }
-    if (fault == 0) freeaddrinfo(list);
+    if (fault == 0) FreeAddrInfoW(list);
     WSACleanup();
     if (fault == 0) return addresses;
     return Error{ErrorCode::not_found,
-                 concat("no host '", host, "': ", std::system_category().message(fault))};
+                 concat("no host '", host, "': ", windows::reason(static_cast<DWORD>(fault)))};
 }
 
 std::optional<Socket> Socket::connect(const SocketAddress& address) {
@@ -180,31 +189,41 @@ Result<Bell> Bell::make() {
     return Bell(std::move(ringer), std::move(hearer));
 }
 
+/// Another thread's `shutdown` ends no wait here, so this looks for one ten times a second. It uses
+/// `select`, since before Windows 10 version 2004 `WSAPoll` never tells that a `connect` has
+/// failed.
 Readiness SocketWait::wait_for(const Socket& socket) const {
-    WSAPOLLFD watched[2] = {{.fd = native(socket.handle_)}};
-    if (any_of.can_receive) watched[0].events |= POLLRDNORM;
-    if (any_of.can_send) watched[0].events |= POLLWRNORM;
-    if (bell != nullptr) watched[1] = {.fd = native(bell->hearer_.handle_), .events = POLLRDNORM};
-    WSAPoll(watched, bell != nullptr ? 2 : 1, patience ? static_cast<INT>(patience->count()) : -1);
-    if (watched[1].revents != 0) bell->silence();
-    const int happened = watched[0].revents;
-    return {any_of.can_receive && (happened & ~POLLWRNORM) != 0,
-            any_of.can_send && (happened & ~POLLRDNORM) != 0};
+    using std::chrono::milliseconds;
+    constexpr milliseconds longest_step(100);
+    const SOCKET own = native(socket.handle_);
+    const SOCKET hearer = bell != nullptr ? native(bell->hearer_.handle_) : INVALID_SOCKET;
+    for (milliseconds left = patience.value_or(milliseconds::max()); !is_shut_down(own);) {
+        fd_set readable = {}, writable = {}, failed = {};
+        add_if(any_of.can_receive, own, readable);
+        add_if(bell != nullptr, hearer, readable);
+        add_if(any_of.can_send, own, writable);
+        add_if(true, own, failed);
+        const milliseconds step = std::min(left, longest_step);
+        timeval limit = {.tv_usec = static_cast<long>(step.count() * 1000)};
+        const int count = select(0, &readable, &writable, &failed, &limit);
+        if (count == SOCKET_ERROR || FD_ISSET(own, &failed)) break;
+        left -= step;
+        if (count == 0 && left > milliseconds(0)) continue;
+        if (bell != nullptr && FD_ISSET(hearer, &readable)) bell->silence();
+        return {FD_ISSET(own, &readable) != 0, FD_ISSET(own, &writable) != 0};
+    }
+    return any_of; // it has ended, and says so when it is tried
 }
 
 /// The local application data is closed to other users, and what is made in it inherits that.
 std::string private_folder() {
     wchar_t profile[MAX_PATH] = {};
     SHGetFolderPathW(nullptr, CSIDL_LOCAL_APPDATA, nullptr, SHGFP_TYPE_CURRENT, profile);
-    const std::u8string path = (std::filesystem::path(profile) / "Galley").generic_u8string();
-    return {path.begin(), path.end()};
+    return windows::to_utf8(profile) + "\\Galley";
 }
 
 Result<void> make_private_folder(const std::string& path) {
-    std::error_code fault;
-    std::filesystem::create_directory(std::u8string(path.begin(), path.end()), fault);
-    if (fault) return Error{ErrorCode::io, concat("cannot make ", path, ": ", fault.message())};
-    return {};
+    return host::make_folders(path);
 }
 
 } // namespace galley

@@ -18,6 +18,10 @@
 #include <set>
 #include <thread>
 
+#ifdef _WIN32
+#include "core/system_windows.h"
+#endif
+
 namespace galley {
 namespace {
 
@@ -288,11 +292,23 @@ TEST_P(Jobs, AWaitingWorkerHelpsWithAnotherGroup) {
     jobs.wait(waiters);
 }
 
+/// That of all threads. On Windows, `clock` gives the time that has passed instead.
+std::chrono::microseconds processor_time() {
+#ifdef _WIN32
+    FILETIME started, ended, in_kernel, in_user;
+    GetProcessTimes(GetCurrentProcess(), &started, &ended, &in_kernel, &in_user);
+    const auto ticks = [](FILETIME time) { return std::bit_cast<std::int64_t>(time); };
+    return std::chrono::microseconds((ticks(in_kernel) + ticks(in_user)) / 10);
+#else
+    return std::chrono::microseconds(std::int64_t{std::clock()} * 1'000'000 / CLOCKS_PER_SEC);
+#endif
+}
+
 TEST_P(Jobs, IdleWorkersSleepAndWakeAgain) {
     const auto uses_the_processor = [] {
-        const std::clock_t before = std::clock();
+        const std::chrono::microseconds before = processor_time();
         std::this_thread::sleep_for(std::chrono::milliseconds(30));
-        return std::clock() - before > CLOCKS_PER_SEC / 1000;
+        return processor_time() - before > std::chrono::milliseconds(1);
     };
     for (int round = 0; round < 2; ++round) {
         std::latch all_inside(GetParam());

@@ -2,25 +2,12 @@
 
 #include <galley/core/text.h>
 #include <galley_internal/core/host_file.h>
+#include <galley_internal/core/host_folder.h>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace galley {
 namespace {
-
-namespace fs = std::filesystem;
-
-fs::path native(std::string_view path) {
-    return std::u8string(path.begin(), path.end());
-}
-
-Result<void> outcome(std::error_code fault, std::string_view verb, std::string_view path) {
-    if (!fault) return {};
-    return Error{fault == std::errc::no_such_file_or_directory ? ErrorCode::not_found
-                                                               : ErrorCode::io,
-                 concat("cannot ", verb, ' ', path, ": ", fault.message())};
-}
 
 class OpenHostFile final : public File, public FileWriter {
 public:
@@ -59,9 +46,7 @@ public:
     [[nodiscard]] Result<std::unique_ptr<FileWriter>> write(std::string_view path,
                                                             Existing existing) override {
         const std::string target = whole(path);
-        std::error_code fault;
-        fs::create_directories(native(target).parent_path(), fault);
-        GALLEY_TRY(outcome(fault, "make the folder of", target));
+        GALLEY_TRY(host::make_folders(target.substr(0, target.rfind('/') + 1)));
         // Shortening the old file would pull it from under those who have it open or mapped.
         if (existing == Existing::drop) GALLEY_TRY(remove(path));
         GALLEY_LET(HostFile file, HostFile::open(target, HostFile::Mode::append));
@@ -69,29 +54,15 @@ public:
     }
 
     [[nodiscard]] Result<void> rename(std::string_view from, std::string_view to) override {
-        std::error_code fault;
-        fs::rename(native(whole(from)), native(whole(to)), fault);
-        return outcome(fault, "rename", concat(whole(from), " to ", to));
+        return host::rename_file(whole(from), whole(to));
     }
 
     [[nodiscard]] Result<void> remove(std::string_view path) override {
-        std::error_code fault;
-        fs::remove(native(whole(path)), fault);
-        return outcome(fault, "remove", whole(path));
+        return host::remove_file(whole(path));
     }
 
     [[nodiscard]] Result<std::vector<std::string>> list(std::string_view folder) const override {
-        std::vector<std::string> names;
-        std::error_code fault;
-        fs::directory_iterator entry(native(whole(folder)), fault);
-        if (fault == std::errc::no_such_file_or_directory) return names;
-        for (; !fault && entry != fs::directory_iterator(); entry.increment(fault)) {
-            std::error_code gone_meanwhile;
-            if (!entry->is_regular_file(gone_meanwhile)) continue;
-            const std::u8string name = entry->path().filename().u8string();
-            names.emplace_back(name.begin(), name.end());
-        }
-        GALLEY_TRY(outcome(fault, "list", whole(folder)));
+        GALLEY_LET(std::vector<std::string> names, host::list_files(whole(folder)));
         std::sort(names.begin(), names.end());
         return names;
     }

@@ -1,8 +1,19 @@
 #include "runtime/open_catalog.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/core/host_folder.h>
 
 namespace galley {
+namespace {
+
+/// Windows replaces no mapped file in one step, as a patch or a cook must do with the catalog.
+Result<SharedBytes> replaceable_content(const File& file) {
+    if constexpr (!host::is_windows) return file.map_or_read();
+    GALLEY_LET(Buffer bytes, file.read_all());
+    return share(std::move(bytes));
+}
+
+} // namespace
 
 Result<OpenCatalog> OpenCatalog::open(SharedBytes file) {
     GALLEY_LET(const CatalogReader reader, CatalogReader::open(file.bytes));
@@ -19,7 +30,7 @@ Result<OpenCatalog> open_catalog(const Vfs& vfs, std::string_view root) {
                             "): run `galley cook`, and mount cooked/<target>")};
     }
     if (!file) return file.error();
-    GALLEY_LET(SharedBytes bytes, (*file)->map_or_read());
+    GALLEY_LET(SharedBytes bytes, replaceable_content(**file));
     Result<OpenCatalog> catalog = OpenCatalog::open(std::move(bytes));
     if (!catalog) return Error{catalog.error().code, concat(path, ": ", catalog.error().message)};
     return catalog;

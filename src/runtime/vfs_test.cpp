@@ -3,6 +3,8 @@
 #include "support/results.h"
 #include "support/scratch_folder.h"
 
+#include <galley/core/text.h>
+
 namespace galley {
 namespace {
 
@@ -72,6 +74,33 @@ TEST_P(Directories, AnOpenOrMappedFileOutlastsItsReplacement) {
     EXPECT_EQ(text_of(must(file->read_all())), "old");
     EXPECT_EQ(text_of(mapped.bytes), "old");
     EXPECT_EQ(text_in(*directory, "a"), "newer");
+}
+
+TEST_P(Directories, AFileInUseCanBeReplacedAndRemovedWithoutATrace) {
+    must(directory->replace("a", bytes_of("first")));
+    {
+        const SharedBytes mapped = must(must(directory->open("a"))->map_or_read());
+        must(directory->replace("a", bytes_of("second")));
+        const auto file = must(directory->open("a"));
+        EXPECT_EQ(must(directory->list("")), std::vector<std::string>{"a"});
+        must(directory->remove("a"));
+        EXPECT_EQ(directory->open("a").error().code, ErrorCode::not_found);
+        EXPECT_EQ(must(directory->list("")), std::vector<std::string>());
+        EXPECT_EQ(text_of(mapped.bytes), "first");
+        EXPECT_EQ(text_of(must(file->read_all())), "second");
+    }
+    EXPECT_TRUE(folder.tree("").empty());
+}
+
+TEST_P(Directories, TakeLongPathsInAnyScript) {
+    const std::string deep = concat(std::string(200, 'a'), '/', std::string(200, 'b'));
+    const std::string name = "\u6e2f \U0001F6A2";
+    must(directory->replace(concat(deep, '/', name), bytes_of("ship")));
+    EXPECT_EQ(must(directory->list(deep)), std::vector<std::string>{name});
+    EXPECT_EQ(text_in(*directory, concat(deep, '/', name)), "ship");
+    must(directory->remove(concat(deep, '/', name)));
+    EXPECT_EQ(must(directory->list(deep)), std::vector<std::string>());
+    EXPECT_EQ(directory->open("what?").error().code, ErrorCode::not_found);
 }
 
 TEST_P(Directories, ReplaceWhatAVfsReadsByTheSamePathAndNothingOutside) {

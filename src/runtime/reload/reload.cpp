@@ -3,6 +3,7 @@
 #include "runtime/reload/feed.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/core/host_folder.h>
 
 namespace galley {
 namespace {
@@ -30,6 +31,11 @@ private:
 };
 
 Result<std::unique_ptr<ChangeFeed>> local_feed(std::string cooked_folder) {
+    if constexpr (host::is_windows) {
+        return Error{ErrorCode::unsupported,
+                     "`galley serve` does not run on Windows; start it with --listen on Linux, and "
+                     "call connect_to_cook_server"};
+    }
     const std::string path = protocol::socket_path(cooked_folder);
     GALLEY_LET(const SocketAddress address, SocketAddress::local(path));
     GALLEY_LET(Bell bell, Bell::make());
