@@ -111,7 +111,13 @@ if(GALLEY_TOOLS)
 endif()
 
 if(GALLEY_TESTS)
-    find_package(GTest CONFIG REQUIRED)
+    if(GALLEY_GTEST_SOURCE_DIR) # for a compiler that has no build of it
+        set(BUILD_GMOCK OFF CACHE INTERNAL "")
+        set(CMAKE_POLICY_VERSION_MINIMUM 3.10) # it asks for less, which is deprecated
+        add_subdirectory(${GALLEY_GTEST_SOURCE_DIR} googletest EXCLUDE_FROM_ALL SYSTEM)
+    else()
+        find_package(GTest CONFIG REQUIRED)
+    endif()
     find_package(OpenSSL REQUIRED COMPONENTS Crypto)
     find_package(Python3 REQUIRED COMPONENTS Interpreter)
     include(GoogleTest)

@@ -48,7 +48,7 @@ function(galley_folder_sources sources tests)
     if(WIN32)
         list(FILTER files EXCLUDE REGEX "_posix\\.cpp$")
     else()
-        list(FILTER files EXCLUDE REGEX "_windows\\.cpp$")
+        list(FILTER files EXCLUDE REGEX "_windows(_test)?\\.(cpp|h)$")
     endif()
     set(test_files ${files})
     list(FILTER test_files INCLUDE REGEX "_test\\.(cpp|h)$")
@@ -67,8 +67,10 @@ function(galley_test name)
     galley_compile_options(${name}_test)
     target_compile_options(${name}_test PRIVATE -O0) # tests spend their time in the layers
     target_link_libraries(${name}_test PRIVATE ${arg_USES} galley_test_support GTest::gtest_main)
-    gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
-                         DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+    if(NOT CMAKE_CROSSCOMPILING) # tests/windows runs each program whole
+        gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+                             DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+    endif()
 endfunction()
 
 # galley_layer(NAME [USES layers...] [PRIVATE libraries...] [TESTS_USE targets...])
