@@ -104,9 +104,16 @@ if(GALLEY_TOOLS)
     # Its own package would bring in the headers of Vulkan and GLFW, for back ends that we do not use.
     find_path(GALLEY_IMGUI_INCLUDE_DIR imgui.h REQUIRED)
     find_library(GALLEY_IMGUI_LIBRARY imgui REQUIRED)
-    add_library(galley_imgui INTERFACE IMPORTED)
+    add_library(galley_imgui SHARED IMPORTED)
+    set_target_properties(galley_imgui PROPERTIES IMPORTED_LOCATION ${GALLEY_IMGUI_LIBRARY})
+    if(NOT GALLEY_VULKAN)
+        find_package(Python3 REQUIRED COMPONENTS Interpreter)
+        set(copy ${PROJECT_BINARY_DIR}/libimgui_without_vulkan.so)
+        execute_process(COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/without_vulkan.py
+                                ${GALLEY_IMGUI_LIBRARY} ${copy} COMMAND_ERROR_IS_FATAL ANY)
+        set_target_properties(galley_imgui PROPERTIES IMPORTED_LOCATION ${copy} IMPORTED_NO_SONAME ON)
+    endif()
     target_include_directories(galley_imgui INTERFACE ${GALLEY_IMGUI_INCLUDE_DIR})
-    target_link_libraries(galley_imgui INTERFACE ${GALLEY_IMGUI_LIBRARY})
     target_compile_definitions(galley_imgui INTERFACE IMGUI_DEFINE_MATH_OPERATORS)
 endif()
 

@@ -83,22 +83,6 @@ enter_environment() {
     export PYTHONDONTWRITEBYTECODE=1
 }
 
-# Sets $GALLEY_NULL_IMGUI to a folder with that one library, so that all others stay the lock's.
-fetch_null_imgui() {
-    export GALLEY_NULL_IMGUI=$galley_cache/imgui-$(sha256_of environment.null.yml | cut -c1-16)
-    (
-        flock 9
-        [[ -d $GALLEY_NULL_IMGUI ]] && exit
-        local scratch=$GALLEY_NULL_IMGUI.partial
-        create_environment environment.null.yml "$scratch"
-        mkdir "$scratch/alone"
-        cp "$scratch"/include/imgui*.h "$scratch/lib/libimgui.so" "$scratch/alone"
-        cp "$scratch"/include/im{config,stb_*}.h "$scratch/alone"
-        mv "$scratch/alone" "$GALLEY_NULL_IMGUI"
-        rm -rf "$scratch"
-    ) 9>"$galley_cache/environment.lock"
-}
-
 renew_lock() {
     local scratch=$galley_cache/env-resolving
     create_environment environment.yml "$scratch"

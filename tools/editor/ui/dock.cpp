@@ -1,7 +1,6 @@
 #include "editor/ui/dock.h"
 
 #include "editor/ui/gui.h"
-#include "editor/ui/strokes.h"
 #include "editor/ui/widgets.h"
 
 #include <galley/core/text.h>
@@ -362,7 +361,7 @@ void Dock::follow_dragged_tab(const Frame& frame) {
     if (!is_dropped) {
         ImDrawList& list = *ImGui::GetForegroundDrawList();
         list.AddRectFilled(mark.Min, mark.Max, color::faded(color::accent, 0.15F), rounding);
-        stroke_rect(list, mark.Min, mark.Max, color::accent, rounding, 1.5F);
+        list.AddRect(mark.Min, mark.Max, color::accent, rounding, 1.5F);
     } else if (side) {
         layout_.move_beside(id, *group->pane, *side);
     } else {

@@ -7,8 +7,6 @@
 
 #include "editor/ui/icons.h"
 
-#include "editor/ui/strokes.h"
-
 #include <imgui.h>
 
 #include <array>
@@ -128,7 +126,7 @@ struct Pen {
         const auto point = [&](std::size_t i) { return corner + ImVec2(n[i], n[i + 1]) * unit; };
         constexpr float degree = std::numbers::pi_v<float> / 180;
         switch (kind) {
-        case 'r': return stroke_rect(list, point(0), point(2), color, unit, width());
+        case 'r': return list.AddRect(point(0), point(2), color, unit, width());
         case 'b': return list.AddRectFilled(point(0), point(2), color, unit);
         case 'c': return list.AddCircle(point(0), n[2] * unit + 0.5F, color, 32, width());
         case 'd': return list.AddCircleFilled(point(0), n[2] * unit, color, 16);
@@ -138,7 +136,7 @@ struct Pen {
             for (std::size_t i = 0; i + 1 < n.size(); i += 2) list.PathLineTo(point(i));
         }
         if (kind == 'f') return list.PathFillConvex(color);
-        stroke_path(list, color, width(), kind == 'p' ? ImDrawFlags_Closed : ImDrawFlags_None);
+        list.PathStroke(color, width(), kind == 'p' ? ImDrawFlags_Closed : ImDrawFlags_None);
     }
 };
 

@@ -35,6 +35,7 @@ void set_colors(ImGuiStyle& style) {
         {ImGuiCol_ScrollbarGrabHovered, faded(dim, 0.6F)},
         {ImGuiCol_ScrollbarGrabActive, dim},
         {ImGuiCol_CheckMark, accent},
+        {ImGuiCol_CheckboxSelectedBg, sunken},
         {ImGuiCol_SliderGrab, faded(accent, 0.6F)},
         {ImGuiCol_SliderGrabActive, accent},
         {ImGuiCol_Button, raised},
@@ -64,12 +65,9 @@ void set_colors(ImGuiStyle& style) {
         {ImGuiCol_TextSelectedBg, selected},
         {ImGuiCol_TreeLines, line},
         {ImGuiCol_DragDropTarget, accent},
+        {ImGuiCol_DragDropTargetBg, faded(accent, 0.08F)},
         {ImGuiCol_NavCursor, accent},
         {ImGuiCol_ModalWindowDimBg, IM_COL32(0, 0, 0, 0x88)},
-#if IMGUI_VERSION_NUM >= 19280
-        {ImGuiCol_CheckboxSelectedBg, sunken},
-        {ImGuiCol_DragDropTargetBg, faded(accent, 0.08F)},
-#endif
     };
     for (const auto& [role, value] : colors) {
         style.Colors[role] = ImGui::ColorConvertU32ToFloat4(value);

@@ -109,10 +109,7 @@ WindowGlue::WindowGlue(platform::Window& window) : window_(window) {
 }
 
 WindowGlue::~WindowGlue() {
-    ImGuiPlatformIO& io = ImGui::GetPlatformIO();
-    io.Platform_ClipboardUserData = nullptr;
-    io.Platform_GetClipboardTextFn = nullptr;
-    io.Platform_SetClipboardTextFn = nullptr;
+    ImGui::GetPlatformIO().ClearPlatformHandlers();
 }
 
 void WindowGlue::update() {

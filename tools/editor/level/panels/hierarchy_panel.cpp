@@ -10,13 +10,6 @@
 namespace galley::editor {
 namespace {
 
-constexpr ImGuiCol drop_target_colors[] = {
-    ImGuiCol_DragDropTarget,
-#if IMGUI_VERSION_NUM >= 19280
-    ImGuiCol_DragDropTargetBg,
-#endif
-};
-
 constexpr float indent = 14; ///< as `row` has it
 
 /// Of a row, for what is dropped on it.
@@ -88,10 +81,11 @@ void HierarchyPanel::draw_level(Ui& ui, const std::shared_ptr<ShownLevel>& shown
     ImGui::PushID(shown.get()); // so that each level keeps its place in the list
     if (ImGui::BeginChild("rows")) {
         // The rows show for themselves where a drop will go.
-        for (const ImGuiCol part : drop_target_colors) ImGui::PushStyleColor(part, 0);
+        ImGui::PushStyleColor(ImGuiCol_DragDropTarget, 0);
+        ImGui::PushStyleColor(ImGuiCol_DragDropTargetBg, 0);
         draw_rows(ui, *shown);
         draw_empty_space(ui, *shown);
-        ImGui::PopStyleColor(std::size(drop_target_colors));
+        ImGui::PopStyleColor(2);
         scroll_while_dragging();
     }
     ImGui::EndChild();

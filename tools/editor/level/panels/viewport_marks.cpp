@@ -4,7 +4,6 @@
 #include "editor/level/instances.h"
 #include "editor/level/picking.h"
 #include "editor/level/transforms.h"
-#include "editor/ui/strokes.h"
 #include "editor/ui/widgets.h"
 
 #include <ranges>
@@ -188,10 +187,10 @@ void draw_gizmo(const Overlay& overlay, const Gizmo& gizmo, std::optional<GizmoH
         if (kind == GizmoShape::Kind::patch) {
             list.AddConvexPolyFilled(corners.data(), count,
                                      color::faded(tint, handle == lit ? 0.6F : 0.3F));
-            stroke_line(list, corners, tint, 1.5F, ImDrawFlags_Closed);
+            list.AddPolyline(corners.data(), count, tint, 1.5F, ImDrawFlags_Closed);
         } else {
-            stroke_line(list, corners, color::faded(shade, 0.35F), 5.0F);
-            stroke_line(list, corners, tint, 2.5F);
+            list.AddPolyline(corners.data(), count, color::faded(shade, 0.35F), 5.0F);
+            list.AddPolyline(corners.data(), count, tint, 2.5F);
             grip = corners[corners.size() / 2];
         }
         if (kind == GizmoShape::Kind::line)

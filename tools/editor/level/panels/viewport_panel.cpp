@@ -10,7 +10,6 @@
 #include "editor/level/transforms.h"
 #include "editor/ui/drags.h"
 #include "editor/ui/pictures.h"
-#include "editor/ui/strokes.h"
 #include "editor/ui/widgets.h"
 #include "os/path.h"
 #include "view/orbit_camera.h"
@@ -361,7 +360,7 @@ void ViewportPanel::draw_play_frame(bool lacks_camera) const {
     const std::string_view doing = play.is_paused                ? "Paused"
                                    : play.mode == PlayMode::play ? "Playing"
                                                                  : "Simulating";
-    stroke_rect(list, corner_ + ImVec2(1, 1), corner_ + size_ - ImVec2(1, 1), tint, 0, 2.0F);
+    list.AddRect(corner_ + ImVec2(1, 1), corner_ + size_ - ImVec2(1, 1), tint, 0, 2.0F);
     draw_notice(list, corner_ + ImVec2(size_.x / 2, 10), {0.5F, 0},
                 std::format("{} at {:.1f} s. Stop takes all changes back.", doing, play.seconds()),
                 tint);

@@ -1,7 +1,6 @@
 #include "editor/materials/panels/node_drawing.h"
 
 #include "editor/content/panels/controls.h"
-#include "editor/ui/strokes.h"
 #include "os/path.h"
 
 #include <galley/core/text.h>
@@ -121,10 +120,9 @@ void draw_frame(const PlacedNode& placed, const NodeLook& look) {
 
     const bool has_failed = !look.problems.empty() && worst == Severity::error;
     if (has_failed)
-        stroke_rect(list, min - ImVec2(1, 1), max + ImVec2(1, 1), color::error, round + 1, 2.0F);
+        list.AddRect(min - ImVec2(1, 1), max + ImVec2(1, 1), color::error, round + 1, 2.0F);
     const ImVec2 gap = has_failed ? ImVec2(4, 4) : ImVec2(1, 1);
-    if (look.is_selected)
-        stroke_rect(list, min - gap, max + gap, color::accent, round + gap.x, 2.0F);
+    if (look.is_selected) list.AddRect(min - gap, max + gap, color::accent, round + gap.x, 2.0F);
 }
 
 std::optional<ValueEdit> draw_row(Ui& ui, const PlacedNode& placed, std::size_t index,
