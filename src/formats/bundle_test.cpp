@@ -197,6 +197,26 @@ TEST(BundleTable, AllOfARecordGoesThroughAPatch) {
     EXPECT_EQ(to_buffer(listed.file()), file);
 }
 
+TEST(PackedBuild, RefusesTwoBundlesWithOneId) {
+    const BundleRecord twins[] = {{2, digest("a")}, {2, digest("b")}};
+    const Buffer file = must(CatalogWriter().finish_file(write_bundle_table(twins)));
+    EXPECT_TRUE(fails_with(PackedBuild::open(file), "ids of its bundles do not rise"));
+}
+
+TEST(PatchPlan, RefusesAGapInARun) {
+    const auto build_with_second_at = [](std::uint64_t position) {
+        const BundleRecord bundle = {0, digest(concat(position))};
+        CatalogWriter writer;
+        writer.add({.address = "assets:/a", .size = 5}, {});
+        writer.add({.address = "assets:/b", .size = 5, .place = {0, position}}, {});
+        return must(PackedBuild::open(must(writer.finish_file(write_bundle_table({&bundle, 1})))));
+    };
+    const PackedBuild from = build_with_second_at(1);
+    EXPECT_TRUE(plan_patch(from, build_with_second_at(16)));
+    for (const std::uint64_t position : {4U, 8U, 32U, 0xFFFF'FFF0U})
+        EXPECT_TRUE(fails_with(plan_patch(from, build_with_second_at(position)), "does not fit"));
+}
+
 TEST(BundleTable, GivesARecordRightOrNotAtAll) {
     const BundleRecord bundles[] = {
         {70, digest("a"), "art", 1000},

@@ -25,7 +25,8 @@ Result<void> settle(RunToWrite& planned, const PackedBuild& build) {
     items.reserve(payloads.size());
     for (const PayloadToWrite& payload : payloads) {
         const std::uint64_t offset = run_offset_of(payload.position);
-        if (offset < planned.run.size || !fits(offset, payload.size, INT64_MAX)) {
+        // A wider gap would have to be filled with zeros, which no progress accounts for.
+        if (offset != bundle_padded(planned.run.size) || !fits(offset, payload.size, INT64_MAX)) {
             return Error{ErrorCode::invalid,
                          concat("damaged catalog: ", build.catalog().entry(payload.entry).address,
                                 " does not fit in its bundle")};
@@ -76,7 +77,11 @@ Result<PackedBuild> PackedBuild::open(Buffer file) {
         return Error{ErrorCode::wrong_type, "the catalog is that of a loose tree, not of a pack"};
     GALLEY_LET(const BundleTable table, BundleTable::open(catalog.reader().bundle_table()));
     GALLEY_LET(std::vector<BundleRecord> bundles, table.records());
-    std::ranges::sort(bundles, {}, &BundleRecord::id);
+    // A game finds them by a binary search.
+    if (std::ranges::adjacent_find(bundles, std::greater_equal(), &BundleRecord::id) !=
+        bundles.end()) {
+        return Error{ErrorCode::invalid, "damaged catalog: the ids of its bundles do not rise"};
+    }
     for (std::size_t index = 0; index < catalog.size(); ++index) {
         const CatalogEntry entry = catalog.entry(index);
         if (!std::ranges::binary_search(bundles, entry.place.bundle, {}, &BundleRecord::id)) {
