@@ -109,8 +109,10 @@ if(GALLEY_TOOLS)
     if(NOT GALLEY_VULKAN)
         find_package(Python3 REQUIRED COMPONENTS Interpreter)
         set(copy ${PROJECT_BINARY_DIR}/libimgui_without_vulkan.so)
-        execute_process(COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/without_vulkan.py
-                                ${GALLEY_IMGUI_LIBRARY} ${copy} COMMAND_ERROR_IS_FATAL ANY)
+        set(script ${PROJECT_SOURCE_DIR}/scripts/without_vulkan.py)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+        execute_process(COMMAND ${Python3_EXECUTABLE} ${script} ${GALLEY_IMGUI_LIBRARY} ${copy}
+                        COMMAND_ERROR_IS_FATAL ANY)
         set_target_properties(galley_imgui PROPERTIES IMPORTED_LOCATION ${copy} IMPORTED_NO_SONAME ON)
     endif()
     target_include_directories(galley_imgui INTERFACE ${GALLEY_IMGUI_INCLUDE_DIR})
