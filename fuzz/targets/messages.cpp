@@ -34,7 +34,7 @@ std::vector<Message> messages_in(Bytes stream) {
     std::vector<Message> messages;
     ByteReader in(stream);
     while (!in.rest().empty()) {
-        const auto kind = in.value<Kind>();
+        const Kind kind{in.value<std::uint32_t>()};
         const auto fields_size = in.value<std::uint32_t>();
         const auto payload_size = in.value<std::uint64_t>();
         messages.push_back({kind, to_buffer(in.raw(fields_size)), to_buffer(in.raw(payload_size))});
@@ -126,7 +126,7 @@ bool hear_answer(Link& server) {
 bool read_stream(Bytes stream) {
     if (stream.empty() || stream.size() > largest_request) return false; // a socket holds that much
     Buffer piece(8);
-    switch (ByteReader(stream).value<Kind>()) {
+    switch (Kind{ByteReader(stream).value<std::uint32_t>()}) {
     // Without the token, nothing may get in.
     case Kind::hello: require(!admit(Connection(stream).link(), "token")); return false;
     case Kind::challenge: require(!greet(Connection(stream).link(), "token")); return false;
