@@ -7,12 +7,13 @@
 
 #include "support/allocations.h"
 
+#include "support/latch.h"
+
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
-#include <latch>
 #include <numeric>
 #include <random>
 #include <set>
@@ -156,12 +157,12 @@ TEST_P(Jobs, RunOnTheMainThreadOnlyIfTheyAskTo) {
 }
 
 TEST_P(Jobs, LongRunningOnesMayFillThePool) {
-    std::latch all_inside(GetParam());
+    Latch all_inside(GetParam());
     for (unsigned i = 0; i < GetParam(); ++i) {
         jobs.submit(group, [&] { all_inside.arrive_and_wait(); }, Affinity::long_running);
     }
     jobs.wait(group);
-    EXPECT_TRUE(all_inside.try_wait());
+    EXPECT_TRUE(all_inside.is_open());
 }
 
 TEST_P(Jobs, AWaiterNeverStartsALongRunningOne) {
@@ -237,11 +238,11 @@ TEST_P(Jobs, LoopsNestAndComeFromSeveralThreads) {
 
 TEST_P(Jobs, OneLongRunningLoopGetsEveryWorker) {
     for (int round = 0; round < 20; ++round) {
-        std::latch all_inside(GetParam());
+        Latch all_inside(GetParam());
         run(Affinity::long_running, [&] {
             jobs.parallel_for(GetParam(), 1, [&](size_t, size_t) { all_inside.arrive_and_wait(); });
         });
-        EXPECT_TRUE(all_inside.try_wait());
+        EXPECT_TRUE(all_inside.is_open());
     }
 }
 
@@ -276,7 +277,7 @@ TEST_P(Jobs, NeverKeepMoreThreadsBusyThanThereAreWorkers) {
 }
 
 TEST_P(Jobs, AWaitingWorkerHelpsWithAnotherGroup) {
-    std::latch all_inside(GetParam());
+    Latch all_inside(GetParam());
     const PreparedJob last = jobs.prepare(group, [] {});
     JobGroup waiters;
     const auto waiter = [&] {
@@ -311,7 +312,7 @@ TEST_P(Jobs, IdleWorkersSleepAndWakeAgain) {
         return processor_time() - before > std::chrono::milliseconds(1);
     };
     for (int round = 0; round < 2; ++round) {
-        std::latch all_inside(GetParam());
+        Latch all_inside(GetParam());
         jobs.parallel_for(GetParam(), 1, [&](size_t, size_t) { all_inside.arrive_and_wait(); });
         int tries = 100;
         while (tries > 0 && uses_the_processor()) --tries;
@@ -365,7 +366,7 @@ TEST(JobSystem, StartsLongRunningJobsInOrder) {
 TEST(JobSystem, RunsFramesWhileLongRunningJobsAreStuck) {
     JobSystem jobs({.workers = 3, .reserved_workers = 1});
     JobGroup loading;
-    std::latch frames_over(1);
+    Latch frames_over(1);
     for (int i = 0; i < 8; ++i) {
         jobs.submit(loading, [&] { frames_over.wait(); }, Affinity::long_running);
     }
@@ -381,9 +382,9 @@ TEST(JobSystem, RunsFramesWhileLongRunningJobsAreStuck) {
 /// Submits a job while a second worker is in its first range of a loop that the leader is stuck in.
 /// Returns how many ranges that guest had run by the time it ran the job.
 int ranges_before_guest_leaves(JobSystem& jobs, Affinity affinity) {
-    std::latch guest_inside(1);
-    std::latch submitted(1);
-    std::latch served(1);
+    Latch guest_inside(1);
+    Latch submitted(1);
+    Latch served(1);
     std::atomic<int> guest_ranges = 0;
     const auto action = [&] {
         const std::thread::id leader = std::this_thread::get_id();

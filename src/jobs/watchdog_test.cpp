@@ -1,9 +1,9 @@
 #include <galley/jobs/job_system.h>
 #include <galley/jobs/watchdog.h>
 
-#include <gtest/gtest.h>
+#include "support/latch.h"
 
-#include <latch>
+#include <gtest/gtest.h>
 
 namespace galley {
 namespace {
@@ -14,7 +14,7 @@ using std::chrono::milliseconds;
 struct World {
     std::atomic<milliseconds> time = 0ms;
     Stall stall = {};
-    std::latch reported{1};
+    Latch reported{1};
 
     static milliseconds clock(void* user) { return static_cast<World*>(user)->time; }
 };

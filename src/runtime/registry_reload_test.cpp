@@ -4,6 +4,7 @@
 
 #include "support/allocations.h"
 
+#include <condition_variable>
 #include <mutex>
 #include <random>
 #include <set>
@@ -343,29 +344,27 @@ INSTANTIATE_TEST_SUITE_P(Seeds, ReloadModel, testing::Range(1U, 4U));
 class Dropper {
 public:
     ~Dropper() {
-        ending_ = true;
-        wake();
+        change([&] { ending_ = true; });
         thread_.join();
     }
 
     void take(AnyRef ref) {
-        {
-            const std::lock_guard lock(mutex_);
-            refs_[next_++ % refs_.size()] = std::move(ref);
-        }
-        wake();
+        change([&] { refs_[next_++ % refs_.size()] = std::move(ref); });
     }
 
 private:
-    void wake() {
-        ++rounds_;
-        rounds_.notify_one();
+    void change(FunctionRef<void()> step) {
+        const std::lock_guard lock(mutex_);
+        step();
+        changed_.notify_one();
     }
 
     void run() {
-        for (int seen = 0; !ending_; seen = rounds_) {
-            rounds_.wait(seen);
+        for (std::size_t seen = 0;;) {
             std::unique_lock lock(mutex_);
+            changed_.wait(lock, [&] { return ending_ || next_ != seen; });
+            if (ending_) return;
+            seen = next_;
             const auto taken = std::exchange(refs_, {});
             lock.unlock();
             for (const AnyRef& ref : taken) EXPECT_FALSE(AnyRef(ref).failed());
@@ -375,8 +374,8 @@ private:
     std::mutex mutex_;
     std::array<AnyRef, 8> refs_;
     std::size_t next_ = 0;
-    std::atomic<int> rounds_ = 0;
-    std::atomic<bool> ending_ = false;
+    bool ending_ = false;
+    std::condition_variable changed_;
     std::thread thread_{[this] { run(); }};
 };
 

@@ -5,7 +5,8 @@
 #include <galley/jobs/job_system.h>
 #include <galley/scene/world_matrices.h>
 
-#include <latch>
+#include "support/latch.h"
+
 #include <thread>
 
 namespace galley {
@@ -47,11 +48,11 @@ TEST(Schedule, NamesWhatIsWrong) {
 }
 
 TEST(Schedule, RunsReadersAtOnceAndExclusiveSystemsOnTheCallingThread) {
-    std::latch both(2); // neither ends unless the other has started
+    Latch both(2); // neither ends unless the other has started
     const auto meet = [&](const SystemContext&) { both.arrive_and_wait(); };
     std::thread::id exclusive_thread;
     const auto alone = [&](const SystemContext& context) {
-        EXPECT_TRUE(both.try_wait());
+        EXPECT_TRUE(both.is_open());
         EXPECT_EQ(context.seconds, 2);
         exclusive_thread = std::this_thread::get_id();
     };

@@ -129,7 +129,7 @@ LIBRARIES = {
     "zlib.h": ("tools/processors/", "examples/harbor/Plugins/tiled/"),
     "zstd": (
         "src/formats/",
-        "tools/cook/shared/",
+        "tools/cook/store/",
         "tools/pack/",
         "tools/processors/",
         "examples/harbor/Plugins/tiled/",
@@ -151,6 +151,7 @@ LIBRARIES = {
 PLATFORM_FILE = re.compile(r"(src/core|tools/os)/.*_(posix|windows)\.(cpp|h)")
 STANDARD_HEADER = re.compile(r"[a-z_]+")
 C_HEADERS = {"inttypes.h", "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "time.h"}
+LOSE_WAKE_UPS = {"barrier", "latch", "semaphore"}
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 
@@ -222,7 +223,9 @@ def faults_in(root: Path, file: str) -> Iterator[str]:
         if not (match := INCLUDE.match(line)):
             continue
         header = resolve(root, file, match[2], quoted=match[1] == '"')
-        if not file.endswith(("_test.cpp", "_test.h")):
+        if file.startswith(("src/", "include/")) and match[2] in LOSE_WAKE_UPS:
+            fault = f"<{match[2]}> can hang with MinGW's GCC 12; see tests/support/latch.h"
+        elif not file.endswith(("_test.cpp", "_test.h")):
             fault = fault_of_own(file, header) if header else fault_of_foreign(file, match[2])
         elif header and file.startswith("src/") and header.startswith("tools/"):
             fault = "the tests of src/ must build without the tools"

@@ -54,6 +54,7 @@ REFUSED = (
     ("include/galley/core/x.h", "<xxhash.h>", "a public header may not"),
     ("src/formats/x.cpp", "<png.h>", "is for tools/processors/"),
     ("src/core/x_posix.cpp", '"png.h"', "is for tools/processors/"),
+    ("src/jobs/x_test.cpp", "<latch>", "can hang with MinGW"),
     ("src/core/x.cpp", "<unistd.h>", "platform files"),
     ("src/jobs/x_posix.cpp", "<pthread.h>", "platform files"),
     ("tools/cli/x.cpp", "<sys/ioctl.h>", "platform files"),
