@@ -4,6 +4,7 @@
 #include <galley/core/text.h>
 #include <galley/formats/pose.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/animation_keys.h>
 
 #include "measure.h"
 #include "processors/animation/clip_builder.h"

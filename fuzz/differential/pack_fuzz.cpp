@@ -10,6 +10,7 @@
 #include "formats/bundle_records.h"
 
 #include <galley_internal/formats/bundle_table.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 #include <cstdio>

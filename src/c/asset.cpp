@@ -72,7 +72,8 @@ GalleyStatus galley_asset_info(const GalleyAsset* asset, GalleyAssetInfo* info, 
     if (asset->lent != nullptr) {
         return put({.address = to_c(asset->lent_bytes.address),
                     .bytes = to_c(asset->lent_bytes.bytes),
-                    .type = to_c(asset->lent->type)},
+                    .type = to_c(asset->lent->type),
+                    .version = asset->lent_bytes.type.version},
                    info, size);
     }
     const GameObject* made = game_object_of(*asset);

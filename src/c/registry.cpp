@@ -35,7 +35,8 @@ GalleyStatus take_options(const GalleyRegistryOptions* options, std::uint32_t si
     GALLEY_C_TRY(take(options, size, given, error));
     if ((given.allocate == nullptr) != (given.deallocate == nullptr))
         return report(error, GALLEY_ERROR_ARGUMENT, "give `allocate` and `deallocate`, or neither");
-    if (!from_c(given.reload_from)) return report(error, GALLEY_ERROR_ARGUMENT);
+    if (!from_c(given.reload_from) || given.reserved != 0)
+        return report(error, GALLEY_ERROR_ARGUMENT);
     return GALLEY_OK;
 }
 
@@ -49,6 +50,7 @@ GalleyStatus open_on(ServedContent content, const GalleyRegistryOptions& given,
          .logger = given.log != nullptr ? hooks.get() : nullptr,
          .memory_budget = given.memory_budget != 0 ? given.memory_budget : UINT64_MAX,
          .headless = given.headless != 0,
+         .lenient = given.lenient != 0,
          .changes = std::move(content.changes)});
     if (!opened) {
         hooks->game.disown();

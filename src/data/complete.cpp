@@ -2,6 +2,7 @@
 #include <galley/data/type.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/data/read_options.h>
 
 #include "data/scalars.h"
 #include "data/slot.h"

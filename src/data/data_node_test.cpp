@@ -1,7 +1,7 @@
 #include <galley/data/data_node.h>
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 #include <gtest/gtest.h>
 

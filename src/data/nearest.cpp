@@ -1,4 +1,4 @@
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 #include <galley/core/text.h>
 

@@ -3,7 +3,7 @@
 #include "data/scalars.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 #include <cmath>
 

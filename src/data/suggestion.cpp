@@ -1,7 +1,7 @@
 #include <galley_internal/data/suggestion.h>
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 #include <algorithm>
 #include <vector>

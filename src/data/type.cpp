@@ -79,7 +79,7 @@ Digest definition_of(const TypeInfo& type) {
     out.text(type.name);
     if (type.element) out.value(type.element->definition);
     if (type.previous) out.value(type.previous->definition);
-    out.value(type.migrate || type.migrate_by); // what was read without one never ran its code
+    out.value(type.migrate || type.migrator); // what was read without one never ran its code
     for (const FieldInfo& field : type.fields) {
         out.value(field.type->definition);
         out.value(field.range);

@@ -256,7 +256,7 @@ Result<const TypeInfo*> TypeStore::structure(TypeInfo outline) {
                      .version = outline.previous ? outline.previous->version + 1 : outline.version,
                      .previous = outline.previous,
                      .migrate = outline.migrate,
-                     .migrate_by = outline.migrate_by};
+                     .migrator = outline.migrator};
     if (type.version == 0) return invalid("versions count from 1");
     GALLEY_TRY(lay_out(type));
 

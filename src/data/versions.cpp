@@ -10,7 +10,7 @@ const TypeInfo* find_version(const TypeInfo& type, std::optional<double> version
 
 void migrate_fields(const TypeInfo& type, DataNode& fields) {
     if (type.migrate) type.migrate(fields);
-    if (type.migrate_by) (*type.migrate_by)(fields);
+    if (type.migrator) type.migrator->migrate(fields);
     for (const FieldInfo& old : type.previous->fields) {
         const FieldInfo* heir = type.field(old.name);
         const bool is_replaced = heir && heir->name != old.name && fields.find(heir->name);

@@ -1,6 +1,8 @@
 #include "data/sample_types_test.h"
 #include "support/results.h"
 
+#include <galley_internal/data/read_options.h>
+
 namespace galley {
 namespace {
 

@@ -1,6 +1,7 @@
 #include <galley/data/xml_values.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/data/read_options.h>
 
 #include "data/versions.h"
 #include "data/xml_values.h"

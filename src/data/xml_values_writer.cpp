@@ -1,6 +1,7 @@
 #include <galley/data/xml_values.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/data/xml_escapes.h>
 
 #include "data/xml_values.h"
 

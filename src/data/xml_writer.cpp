@@ -3,6 +3,7 @@
 #include "data/xml_doctype.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/data/xml_escapes.h>
 
 namespace galley {
 namespace {

@@ -1,6 +1,7 @@
 #include <galley/data/xml_writer.h>
 
 #include <galley/data/xml.h>
+#include <galley_internal/data/xml_escapes.h>
 
 #include "support/results.h"
 

@@ -2,6 +2,8 @@
 
 #include "formats/records.h"
 
+#include <galley_internal/formats/animation_keys.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -1,7 +1,7 @@
 // The arithmetic of keys. The cooker measures its error with these very functions, so they use
 // nothing beyond a square root, which every CPU rounds alike.
 
-#include <galley/formats/animation.h>
+#include <galley_internal/formats/animation_keys.h>
 
 #include <algorithm>
 #include <cmath>

@@ -136,6 +136,15 @@ TEST_F(Clip, PosesASkeletonByNamesAsItDoesItsModelByIndices) {
     expect_near(from_nodes[0], palette[0]);
     skin_from_nodes(skeleton, std::span(matrices).first(2), from_nodes);
     EXPECT_EQ(from_nodes[0], identity);
+
+    // A pose of only the first nodes, such as those of the default scene.
+    node_pose[2].scale = {7, 7, 7};
+    matrices[2] = {};
+    set_rest_pose(model, std::span(node_pose).first(2));
+    to_model_space(model, std::span(node_pose).first(2), matrices);
+    EXPECT_EQ(node_pose[2].scale, (Float3{7, 7, 7}));
+    EXPECT_EQ(matrices[1], identity);
+    EXPECT_EQ(matrices[2], Matrix4());
 }
 
 TEST_F(Clip, IsSafeOnDamage) {

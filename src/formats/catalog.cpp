@@ -1,4 +1,4 @@
-#include <galley/formats/catalog.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include "formats/catalog_records.h"
 

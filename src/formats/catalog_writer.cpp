@@ -1,6 +1,7 @@
 #include "formats/catalog_records.h"
 
 #include <galley/core/byte_stream.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 #include <galley_internal/formats/chunks.h>
 #include <galley_internal/formats/cooked_file.h>

@@ -1,5 +1,5 @@
 #include <galley/core/text.h>
-#include <galley/formats/catalog.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 #include <galley_internal/formats/chunks.h>
 #include <galley_internal/formats/cooked_file.h>

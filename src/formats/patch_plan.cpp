@@ -1,6 +1,7 @@
 #include <galley_internal/formats/patch_plan.h>
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <algorithm>
 #include <tuple>

@@ -2,6 +2,7 @@
 
 #include <galley/formats/model.h>
 
+#include <algorithm>
 #include <cassert>
 
 namespace galley {
@@ -60,8 +61,8 @@ void sample_target(const AnimationView& clip, ClipTime time, const AnimationTarg
 } // namespace
 
 void set_rest_pose(const ModelView& model, std::span<Transform> pose) {
-    assert(pose.size() >= model.total_node_count());
-    for (std::size_t i = 0; i < model.total_node_count(); ++i) pose[i] = model.node(i).local;
+    const std::size_t count = std::min(model.total_node_count(), pose.size());
+    for (std::size_t i = 0; i < count; ++i) pose[i] = model.node(i).local;
 }
 
 void set_rest_pose(const SkeletonView& skeleton, std::span<Transform> pose) {
@@ -109,7 +110,8 @@ void sample_weights(const AnimationView& clip, ClipTime time, std::size_t target
 void to_model_space(const ModelView& model, std::span<const Transform> pose,
                     std::span<Matrix4> matrices) {
     const auto parent_of = [&](std::size_t i) { return model.node(i).parent; };
-    concatenate(model.total_node_count(), parent_of, pose, matrices);
+    const std::size_t count = std::min({model.total_node_count(), pose.size(), matrices.size()});
+    concatenate(count, parent_of, pose, matrices);
 }
 
 void to_model_space(const SkeletonView& skeleton, std::span<const Transform> pose,

@@ -62,7 +62,7 @@ Result<Buffer> write_scene(const SceneContent& scene) {
         const SceneEntity entity = scene.entity(i);
         entities[i] = {entity.parent.value_or(no_parent), append_text(names, entity.name),
                        tags.add(entity.tags), entity.active ? 1U : 0U};
-        if (scene.key) ByteWriter(key_ends).value(append_text(keys, (*scene.key)(i)));
+        if (scene.key) ByteWriter(key_ends).value(append_text(keys, scene.key(i)));
         if (!std::in_range<std::uint32_t>(names.size() | keys.size()))
             return Error{ErrorCode::limit, "the names or keys of a scene's entities pass 4 GiB"};
     }

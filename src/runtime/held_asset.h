@@ -79,6 +79,11 @@ struct alignas(16) Version {
     [[nodiscard]] bool is_pending() const { return stage < Stage::failed; }
     [[nodiscard]] Result<CatalogRecord> record() const { return source->catalog().record(index); }
 
+    /// What its loader is given. `entry` is that of `record`.
+    [[nodiscard]] AssetBytes bytes_of(const CatalogEntry& entry) const {
+        return {entry.address, payload.bytes(), entry.size, entry.type};
+    }
+
     void fail(Error cause) { failure = std::make_unique<Failure>(Failure{{}, std::move(cause)}); }
 };
 

@@ -46,8 +46,7 @@ void spread_failure(Version& origin, bool is_lenient) {
 Result<void> upload(Version& version) {
     if (version.loader->upload) {
         GALLEY_LET(const CatalogRecord record, version.record());
-        GALLEY_TRY(version.loader->upload(
-            version.object(), {record.entry.address, version.payload.bytes(), record.entry.size}));
+        GALLEY_TRY(version.loader->upload(version.object(), version.bytes_of(record.entry)));
     }
     version.uploaded = true;
     return {};

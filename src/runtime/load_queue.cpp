@@ -42,10 +42,7 @@ Result<void> read_and_decode(Version& version, Allocator& allocator) {
         if (head <= range.size) break;
         range.size = head;
     }
-    if (loader.decode) {
-        GALLEY_TRY(
-            loader.decode(version.object(), {entry.address, version.payload.bytes(), entry.size}));
-    }
+    if (loader.decode) GALLEY_TRY(loader.decode(version.object(), version.bytes_of(entry)));
     version.decoded = true;
     return {};
 }

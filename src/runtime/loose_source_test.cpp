@@ -133,7 +133,7 @@ TEST_F(LooseTree, HashesPayloadsOnRequest) {
     add("notes");
     damage("notes", [](Buffer& file) { file.back() = 'z'; });
     EXPECT_EQ(must(open().load_now<Raw>(at("notes")))->text(), "notez");
-    EXPECT_TRUE(fails_with(open({.verify_payloads = true}).load_now<Raw>(at("notes")),
+    EXPECT_TRUE(fails_with(open({.content = {.verify_payloads = true}}).load_now<Raw>(at("notes")),
                            "hash does not match"));
 }
 

@@ -173,7 +173,7 @@ void Registry::State::apply(ContentChange change) {
 }
 
 Result<Registry> Registry::open(const Vfs& vfs, std::string_view root, RegistryOptions options) {
-    GALLEY_LET(auto base, open_content(vfs, root, {.verify_payloads = options.verify_payloads}));
+    GALLEY_LET(auto base, open_content(vfs, root, options.content));
     return open(std::move(base), std::move(options));
 }
 

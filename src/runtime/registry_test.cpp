@@ -58,6 +58,14 @@ TEST_F(Loading, ChecksAddressAndTypeBeforeReading) {
     EXPECT_TRUE(fails_with(registry->wait({}), "empty"));
 }
 
+TEST_F(Loading, TellsALoaderOfAnyVersionWhichOneItHas) {
+    open({{"old", {"", {}, {"NAV", 1}}}, {"new", {"", {}, {"NAV", 2}}}});
+    const auto version_of = [](const AssetBytes& asset) { return int{asset.type.version}; };
+    registry->add_loader(Loader<int>{.type = {"NAV"}, .decode = version_of});
+    EXPECT_EQ(*must(registry->load_now<int>(at("old"))), 1);
+    EXPECT_EQ(*must(registry->load_now<int>(at("new"))), 2);
+}
+
 TEST_F(Loading, KeepsOneCopyOfAnAssetAndItsAlias) {
     open({{"wood", {"wood"}},
           {"wood#role/color", {.payload = "wood", .alias_of = "wood"}},

@@ -3,6 +3,7 @@
 #include "runtime/remote_download.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/cooked_file.h>
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #include "scene/world_state.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
+#include <galley_internal/scene/authoring.h>
 
 #include <algorithm>
 
@@ -156,7 +156,7 @@ Result<Buffer> bake(const World& world, const BakeOptions& options) {
                           .columns = records.columns,
                           .settings = records.settings,
                           .schema = schema};
-    if (options.key_of) scene.key.emplace(key_at);
+    if (options.key_of) scene.key = key_at;
     return write_scene(scene);
 }
 

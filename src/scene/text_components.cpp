@@ -1,8 +1,8 @@
 #include "scene/text_components.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
 #include <galley_internal/data/suggestion.h>
+#include <galley_internal/scene/authoring.h>
 
 #include "scene/text_trees.h"
 

@@ -1,6 +1,7 @@
 // The components of one part of a document, on their way into a world.
 #pragma once
 
+#include <galley_internal/data/read_options.h>
 #include <galley_internal/scene/scene_tree.h>
 
 namespace galley::text {

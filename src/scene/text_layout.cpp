@@ -2,6 +2,7 @@
 
 #include <galley/core/text.h>
 #include <galley/data/xml_writer.h>
+#include <galley_internal/data/xml_escapes.h>
 
 #include <algorithm>
 #include <utility>

@@ -4,7 +4,7 @@
 #include <galley_internal/scene/scene_tree.h>
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
+#include <galley_internal/scene/authoring.h>
 
 #include "scene/text_components.h"
 #include "scene/text_naming.h"

@@ -1,6 +1,7 @@
 // The objects, folders and overrides of a document as one checked list, in the document's order.
 #pragma once
 
+#include <galley_internal/data/read_options.h>
 #include <galley_internal/scene/scene_tree.h>
 
 #include "scene/text_keys.h"

@@ -1,7 +1,7 @@
 // A cooked prefab, as the instances of one document use it.
 #pragma once
 
-#include <galley/scene/authoring.h>
+#include <galley_internal/scene/authoring.h>
 #include <galley_internal/scene/scene_tree.h>
 
 #include <map>

@@ -4,7 +4,8 @@
 #include <galley_internal/scene/scene_tree.h>
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
+#include <galley_internal/data/read_options.h>
+#include <galley_internal/scene/authoring.h>
 
 #include "scene/text_naming.h"
 #include "scene/text_prefab.h"

@@ -1,7 +1,7 @@
 #include <galley/scene/scene_text.h>
 
-#include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
+#include <galley_internal/scene/authoring.h>
 
 #include "scene/random_world_test.h"
 

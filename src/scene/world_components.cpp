@@ -4,6 +4,8 @@
 #include "scene/world_state.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 
 namespace galley {
 namespace {
@@ -97,6 +99,12 @@ std::vector<const TypeInfo*> World::component_types() const {
         if (pool.size() > 0) types.push_back(&pool.type());
     }
     return types;
+}
+
+void detail::stop_at_stale_entity(const TypeInfo& added) {
+    std::fprintf(stderr, "galley: a %s was added to an entity that is not in the world\n",
+                 added.name.c_str());
+    std::abort();
 }
 
 std::size_t World::count(const TypeInfo& type) const {

@@ -2,7 +2,7 @@
 
 #include "scene/random_world_test.h"
 
-#include <galley/scene/authoring.h>
+#include <galley_internal/scene/authoring.h>
 
 #include <map>
 #include <set>

@@ -48,7 +48,7 @@ std::string address(std::string_view name) {
 Registry open_folder() {
     Vfs vfs;
     vfs.mount("/content", host_directory(folder));
-    return must(Registry::open(vfs, "/content", {.verify_payloads = true}));
+    return must(Registry::open(vfs, "/content", {.content = {.verify_payloads = true}}));
 }
 
 /// The only one of its type in `scene`.

@@ -67,6 +67,30 @@ class Content(ProjectTest):
             "tiles.png",
         )
 
+    def test_a_lenient_registry_does_without_what_has_failed(self):
+        self.project.write({"maps/a.txt.metadata": 'depends = "game:/far/b.txt"'})
+        self.project.cook()
+        (self.project.cooked / "Game/far/b.txt.cooked").unlink()
+        source = self.game.source(self.project.cooked)
+        self.assertRaisesRegex(Failure, "needs", self.game.open(source).load, "maps/a.txt")
+        self.game.open(source, lenient=1).load("maps/a.txt")
+        self.assertRaisesRegex(Failure, "ARGUMENT", self.game.open, source, reserved=1)
+
+    def test_a_loader_is_told_the_version_of_the_format(self):
+        self.project.cook()
+        self.game.open(self.game.source(self.project.cooked))
+        seen = []
+
+        def decode(_context, asset, _object, _error):
+            seen.append(self.get("asset_info", asset).version)
+            return 0
+
+        loader = self.api.Loader(type=self.api.TYPE_RAW)
+        loader.decode = type(loader.decode)(decode)
+        self.get("add_loader", self.game.registry, loader)
+        self.game.load("maps/a.txt")
+        self.assertEqual(seen, [1])
+
     def test_a_long_message_ends_at_a_whole_character(self):
         self.project.cook()
         self.game.open(self.game.source(self.project.cooked))

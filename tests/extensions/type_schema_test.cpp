@@ -62,10 +62,12 @@ TEST(TypeSchema, GivesBackTheDefinitionOfEveryType) {
     for (const TypeInfo* type : types) {
         SchemaWriter writer;
         writer.add_registered(*type);
-        const auto migrate = [](DataNode&) {};
+        struct : Migrator {
+            void migrate(DataNode& /*fields*/) const override {}
+        } idle;
         Migrations migrations;
         for (const TypeInfo* part : writer.types()) {
-            if (part->migrate != nullptr) migrations.emplace(writer.add(*part), migrate);
+            if (part->migrate != nullptr) migrations.emplace(writer.add(*part), &idle);
         }
         TypeStore store;
         const SchemaTypes read = must(read_schema(writer.schema(), {}, store, migrations));

@@ -4,6 +4,7 @@
 #include "support/results.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 namespace galley {

@@ -6,6 +6,8 @@
 #include "support/sample_project.h"
 #include "testbed/testbed.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 #include <algorithm>
 #include <filesystem>
 

@@ -3,8 +3,8 @@
 #include "cook/project/project.h"
 #include "support/results.h"
 
-#include <galley/formats/catalog.h>
 #include <galley_internal/core/file.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/cooked_file.h>
 
 #include <filesystem>

@@ -153,7 +153,7 @@ class Sharing(ProjectTest):
         self.project.write({"galley.toml": "group.far = {match = 'game:/far.bed', remote = true}",
                             "far.bed": "text far", "a.bed": "refer far.bed",
                             "b.bed": "refer far.bed BED soft"})
-        self.assertFalse(self.project.pack("--strict", status=1)["packed"])
+        self.assertFalse(self.project.pack("--strict", status=1)["written"])
         ((file, message),) = self.project.pack().messages("warning")
         self.assertEqual(file, "a.bed")
         self.assertIn("the remote group 'far'", message)

@@ -5,6 +5,7 @@
 
 #include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 #include <galley_internal/formats/chunks.h>
 #include <galley_internal/formats/cooked_file.h>

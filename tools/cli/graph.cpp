@@ -76,7 +76,7 @@ public:
     Result<ExitStatus> run(Invocation& invocation) override {
         if (dot_ && invocation.json)
             return Error{ErrorCode::invalid, "--dot and --json cannot be used together"};
-        GALLEY_LET(const Surroundings found, look(invocation));
+        GALLEY_LET(const Neighbourhood found, look(invocation));
         if (dot_) {
             for (const std::string& line : write_graphviz(found.graph)) print_line(line);
         } else if (invocation.json) {
@@ -88,7 +88,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Result<Surroundings> look(Invocation& invocation) const {
+    [[nodiscard]] Result<Neighbourhood> look(Invocation& invocation) const {
         if (content_.is_folder()) {
             GALLEY_LET(const CookedContent content, content_.open(invocation));
             return look_in(content, invocation);
@@ -100,17 +100,17 @@ private:
     }
 
     template <class Record>
-    [[nodiscard]] Result<Surroundings> look_in(const Record& record,
-                                               const Invocation& invocation) const {
-        if (names_.empty()) return Surroundings{whole_graph(record)};
+    [[nodiscard]] Result<Neighbourhood> look_in(const Record& record,
+                                                const Invocation& invocation) const {
+        if (names_.empty()) return Neighbourhood{whole_graph(record)};
         std::vector<std::string> uris;
         for (const std::string& name : names_) {
             GALLEY_LET(uris.emplace_back(), invocation.uri_for(name));
         }
-        return surroundings_of(record, uris);
+        return neighbourhood_of(record, uris);
     }
 
-    [[nodiscard]] DataNode document(const Surroundings& found) const {
+    [[nodiscard]] DataNode document(const Neighbourhood& found) const {
         DataNode result = to_json(found.graph);
         if (names_.empty()) return result;
         result.set("dependencies", names_at(found.dependencies, &GraphEdge::to));
@@ -118,7 +118,7 @@ private:
         return result;
     }
 
-    void print(const Surroundings& found) const {
+    void print(const Neighbourhood& found) const {
         const Graph& graph = found.graph;
         if (names_.empty()) {
             const std::vector<GraphEdge> all(graph.edges.begin(), graph.edges.end());

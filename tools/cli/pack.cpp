@@ -10,6 +10,7 @@
 
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <algorithm>
 #include <map>
@@ -101,7 +102,7 @@ void add_outcome(const Packed& packed, DataNode& result) {
 }
 
 DataNode document(const Packed& packed, const std::string& folder, std::int64_t time) {
-    DataNode result = DataNode::object({{"packed", packed.is_written},
+    DataNode result = DataNode::object({{"written", packed.is_written},
                                         {"folder", folder},
                                         {"cooked", packed.cook.cooked},
                                         {"restored", packed.cook.restored},

@@ -5,8 +5,8 @@
 #include "cook/project/values.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/data/nearest.h>
 
 #include <CLI/CLI.hpp>
 

@@ -4,6 +4,8 @@
 
 #include "pack/pack_plan.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley {
 
 /// `{ships, fate, group, reach, chain: [{address, reach, kind}]}` for the entry at `index`.

@@ -6,6 +6,7 @@
 
 #include <galley/core/text.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <chrono>
 #include <cstdio>

@@ -3,6 +3,7 @@
 #include "os/path.h"
 
 #include <galley_internal/core/file.h>
+#include <galley_internal/formats/catalog_view.h>
 
 namespace galley {
 

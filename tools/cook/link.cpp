@@ -6,8 +6,8 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/catalog.h>
 #include <galley_internal/core/file.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>

@@ -7,9 +7,9 @@
 #include "cook/type_suggestions.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 #include <galley/formats/catalog.h>
 #include <galley/jobs/job_system.h>
+#include <galley_internal/data/nearest.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>

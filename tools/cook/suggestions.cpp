@@ -5,7 +5,7 @@
 #include "os/shell_word.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "cook/type_suggestions.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
+#include <galley_internal/data/nearest.h>
 
 namespace galley {
 namespace {

@@ -50,14 +50,14 @@ private:
     }
 
     void find_payloads() {
-        std::vector<std::uint32_t> slots(std::bit_ceil(2 * entries_.size() + 1), no_index);
+        std::vector<std::uint32_t> slots(std::bit_ceil(2 * entries_.size() + 1), unplanned);
         for (std::uint32_t i = 0; i < entries_.size(); ++i) {
             if (plan_.entries[i].fate != Fate::ships) continue;
             const Digest& hash = entries_[i].hash;
             std::size_t at = checksum(hash.bytes) & (slots.size() - 1);
-            while (slots[at] != no_index && plan_.payloads[slots[at]].hash != hash)
+            while (slots[at] != unplanned && plan_.payloads[slots[at]].hash != hash)
                 at = (at + 1) & (slots.size() - 1);
-            if (slots[at] == no_index) {
+            if (slots[at] == unplanned) {
                 slots[at] = static_cast<std::uint32_t>(plan_.payloads.size());
                 plan_.payloads.push_back({hash, entries_[i].size, i});
             } else {
@@ -75,7 +75,7 @@ private:
         std::map<std::uint32_t, std::set<Home>> other_remote_homes;
         for (std::uint32_t i = 0; i < entries_.size(); ++i) {
             const std::uint32_t payload = plan_.entries[i].payload;
-            if (payload == no_index) continue;
+            if (payload == unplanned) continue;
             const std::uint32_t owner = plan_.payloads[payload].entry;
             if (group_of(owner).remote && home_of(i) != home_of(owner))
                 other_remote_homes[payload].insert(home_of(i));
@@ -84,7 +84,7 @@ private:
         std::vector<Home> homes;
         for (std::uint32_t i = 0; i < entries_.size(); ++i) {
             const std::uint32_t payload = plan_.entries[i].payload;
-            if (payload == no_index || plan_.payloads[payload].entry != i) continue;
+            if (payload == unplanned || plan_.payloads[payload].entry != i) continue;
             homes = {home_of(i)};
             if (const auto others = other_remote_homes.find(payload);
                 others != other_remote_homes.end()) {

@@ -2,6 +2,8 @@
 
 #include "cook/queries/cooked_content.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley {
 
 /// Reads all of the pack in `folder`, which `content` was opened on: every byte of its bundles, and

@@ -110,7 +110,7 @@ private:
     void assign_groups();
     [[nodiscard]] Fate fate_before_reach(const CatalogEntry& entry, const Group& group) const;
     void find_roots();
-    void reach(std::uint32_t entry, Reach how, std::uint32_t from = no_index);
+    void reach(std::uint32_t entry, Reach how, std::uint32_t from = unplanned);
     void follow(std::uint32_t entry);
     void follow_edge(std::uint32_t from, const CatalogEdge& edge);
     void follow_parts(std::uint32_t entry);
@@ -322,7 +322,7 @@ bool PackPlan::has_errors() const {
 std::vector<std::uint32_t> PackPlan::chain_to(std::uint32_t entry) const {
     std::vector<std::uint32_t> chain;
     if (entries[entry].reach == Reach::none) return chain;
-    for (; entry != no_index; entry = entries[entry].from) chain.push_back(entry);
+    for (; entry != unplanned; entry = entries[entry].from) chain.push_back(entry);
     std::ranges::reverse(chain);
     return chain;
 }

@@ -11,12 +11,12 @@
 
 #include "cook/project/project.h"
 
-#include <galley/formats/catalog.h>
+#include <galley_internal/formats/catalog_view.h>
 
 namespace galley {
 
-/// In place of an index.
-inline constexpr std::uint32_t no_index = 0xFFFFFFFF;
+/// In place of the index of an entry or a payload, where a plan has none.
+inline constexpr std::uint32_t unplanned = 0xFFFFFFFF;
 
 /// What becomes of an entry.
 enum class Fate : std::uint8_t {
@@ -42,9 +42,9 @@ struct PlannedEntry {
     std::uint32_t group = 0;
     Fate fate = Fate::unreached;
     Reach reach = Reach::none;
-    EdgeKind edge = EdgeKind::hard;   ///< of a reference
-    std::uint32_t from = no_index;    ///< the next entry on a shortest way to a root
-    std::uint32_t payload = no_index; ///< if it ships
+    EdgeKind edge = EdgeKind::hard;    ///< of a reference
+    std::uint32_t from = unplanned;    ///< the next entry on a shortest way to a root
+    std::uint32_t payload = unplanned; ///< if it ships
 };
 
 /// Bytes that are stored once, however many entries have them.
@@ -69,7 +69,7 @@ struct PackProblem {
 
     /// If it is about an edge: the entry that has it, and where it leads. A catalog does not know
     /// the line of a reference, so the diagnostic has none.
-    std::uint32_t from = no_index;
+    std::uint32_t from = unplanned;
     std::string to = {};
 };
 

@@ -3,6 +3,8 @@
 #include "pack/bundle_maker.h"
 #include "pack/pack_plan.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley {
 
 /// What became of a plan.

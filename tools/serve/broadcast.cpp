@@ -2,6 +2,8 @@
 
 #include "os/path.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 #include <algorithm>
 
 namespace galley::serve {

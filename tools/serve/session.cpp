@@ -2,6 +2,7 @@
 
 #include <galley/core/text.h>
 #include <galley_internal/core/uri.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/cooked_file.h>
 
 namespace galley::serve {

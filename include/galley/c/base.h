@@ -95,6 +95,7 @@ enum {
     GALLEY_TYPE_PREFAB = 0x424650,            ///< PFB
     GALLEY_TYPE_DATA = 0x544144,              ///< DAT
     GALLEY_TYPE_RAW = 0x574152,               ///< RAW
+    GALLEY_TYPE_FRAME = 0x4D5246,             ///< FRM; only C++ has accessors for it
 };
 
 /// A counted reference to an asset, from `galley_load`. The pointers that are read through one lead

@@ -52,6 +52,11 @@ typedef struct GalleyRegistryOptions {
     uint64_t memory_budget; ///< for payloads, in bytes; 0 for none
     uint32_t concurrency;   ///< how many calls of `work` may usefully run at once; 0 for 1
     GalleyBool headless;    ///< leave `client_only` references unloaded, as a game's server does
+
+    /// An asset becomes ready although something that it needs has failed: for a game that looks at
+    /// each asset by itself, and draws placeholders.
+    GalleyBool lenient;
+    uint32_t reserved; ///< zero
 } GalleyRegistryOptions;
 
 /// Reads from `base`. `options` may be null.
@@ -244,6 +249,10 @@ typedef struct GalleyAssetInfo {
     void* object;      ///< what a loader of the game's has made, once it is ready
     GalleyType type;
     uint32_t generation; ///< 0 until it is ready; more whenever it or what it needs is swapped
+
+    /// Only while it is lent to a loader: that of its type's format, for one that accepts any.
+    uint32_t version;
+    uint32_t reserved;
 } GalleyAssetInfo;
 
 /// Describes an asset.

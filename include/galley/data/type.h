@@ -22,7 +22,6 @@
 #pragma once
 
 #include <galley/data/data_node.h>
-#include <galley/data/nearest.h>
 #include <galley/data/type_info.h>
 
 #include <array>

@@ -44,10 +44,19 @@ struct EnumValue {
 /// Afterwards, those of the previous version that this one lacks are dropped.
 using Migration = void (*)(DataNode& fields);
 
+/// A `Migration` that a plain function cannot be, such as a script's.
+class Migrator {
+public:
+    virtual ~Migrator() = default;
+
+    /// Any thread that reads a value may call.
+    virtual void migrate(DataNode& fields) const = 0;
+};
+
 /// The key under which a document gives a struct's version. Without it, the version is 1.
 inline constexpr std::string_view version_key = "_version";
 
-/// The run-time descriptor of a type. The descriptors that it points to must outlive it.
+/// The run-time descriptor of a type. What it points to must outlive it.
 struct TypeInfo {
     /// The numbers are part of every signature and never change.
     enum class Kind : std::uint8_t {
@@ -101,9 +110,7 @@ struct TypeInfo {
     std::uint32_t version = 1;                  ///< of a struct
     const TypeInfo* previous = nullptr;         ///< the version before, if it can still be read
     Migration migrate = nullptr;                ///< from `previous`
-
-    /// In place of `migrate`, for code that a plain function cannot reach.
-    std::optional<FunctionRef<void(DataNode&)>> migrate_by = {};
+    const Migrator* migrator = nullptr;         ///< in place of `migrate`
 
     // The rest follows from the above: see `finish_type`.
 
@@ -133,31 +140,10 @@ struct TypeInfo {
 /// enum.
 [[nodiscard]] TypeInfo finish_type(TypeInfo type);
 
-/// How a document's value is read.
-struct ReadOptions {
-    /// Is given a reference's type and its string, and returns the canonical node: the address of
-    /// an asset, the id of an entity.
-    using Resolver = FunctionRef<Result<DataNode>(const TypeInfo& type, const DataNode& text)>;
-
-    /// Messages name a value starting from this, as in `texture.mips`.
-    std::string_view path = {};
-
-    /// A canonical node that gives what the document leaves out, in place of the defaults.
-    const DataNode* base = nullptr;
-
-    /// Whether a key that a struct lacks is kept, after its fields, instead of being an error.
-    bool keep_unknown = false;
-
-    /// Without it, an asset's path stays as it is and an entity must be given by its id.
-    std::optional<Resolver> resolve = {};
-};
-
 /// Checks `partial` against `type` and gives its canonical form: migrated to today's version, with
 /// every field in the order of declaration, each number in its field's kind and precision.
 /// Documents that mean the same value give equal nodes. An error has the position of the key or
-/// value at fault.
-[[nodiscard]] Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
-                                        const ReadOptions& options);
+/// value at fault, and names it starting from `path`, as in `texture.mips`.
 [[nodiscard]] Result<DataNode> complete(const TypeInfo& type, const DataNode& partial,
                                         std::string_view path = {});
 

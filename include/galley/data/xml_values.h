@@ -61,7 +61,4 @@ template <class T>
 void write_xml_value(XmlWriter& out, const DataNode& node, const TypeInfo* type,
                      const DataNode* defaults);
 
-/// `item` as it is written in a comma-separated list, before the escapes of XML itself.
-[[nodiscard]] std::string escape_list_item(std::string_view item);
-
 } // namespace galley

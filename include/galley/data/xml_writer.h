@@ -88,7 +88,4 @@ private:
     std::optional<Error> error_;
 };
 
-/// `value` as `XmlWriter` spells it between two of `quote`, which is `"` or `'`.
-[[nodiscard]] std::string escape_xml_value(std::string_view value, char quote = '"');
-
 } // namespace galley

@@ -30,9 +30,6 @@ namespace galley {
 /// The catalog's name in a cooked tree.
 inline constexpr std::string_view catalog_file_name = "galley.catalog";
 
-/// The type in the catalog's own header.
-[[nodiscard]] AssetType catalog_type();
-
 /// Something that an asset needs. The target may be missing from the catalog.
 struct CatalogEdge {
     std::string_view address;
@@ -113,35 +110,6 @@ private:
     std::size_t count_ = 0;
     Digest hash_;
     Bytes types_, by_address_, by_source_, order_, entries_, bundles_;
-};
-
-/// A catalog that has been checked whole, for those who go through all of it. Valid while the bytes
-/// that it was opened on live.
-class CatalogView {
-public:
-    /// Takes the whole file, which may be untrusted: its hash, and every offset, address and index
-    /// are checked.
-    [[nodiscard]] static Result<CatalogView> open(Bytes file);
-
-    /// The number of entries.
-    [[nodiscard]] std::size_t size() const { return reader_.size(); }
-
-    /// The same catalog.
-    [[nodiscard]] const CatalogReader& reader() const { return reader_; }
-
-    /// The index of the entry with exactly this address.
-    [[nodiscard]] std::optional<std::size_t> find(std::string_view address) const;
-
-    /// `index` must be below `size()`.
-    [[nodiscard]] CatalogEntry entry(std::size_t index) const;
-
-    /// What the entry at `index` refers to.
-    [[nodiscard]] std::vector<CatalogEdge> edges(std::size_t index) const;
-
-private:
-    explicit CatalogView(const CatalogReader& reader) : reader_(reader) {}
-
-    CatalogReader reader_;
 };
 
 } // namespace galley

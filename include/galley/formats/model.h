@@ -135,7 +135,7 @@ public:
 
     /// The number of nodes in the default scene. They come first: draw those below this.
     [[nodiscard]] std::size_t node_count() const { return node_count_; }
-    /// With those that are only in other scenes, or in none. A pose has this many.
+    /// With those that are only in other scenes, or in none.
     [[nodiscard]] std::size_t total_node_count() const;
     /// `index` must be below `total_node_count()`.
     [[nodiscard]] ModelNode node(std::size_t index) const;

@@ -22,7 +22,8 @@ class ModelView;
 /// In a binding: the target has no bone.
 inline constexpr std::uint32_t unbound = 0xFFFFFFFF;
 
-/// `pose` must have a place for each node of all scenes: `ModelView::total_node_count()`.
+/// Nodes past the end of `pose` are skipped, so `ModelView::node_count()` places will do for the
+/// default scene.
 void set_rest_pose(const ModelView& model, std::span<Transform> pose);
 /// `pose` must have a place for each bone.
 void set_rest_pose(const SkeletonView& skeleton, std::span<Transform> pose);
@@ -46,7 +47,7 @@ void sample_bones(const AnimationView& clip, ClipTime time, std::span<const std:
 void sample_weights(const AnimationView& clip, ClipTime time, std::size_t target,
                     std::span<float> weights);
 
-/// From each node's space to the model's. Both arrays must have a place for each node.
+/// From each node's space to the model's. Nodes past the end of either array are skipped.
 void to_model_space(const ModelView& model, std::span<const Transform> pose,
                     std::span<Matrix4> matrices);
 /// From each bone's space to the model's. Both arrays must have a place for each bone.

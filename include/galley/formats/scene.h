@@ -22,6 +22,8 @@
 #include <galley/data/type.h>
 #include <galley/formats/asset_type.h>
 
+#include <functional>
+
 namespace galley {
 
 /// Which of the two a scene is.
@@ -180,8 +182,8 @@ struct SceneContent {
     std::size_t entity_count = 0;
 
     /// Both are called once for each index, in order. What they give must last until the next call.
-    FunctionRef<SceneEntity(std::size_t)> entity;
-    std::optional<FunctionRef<std::string_view(std::size_t)>> key = {};
+    std::function<SceneEntity(std::size_t)> entity = {};
+    std::function<std::string_view(std::size_t)> key = {}; ///< optional
 
     std::span<const ColumnContent> columns = {};
     std::span<const ColumnContent> settings = {};

@@ -31,7 +31,7 @@ struct WindowOptions {
     Size least_size = {};    ///< in points
     float scale = 0;         ///< pixels to a point; 0 asks the desktop
 
-    /// Whether Vulkan will draw into it. Otherwise a `Canvas` can.
+    /// Without, it opens where there is no Vulkan, and only gives input.
     bool is_for_vulkan = true;
 };
 

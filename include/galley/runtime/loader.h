@@ -19,11 +19,14 @@
 
 namespace galley {
 
-/// What a loader is given. Type, version and signature are those that it asked for.
+/// What a loader is given.
 struct AssetBytes {
     std::string_view address;       ///< valid during the call
     Bytes bytes;                    ///< at a multiple of 16; they may be damaged
     std::uint64_t payload_size = 0; ///< more than `bytes` has only for a loader with `head_size`
+
+    /// As it was cooked. A loader that takes any version learns here which one it has.
+    AssetType type = {};
 };
 
 /// A loader with a `head_size` is first shown this many bytes, or all of a smaller payload.

@@ -13,7 +13,7 @@
 
 #include <galley/data/references.h>
 #include <galley/runtime/assets.h>
-#include <galley/runtime/content_source.h>
+#include <galley/runtime/content.h>
 #include <galley/runtime/loader.h>
 #include <galley/runtime/ref.h>
 #include <galley/runtime/vfs.h>
@@ -43,8 +43,8 @@ struct RegistryOptions {
     /// refused.
     std::uint64_t memory_budget = UINT64_MAX;
 
-    /// As in `ContentOptions`, for the `open` that takes a folder.
-    bool verify_payloads = false;
+    /// For the `open` that takes a folder.
+    ContentOptions content = {};
 
     /// Whether `client_only` references are left unloaded, as on a game's server.
     bool headless = false;

@@ -24,9 +24,10 @@ struct BakeOptions {
 
 /// The payload of a `LVL` or a `PFB`. Equal worlds give equal bytes, whatever their handles.
 ///
-/// It drops what `Authoring` marks, and that component: an editor-only entity with its descendants,
-/// and a folder, whose children take its place and are inactive if it was. A reference to an entity
-/// that is not baked becomes none. It fails if `top` is stale or would be dropped.
+/// It drops what a document has for editors: the component "Authoring", an editor-only entity with
+/// its descendants, and a folder, whose children take its place and are inactive if it was. A
+/// reference to an entity that is not baked becomes none. It fails if `top` is stale or would be
+/// dropped.
 [[nodiscard]] Result<Buffer> bake(const World& world, const BakeOptions& options = {});
 
 /// What becomes of components and settings whose type is not registered.

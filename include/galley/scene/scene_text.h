@@ -26,7 +26,8 @@ struct TextOptions {
 };
 
 /// Makes the entities of a `<Prefab>` document, and gives the top one. What `types` lacks is kept
-/// in `Authoring` components. `xml` may be untrusted; after an error the world is as it was.
+/// for saving, in components called "Authoring". `xml` may be untrusted; after an error the world
+/// is as it was.
 [[nodiscard]] Result<Entity> load_prefab(World& world, Bytes xml, const TypeRegistry& types,
                                          const TextOptions& options = {});
 

@@ -9,7 +9,6 @@
 
 #include <galley/data/type.h>
 
-#include <cstdlib>
 #include <iterator>
 #include <memory>
 #include <utility>
@@ -18,6 +17,7 @@ namespace galley {
 
 namespace detail {
 struct WorldState;
+[[noreturn]] void stop_at_stale_entity(const TypeInfo& added);
 } // namespace detail
 
 class EntityRange;
@@ -48,6 +48,7 @@ private:
 ///
 /// A handle is stale once its entity is destroyed, and is not given out again before a million more
 /// have been. Asking about a stale handle or none gives nothing, and changing it does nothing.
+/// Only `add<T>`, which has no component to give then, ends the program.
 ///
 /// Looking things up and iterating change nothing, `const` or not, so any number of threads may do
 /// that at once, and write to different components. All else needs the world for itself.
@@ -170,7 +171,7 @@ public:
     template <class T>
     T& add(Entity entity) {
         void* component = add(entity, type_of<T>());
-        if (!component) std::abort();
+        if (!component) detail::stop_at_stale_entity(type_of<T>());
         return *static_cast<T*>(component);
     }
 
@@ -214,7 +215,7 @@ public:
     void restore(const Snapshot& snapshot);
 
     /// Covers the hierarchy and its order, names, tags, active flags, settings, and the described
-    /// fields of all components but `Authoring`. A reference to an entity counts as that one's
+    /// fields of all components but "Authoring". A reference to an entity counts as that one's
     /// place in the hierarchy, or as none if it is stale. Neither handles, nor the order in which
     /// things were made, nor whether a type is declared in C++ make a difference.
     [[nodiscard]] Digest hash() const;

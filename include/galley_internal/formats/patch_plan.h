@@ -4,9 +4,9 @@
 #pragma once
 
 #include <galley/core/shared_bytes.h>
-#include <galley/formats/catalog.h>
 #include <galley_internal/formats/bundle.h>
 #include <galley_internal/formats/bundle_table.h>
+#include <galley_internal/formats/catalog_view.h>
 
 namespace galley {
 

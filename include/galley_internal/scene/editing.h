@@ -2,7 +2,7 @@
 // that they had, and the tie between an instance and its prefab.
 #pragma once
 
-#include <galley/scene/authoring.h>
+#include <galley_internal/scene/authoring.h>
 #include <galley_internal/scene/scene_tree.h>
 
 namespace galley {

@@ -56,7 +56,8 @@ struct FrameGraph::Parts {
         if (!mistake) mistake = Error{ErrorCode::invalid, std::move(message)};
     }
 
-    Pass add_work(std::string_view name, Uses more_uses, Work work, PassOptions options);
+    Pass add_work(std::string_view name, std::span<const Use> more_uses, Work work,
+                  PassOptions options);
     void check_import(std::string_view user, Resource resource, Role role, Queue queue);
     bool add_target(std::string_view pass, Resource target, Role role, bool replaces);
     Result<void> provide_transients(const Plan& plan);
@@ -97,7 +98,7 @@ void FrameGraph::Parts::check_import(std::string_view user, Resource resource, R
 }
 
 /// `uses` may have the pass's targets already.
-Pass FrameGraph::Parts::add_work(std::string_view name, Uses more_uses, Work work,
+Pass FrameGraph::Parts::add_work(std::string_view name, std::span<const Use> more_uses, Work work,
                                  PassOptions options) {
     for (const Use& use : more_uses) {
         if (!use.resource) continue;
@@ -277,12 +278,13 @@ void FrameGraph::export_as(Resource resource, Role role) {
     parts_->graph.export_as(resource, {role});
 }
 
-Pass FrameGraph::add_pass(std::string_view name, Uses uses, Record record, PassOptions options) {
+Pass FrameGraph::add_pass(std::string_view name, std::span<const Use> uses, Record record,
+                          PassOptions options) {
     return parts_->add_work(name, uses, {std::move(record)}, options);
 }
 
-Pass FrameGraph::add_drawing(std::string_view name, const Drawing& drawing, Uses uses,
-                             Record record) {
+Pass FrameGraph::add_drawing(std::string_view name, const Drawing& drawing,
+                             std::span<const Use> uses, Record record) {
     Work work = {std::move(record), drawing};
     for (std::size_t i = 0; i < drawing.colors.size() && drawing.colors[i]; ++i) {
         work.clears_color[i] =

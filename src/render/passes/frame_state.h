@@ -33,6 +33,7 @@ struct FrameState {
     explicit FrameState(RendererState& state);
 
     [[nodiscard]] static FrameState& of(const FrameBuilder& builder) { return *builder.state_; }
+    [[nodiscard]] FrameBuilder builder() { return FrameBuilder(*this); }
 
     /// Starts a frame: finds what the camera sees, and how the scene is exposed.
     void begin(const SceneContent& content, const View& from, const rhi::ImageShape& screen,

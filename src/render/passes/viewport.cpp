@@ -29,7 +29,7 @@ struct BuiltFrame {
             const rhi::ImageShape shape = shape_of(image, screen.shape());
             frame.images.emplace_back(image.name, graph.create_image(image.name, shape));
         }
-        FrameBuilder builder(frame);
+        FrameBuilder builder = frame.builder();
         for (const std::unique_ptr<RenderPass>& pass : passes) pass->declare(builder);
         if (!graph.holds_content(result))
             graph.add_drawing("clear", {.colors = {result}, .clear_color = {0, 0, 0, 1}}, {}, {});

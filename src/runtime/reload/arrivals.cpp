@@ -2,6 +2,8 @@
 
 #include "runtime/loose_source.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley::reload {
 namespace {
 

@@ -10,13 +10,26 @@
 #include <deque>
 
 namespace galley {
+namespace {
+
+class Migrating final : public Migrator {
+public:
+    explicit Migrating(std::function<void(DataNode&)> run) : run_(std::move(run)) {}
+
+    void migrate(DataNode& fields) const override { run_(fields); }
+
+private:
+    std::function<void(DataNode&)> run_;
+};
+
+} // namespace
 
 /// An add-on, and what the toolset points to on its behalf.
 struct Extensions::Entry {
     AddOn add_on;
     std::string code_hash = {};
     std::string stand_in_name = {};
-    std::deque<std::function<void(DataNode&)>> migrations = {};
+    std::deque<Migrating> migrations = {};
     TypeStore store = {};
 };
 
@@ -115,10 +128,10 @@ Result<void> Extensions::add_code(Entry& entry, Toolset& toolset) const {
     const Manifest& manifest = add_on.library.manifest;
     Migrations migrations;
     for (const std::string& key : manifest.migrations) {
-        migrations.emplace(key,
-                           entry.migrations.emplace_back([this, &add_on, &key](DataNode& node) {
-                               if (migrate_) migrate_(add_on, key, node);
-                           }));
+        const auto run = [this, &add_on, &key](DataNode& node) {
+            if (migrate_) migrate_(add_on, key, node);
+        };
+        migrations.emplace(key, &entry.migrations.emplace_back(run));
     }
     GALLEY_LET(const SchemaTypes types,
                read_schema(manifest.schema, toolset.types, entry.store, migrations));

@@ -115,7 +115,7 @@ Result<void> check_needs_no_migration(const TypeInfo& type, const DataNode& valu
     const TypeInfo* written = &type;
     for (; written->previous != nullptr && written->version > version;
          written = written->previous) {
-        if (!written->migrate_by) continue;
+        if (!written->migrator) continue;
         return error_at(value, concat("a default is not migrated; write it as the latest ",
                                       type.name, ", with ", version_key, " = ", type.version));
     }
@@ -277,7 +277,7 @@ Type SchemaReader::structure(const Member& member, std::string name) {
                             "'previous' names a struct, and the version follows from it");
         superseded_.insert(outline.previous);
         if (const auto code = migrations_.find(member.key); code != migrations_.end())
-            outline.migrate_by = code->second;
+            outline.migrator = code->second;
     }
     if (const Member* fields = table.find_member("fields")) {
         GALLEY_TRY(expect_table(*fields));
@@ -323,7 +323,7 @@ bool has_foreign_migration(const TypeInfo& type) {
     };
     for (std::size_t next = 0; next < parts.size();) { // it grows meanwhile
         const TypeInfo& part = *parts[next++];
-        if (part.migrate_by) return true;
+        if (part.migrator) return true;
         add(part.element);
         add(part.previous);
         for (const FieldInfo& field : part.fields) add(field.type);

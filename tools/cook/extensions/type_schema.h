@@ -18,7 +18,7 @@ struct SchemaTypes {
 };
 
 /// The code that brings a struct's previous version up to it, by the struct's key.
-using Migrations = std::map<std::string, FunctionRef<void(DataNode&)>, std::less<>>;
+using Migrations = std::map<std::string, const Migrator*, std::less<>>;
 
 /// The tree of a schema in TOML, JSON or YAML.
 [[nodiscard]] Result<DataNode> parse_schema(Bytes text);

@@ -1,6 +1,7 @@
 #include "cook/host/library_systems.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/data/read_options.h>
 #include <galley_internal/extension/crossing.h>
 
 namespace galley {

@@ -5,6 +5,8 @@
 
 #include "cook/interface/context.h"
 
+#include <galley_internal/data/read_options.h>
+
 namespace galley {
 
 /// `text` as a path and a fragment. A file's name may hold `#`, so in a path the fragment starts

@@ -10,6 +10,7 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/data/nearest.h>
 
 #include <algorithm>
 #include <charconv>

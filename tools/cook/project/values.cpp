@@ -4,6 +4,7 @@
 
 #include <galley/core/text.h>
 #include <galley/data/type.h>
+#include <galley_internal/data/nearest.h>
 
 #include <algorithm>
 #include <charconv>

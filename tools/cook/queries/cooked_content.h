@@ -3,6 +3,7 @@
 #include "cook/project/project.h"
 
 #include <galley/runtime/content_source.h>
+#include <galley_internal/formats/catalog_view.h>
 
 namespace galley {
 

@@ -4,8 +4,8 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
-#include <galley/formats/catalog.h>
 #include <galley_internal/core/file.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <algorithm>
 #include <set>

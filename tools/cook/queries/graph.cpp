@@ -4,6 +4,7 @@
 #include "documents/unicode.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <algorithm>
 
@@ -189,10 +190,10 @@ std::vector<GraphEdge> walk(const Graph& graph, const std::set<std::string>& sta
     return walked;
 }
 
-Surroundings surroundings_in(const Graph& whole, std::set<std::string> starts) {
-    Surroundings around = {.subjects = starts,
-                           .dependencies = walk(whole, starts, &GraphEdge::from, &GraphEdge::to),
-                           .dependants = walk(whole, starts, &GraphEdge::to, &GraphEdge::from)};
+Neighbourhood neighbourhood_in(const Graph& whole, std::set<std::string> starts) {
+    Neighbourhood around = {.subjects = starts,
+                            .dependencies = walk(whole, starts, &GraphEdge::from, &GraphEdge::to),
+                            .dependants = walk(whole, starts, &GraphEdge::to, &GraphEdge::from)};
     Graph& part = around.graph;
     part.edges.insert(around.dependencies.begin(), around.dependencies.end());
     part.edges.insert(around.dependants.begin(), around.dependants.end());
@@ -207,14 +208,14 @@ Graph whole_graph(const History& history) {
     return GraphBuilder(history).build();
 }
 
-Result<Surroundings> surroundings_of(const History& history, std::span<const std::string> names) {
+Result<Neighbourhood> neighbourhood_of(const History& history, std::span<const std::string> names) {
     const Graph whole = whole_graph(history);
     std::set<std::string> starts;
     for (const std::string& name : names) {
         GALLEY_LET(std::set<std::string> nodes, nodes_named(history, whole, to_nfc(name)));
         starts.merge(nodes);
     }
-    return surroundings_in(whole, std::move(starts));
+    return neighbourhood_in(whole, std::move(starts));
 }
 
 Graph whole_graph(const CookedContent& content) {
@@ -239,8 +240,8 @@ Graph whole_graph(const CookedContent& content) {
     return graph;
 }
 
-Result<Surroundings> surroundings_of(const CookedContent& content,
-                                     std::span<const std::string> names) {
+Result<Neighbourhood> neighbourhood_of(const CookedContent& content,
+                                       std::span<const std::string> names) {
     const Graph whole = whole_graph(content);
     std::set<std::string> starts;
     for (const std::string& name : names) {
@@ -251,7 +252,7 @@ Result<Surroundings> surroundings_of(const CookedContent& content,
         }
         starts.merge(nodes);
     }
-    return surroundings_in(whole, std::move(starts));
+    return neighbourhood_in(whole, std::move(starts));
 }
 
 bool is_file_node(std::string_view name) {

@@ -40,7 +40,7 @@ struct Graph {
 };
 
 /// What lies on either side of some nodes, at any distance.
-struct Surroundings {
+struct Neighbourhood {
     Graph graph;                         ///< all that the other members name
     std::set<std::string> subjects;      ///< those nodes
     std::vector<GraphEdge> dependencies; ///< the nearest first
@@ -52,13 +52,13 @@ struct Surroundings {
 
 /// Each name is as for `History::find`. A fragment stands for its action; a source for the file and
 /// for its actions in all roles; a folder, of sources or of addresses, for all below it.
-[[nodiscard]] Result<Surroundings> surroundings_of(const History& history,
-                                                   std::span<const std::string> names);
+[[nodiscard]] Result<Neighbourhood> neighbourhood_of(const History& history,
+                                                     std::span<const std::string> names);
 
 /// The same two from a catalog alone, such as a pack's: only assets, and only references.
 [[nodiscard]] Graph whole_graph(const CookedContent& content);
-[[nodiscard]] Result<Surroundings> surroundings_of(const CookedContent& content,
-                                                   std::span<const std::string> names);
+[[nodiscard]] Result<Neighbourhood> neighbourhood_of(const CookedContent& content,
+                                                     std::span<const std::string> names);
 
 /// Whether the node called `name` is a file.
 [[nodiscard]] bool is_file_node(std::string_view name);

@@ -4,6 +4,8 @@
 #include "cook/queries/cooked_content.h"
 #include "cook/queries/receipts.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley {
 
 /// A source file and one of its fragments, which need not exist.

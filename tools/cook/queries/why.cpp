@@ -4,6 +4,7 @@
 #include "cook/inquiry.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "cook/resident/catalog_mirror.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>

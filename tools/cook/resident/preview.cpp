@@ -16,6 +16,7 @@
 #include "os/path.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/catalog_view.h>
 #include <galley_internal/formats/catalog_writer.h>
 
 #include <algorithm>

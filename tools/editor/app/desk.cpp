@@ -86,8 +86,8 @@ void Desk::take_files(std::span<const std::string> paths) {
     for (const auto& feature : features_) feature->take_files(*this, paths);
 }
 
-void Desk::extend_menu(Menu menu) {
-    for (const auto& feature : features_) feature->extend_menu(*this, menu);
+void Desk::extend_file_menu() {
+    for (const auto& feature : features_) feature->extend_file_menu(*this);
 }
 
 std::vector<std::string> Desk::open_sources() const {

@@ -41,7 +41,7 @@ public:
     bool open_now(const std::string& source);
 
     void take_files(std::span<const std::string> paths);
-    void extend_menu(Menu menu);
+    void extend_file_menu();
 
     /// The sources that have a tab.
     [[nodiscard]] std::vector<std::string> open_sources() const;
@@ -58,7 +58,6 @@ public:
 
     void redraw() override;
     void redraw_in(double seconds) override;
-    void wake() override { services_.wake(); }
     [[nodiscard]] float scale() const override;
     [[nodiscard]] rhi::Device& device() override { return services_.device; }
     [[nodiscard]] std::uint64_t render_revision() const override { return render_revision_; }

@@ -80,7 +80,7 @@ void file_menu(Entries& menu, Desk& desk, Safeguards& safeguards, const Preferen
                const ProjectVerbs& verbs) {
     if (menu.is_open()) {
         const float top = ImGui::GetCursorPosY();
-        desk.extend_menu(Menu::file);
+        desk.extend_file_menu();
         if (ImGui::GetCursorPosY() > top) menu.separate();
     }
     menu.add_urgent("Save", control | ImGuiKey_S, desk.document_to_save() != nullptr, [&] {
@@ -143,7 +143,6 @@ void edit_menu(Entries& menu, Desk& desk) {
             if (focused && focused->can(verb)) focused->perform(verb, desk);
         });
     }
-    if (menu.is_open()) desk.extend_menu(Menu::edit);
 }
 
 void window_menu(Entries& menu, Desk& desk, Preferences& preferences) {

@@ -5,6 +5,7 @@
 #include <galley/core/text.h>
 #include <galley/data/xml_writer.h>
 #include <galley/scene/components.h>
+#include <galley_internal/data/read_options.h>
 #include <galley_internal/data/suggestion.h>
 
 #include <algorithm>

@@ -205,7 +205,6 @@ std::optional<FieldEdit> edit_fields(Ui& ui, const TypeInfo& type, const DataNod
     push_name(options.name);
     if (begin_properties("fields")) {
         for (const FieldInfo& field : type.fields) {
-            if (options.is_shown && !options.is_shown(field)) continue;
             const bool is_overridden = options.is_overridden && options.is_overridden(field);
             Heading heading = {title_of(field.name), field.doc,
                                is_overridden ? Icon::revert : Icon::none};

@@ -48,9 +48,6 @@ struct FieldOptions {
     /// Such fields are marked, and can be reverted.
     std::function<bool(const FieldInfo&)> is_overridden = {};
 
-    /// Without it, all are.
-    std::function<bool(const FieldInfo&)> is_shown = {};
-
     EntityChoices entities = {};
     bool is_read_only = false;
 };

@@ -54,7 +54,6 @@ public:
 
     void redraw() override {}
     void redraw_in(double /*seconds*/) override {}
-    void wake() override {}
     [[nodiscard]] float scale() const override { return 1; }
     rhi::Device& device() override { std::abort(); }
     [[nodiscard]] std::uint64_t render_revision() const override { return 0; }

@@ -47,7 +47,6 @@ std::string_view shapes_of(Icon icon) {
     case Icon::light: return "a8 6 4.3 120 420;l5.9 9.7 6 12 10 12 10.1 9.7;l6.5 14.5 9.5 14.5";
     case Icon::camera: return "r1.5 4 10.5 12;l10.5 7 14.5 4.5 14.5 11.5 10.5 9";
     case Icon::component: return "p8 1.5 13.6 4.7 13.6 11.3 8 14.5 2.4 11.3 2.4 4.7;c8 8 2.2";
-    case Icon::tag: return "p2 2 8 2 14.3 8.3 8.3 14.3 2 8;d5.3 5.3 1.1";
     case Icon::ship:
         return "f1 11.4 15 11.4 12.4 14.6 3.6 14.6;f8.6 1 14 10.2 8.6 10.2;f7.4 3.6 7.4 10.2 3 "
                "10.2";
@@ -87,21 +86,13 @@ std::string_view shapes_of(Icon icon) {
     case Icon::filter: return "p2 3 14 3 9.5 8.5 9.5 13.5 6.5 12 6.5 8.5";
     case Icon::save:
         return "p2.5 2.5 11 2.5 13.5 5 13.5 13.5 2.5 13.5;l5 13.5 5 9 11 9 11 13.5;l5 5.5 9 5.5";
-    case Icon::undo:
-        return "l5.5 2.5 2.5 5.5 5.5 8.5;l2.5 5.5 9.5 5.5;a9.5 9.3 3.8 -90 90;l9.5 13.1 6 13.1";
-    case Icon::redo:
-        return "l10.5 2.5 13.5 5.5 10.5 8.5;l13.5 5.5 6.5 5.5;a6.5 9.3 3.8 90 270;l6.5 13.1 10 "
-               "13.1";
     case Icon::revert: return "a8.3 8.3 4.8 -135 150;f2.6 2.6 7 7 2.6 7";
-    case Icon::refresh: return "a8 8 5.5 20 315;f14 1.8 14 6.6 9.2 6.6";
     case Icon::link:
         return "l7 3.5 2.5 3.5 2.5 13.5 12.5 13.5 12.5 9;l7 9 13.5 2.5;l9.5 2 14 2 14 6.5";
     case Icon::eye: return "a8 11.5 7.7 207 333;a8 4.5 7.7 27 153;d8 8 2";
     case Icon::lock: return "r3 7 13 14;a8 5 3 180 360;l5 5 5 7;l11 5 11 7;d8 10.5 1.1";
-    case Icon::more: return "d3.2 8 1.3;d8 8 1.3;d12.8 8 1.3";
     case Icon::up: return "l4.2 10 8 6.2 11.8 10";
     case Icon::down: return "l4.2 6.2 8 10 11.8 6.2";
-    case Icon::left: return "l10 4.2 6.2 8 10 11.8";
     case Icon::right: return "l6.2 4.2 10 8 6.2 11.8";
     case Icon::check: return "l3 8.5 6.5 12 13 4.5";
     case Icon::info: return "c8 8 6.3;l8 7.2 8 11.5;d8 4.9 .9";

@@ -14,13 +14,13 @@ enum class Icon : std::uint8_t {
     // clang-format off
     // What things are.
     folder, file, texture, model, material, graph, shader, prefab, level, sound, font, data,
-    animation, entity, light, camera, component, tag, ship,
+    animation, entity, light, camera, component, ship,
     // Panels.
     browser, properties, hierarchy, console, profiler,
     // What can be done.
     play, pause, step, stop, simulate, select, move, rotate, scale, snap, globe, grid, list, frame,
-    add, remove, close, search, filter, save, undo, redo, revert, refresh, link, eye, lock, more,
-    up, down, left, right,
+    add, remove, close, search, filter, save, revert, link, eye, lock,
+    up, down, right,
     // How things stand.
     check, info, warning, error, dot, clock,
     // clang-format on

@@ -64,8 +64,6 @@ private:
     PanelTraits traits_;
 };
 
-enum class Menu : std::uint8_t { file, edit };
-
 /// A part of the editor for as long as a project is open. It gives its panels to `Ui::add`, and
 /// outlives them.
 class Feature {
@@ -87,8 +85,8 @@ public:
     /// Files and folders that were dropped on the window.
     virtual void take_files(Ui& /*ui*/, std::span<const std::string> /*paths*/) {}
 
-    /// Adds `menu_item`s to a menu that is open.
-    virtual void extend_menu(Ui& /*ui*/, Menu /*menu*/) {}
+    /// Adds `menu_item`s to the File menu, which is open.
+    virtual void extend_file_menu(Ui& /*ui*/) {}
 };
 
 } // namespace galley::editor

@@ -62,9 +62,6 @@ public:
     /// Asks for a frame within `seconds`.
     virtual void redraw_in(double seconds) = 0;
 
-    /// The same as `redraw`, but from any thread.
-    virtual void wake() = 0;
-
     /// Pixels to a point. An image that is to be sharp has its size in points times this.
     [[nodiscard]] virtual float scale() const = 0;
 

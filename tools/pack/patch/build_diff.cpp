@@ -1,5 +1,7 @@
 #include "pack/patch/build_diff.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 #include <algorithm>
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <galley/formats/catalog.h>
+#include <galley_internal/formats/catalog_view.h>
 
 namespace galley {
 

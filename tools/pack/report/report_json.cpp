@@ -32,8 +32,8 @@ DataNode to_json(const SizeReport& report) {
                                           {"size", entry.size},
                                           {"packed", asset.sizes.packed}});
         if (!asset.left_out.empty()) node.set("left_out", asset.left_out);
-        if (asset.needed_by != no_index) node.set("needed_by", address_of(asset.needed_by));
-        if (asset.stored_by != no_index && address_of(asset.stored_by) != entry.address)
+        if (asset.needed_by != unplanned) node.set("needed_by", address_of(asset.needed_by));
+        if (asset.stored_by != unplanned && address_of(asset.stored_by) != entry.address)
             node.set("same_as", address_of(asset.stored_by));
         return node;
     };

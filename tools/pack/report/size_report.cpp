@@ -53,7 +53,7 @@ std::vector<Duplicate> duplicates_in(std::span<const ReportedAsset> assets) {
     std::map<std::uint32_t, Duplicate> by_payload;
     for (std::uint32_t i = 0; i < assets.size(); ++i) {
         const CatalogEntry& entry = assets[i].entry;
-        if (assets[i].stored_by == no_index || entry.stored_as != entry.address) continue;
+        if (assets[i].stored_by == unplanned || entry.stored_as != entry.address) continue;
         Duplicate& duplicate = by_payload[assets[i].stored_by];
         duplicate.size = entry.size;
         duplicate.assets.push_back(i);

@@ -4,6 +4,8 @@
 
 #include "pack/pack_plan.h"
 
+#include <galley_internal/formats/catalog_view.h>
+
 namespace galley {
 
 struct Sizes {
@@ -18,10 +20,10 @@ struct Sizes {
 struct ReportedAsset {
     CatalogEntry entry;
     std::string group;
-    std::string left_out = {};          ///< why it does not ship; empty if it does
-    std::uint32_t needed_by = no_index; ///< the next asset on a shortest way to a root
-    std::uint32_t stored_by = no_index; ///< the asset that its payload is counted for, if it ships
-    Sizes sizes = {};                   ///< zero unless it ships
+    std::string left_out = {};           ///< why it does not ship; empty if it does
+    std::uint32_t needed_by = unplanned; ///< the next asset on a shortest way to a root
+    std::uint32_t stored_by = unplanned; ///< the asset that its payload is counted for, if it ships
+    Sizes sizes = {};                    ///< zero unless it ships
 };
 
 /// The assets that ship and have something in common.

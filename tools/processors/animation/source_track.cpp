@@ -1,6 +1,7 @@
 #include "processors/animation/source_track.h"
 
 #include <galley/core/text.h>
+#include <galley_internal/formats/animation_keys.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,7 @@
 #include "processors/animation/track_fit.h"
 
+#include <galley_internal/formats/animation_keys.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>

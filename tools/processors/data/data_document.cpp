@@ -5,6 +5,7 @@
 
 #include <galley/core/text.h>
 #include <galley/data/xml_values.h>
+#include <galley_internal/data/nearest.h>
 #include <galley_internal/data/suggestion.h>
 #include <galley_internal/data/typed_node.h>
 

@@ -18,6 +18,8 @@
 
 #include <galley/core/text.h>
 #include <galley/data/xml_values.h>
+#include <galley_internal/data/read_options.h>
+#include <galley_internal/data/xml_escapes.h>
 
 #include <algorithm>
 

@@ -7,6 +7,7 @@
 #include <galley/core/text.h>
 #include <galley/data/any_value.h>
 #include <galley/data/type_store.h>
+#include <galley_internal/data/read_options.h>
 #include <galley_internal/formats/frame_passes.h>
 
 namespace galley {

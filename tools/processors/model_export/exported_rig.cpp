@@ -1,5 +1,7 @@
 #include "processors/model_export/exported_rig.h"
 
+#include <galley_internal/formats/animation_keys.h>
+
 #include <algorithm>
 #include <numeric>
 

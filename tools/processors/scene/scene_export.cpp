@@ -3,8 +3,8 @@
 #include "documents/json.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
+#include <galley_internal/scene/authoring.h>
 #include <galley_internal/scene/scene_tree.h>
 
 #include <unordered_map>

@@ -11,9 +11,9 @@
 #include "processors/scene/syngine_paths.h"
 
 #include <galley/core/text.h>
-#include <galley/scene/authoring.h>
 #include <galley/scene/instancing.h>
 #include <galley/scene/model_prefab.h>
+#include <galley_internal/scene/authoring.h>
 
 #include <map>
 #include <set>

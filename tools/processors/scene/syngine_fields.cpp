@@ -1,8 +1,8 @@
 #include "processors/scene/syngine_fields.h"
 
 #include <galley/core/text.h>
-#include <galley/data/nearest.h>
 #include <galley/data/xml_values.h>
+#include <galley_internal/data/nearest.h>
 #include <galley_internal/scene/scene_tree.h>
 
 #include <algorithm>

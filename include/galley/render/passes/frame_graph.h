@@ -40,14 +40,6 @@ struct Drawing {
     bool replaces = false;
 };
 
-/// Uses in braces, or in an array.
-class Uses : public std::span<const Use> {
-public:
-    Uses() = default;
-    Uses(std::span<const Use> uses) : std::span<const Use>(uses) {}
-    Uses(std::initializer_list<Use> uses) : std::span<const Use>(uses.begin(), uses.size()) {}
-};
-
 struct FrameGraphOptions {
     HeapOptions heaps = {};
     Profiler* profiler = nullptr; ///< gets a zone for the recording of each pass
@@ -85,10 +77,20 @@ public:
     void export_as(Resource resource, Role role);
 
     /// As `Graph::add_pass`, but a use of no resource is left out.
-    Pass add_pass(std::string_view name, Uses uses, Record record, PassOptions options = {});
+    Pass add_pass(std::string_view name, std::span<const Use> uses, Record record,
+                  PassOptions options = {});
+    Pass add_pass(std::string_view name, std::initializer_list<Use> uses, Record record,
+                  PassOptions options = {}) {
+        return add_pass(name, std::span(uses.begin(), uses.size()), std::move(record), options);
+    }
 
     /// A pass that draws. `uses` are those besides its targets.
-    Pass add_drawing(std::string_view name, const Drawing& drawing, Uses uses, Record record);
+    Pass add_drawing(std::string_view name, const Drawing& drawing, std::span<const Use> uses,
+                     Record record);
+    Pass add_drawing(std::string_view name, const Drawing& drawing, std::initializer_list<Use> uses,
+                     Record record) {
+        return add_drawing(name, drawing, std::span(uses.begin(), uses.size()), std::move(record));
+    }
 
     /// Whether a pass so far has written it, or it came with content. False for no resource.
     [[nodiscard]] bool holds_content(Resource resource) const;

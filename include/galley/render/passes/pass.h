@@ -51,8 +51,6 @@ struct Effect {
 /// What a pass declares itself to, in each frame.
 class FrameBuilder {
 public:
-    explicit FrameBuilder(detail::FrameState& state) : state_(&state) {}
-
     [[nodiscard]] FrameGraph& graph() const;
     [[nodiscard]] Renderer& renderer() const;
     [[nodiscard]] const View& view() const;
@@ -80,6 +78,8 @@ public:
 
 private:
     friend struct detail::FrameState;
+
+    explicit FrameBuilder(detail::FrameState& state) : state_(&state) {}
 
     detail::FrameState* state_;
 };

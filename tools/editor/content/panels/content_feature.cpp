@@ -41,9 +41,7 @@ public:
         import_into(ui, shelf_, paths, shelf_.browsing.query.folder);
     }
 
-    void extend_menu(Ui& ui, Menu menu) override {
-        if (menu == Menu::file) new_file_menu(ui, shelf_);
-    }
+    void extend_file_menu(Ui& ui) override { new_file_menu(ui, shelf_); }
 
 private:
     Shelf shelf_;
