@@ -24,9 +24,10 @@ Result<HostFile> HostFile::open(std::string path, Mode mode) {
     const bool reads = mode == Mode::read;
     const std::string_view verb = reads ? "read" : "write";
     GALLEY_LET(const std::wstring name, native_path(verb, path));
-    HANDLE file =
-        CreateFileW(name.c_str(), reads ? GENERIC_READ : GENERIC_WRITE, share_all, nullptr,
-                    reads ? OPEN_EXISTING : OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
+    // Without that flag, the reads of all threads on one handle would take turns.
+    const DWORD how = FILE_ATTRIBUTE_NORMAL | (reads ? FILE_FLAG_OVERLAPPED : 0);
+    HANDLE file = CreateFileW(name.c_str(), reads ? GENERIC_READ : GENERIC_WRITE, share_all,
+                              nullptr, reads ? OPEN_EXISTING : OPEN_ALWAYS, how, nullptr);
     if (file == INVALID_HANDLE_VALUE) return failure(verb, path);
     if (!reads) SetFilePointerEx(file, {}, nullptr, FILE_END);
     return HostFile(reinterpret_cast<std::intptr_t>(file), std::move(path));
@@ -43,14 +44,20 @@ Result<std::uint64_t> HostFile::size() const {
 }
 
 Result<std::size_t> HostFile::read(std::uint64_t offset, std::span<std::uint8_t> into) const {
+    // The file's own signal would not tell whose read has ended.
+    const Handle ended(CreateEventW(nullptr, TRUE, FALSE, nullptr), CloseHandle);
+    if (!ended) return failure("read", path_);
     std::size_t filled = 0;
     while (filled < into.size()) {
         OVERLAPPED place = {};
+        place.hEvent = ended.get();
         place.Offset = static_cast<DWORD>(offset + filled);
         place.OffsetHigh = static_cast<DWORD>((offset + filled) >> 32);
         DWORD count = 0;
         const DWORD wanted = portion(into.size() - filled);
-        if (!ReadFile(native(handle_), &into[filled], wanted, &count, &place) &&
+        const bool has_begun = ReadFile(native(handle_), &into[filled], wanted, nullptr, &place) ||
+                               GetLastError() == ERROR_IO_PENDING;
+        if (!(has_begun && GetOverlappedResult(native(handle_), &place, &count, TRUE)) &&
             GetLastError() != ERROR_HANDLE_EOF) {
             return failure("read", path_);
         }

@@ -112,11 +112,11 @@ Result<void> remove_file(const std::string& path) {
 }
 
 Result<std::vector<std::string>> list_files(const std::string& folder) {
-    GALLEY_LET(std::wstring pattern, native_path("list", folder));
-    pattern += pattern.ends_with(L'\\') ? L"*" : L"\\*";
+    GALLEY_LET(std::wstring start, native_path("list", folder));
+    if (!start.ends_with(L'\\')) start += L'\\';
     std::vector<std::string> names;
     WIN32_FIND_DATAW found;
-    HANDLE first = FindFirstFileW(pattern.c_str(), &found);
+    HANDLE first = FindFirstFileW((start + L'*').c_str(), &found);
     if (first == INVALID_HANDLE_VALUE) {
         if (is_absence(GetLastError())) return names;
         return failure("list", folder);
@@ -124,8 +124,12 @@ Result<std::vector<std::string>> list_files(const std::string& folder) {
     const Handle search(first, FindClose);
     do {
         const std::wstring_view name = found.cFileName;
-        const bool is_file = (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) == 0;
-        if (is_file && !name.ends_with(aside_suffix)) names.push_back(to_utf8(name));
+        if ((found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) continue;
+        if (name.ends_with(aside_suffix)) {
+            discard(start + found.cFileName); // a crash has left it, and nobody else sees it
+        } else {
+            names.push_back(to_utf8(name));
+        }
     } while (FindNextFileW(search.get(), &found));
     if (GetLastError() != ERROR_NO_MORE_FILES) return failure("list", folder);
     return names;

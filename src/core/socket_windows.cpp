@@ -86,6 +86,11 @@ void add_if(bool is_wanted, SOCKET socket, fd_set& set) {
     if (is_wanted) set.fd_array[set.fd_count++] = socket;
 }
 
+/// Winsock's `select` takes no set without a socket.
+fd_set* unless_empty(fd_set& set) {
+    return set.fd_count != 0 ? &set : nullptr;
+}
+
 } // namespace
 
 Result<SocketAddress> SocketAddress::local(const std::string& path) {
@@ -205,7 +210,8 @@ Readiness SocketWait::wait_for(const Socket& socket) const {
         add_if(true, own, failed);
         const milliseconds step = std::min(left, longest_step);
         timeval limit = {.tv_usec = static_cast<long>(step.count() * 1000)};
-        const int count = select(0, &readable, &writable, &failed, &limit);
+        const int count =
+            select(0, unless_empty(readable), unless_empty(writable), &failed, &limit);
         if (count == SOCKET_ERROR || FD_ISSET(own, &failed)) break;
         left -= step;
         if (count == 0 && left > milliseconds(0)) continue;

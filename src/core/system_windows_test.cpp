@@ -25,6 +25,14 @@ TEST(NativePath, IsFreeOfTheLimitOf260Characters) {
     EXPECT_EQ(native(deep), concat(native("."), '\\', deep));
 }
 
+TEST(ListFiles, RemovesWhatACrashHasLeftAside) {
+    const ScratchFolder folder;
+    folder.write("kept", "a");
+    folder.write("1-2.galley-removed", "b");
+    EXPECT_EQ(must(host::list_files(folder.path("."))), std::vector<std::string>{"kept"});
+    EXPECT_FALSE(read_file(folder.path("1-2.galley-removed")));
+}
+
 TEST(NativePath, RefusesACodePage) {
     EXPECT_TRUE(fails_with(read_file("C:/M\xFCller/a"), "the path is not UTF-8"));
 }
