@@ -5,9 +5,8 @@
 
 #include "cook/shared/shared_record.h"
 #include "cook/store/ledger.h"
+#include "cook/store/packed_blob.h"
 #include "support/scratch_folder.h"
-
-#include <zstd.h>
 
 namespace galley::fuzz {
 namespace {
@@ -51,8 +50,8 @@ bool read_shared_record(Bytes file) {
 
 /// As named by a record that agrees with all that the blob says of itself, but for the content.
 bool read_blob(Bytes stored) {
-    const Output output = {.size = ZSTD_getFrameContentSize(stored.data(), stored.size())};
-    require(!unpack_blob(to_buffer(stored), {sha256(stored), stored.size()}, output));
+    Buffer room;
+    require(!unpack_blob(stored, {}, claimed_size(stored).value_or(0), room));
     return false;
 }
 

@@ -117,6 +117,7 @@ struct Scratch {
     CookedTree tree;
     Receipt receipt;
     Buffer bytes;
+    Buffer unpacked;             ///< fresh pages for each payload would cost as much as zstd does
     std::vector<Action*> needed; ///< by the actions that have ended; the scheduler empties it
     unsigned lane = 0;
 };

@@ -14,6 +14,9 @@
 namespace galley {
 namespace {
 
+/// What a thread keeps between actions is outside the budget of memory.
+constexpr std::size_t most_kept_room = std::size_t{8} << 20;
+
 /// Tells one derivation from another, for counting alone.
 std::uint64_t identity_of(const Digest& root, const Derivation& derivation) {
     Buffer bytes = to_buffer(root.bytes);
@@ -138,18 +141,22 @@ Result<bool> Performance::restore_shared(const Digest& root, Inquiry& inquiry) {
 
 Result<bool> Performance::restore() {
     std::optional<Buffer> blob;
-    return publish([&](std::size_t index) -> std::optional<Bytes> {
+    Result<bool> restored = publish([&](std::size_t index) -> std::optional<Bytes> {
+        const Output& output = receipt_.derivation.outputs[index];
         // What passes through unchanged is not in the cache, since the source is at hand.
-        const Digest& hash = receipt_.derivation.outputs[index].header.hash;
+        const Digest& hash = output.header.hash;
         if (hash == receipt_.source) {
             const bool is_intact = read_source() && hash == receipt_.source;
             return is_intact ? std::optional<Bytes>(source_->bytes) : std::nullopt;
         }
-        if (const Buffer* const fetched = take_in_fetched(cook_, action_, hash)) return *fetched;
+        if (const auto fetched = take_in_fetched(cook_, action_, output, scratch_.unpacked))
+            return fetched;
         blob.reset();
         blob = cook_.cache.blob(hash);
         return blob;
     });
+    if (scratch_.unpacked.size() > most_kept_room) scratch_.unpacked = Buffer();
+    return restored;
 }
 
 Result<Outcome> Performance::cook() {

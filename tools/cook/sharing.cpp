@@ -96,11 +96,9 @@ Result<const SharedRecord*> find_shared(CookState& cook, Action& action, const D
     return has_payloads ? *found : nullptr;
 }
 
-const Buffer* take_in_fetched(CookState& cook, const Action& action, const Digest& hash) {
-    if (!action.visit || action.visit->is_out()) return nullptr;
-    const Buffer* const payload = action.visit->payloads.find(hash);
-    if (payload != nullptr) cook.cache.put_blob(hash, *payload);
-    return payload;
+std::optional<Bytes> take_in_fetched(CookState& cook, const Action& action, const Output& output,
+                                     Buffer& room) {
+    return action.visit ? cook.shared->take_in(*action.visit, output, room) : std::nullopt;
 }
 
 void count_hit(CookState& cook, Action& action, const SharedRecord& hit) {

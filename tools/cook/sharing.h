@@ -16,9 +16,9 @@ struct SharedRecord;
 [[nodiscard]] Result<const SharedRecord*> find_shared(CookState& cook, Action& action,
                                                       const Digest& root, Inquiry& inquiry);
 
-/// A payload that waits in memory for `action`, or null. The local cache is given it too.
-[[nodiscard]] const Buffer* take_in_fetched(CookState& cook, const Action& action,
-                                            const Digest& hash);
+/// See `SharedCache::take_in`.
+[[nodiscard]] std::optional<Bytes> take_in_fetched(CookState& cook, const Action& action,
+                                                   const Output& output, Buffer& room);
 
 /// For an action that has been restored from `hit`, which is gone afterwards.
 void count_hit(CookState& cook, Action& action, const SharedRecord& hit);

@@ -7,6 +7,7 @@
 #include "os/disk.h"
 #include "os/system.h"
 
+#include <galley/core/byte_stream.h>
 #include <galley/core/text.h>
 
 #include <random>
@@ -138,7 +139,8 @@ private:
             self.curl_.get(self.handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
             if (length > 0) self.body_.reserve(std::min(static_cast<std::uint64_t>(length), room));
         }
-        self.body_.insert(self.body_.end(), data, data + std::min<std::uint64_t>(size, room));
+        // As bytes, since characters would be converted one by one.
+        ByteWriter(self.body_).raw(bytes_of(std::string_view(data, size).substr(0, room)));
         return size;
     }
 

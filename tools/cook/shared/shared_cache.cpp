@@ -1,5 +1,6 @@
 #include "cook/shared/shared_cache.h"
 
+#include "cook/store/packed_blob.h"
 #include "os/system.h"
 
 #include <galley/core/text.h>
@@ -26,7 +27,7 @@ std::vector<std::size_t> wanted_of(const SharedRecord& record, const Visit& visi
     std::vector<std::size_t> wanted;
     for (std::size_t i = 0; i < record.blobs.size(); ++i) {
         const Digest& hash = record.derivation.outputs[i].header.hash;
-        if (record.blobs[i].size != 0 && !visit.payloads.find(hash)) wanted.push_back(i);
+        if (record.blobs[i].size != 0 && !visit.blobs.find(hash)) wanted.push_back(i);
     }
     return wanted;
 }
@@ -49,20 +50,20 @@ Diagnostic nondeterminism_of(const Offer& offer) {
 
 } // namespace
 
-HeldPayloads::~HeldPayloads() {
-    for (const auto& [hash, payload] : payloads_) *total_ -= payload.size();
+HeldBlobs::~HeldBlobs() {
+    for (const auto& [hash, stored] : blobs_) *total_ -= stored.size();
 }
 
-void HeldPayloads::add(const Digest& hash, Buffer payload, const Total& total) {
+void HeldBlobs::add(const Digest& hash, Buffer stored, const Total& total) {
     const std::scoped_lock lock(adding_);
     total_ = total;
-    const std::size_t size = payload.size();
-    if (payloads_.emplace(hash, std::move(payload)).second) *total_ += size;
+    const std::size_t size = stored.size();
+    if (blobs_.emplace(hash, std::move(stored)).second) *total_ += size;
 }
 
-const Buffer* HeldPayloads::find(const Digest& hash) const {
-    const auto found = payloads_.find(hash);
-    return found == payloads_.end() ? nullptr : &found->second;
+const Buffer* HeldBlobs::find(const Digest& hash) const {
+    const auto found = blobs_.find(hash);
+    return found == blobs_.end() ? nullptr : &found->second;
 }
 
 SharedCache::SharedCache(CacheUrl url, Use use, Cache& local, std::uint64_t memory)
@@ -180,17 +181,30 @@ bool SharedCache::get_payload(const Connection& shelves, Visit& visit, const Sha
 
     Result<std::optional<Buffer>> stored = get(shelves, Shelf::blobs, blob.name, blob.size);
     if (!stored || !*stored) return false; // it was evicted, which is no fault
-    std::optional<Buffer> payload = unpack_blob(**std::move(stored), blob, output);
-    if (!payload) {
-        note_damage();
-        return false;
+    if (*held_ != 0 && *held_ + (*stored)->size() > memory_) {
+        Buffer room;
+        return check_and_keep(**stored, output, room).has_value();
     }
-    if (*held_ == 0 || *held_ + payload->size() <= memory_) {
-        visit.payloads.add(output.header.hash, *std::move(payload), held_);
-    } else {
-        local_.put_blob(output.header.hash, *payload);
-    }
+    visit.blobs.add(output.header.hash, **std::move(stored), held_);
     return true;
+}
+
+std::optional<Bytes> SharedCache::check_and_keep(Bytes stored, const Output& output, Buffer& room) {
+    const std::optional<Bytes> payload = unpack_blob(stored, output.header.hash, output.size, room);
+    if (payload) {
+        local_.put_packed_blob(output.header.hash, stored);
+    } else {
+        note_damage();
+    }
+    return payload;
+}
+
+std::optional<Bytes> SharedCache::take_in(Visit& visit, const Output& output, Buffer& room) {
+    const Buffer* const stored = visit.is_out() ? nullptr : visit.blobs.find(output.header.hash);
+    if (stored == nullptr) return std::nullopt;
+    const std::optional<Bytes> payload = check_and_keep(*stored, output, room);
+    if (!payload) visit.lacks_a_payload = true;
+    return payload;
 }
 
 void SharedCache::go_out(const std::shared_ptr<Visit>& visit, std::uint64_t memory,
@@ -228,7 +242,7 @@ Result<const SharedRecord*> SharedCache::find(const std::shared_ptr<Visit>& visi
 
 Result<bool> SharedCache::fetch(const std::shared_ptr<Visit>& visit, const SharedRecord& record) {
     if (std::exchange(visit->has_fetched, true)) return !visit->lacks_a_payload;
-    visit->payloads.add(sha256({}), {}, held_); // which no blob holds
+    visit->blobs.add(sha256({}), {}, held_); // which no blob holds
     const std::vector<std::size_t> wanted = wanted_of(record, *visit);
     if (wanted.empty()) return true;
 

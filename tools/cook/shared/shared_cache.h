@@ -1,7 +1,7 @@
 // A cook's side of the cache that a team shares. Nothing here makes its caller wait: a question
 // that needs the network is `pending`, the action parks as it does for another asset, and the cores
 // go on cooking. What is fetched waits in memory for its action, or in the local cache if too much
-// is waiting.
+// is waiting. What waits in memory is unpacked by its action, within the cook's count of cores.
 //
 // Nothing that comes from there is trusted, and nothing that goes wrong is an error. The first
 // failure ends all reading, or all writing, with one warning.
@@ -16,34 +16,35 @@
 
 namespace galley {
 
-/// Checked payloads, by their hashes. They count toward a total for as long as they are held.
-class HeldPayloads {
+/// Blobs as they have come, unchecked, by the hashes of their payloads. They count toward a total
+/// for as long as they are held.
+class HeldBlobs {
 public:
     using Total = std::shared_ptr<std::atomic<std::uint64_t>>;
 
-    HeldPayloads() = default;
-    HeldPayloads(const HeldPayloads&) = delete;
-    HeldPayloads& operator=(const HeldPayloads&) = delete;
-    ~HeldPayloads();
+    HeldBlobs() = default;
+    HeldBlobs(const HeldBlobs&) = delete;
+    HeldBlobs& operator=(const HeldBlobs&) = delete;
+    ~HeldBlobs();
 
     /// Any number of threads may add at once, while none reads.
-    void add(const Digest& hash, Buffer payload, const Total& total);
+    void add(const Digest& hash, Buffer stored, const Total& total);
 
-    [[nodiscard]] bool empty() const { return payloads_.empty(); }
+    [[nodiscard]] bool empty() const { return blobs_.empty(); }
 
     /// Null if it is not among them.
     [[nodiscard]] const Buffer* find(const Digest& hash) const;
 
 private:
     std::mutex adding_;
-    std::map<Digest, Buffer> payloads_;
+    std::map<Digest, Buffer> blobs_;
     Total total_;
 };
 
 /// What one action has been told so far. It is the couriers' while it `is_out`.
 struct Visit {
     std::map<Digest, std::optional<SharedRecord>> records;
-    HeldPayloads payloads;
+    HeldBlobs blobs;
     bool has_fetched = false;
     std::atomic<bool> lacks_a_payload = false;
     bool has_met_nonsense = false; ///< a record that its processor could not have made
@@ -51,7 +52,7 @@ struct Visit {
 
     [[nodiscard]] bool is_out() const { return errands > 0; }
     [[nodiscard]] bool has_payloads() const {
-        return has_fetched ? !lacks_a_payload : !payloads.empty();
+        return has_fetched ? !lacks_a_payload : !blobs.empty();
     }
 };
 
@@ -93,10 +94,14 @@ public:
     [[nodiscard]] Result<const SharedRecord*> find(const std::shared_ptr<Visit>& visit,
                                                    const Digest& root, AskAgain ask);
 
-    /// Whether the visit or the local cache has the payloads of what `find` found. The only error
+    /// Whether the visit or the local cache has the blobs of what `find` found. The only error
     /// is `pending`.
     [[nodiscard]] Result<bool> fetch(const std::shared_ptr<Visit>& visit,
                                      const SharedRecord& record);
+
+    /// The payload of `output`, if `visit` holds its blob and that is undamaged. The local cache is
+    /// given it too. It lies in the visit or in `room`.
+    [[nodiscard]] std::optional<Bytes> take_in(Visit& visit, const Output& output, Buffer& room);
 
     /// Compares it with what is there. If this cache is written and lacks it, the payloads are
     /// uploaded, and then the record.
@@ -155,6 +160,8 @@ private:
     [[nodiscard]] Result<StoredBlob> put_payload(Shelves& shelves, const Offer& offer,
                                                  const Output& output);
 
+    [[nodiscard]] std::optional<Bytes> check_and_keep(Bytes stored, const Output& output,
+                                                      Buffer& room);
     void give_up(const Error& error);
     void warn(Trouble trouble, std::string_view words, std::string_view help = {});
 
@@ -162,7 +169,7 @@ private:
     const Use use_;
     Cache& local_;
     const std::uint64_t memory_;
-    const HeldPayloads::Total held_ = std::make_shared<std::atomic<std::uint64_t>>();
+    const HeldBlobs::Total held_ = std::make_shared<std::atomic<std::uint64_t>>();
     std::atomic<std::size_t> slow_in_a_row_ = 0; ///< look-ups that took longer than they saved
     std::atomic<bool> has_dropped_an_offer_ = false;
     std::atomic<bool> is_stopping_ = false; ///< no more is read or written

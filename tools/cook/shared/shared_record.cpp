@@ -1,15 +1,9 @@
 #include "cook/shared/shared_record.h"
 
-#include <zstd.h>
-
 namespace galley {
 namespace {
 
 constexpr std::string_view magic = "GSR1";
-constexpr int compression_level = 3;
-
-/// Zstandard needs four bytes for a run of 128 KiB.
-constexpr std::uint64_t most_growth = 32768;
 
 } // namespace
 
@@ -44,30 +38,6 @@ std::optional<SharedRecord> decode_shared_record(const Digest& key, Bytes bytes)
     }
     if (!in.ok() || !in.rest().empty() || record.derivation.has_failed()) return {};
     return record;
-}
-
-Buffer pack_blob(Buffer payload) {
-    // zstd gives up when it has filled this, and unpacking would cost more than it saved.
-    Buffer packed(payload.size() - payload.size() / 16);
-    const std::size_t size = ZSTD_compress(packed.data(), packed.size(), payload.data(),
-                                           payload.size(), compression_level);
-    if (ZSTD_isError(size) != 0) return payload;
-    packed.resize(size);
-    return packed;
-}
-
-std::optional<Buffer> unpack_blob(Buffer stored, const StoredBlob& blob, const Output& output) {
-    if (stored.size() != blob.size || sha256(stored) != blob.name) return {};
-    if (blob.name == output.header.hash)
-        return stored.size() == output.size ? std::optional(std::move(stored)) : std::nullopt;
-
-    if (ZSTD_getFrameContentSize(stored.data(), stored.size()) != output.size) return {};
-    if (output.size / most_growth > stored.size()) return {}; // before its word costs memory
-    Buffer payload(output.size);
-    const std::size_t size =
-        ZSTD_decompress(payload.data(), payload.size(), stored.data(), stored.size());
-    if (size != payload.size() || sha256(payload) != output.header.hash) return {};
-    return payload;
 }
 
 } // namespace galley

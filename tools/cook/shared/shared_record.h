@@ -1,13 +1,13 @@
-// The entries of a shared cache. A *blob* is a payload, compressed with zstd unless that saves next
-// to nothing, and is named by the SHA-256 of what is stored, so a server can check it. A *record*
-// lies under a key of store/derivations.h:
+// The entries of a shared cache. A *blob* is a payload as store/packed_blob.h says, and is named by
+// the SHA-256 of what is stored, so a server can check it. A *record* lies under a key of
+// store/derivations.h:
 //
 //   "GSR1"  key[32]  varint nanoseconds  derivation
 //   for each output:  varint size of its blob, and unless that is 0, name[32]
 //   u64 XXH3 of all that
 //
-// The derivation has each payload's own hash and size. A blob is stored as it is if its name is
-// that hash. An output has none if it is empty, an alias, or its source.
+// The derivation has each payload's own hash and size, by which a reader checks it. An output has
+// no blob if it is empty, an alias, or its source.
 
 #pragma once
 
@@ -33,12 +33,5 @@ struct SharedRecord {
 
 /// Nothing unless `bytes` are a whole record of a success under `key`. They may be untrusted.
 [[nodiscard]] std::optional<SharedRecord> decode_shared_record(const Digest& key, Bytes bytes);
-
-/// The bytes of the blob for `payload`.
-[[nodiscard]] Buffer pack_blob(Buffer payload);
-
-/// Nothing unless `stored` is `blob`, and gives the payload of `output`.
-[[nodiscard]] std::optional<Buffer> unpack_blob(Buffer stored, const StoredBlob& blob,
-                                                const Output& output);
 
 } // namespace galley

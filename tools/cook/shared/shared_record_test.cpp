@@ -61,38 +61,5 @@ TEST(SharedRecord, HasNoIndexOutOfRangeWhateverIsSealed) {
     EXPECT_GT(accepted, 1000);
 }
 
-TEST(SharedRecord, BlobsAreCompressedIfThatPaysAndAreCheckedByBothHashes) {
-    Buffer noise(4096);
-    std::mt19937 dice(1);
-    for (auto& byte : noise) byte = static_cast<Buffer::value_type>(dice());
-    EXPECT_EQ(pack_blob(noise), noise);
-    EXPECT_LT(pack_blob(Buffer(4096)).size(), 100U);
-
-    for (const Buffer& payload : {noise, Buffer(4096), Buffer(1)}) {
-        const Buffer stored = pack_blob(payload);
-        const StoredBlob blob = {sha256(stored), stored.size()};
-        EXPECT_EQ(unpack_blob(stored, blob, output_for(payload)), payload);
-        EXPECT_FALSE(unpack_blob(stored, {key, stored.size()}, output_for(payload)));
-
-        Output another = output_for(payload);
-        another.header.hash = key;
-        EXPECT_FALSE(unpack_blob(stored, blob, another));
-        Output huge = output_for(payload);
-        huge.size = std::uint64_t{1} << 50;
-        EXPECT_FALSE(unpack_blob(stored, blob, huge));
-    }
-}
-
-TEST(SharedRecord, ABlobCostsNoMemoryOnItsWordAlone) {
-    const Output output = {.size = std::uint64_t{1} << 62};
-    Buffer frame = {0x28, 0xB5, 0x2F, 0xFD, 0xE0}; // of zstd, with a size in eight bytes
-    ByteWriter(frame).value(output.size);
-    EXPECT_FALSE(unpack_blob(frame, {sha256(frame), frame.size()}, output));
-
-    const Buffer zeros(8 << 20); // which grow as much as anything can
-    const Buffer stored = pack_blob(zeros);
-    EXPECT_TRUE(unpack_blob(stored, {sha256(stored), stored.size()}, output_for(zeros)) == zeros);
-}
-
 } // namespace
 } // namespace galley

@@ -2,6 +2,7 @@
 
 #include "cook/store/checkouts.h"
 #include "cook/store/database.h"
+#include "cook/store/packed_blob.h"
 #include "os/folder.h"
 #include "os/open_file.h"
 #include "os/path.h"
@@ -86,7 +87,11 @@ std::optional<Buffer> Cache::blob(const Digest& hash) {
 }
 
 void Cache::put_blob(const Digest& hash, Bytes payload) {
-    put(hash, Kind::blob, payload);
+    put(hash, Kind::blob, payload, overwrite_file);
+}
+
+void Cache::put_packed_blob(const Digest& hash, Bytes stored) {
+    put(hash, Kind::blob, stored, replace_file);
 }
 
 std::optional<Buffer> Cache::record(const Digest& key) {
@@ -99,7 +104,7 @@ void Cache::put_record(const Digest& key, Bytes value) {
     ByteWriter out(checked);
     out.raw(value);
     out.value(record_checksum(key, value));
-    put(key, Kind::record, checked);
+    put(key, Kind::record, checked, overwrite_file);
 }
 
 std::optional<Buffer> Cache::get(const Digest& key, Kind kind) {
@@ -127,8 +132,13 @@ std::optional<Buffer> Cache::verified(const Digest& key, Entry entry) const {
         entry.value = *std::move(bytes);
     }
     Buffer& value = *entry.value;
-    if (entry.kind == Kind::blob)
-        return sha256(value) == key ? std::move(entry.value) : std::nullopt;
+    if (entry.kind == Kind::blob) {
+        if (sha256(value) == key) return std::move(entry.value);
+        Buffer payload;
+        const std::optional<std::uint64_t> size = claimed_size(value);
+        if (size <= value.size() || !unpack_blob(value, key, *size, payload)) return std::nullopt;
+        return payload;
+    }
 
     if (value.size() < sizeof(std::uint64_t)) return std::nullopt;
     const std::size_t size = value.size() - sizeof(std::uint64_t);
@@ -138,7 +148,7 @@ std::optional<Buffer> Cache::verified(const Digest& key, Entry entry) const {
 }
 
 // An entry that is there already is written again: it may be the damaged one that caused this cook.
-void Cache::put(const Digest& key, Kind kind, Bytes value) {
+void Cache::put(const Digest& key, Kind kind, Bytes value, WriteFile write_file) {
     const std::uint64_t size = value.size() + row_overhead;
     if (options_.read_only || size > size_after_eviction(options_.max_size)) return;
     const bool in_row = value.size() <= largest_value_in_row;
@@ -153,22 +163,18 @@ void Cache::put(const Digest& key, Kind kind, Bytes value) {
     commit();
 
     lock.unlock();
-    Result<void> written = write_object(key, value);
+    const std::string path = object_path(key);
+    Result<void> written = create_folders(std::string(folder_of(path)));
+    if (written) written = write_file(path, value);
     lock.lock();
     if (!written && !failure_) failure_ = std::move(written).error();
     commit(); // waits for any process that is evicting it, and has found no file to remove
-    if (!find(key)) (void)remove_file(object_path(key));
+    if (!find(key)) (void)remove_file(path);
 }
 
 std::string Cache::object_path(const Digest& key) const {
     const std::string name = key.hex();
     return concat(options_.folder, "/objects/", name.substr(0, 2), '/', name.substr(2));
-}
-
-Result<void> Cache::write_object(const Digest& key, Bytes value) const {
-    const std::string path = object_path(key);
-    GALLEY_TRY(create_folders(std::string(folder_of(path))));
-    return overwrite_file(path, value);
 }
 
 bool Cache::connect() {

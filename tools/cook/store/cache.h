@@ -4,13 +4,15 @@
 //   objects/ab/cd…   each larger value, named by its key
 //   checkouts/…      who uses it; see checkouts.h
 //
-// A *blob* is a payload, and its key is its SHA-256. A *record* has a key that someone computed,
-// and carries a checksum. Both are verified whenever they are read, and an entry that is damaged or
-// has vanished is a miss. An index that SQLite calls damaged is thrown away with all its entries.
+// A *blob* is a payload, plain or as packed_blob.h says, and its key is the payload's SHA-256. A
+// *record* has a key that someone computed, and carries a checksum. Both are verified whenever they
+// are read, and an entry that is damaged or has vanished is a miss. An index that SQLite calls
+// damaged is thrown away with all its entries.
 //
 // Rows are written in batches, since a transaction costs more than a small action. A large value's
 // row is committed before its file is written, and that is written in place, so a killed process
-// leaves no file that the size cap does not know of.
+// leaves no file that the size cap does not know of. Only a packed blob comes by rename, since
+// another process may be writing the plain one.
 
 #pragma once
 
@@ -58,6 +60,9 @@ public:
     [[nodiscard]] std::optional<Buffer> blob(const Digest& hash);
     void put_blob(const Digest& hash, Bytes payload);
 
+    /// The same for what `pack_blob` has made of the payload. It is kept as it is.
+    void put_packed_blob(const Digest& hash, Bytes stored);
+
     [[nodiscard]] std::optional<Buffer> record(const Digest& key);
     void put_record(const Digest& key, Bytes value);
 
@@ -82,6 +87,8 @@ public:
 private:
     enum class Kind : std::uint8_t { blob, record };
 
+    using WriteFile = Result<void> (*)(const std::string& path, Bytes content);
+
     struct Entry {
         Kind kind = Kind::blob;
         std::uint64_t size = 0;
@@ -90,10 +97,9 @@ private:
     };
 
     [[nodiscard]] std::optional<Buffer> get(const Digest& key, Kind kind);
-    void put(const Digest& key, Kind kind, Bytes value);
+    void put(const Digest& key, Kind kind, Bytes value, WriteFile write_file);
     [[nodiscard]] std::optional<Buffer> verified(const Digest& key, Entry entry) const;
     [[nodiscard]] std::string object_path(const Digest& key) const;
-    Result<void> write_object(const Digest& key, Bytes value) const;
 
     // These need the mutex.
     [[nodiscard]] std::optional<Entry> find(const Digest& key);

@@ -1,6 +1,7 @@
 #include "cook/store/cache.h"
 
 #include "cook/store/database.h"
+#include "cook/store/packed_blob.h"
 #include "support/results.h"
 #include "support/scratch_folder.h"
 
@@ -85,6 +86,38 @@ protected:
     ScratchFolder folder;
     const Digest key = sha256(bytes_of("key"));
 };
+
+TEST_F(CacheTest, KeepsAPackedBlobAsItIsAndGivesItsPayload) {
+    const Blob plain(1, 1), packed(2, 10 * large), mistaken(3, large);
+    {
+        Cache cache = open();
+        for (const Blob* blob : {&plain, &packed})
+            cache.put_packed_blob(blob->hash, pack_blob(blob->bytes));
+        cache.put_packed_blob(mistaken.hash, pack_blob(packed.bytes));
+    }
+    Cache cache = open();
+    EXPECT_TRUE(plain.is_in(cache) && packed.is_in(cache));
+    EXPECT_FALSE(mistaken.is_in(cache) || cache.record(packed.hash));
+    EXPECT_LT(cache.size().bytes, small);
+    EXPECT_EQ(cache.remove_faulty().damaged, std::vector{mistaken.hash});
+}
+
+TEST_F(CacheTest, TakesEitherFormOfABlobFromItsFileWhateverItsRowWasWrittenFor) {
+    Blob blob(1, 4 * large);
+    std::mt19937 dice(1);
+    for (auto& byte : std::span(blob.bytes).first(large)) byte = static_cast<std::uint8_t>(dice());
+    blob.hash = sha256(blob.bytes);
+    const Buffer packed = pack_blob(blob.bytes);
+    Cache cache = open();
+
+    cache.put_packed_blob(blob.hash, packed);
+    folder.write(blob.file(), blob.bytes); // as by a checkout that has cooked it meanwhile
+    EXPECT_TRUE(blob.is_in(cache));
+    blob.put(cache);
+    folder.write(blob.file(), packed);
+    EXPECT_TRUE(blob.is_in(cache));
+    EXPECT_TRUE(cache.remove_faulty().damaged.empty());
+}
 
 TEST_F(CacheTest, KeepsBlobsAndRecordsOfAnySize) {
     for (const std::size_t size : {0U, 1U, 65'528U, 65'529U, 65'536U, 65'537U, 300'000U}) {
