@@ -39,13 +39,19 @@ public:
 
     Result<PackOutcome> run(OnProgress on_progress) {
         draft_bundles();
-        GALLEY_TRY(write_missing_bundles(on_progress));
+        // Its entries need only the places, and each of the two has stretches on one thread.
+        CatalogWriter catalog_writer(order_.catalog.size());
+        JobGroup listing;
+        jobs_.submit(listing, [&] { list_entries(catalog_writer); });
+        const Result<void> written = write_missing_bundles(on_progress);
+        jobs_.wait(listing);
+        GALLEY_TRY(written);
         check_budgets();
         if (!outcome_.errors.empty()) return outcome_;
         std::vector<BundleRecord> records;
         records.reserve(drafts_.size());
         for (const BundleDraft& draft : drafts_) records.push_back(draft.record);
-        GALLEY_LET(const Buffer catalog, write_catalog(records));
+        GALLEY_LET(const Buffer catalog, catalog_writer.finish_file(write_bundle_table(records)));
         outcome_.catalog_size = catalog.size();
         GALLEY_LET(outcome_.removed, folder_.commit(catalog, records));
         return outcome_;
@@ -57,7 +63,7 @@ private:
     [[nodiscard]] Result<void> write_missing_bundles(OnProgress on_progress);
     void check_budgets();
     void check_budget(const Packing& packing, std::optional<std::size_t> group);
-    [[nodiscard]] Result<Buffer> write_catalog(std::span<const BundleRecord> records) const;
+    void list_entries(CatalogWriter& writer) const;
 
     const PackOrder& order_;
     const PackPlan& plan_;
@@ -156,9 +162,8 @@ void Packer::check_budget(const Packing& packing, std::optional<std::size_t> gro
     outcome_.errors.push_back(std::move(error));
 }
 
-Result<Buffer> Packer::write_catalog(std::span<const BundleRecord> records) const {
+void Packer::list_entries(CatalogWriter& writer) const {
     const CatalogView& catalog = order_.catalog;
-    CatalogWriter writer(catalog.size());
     for (std::size_t i = 0; i < catalog.size(); ++i) {
         if (plan_.entries[i].fate != Fate::ships) continue;
         CatalogEntry entry = catalog.entry(i);
@@ -170,7 +175,6 @@ Result<Buffer> Packer::write_catalog(std::span<const BundleRecord> records) cons
         }
         writer.add(entry, plan_.edges_of(catalog, i));
     }
-    return writer.finish_file(write_bundle_table(records));
 }
 
 Position place_of_reference(const Receipts& receipts, const CatalogEntry& from,
@@ -201,7 +205,7 @@ std::vector<Diagnostic> placed_problems(const PackOrder& order, const Flavor& fl
     std::optional<Receipts> receipts;
     for (const PackProblem& problem : order.plan.problems) {
         diagnostics.push_back(problem.diagnostic);
-        if (problem.from == no_index) continue;
+        if (problem.from == unplanned) continue;
         if (!receipts) {
             Ledger ledger(order.project.ledger_file(flavor));
             ledger.load();

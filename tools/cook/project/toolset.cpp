@@ -9,8 +9,17 @@
 namespace galley {
 namespace {
 
+/// Each file of a project asks this of each handler. Most extensions have three letters, so the
+/// first is looked at before a call compares the rest.
+bool is_among(std::span<const std::string_view> extensions, std::string_view wanted) {
+    return std::ranges::any_of(extensions, [wanted](std::string_view each) {
+        return each.size() == wanted.size() &&
+               (each.empty() || (each[0] == wanted[0] && each == wanted));
+    });
+}
+
 bool shares(const Handler& handler, std::string_view extension) {
-    return std::ranges::count(handler.shared_extensions, extension) != 0;
+    return is_among(handler.shared_extensions, extension);
 }
 
 } // namespace
@@ -22,9 +31,7 @@ const Handler* Toolset::handler_named(std::string_view name) const {
 
 const Handler* Toolset::handler_for(std::string_view extension) const {
     for (const Handler& handler : handlers) {
-        if (std::ranges::find(handler.extensions, extension) != handler.extensions.end()) {
-            return &handler;
-        }
+        if (is_among(handler.extensions, extension)) return &handler;
     }
     return nullptr;
 }
