@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 from support.galley import Project, ProjectTest, main
 
@@ -32,6 +33,8 @@ class Files(InputTest):
         self.assertEqual({path: path.stat().st_ino for path in before}, before)
 
     def test_new_content_of_the_same_size_and_time_cooks(self) -> None:
+        time.sleep(0.1)  # or no stamp would be trusted anyway
+        self.assertEqual(self.recook(up_to_date=2), [])
         path = self.project.root / "x.inc"
         old = path.stat()
         path.write_text("text 2")
