@@ -68,7 +68,8 @@ Palette grey_palette(std::uint32_t bits, std::uint8_t first, std::uint8_t last) 
 
 void unpack_samples(const std::uint8_t* packed, std::uint32_t bits, std::span<std::uint8_t> out) {
     for (std::size_t index = 0, bit = 0; index < out.size(); ++index, bit += bits) {
-        out[index] = static_cast<std::uint8_t>(packed[bit / 8] << bit % 8) >> (8 - bits);
+        const auto from_top = static_cast<std::uint8_t>(packed[bit / 8] << bit % 8);
+        out[index] = static_cast<std::uint8_t>(from_top >> (8 - bits));
     }
 }
 
