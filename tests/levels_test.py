@@ -1,6 +1,7 @@
 """Prefabs and levels, cooked by the built program. What they mean is tested in src/scene."""
 
 import json
+import resource
 import xml.etree.ElementTree as ElementTree
 
 from support.galley import ProjectTest, main
@@ -291,8 +292,15 @@ class Scenes(ProjectTest):
                 "deep.prefab": prefab(objects + hidden),
             }
         )
-        self.project.cook()
-        self.assertEqual(self.export("deep.prefab", "prefab").count("<GameObject"), 2041)
+        # Under the last two, a thread's stack would be of 2 MiB and of 1 MiB.
+        usual, most = resource.getrlimit(resource.RLIMIT_STACK)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_STACK, (usual, most))
+        for stack in (usual, most, 1 << 20):
+            resource.setrlimit(resource.RLIMIT_STACK, (stack, most))
+            self.assertEqual(self.project.cook("deep.prefab").counts(), {"cooked": 1})
+            self.assertEqual(self.export("deep.prefab", "prefab").count("<GameObject"), 2041)
+            self.project.remove("cooked")
+            self.project.remove(".galley")
 
     def test_mv_keeps_every_kind_of_reference_true(self) -> None:
         self.project.write({"levels/json.level": json.dumps(DOCK_AS_JSON)})

@@ -5,6 +5,7 @@
 #include "cook/project/values.h"
 #include "os/disk.h"
 #include "os/path.h"
+#include "os/stacks.h"
 #include "os/system.h"
 
 #include <algorithm>
@@ -86,6 +87,7 @@ int run_command_line(const Toolset& toolset, int argc, char** argv) {
 
 int run_command_line(const Toolset& toolset, std::span<const std::unique_ptr<Command>> commands,
                      int argc, char** argv) {
+    ensure_deep_stacks();
     return_large_blocks_promptly();
     survive_file_size_limit();
     ExitStatus status = run(toolset, commands, argc, argv);

@@ -2,6 +2,7 @@
 
 #include "cook/host/extension_host.h"
 #include "cook/workers/remote_context.h"
+#include "os/stacks.h"
 #include "os/system.h"
 
 #include <galley/core/text.h>
@@ -65,6 +66,7 @@ int run_worker(const Toolset& toolset, int argc, char** argv) {
                    stderr);
         return 2;
     }
+    ensure_deep_stacks();
     return_large_blocks_promptly();
     std::set_new_handler([] { std::_Exit(out_of_memory_status); });
 
