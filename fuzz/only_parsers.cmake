@@ -15,12 +15,12 @@ galley_keep_only("fbx_objects|fbx_records|mtl_|obj_outline|source_material|warni
 galley_keep_only("mp3_|sound_file|wav_|xiph_" audio)
 galley_keep_only("bc[0-9a-z_]*_decode|bc6h_pack" blocks)
 galley_keep_only("shared_record" cook_shared)
-galley_keep_only("ledger|records" cook_store)
+galley_keep_only("ledger|packed_blob|records" cook_store)
 galley_keep_only("canonical|json_layout|json_reader|json_writer|text_|toml|unicode|xml_"
                  documents)
 galley_keep_only("font_tables|font_variations|kerning" font)
 galley_keep_only("exchange_|gltf_|wavefront_" model)
-galley_keep_only("descriptor|disk|open_file|path" os)
+galley_keep_only("control_groups|descriptor|disk|open_file|path|system" os)
 galley_keep_only("broadcast|edition|messages|session" serve)
 galley_keep_only("nothing" animation cook cook_host cook_interface cook_project cook_workers
                  data_documents derived extension material mesh shader texture texture_documents)
