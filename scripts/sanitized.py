@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 STATUS = 86
+LEAKS = Path(__file__).resolve().with_name("others_leaks.txt")
 
 
 def main() -> int:
@@ -20,9 +21,11 @@ def main() -> int:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     common = f'exitcode={STATUS}:log_path="{folder}/report":log_exe_name=1'
-    env = dict(os.environ)
+    # What a Vulkan driver keeps in its globals would look leaked once it is unloaded.
+    env = os.environ | {"VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING": "1"}
     for name, own in (
         ("ASAN_OPTIONS", "malloc_context_size=8"),
+        ("LSAN_OPTIONS", f'suppressions="{LEAKS}":print_suppressions=0'),
         ("UBSAN_OPTIONS", "print_stacktrace=1"),
     ):
         env[name] = f"{common}:{own}:{env.get(name, '')}"

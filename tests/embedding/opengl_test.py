@@ -98,6 +98,8 @@ class OpenGl(ProjectTest):
             "DISPLAY": self.display,
             "LIBGL_ALWAYS_SOFTWARE": "1",
             "LP_NUM_THREADS": "0",
+            # Mesa's driver is unloaded at the end, which makes what it kept look leaked.
+            "LSAN_OPTIONS": "detect_leaks=0",
         }
 
     def draw(self, *arguments, status=0):

@@ -3,6 +3,7 @@
 #include "cook/extensions/loading.h"
 #include "cook/host/library_systems.h"
 #include "extensions/sea_types.h"
+#include "os/stacks.h"
 #include "support/results.h"
 #include "support/sample_project.h"
 
@@ -147,6 +148,7 @@ TEST(Crossing, KeepsEveryKindOfValue) {
 }
 
 TEST(Crossing, RefusesATreeThatIsNone) {
+    ensure_deep_stacks(); // as in the worker
     GalleyDataNode node = {.count = 1, .kind = GALLEY_VALUE_ARRAY};
     EXPECT_TRUE(mentions(abi::from_c(&node).error().message, "no children"));
     node.children = &node;

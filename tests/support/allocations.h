@@ -14,6 +14,9 @@ inline std::atomic<std::size_t> allocations = 0;
 /// What it has given out and not got back.
 inline std::atomic<std::size_t> allocated_bytes = 0;
 
+/// The most that this has been. A test may set it back.
+inline std::atomic<std::size_t> most_allocated_bytes = 0;
+
 /// Lies just before each block.
 struct AllocationNote {
     void* start; ///< what `malloc` gave
@@ -22,7 +25,10 @@ struct AllocationNote {
 
 inline void* counted_new(std::size_t size, std::size_t alignment = alignof(std::max_align_t)) {
     allocations.fetch_add(1, std::memory_order_relaxed);
-    allocated_bytes.fetch_add(size, std::memory_order_relaxed);
+    const std::size_t held = allocated_bytes.fetch_add(size, std::memory_order_relaxed) + size;
+    std::size_t most = most_allocated_bytes.load(std::memory_order_relaxed);
+    while (held > most && !most_allocated_bytes.compare_exchange_weak(most, held)) {
+    }
     const std::size_t slack = alignment > alignof(std::max_align_t) ? alignment : 0;
     std::size_t room = size + slack;
     auto* start = static_cast<AllocationNote*>(std::malloc(sizeof(AllocationNote) + room));

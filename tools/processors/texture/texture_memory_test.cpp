@@ -4,45 +4,8 @@
 #include "processors/texture/images/png_file.h"
 #include "processors/texture/texture_cook.h"
 #include "processors/texture/texture_memory.h"
+#include "support/allocations.h"
 #include "support/results.h"
-
-#include <atomic>
-#include <cstdlib>
-
-namespace {
-
-std::atomic<std::size_t> held = 0;
-std::atomic<std::size_t> most_held = 0;
-
-/// Each block starts with its size.
-constexpr std::size_t prefix = alignof(std::max_align_t);
-
-} // namespace
-
-void* operator new(std::size_t size) {
-    auto* block = static_cast<std::uint8_t*>(std::malloc(prefix + size));
-    if (block == nullptr) throw std::bad_alloc();
-    galley::store(block, size);
-    const std::size_t now = held += size;
-    for (std::size_t most = most_held; now > most && !most_held.compare_exchange_weak(most, now);) {
-    }
-    return block + prefix;
-}
-
-void operator delete(void* memory) noexcept {
-    if (memory == nullptr) return;
-    std::uint8_t* block = static_cast<std::uint8_t*>(memory) - prefix;
-    held -= galley::load<std::size_t>(block);
-    std::free(block);
-}
-
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-    return operator new(size);
-}
-
-void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    operator delete(memory);
-}
 
 namespace galley {
 namespace {
@@ -76,9 +39,9 @@ TEST(TextureMemory, TheEstimateIsNeverTooLowNorFarTooHigh) {
         for (const TextureSettings& settings : all_settings) {
             SCOPED_TRACE(
                 concat("a file of ", file.size(), " bytes, settings ", &settings - all_settings));
-            const std::size_t before = most_held = held.load();
+            const std::size_t before = most_allocated_bytes = allocated_bytes.load();
             must(cook_texture(file, settings, 1024, jobs, tools));
-            const std::uint64_t peak = most_held - before + file.size();
+            const std::uint64_t peak = most_allocated_bytes - before + file.size();
             const std::uint64_t estimate = estimate_texture_memory(file, file.size(), settings);
             EXPECT_GE(estimate, peak);
             EXPECT_LT(estimate, 3 * peak);
