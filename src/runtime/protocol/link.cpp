@@ -13,6 +13,15 @@ struct Frame {
     std::uint64_t payload_size;
 };
 
+/// A `Result<Error>` could not tell the error that was sent from a failure to read it.
+struct Refusal {
+    Error reason;
+};
+
+void fields(Reading& from, Refusal& refusal) {
+    each(from, refusal.reason);
+}
+
 } // namespace
 
 std::uint64_t wish_for(std::string_view address) {
@@ -26,8 +35,8 @@ Error malformed() {
 Result<Message> of_kind(Kind kind, Message message) {
     if (message.kind == kind) return message;
     if (message.kind != Kind::refusal) return malformed();
-    GALLEY_LET(Error refusal, unpack<Error>(message.fields));
-    return refusal;
+    GALLEY_LET(const Refusal refusal, unpack<Refusal>(message.fields));
+    return refusal.reason.message.empty() ? malformed() : refusal.reason;
 }
 
 void fields(Writing& to, const std::string& text) {
