@@ -7,6 +7,7 @@
 
 #include "measure.h"
 #include "os/disk.h"
+#include "os/large_blocks_new.h" // as `galley` does
 #include "os/path.h"
 #include "os/program.h"
 #include "os/system.h"
