@@ -91,8 +91,8 @@ class Window(EditorTest):
         self.assertEqual(editor.box("panel/browser"), default)
         editor.double_click("tab/Content")
         self.assertEqual(editor.names("panel"), ["browser"])
-        editor.press("shift+space")
-        self.assertEqual(editor.box("panel/browser"), default)
+        editor.press("shift+space")  # shows in the frame after the one that takes it
+        editor.wait("the layout came back", lambda: editor.box("panel/browser") == default)
 
     def test_the_console_leads_to_a_broken_asset(self) -> None:
         self.project.write({"art/bad %s ##1.png": "no picture", "art/worse.png": "nor this"})
